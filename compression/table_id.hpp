@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "crownhead/indexing/material.hpp"
+
+namespace crownhead {
+
+/// One table of a variant.
+struct TableId {
+  Material material;
+  Metric metric = Metric::wdl;
+
+  friend constexpr auto operator<=>(TableId, TableId) = default;
+};
+
+/// "KKvK.wdl"
+[[nodiscard]] std::string file_name(TableId table);
+
+/// Where a folder keeps a variant's tables.
+[[nodiscard]] inline std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant) {
+  return folder / variant.name();
+}
+
+[[nodiscard]] inline std::filesystem::path table_path(const std::filesystem::path& folder, const Variant& variant,
+                                                      TableId table) {
+  return variant_folder(folder, variant) / file_name(table);
+}
+
+/// The materials that have a file of this metric, in the order of listings. Reads no file.
+[[nodiscard]] std::vector<Material> materials_in(const std::filesystem::path& folder, const Variant& variant,
+                                                 Metric metric);
+
+/// $CROWNHEAD_DIR, else "crownhead" in the XDG data folder.
+[[nodiscard]] std::filesystem::path default_folder();
+
+}  // namespace crownhead

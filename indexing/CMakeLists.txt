@@ -1,0 +1,1 @@
+crownhead_library(indexing PUBLIC crownhead::notation PRIVATE fmt::fmt)

@@ -1,0 +1,1 @@
+crownhead_library(notation PUBLIC crownhead::rules PRIVATE fmt::fmt tomlplusplus::tomlplusplus)

@@ -1,0 +1,244 @@
+#include "crownhead/notation/fen.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text.hpp"
+#include "crownhead/rules/errors.hpp"
+
+namespace crownhead {
+namespace {
+
+bool is_letter(char c, char small) { return (c | 0x20) == small; }
+bool is_decimal(char c) { return c >= '0' && c <= '9'; }
+
+std::optional<Colour> colour_of(char letter) {
+  if (is_letter(letter, 'w')) return Colour::white;
+  if (is_letter(letter, 'b')) return Colour::black;
+  return std::nullopt;
+}
+
+/// Removes and returns the text before the first separator.
+std::string_view next_part(std::string_view& text, char separator) {
+  const std::size_t end = std::min(text.find(separator), text.size());
+  const std::string_view part = text.substr(0, end);
+  text.remove_prefix(std::min(end + 1, text.size()));
+  return trimmed(part);
+}
+
+/// Takes off a byte order mark, a [FEN ...] tag, quotes and the final dot.
+std::string_view unwrapped(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = trimmed(text);
+  if (text.starts_with('[') && text.ends_with(']')) {
+    const std::string_view tag = trimmed(text.substr(1, text.size() - 2));
+    if (tag.size() > 3 && is_letter(tag[0], 'f') && is_letter(tag[1], 'e') && is_letter(tag[2], 'n')) {
+      text = trimmed(tag.substr(3));
+    }
+  }
+  if (text.size() >= 2 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0]) {
+    text = trimmed(text.substr(1, text.size() - 2));
+  }
+  if (text.ends_with('.')) text.remove_suffix(1);
+  return trimmed(text);
+}
+
+class FenReader {
+ public:
+  explicit FenReader(const Variant& variant) : variant_(variant) {}
+
+  Position read(std::string_view text) {
+    const std::string_view turn = next_part(text, ':');
+    if (turn.size() != 1 || !colour_of(turn[0])) {
+      throw IllegalPosition(fmt::format("no side to move: a FEN begins with W: or B:, not {}", excerpt(turn)));
+    }
+    position_.to_move = *colour_of(turn[0]);
+    if (has_junk_turn(text)) position_.to_move = *colour_of(next_part(text, ':')[0]);
+    while (!text.empty()) read_field(next_part(text, ':'));
+    require_legal(variant_, position_);
+    return position_;
+  }
+
+ private:
+  /// Older py-draughts wrote W:B:W28:B9 for Black to move: a bare colour, followed by both lists.
+  static bool has_junk_turn(std::string_view text) {
+    const std::string_view second = next_part(text, ':');
+    if (second.size() != 1 || !colour_of(second[0])) return false;
+    const std::string_view third = next_part(text, ':');
+    const std::string_view fourth = next_part(text, ':');
+    return !third.empty() && !fourth.empty() && is_letter(third[0], 'w') && is_letter(fourth[0], 'b');
+  }
+
+  void read_field(std::string_view field) {
+    if (field.empty()) return;
+    if (const std::optional<Colour> colour = colour_of(field[0])) {
+      if (std::exchange(listed_[static_cast<int>(*colour)], true)) {
+        throw IllegalPosition(fmt::format("colour list given twice: {}", excerpt(field)));
+      }
+      for (std::string_view list = field.substr(1); !list.empty();) read_item(*colour, next_part(list, ','));
+    } else if (field[0] == '+') {
+      check_king_runs(field);
+    } else if (!is_counter(field)) {
+      throw IllegalPosition(fmt::format("stray character: {} is not a list that begins with W or B", excerpt(field)));
+    }
+  }
+
+  /// lidraughts adds H and F, which count moves and are no part of the position.
+  static bool is_counter(std::string_view field) {
+    return field.size() > 1 && (is_letter(field[0], 'h') || is_letter(field[0], 'f')) &&
+           std::ranges::all_of(field.substr(1), is_decimal);
+  }
+
+  /// lidraughts adds +246+0 to Frisian positions: each side's run of moves by one king, and that king's square.
+  static void check_king_runs(std::string_view field) {
+    for (std::string_view runs = field.substr(1); !runs.empty();) {
+      const std::string_view run = next_part(runs, '+');
+      if (run.empty() || !std::ranges::all_of(run, is_decimal)) {
+        throw IllegalPosition(fmt::format("stray character in {}", excerpt(field)));
+      }
+      if (run[0] >= '3') {
+        throw IllegalPosition(fmt::format(
+            "{}: a king has used up its three moves, a rule that the tables ignore; remove the field to probe without it",
+            excerpt(field)));
+      }
+    }
+  }
+
+  /// On a board with that file, "k5" is a square and not a king on 5.
+  [[nodiscard]] bool begins_with_mark(std::string_view item, char mark) const {
+    if (item.size() < 2 || !is_letter(item[0], mark)) return false;
+    const bool could_be_file =
+        variant_.customs().naming == Naming::algebraic && mark - 'a' < variant_.board().geometry().size;
+    return !(could_be_file && is_decimal(item[1]) && small_enough_for_rank(item.substr(1)));
+  }
+
+  [[nodiscard]] bool small_enough_for_rank(std::string_view digits) const {
+    return digits.size() == 1 || variant_.board().geometry().size > 9;
+  }
+
+  void read_item(Colour colour, std::string_view item) {
+    if (item.empty()) return;
+    if (begins_with_mark(item, 'g') || begins_with_mark(item, 'p')) {
+      throw IllegalPosition(fmt::format("unfinished capture: {} is a piece that has just been jumped", excerpt(item)));
+    }
+    const Piece piece = begins_with_mark(item, 'k') ? Piece::king : Piece::man;
+    std::string_view squares = piece == Piece::king ? trimmed(item.substr(1)) : item;
+    const bool is_range = squares.find('-') != std::string_view::npos;
+    const std::string_view first = next_part(squares, '-');
+    if (first.find_first_of(" \t") != std::string_view::npos) {
+      throw IllegalPosition(fmt::format("missing comma in {}", excerpt(item)));
+    }
+    if (!is_range) return place(colour, piece, parse_square(variant_, first));
+
+    const std::string_view last = trimmed(squares);
+    if (first.empty() || last.empty() || !is_decimal(first[0]) || !is_decimal(last[0])) {
+      throw IllegalPosition(fmt::format("stray character in {}: a range runs from one number to another", excerpt(item)));
+    }
+    const int from = square_number(variant_, parse_square(variant_, first));
+    const int to = square_number(variant_, parse_square(variant_, last));
+    if (from > to) throw IllegalPosition(fmt::format("descending range: {}", excerpt(item)));
+    for (int number = from; number <= to; ++number) place(colour, piece, square_numbered(variant_, number));
+  }
+
+  void place(Colour colour, Piece piece, Square square) {
+    if (position_.occupied().contains(square)) {
+      throw IllegalPosition(fmt::format("two pieces on a square: {}", square_name(variant_, square)));
+    }
+    position_.army(colour).of(piece).insert(square);
+  }
+
+  const Variant& variant_;
+  Position position_;
+  std::array<bool, 2> listed_{};
+};
+
+bool looks_like_board_string(std::string_view text) {
+  return text.size() > 8 && text.find_first_not_of("ewbzWBZ") == std::string_view::npos;
+}
+
+void append_army(std::string& fen, const Variant& variant, const Army& army) {
+  const bool numbered = variant.customs().naming != Naming::algebraic;
+  SquareSet in_order = numbered ? SquareSet{} : army.all();
+  if (numbered) {
+    for (const Square square : army.all()) in_order.insert(Square::at(square_number(variant, square) - 1));
+  }
+  for (const Square place : in_order) {
+    const Square square = numbered ? square_numbered(variant, place.index + 1) : place;
+    if (place != in_order.first()) fen += ',';
+    if (army.kings.contains(square)) fen += 'K';
+    fen += square_name(variant, square);
+  }
+}
+
+}  // namespace
+
+Position parse_fen(const Variant& variant, std::string_view text) {
+  if (text.size() > max_fen_length) {
+    throw IllegalPosition(fmt::format("a FEN may have at most {} characters", max_fen_length));
+  }
+  text = unwrapped(text);
+  if (!looks_like_board_string(text)) return FenReader(variant).read(text);
+  if (variant.board().geometry().size == 8 && variant.customs().naming != Naming::algebraic) {
+    throw IllegalPosition(fmt::format(
+        "a Hub string is ambiguous in {}, since some programs turn the board round; write a FEN", variant.name()));
+  }
+  return parse_board_string(variant, text);
+}
+
+Position parse_board_string(const Variant& variant, std::string_view text) {
+  const int count = variant.board().square_count();
+  if (std::ssize(text) != count + 1) {
+    throw IllegalPosition(fmt::format("wrong length: a Hub string for {} has 1 + {} letters, not {}", variant.name(),
+                                      count, text.size()));
+  }
+  const auto side_of = [](char letter) { return is_letter(letter, 'z') ? Colour::black : colour_of(letter); };
+  if (!side_of(text[0])) throw IllegalPosition(fmt::format("no side to move in {}", excerpt(text)));
+  Position position{.to_move = *side_of(text[0])};
+  for (int number = 1; number <= count; ++number) {
+    const char letter = text[number];
+    if (letter == 'e') continue;
+    if (!side_of(letter)) throw IllegalPosition(fmt::format("stray character: {}", excerpt(text.substr(number, 1))));
+    position.army(*side_of(letter)).of(letter < 'a' ? Piece::king : Piece::man).insert(square_numbered(variant, number));
+  }
+  require_legal(variant, position);
+  return position;
+}
+
+std::string to_fen(const Variant& variant, const Position& position) {
+  std::string fen;
+  fen.reserve(48);
+  fen += position.to_move == Colour::white ? "W:W" : "B:W";
+  append_army(fen, variant, position.white);
+  fen += ":B";
+  append_army(fen, variant, position.black);
+  return fen;
+}
+
+void require_legal(const Variant& variant, const Position& position) {
+  if (variant.allows(position)) return;
+  const auto& [white, black, to_move] = position;
+  if (position.occupied().empty()) throw IllegalPosition("no pieces on the board");
+  if (!(position.occupied() - variant.board().squares()).empty()) {
+    throw IllegalPosition(fmt::format("square off the board: {} has {} squares", variant.name(),
+                                      variant.board().square_count()));
+  }
+  const SquareSet shared = (white.men & white.kings) | (black.men & black.kings) | (white.all() & black.all());
+  if (!shared.empty()) {
+    throw IllegalPosition(fmt::format("two pieces on a square: {}", square_name(variant, shared.first())));
+  }
+  for (const Colour colour : {Colour::white, Colour::black}) {
+    const SquareSet uncrowned = position.army(colour).men & variant.crowning_squares(colour);
+    if (uncrowned.empty()) continue;
+    throw IllegalPosition(fmt::format("man on own crowning row: {}'s man on {}; is a K missing, or the board turned?",
+                                      name_of(colour), square_name(variant, uncrowned.first())));
+  }
+  throw IllegalPosition(fmt::format("{} has no kings, but one stands on {}", variant.name(),
+                                    square_name(variant, (white.kings | black.kings).first())));
+}
+
+}  // namespace crownhead

@@ -1,0 +1,111 @@
+#include "crownhead/notation/move_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text.hpp"
+#include "crownhead/rules/errors.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead {
+namespace {
+
+constexpr std::size_t max_move_length = 512;
+
+Route squares_in(const Variant& variant, std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::string_view separators = "-xX: \t";
+  // lidraughts writes two digits a square and nothing between them.
+  const bool packed = text.size() >= 4 && text.size() % 2 == 0 && text.find_first_not_of(digits) == std::string::npos;
+  Route squares;
+  for (std::size_t at = 0; at < text.size(); at = text.find_first_not_of(separators, at)) {
+    const std::size_t end = packed ? at + 2 : std::min(text.find_first_not_of(digits, at + 1), text.size());
+    squares.push_back(parse_square(variant, text.substr(at, end - at)));
+    at = end;
+  }
+  return squares;
+}
+
+/// Whether the route has the same ends as what was written, and passes its other squares in order.
+bool follows(const Route& route, const Route& written) {
+  if (route.front() != written.front() || route.back() != written.back()) return false;
+  std::size_t matched = 1;
+  for (std::size_t i = 1; i + 1 < route.size() && matched + 1 < written.size(); ++i) {
+    if (route[i] == written[matched]) ++matched;
+  }
+  return matched + 1 == written.size();
+}
+
+template <class Moves>
+std::string listed(const Variant& variant, const Position& position, const Moves& moves) {
+  std::vector<std::string> texts;
+  texts.reserve(moves.size());
+  for (const Move& move : moves) texts.push_back(move_text(variant, position, move));
+  return fmt::format("{}", fmt::join(texts, ", "));
+}
+
+}  // namespace
+
+std::string move_text(const Variant& variant, const Position& position, const Move& move) {
+  const char jump = variant.customs().naming == Naming::algebraic ? ':' : 'x';
+  const std::vector<Route> routes = routes_of(variant, position, move);
+  if (routes.empty()) throw IllegalMove("the capture is not legal in this position");
+  std::string text;
+  for (const Square square : routes.front()) {
+    if (!text.empty()) text += move.is_capture() ? jump : '-';
+    text += square_name(variant, square);
+  }
+  return text;
+}
+
+std::vector<std::string> line_text(const Variant& variant, Position position, std::span<const Move> line) {
+  std::vector<std::string> texts;
+  texts.reserve(line.size());
+  for (const Move& move : line) {
+    texts.push_back(move_text(variant, position, move));
+    position = play(position, move);
+  }
+  return texts;
+}
+
+std::vector<Move> moves_matching(const Variant& variant, const Position& position, std::string_view text) {
+  if (text.size() > max_move_length) {
+    throw IllegalMove(fmt::format("a move may have at most {} characters", max_move_length));
+  }
+  Route written;
+  try {
+    written = squares_in(variant, trimmed(text));
+  } catch (const IllegalPosition& fault) {
+    throw IllegalMove(fmt::format("{} is not a move: {}", excerpt(text), fault.what()));
+  }
+  if (written.size() < 2) throw IllegalMove(fmt::format("{} is not a move: it needs two squares", excerpt(text)));
+
+  std::vector<Move> exact;
+  std::vector<Move> abridged;
+  for (const Move& move : legal_moves(variant, position)) {
+    if (move.from != move.to && (move.from != written.front() || move.to != written.back())) continue;
+    const std::vector<Route> routes = routes_of(variant, position, move);
+    if (std::ranges::find(routes, written) != routes.end()) {
+      exact.push_back(move);
+    } else if (std::ranges::any_of(routes, [&](const Route& route) { return follows(route, written); })) {
+      abridged.push_back(move);
+    }
+  }
+  return exact.empty() ? abridged : exact;
+}
+
+Move parse_move(const Variant& variant, const Position& position, std::string_view text) {
+  const std::vector<Move> candidates = moves_matching(variant, position, text);
+  if (candidates.size() == 1) return candidates.front();
+  if (!candidates.empty()) {
+    throw IllegalMove(fmt::format("{} is ambiguous; write one of {}", excerpt(text), listed(variant, position, candidates)));
+  }
+  const MoveList moves = legal_moves(variant, position);
+  if (moves.empty()) throw IllegalMove(fmt::format("{} is not legal: the game is over", excerpt(text)));
+  throw IllegalMove(fmt::format("{} is not legal; the moves are {}", excerpt(text), listed(variant, position, moves)));
+}
+
+}  // namespace crownhead

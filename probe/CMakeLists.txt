@@ -1,0 +1,1 @@
+crownhead_library(probe PUBLIC crownhead::compression PRIVATE fmt::fmt Threads::Threads)

@@ -1,0 +1,26 @@
+#include "crownhead/probe/generate_command.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead {
+
+std::string generate_command(const std::filesystem::path& folder, const Variant& variant,
+                             std::span<const TableId> tables) {
+  std::string command = "crownhead generate";
+  std::set<Material> named;
+  for (const TableId table : tables) {
+    if (named.contains(table.material.swapped()) || !named.insert(table.material).second) continue;
+    command += ' ' + name_of(table.material);
+  }
+  for (const Metric metric : {Metric::dtw, Metric::dtc}) {
+    if (std::ranges::count(tables, metric, &TableId::metric) > 0) command.append(" --").append(name_of(metric));
+  }
+  if (variant.source() != "english") command += " --variant " + shell_word(variant.source());
+  if (folder != default_folder()) command += " --dir " + shell_word(folder.string());
+  return command;
+}
+
+}  // namespace crownhead

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "crownhead/compression/table_id.hpp"
+
+namespace crownhead {
+
+/// The shell command that builds these tables, ready to paste.
+[[nodiscard]] std::string generate_command(const std::filesystem::path& folder, const Variant& variant,
+                                           std::span<const TableId> tables);
+
+}  // namespace crownhead

@@ -1,0 +1,1 @@
+crownhead_library(rules PRIVATE fmt::fmt)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crownhead/rules/variant.hpp"
+
+namespace crownhead {
+
+/// The built-in variants, English first. Each also has a losing game, named by adding "-losing".
+[[nodiscard]] std::vector<std::string> variant_names();
+
+/// A built-in variant by its name or a common alias, in any case. Throws InvalidVariant, listing the names.
+[[nodiscard]] Variant variant_named(std::string_view name);
+
+/// The variant that a PDN GameType number stands for.
+[[nodiscard]] std::optional<Variant> variant_of_game_type(int game_type);
+
+}  // namespace crownhead

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace crownhead {
+
+/// The result under best play, ordered from worst to best. Endless play is a draw; move-count rules are ignored.
+enum class Outcome : std::int8_t { loss = -1, draw = 0, win = 1 };
+
+/// The same result as the other player sees it.
+[[nodiscard]] constexpr Outcome reversed(Outcome outcome) { return static_cast<Outcome>(-static_cast<int>(outcome)); }
+
+[[nodiscard]] constexpr std::string_view name_of(Outcome outcome) {
+  return outcome == Outcome::win ? "win" : outcome == Outcome::draw ? "draw" : "loss";
+}
+
+/// Half-moves. A type of its own, so that it cannot be passed where whole moves or an index are meant.
+struct Plies {
+  std::uint16_t count;
+
+  [[nodiscard]] constexpr Plies next() const { return {static_cast<std::uint16_t>(count + 1)}; }
+  friend constexpr auto operator<=>(Plies, Plies) = default;
+};
+
+/// What a table holds. The winner shortens a distance and the loser lengthens it.
+enum class Metric : std::uint8_t {
+  wdl,  ///< win, draw or loss
+  dtw,  ///< plies until the side to move has no move
+  dtc,  ///< plies up to and including the next capture or man move, or to the end of the game
+};
+
+[[nodiscard]] constexpr std::string_view name_of(Metric metric) {
+  return metric == Metric::wdl ? "wdl" : metric == Metric::dtw ? "dtw" : "dtc";
+}
+
+/// All that is known of a position or a move. A distance is empty for a draw, and without its table.
+struct Value {
+  Outcome wdl = Outcome::draw;
+  std::optional<Plies> dtw;
+  std::optional<Plies> dtc;
+
+  friend constexpr bool operator==(const Value&, const Value&) = default;
+};
+
+}  // namespace crownhead

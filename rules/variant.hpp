@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "crownhead/rules/rules.hpp"
+#include "crownhead/rules/value.hpp"
+
+namespace crownhead {
+
+/// What players call the squares.
+enum class Naming : std::uint8_t {
+  from_top_left,      ///< numbers in reading order, with White at the bottom
+  from_bottom_right,  ///< numbers from White's right hand, leftwards and up
+  algebraic,          ///< a1, b2 and so on
+};
+
+/// How the men stand at the start.
+enum class Setup : std::uint8_t {
+  ranks,                ///< on the first `depth` ranks
+  ranks_from_second,    ///< on `depth` ranks, leaving the first one empty
+  trapezium,            ///< on `depth` ranks, each two men shorter than the last
+  corner,               ///< on a `depth` x `depth` block in the home corner
+  beside_long_diagonal  ///< everywhere on the right of the long diagonal
+};
+
+/// What belongs to a variant but has no bearing on its tables.
+struct Customs {
+  Naming naming = Naming::from_top_left;
+  Colour first_to_move = Colour::white;
+  Setup setup = Setup::ranks;
+  int setup_depth = 3;
+  int game_type = 0;  ///< the PDN GameType number that identifies the variant, or 0
+  /// The official game is drawn after this many plies with no capture and no man move; 0 if there is no such rule.
+  int quiet_ply_limit = 0;
+};
+
+/// A named game: rules on a board. Immutable, so one may be shared between threads.
+class Variant {
+ public:
+  static constexpr std::size_t max_name_length = 48;
+
+  /// Throws InvalidVariant for a name that cannot name a folder or rules that do not go together.
+  Variant(std::string name, const Rules& rules, const Customs& customs = {}, std::string rule_file = {});
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// What to give --variant for this game: its rule file, or else its name.
+  [[nodiscard]] const std::string& source() const { return rule_file_.empty() ? name_ : rule_file_; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] const Customs& customs() const { return customs_; }
+  [[nodiscard]] const Board& board() const { return board_; }
+
+  /// Equal for two variants exactly when their rules are. Stable across releases.
+  [[nodiscard]] std::uint64_t fingerprint() const;
+  [[nodiscard]] Position start() const;
+
+  [[nodiscard]] bool has_kings() const { return rules_.crowning != Crowning::no_kings; }
+  [[nodiscard]] bool flies(Piece piece) const { return piece == Piece::king && rules_.king_range == KingRange::flying; }
+  [[nodiscard]] SquareSet crowning_squares(Colour colour) const {
+    return has_kings() ? board_.far_edge(colour) : SquareSet{};
+  }
+  [[nodiscard]] Directions steps(Piece piece, Colour colour = Colour::white) const {
+    return facing(piece == Piece::man ? rules_.man_steps : rules_.king_steps, colour);
+  }
+  [[nodiscard]] Directions jumps(Piece piece, Colour colour = Colour::white) const {
+    return facing(piece == Piece::man ? rules_.man_jumps : rules_.king_jumps, colour);
+  }
+  [[nodiscard]] bool may_take(Piece piece, Piece victim) const {
+    return rules_.men_take_kings || piece == Piece::king || victim == Piece::man;
+  }
+  /// The result for a side that has no move.
+  [[nodiscard]] Outcome outcome_without_moves() const { return rules_.losing ? Outcome::win : Outcome::loss; }
+
+  /// Whether the pieces can stand so: on the board, one to a square, no man on its own crowning squares.
+  [[nodiscard]] bool allows(const Position& position) const {
+    const auto& [white, black, to_move] = position;
+    const SquareSet faults = (white.men & white.kings) | (black.men & black.kings) | (white.all() & black.all()) |
+                             (white.men - man_squares_[0]) | (black.men - man_squares_[1]) |
+                             ((white.kings | black.kings) - king_squares_);
+    return faults.empty() && !position.occupied().empty();
+  }
+
+ private:
+  static Directions facing(Directions whites, Colour colour) {
+    return colour == Colour::white ? whites : whites.turned();
+  }
+
+  std::string name_;
+  std::string rule_file_;
+  Rules rules_;
+  Customs customs_;
+  Board board_;
+  std::array<SquareSet, 2> man_squares_;
+  SquareSet king_squares_;
+};
+
+}  // namespace crownhead
