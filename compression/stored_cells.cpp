@@ -23,7 +23,8 @@ void add_first_jumps(const Variant& variant, const ColumnMasks& masks, const Arm
     for (Square over = board.neighbour(from, direction); over != no_square && !own.contains(over);) {
       const Square behind = board.neighbour(over, direction);
       if (behind == no_square || own.contains(behind)) break;
-      const std::uint64_t* const victims = variant.may_take(piece, Piece::king) ? masks.occupied(over) : masks.men(over);
+      const std::uint64_t* const victims =
+          variant.may_take(piece, Piece::king) ? masks.occupied(over) : masks.men(over);
       const std::uint64_t* const landing = masks.occupied(behind);
       for (std::size_t w = 0; w < Words; ++w) captures[w] |= victims[w] & ~landing[w] & ~blocked[w];
       if (!variant.flies(piece)) break;

@@ -158,8 +158,8 @@ void write_table_file(const std::filesystem::path& path, const Variant& variant,
     tally.write(directory);
     for (std::uint64_t number = 0; number < block_count; ++number) {
       const EncodedBlock block = block_at(number);
-      append(directory,
-             static_cast<std::uint32_t>(block.bytes.empty() ? block.uniform.number : first_size_entry + block.bytes.size()));
+      append(directory, static_cast<std::uint32_t>(block.bytes.empty() ? block.uniform.number
+                                                                       : first_size_entry + block.bytes.size()));
       if (block.bytes.empty()) continue;
       append_bytes(pending, block.bytes);
       append(pending, checksum(block.bytes, identity + number));

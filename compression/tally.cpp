@@ -52,7 +52,8 @@ Tally Tally::read(ByteReader& reader) {
   Tally tally;
   const std::uint64_t codes = reader.read_varint();
   if (codes > std::numeric_limits<std::uint16_t>::max()) throw MalformedBytes();
-  for (std::uint64_t code = 0; code < codes; ++code) tally.add({static_cast<std::uint16_t>(code)}, reader.read_varint());
+  for (std::uint64_t code = 0; code < codes; ++code)
+    tally.add({static_cast<std::uint16_t>(code)}, reader.read_varint());
   for (std::size_t side = 0; side < tally.longest_.size(); ++side) {
     const std::uint64_t code = reader.read_varint();
     if (code == 0) continue;

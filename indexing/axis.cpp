@@ -107,9 +107,10 @@ void Axis::lay_out_slices(const Variant& variant) {
 }
 
 std::span<const Axis::Slice> Axis::slices_in(IndexRange range) const {
-  const auto first =
-      std::ranges::partition_point(slices_, [&](const Slice& slice) { return slice.begin + slice_size_ <= range.begin; });
-  return {first, std::partition_point(first, slices_.end(), [&](const Slice& slice) { return slice.begin < range.end; })};
+  const auto first = std::ranges::partition_point(
+      slices_, [&](const Slice& slice) { return slice.begin + slice_size_ <= range.begin; });
+  return {first,
+          std::partition_point(first, slices_.end(), [&](const Slice& slice) { return slice.begin < range.end; })};
 }
 
 SquareSet Axis::king_set(std::uint32_t king_rank) const {

@@ -63,8 +63,9 @@ void require_indexable(const Variant& variant, Material material) {
     const std::uint64_t king_sets = choose(variant.board().square_count(), force.kings);
     const std::uint64_t men_sets = choose(man_square_count(variant), force.men);
     if (king_sets >= max_sets || men_sets >= max_sets) {
-      throw LimitExceeded(fmt::format("{} in {} is beyond the index's limit of 2^32 placements of one side's men or kings",
-                                      name_of(material), variant.name()));
+      throw LimitExceeded(
+          fmt::format("{} in {} is beyond the index's limit of 2^32 placements of one side's men or kings",
+                      name_of(material), variant.name()));
     }
     cells *= static_cast<double>(king_sets) * static_cast<double>(men_sets);
   }

@@ -102,9 +102,10 @@ class FenReader {
         throw IllegalPosition(fmt::format("stray character in {}", excerpt(field)));
       }
       if (run[0] >= '3') {
-        throw IllegalPosition(fmt::format(
-            "{}: a king has used up its three moves, a rule that the tables ignore; remove the field to probe without it",
-            excerpt(field)));
+        throw IllegalPosition(
+            fmt::format("{}: a king has used up its three moves, a rule that the tables ignore; remove the field to "
+                        "probe without it",
+                        excerpt(field)));
       }
     }
   }
@@ -137,7 +138,8 @@ class FenReader {
 
     const std::string_view last = trimmed(squares);
     if (first.empty() || last.empty() || !is_decimal(first[0]) || !is_decimal(last[0])) {
-      throw IllegalPosition(fmt::format("stray character in {}: a range runs from one number to another", excerpt(item)));
+      throw IllegalPosition(
+          fmt::format("stray character in {}: a range runs from one number to another", excerpt(item)));
     }
     const int from = square_number(variant_, parse_square(variant_, first));
     const int to = square_number(variant_, parse_square(variant_, last));
@@ -203,7 +205,9 @@ Position parse_board_string(const Variant& variant, std::string_view text) {
     const char letter = text[number];
     if (letter == 'e') continue;
     if (!side_of(letter)) throw IllegalPosition(fmt::format("stray character: {}", excerpt(text.substr(number, 1))));
-    position.army(*side_of(letter)).of(letter < 'a' ? Piece::king : Piece::man).insert(square_numbered(variant, number));
+    position.army(*side_of(letter))
+        .of(letter < 'a' ? Piece::king : Piece::man)
+        .insert(square_numbered(variant, number));
   }
   require_legal(variant, position);
   return position;
@@ -224,8 +228,8 @@ void require_legal(const Variant& variant, const Position& position) {
   const auto& [white, black, to_move] = position;
   if (position.occupied().empty()) throw IllegalPosition("no pieces on the board");
   if (!(position.occupied() - variant.board().squares()).empty()) {
-    throw IllegalPosition(fmt::format("square off the board: {} has {} squares", variant.name(),
-                                      variant.board().square_count()));
+    throw IllegalPosition(
+        fmt::format("square off the board: {} has {} squares", variant.name(), variant.board().square_count()));
   }
   const SquareSet shared = (white.men & white.kings) | (black.men & black.kings) | (white.all() & black.all());
   if (!shared.empty()) {

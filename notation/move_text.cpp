@@ -101,7 +101,8 @@ Move parse_move(const Variant& variant, const Position& position, std::string_vi
   const std::vector<Move> candidates = moves_matching(variant, position, text);
   if (candidates.size() == 1) return candidates.front();
   if (!candidates.empty()) {
-    throw IllegalMove(fmt::format("{} is ambiguous; write one of {}", excerpt(text), listed(variant, position, candidates)));
+    throw IllegalMove(
+        fmt::format("{} is ambiguous; write one of {}", excerpt(text), listed(variant, position, candidates)));
   }
   const MoveList moves = legal_moves(variant, position);
   if (moves.empty()) throw IllegalMove(fmt::format("{} is not legal: the game is over", excerpt(text)));

@@ -166,7 +166,8 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   std::string name(default_name);
   reader("base", base_name);
   reader("name", name);
-  if (base_name.empty()) throw InvalidVariant("the variant to start from is missing; add a line like base = \"english\"");
+  if (base_name.empty())
+    throw InvalidVariant("the variant to start from is missing; add a line like base = \"english\"");
   const Variant base = variant_named(base_name);
   Rules rules = base.rules();
   visit_choices(rules, reader);

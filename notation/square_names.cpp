@@ -60,7 +60,8 @@ Square parse_square(const Variant& variant, std::string_view text) {
   const bool algebraic = variant.customs().naming == Naming::algebraic;
   if (const std::optional<int> number = small_number(text)) {
     if (algebraic && !board.checkered()) {
-      throw IllegalPosition(fmt::format("{}: {} names its squares like c3, not by number", excerpt(text), variant.name()));
+      throw IllegalPosition(
+          fmt::format("{}: {} names its squares like c3, not by number", excerpt(text), variant.name()));
     }
     const Square square = square_numbered(variant, *number);
     if (square != no_square) return square;
@@ -73,8 +74,9 @@ Square parse_square(const Variant& variant, std::string_view text) {
     throw IllegalPosition(fmt::format("stray character: {} is not a square", excerpt(text)));
   }
   if (!algebraic) {
-    throw IllegalPosition(fmt::format("stray character in {}: {} numbers its squares, and algebraic names are ambiguous",
-                                      excerpt(text), variant.name()));
+    throw IllegalPosition(
+        fmt::format("stray character in {}: {} numbers its squares, and algebraic names are ambiguous", excerpt(text),
+                    variant.name()));
   }
   const int size = board.geometry().size;
   if (file >= size || *rank < 1 || *rank > size) {

@@ -29,8 +29,9 @@ std::string key_text(const Variant& variant, int rank) {
   const int width = variant.board().checkered() && variant.board().geometry().size < 10 ? 2
                     : variant.board().geometry().shape == Shape::hexagon                ? 4
                                                                                         : 3;
-  std::string text = rank_text(variant.board(), rank, width,
-                               [&](Square square) { return fmt::format("{:>{}}", square_name(variant, square), width); });
+  std::string text = rank_text(variant.board(), rank, width, [&](Square square) {
+    return fmt::format("{:>{}}", square_name(variant, square), width);
+  });
   return text.erase(text.find_last_not_of(' ') + 1);
 }
 

@@ -1,22 +1,8 @@
 #include "crownhead/probe/block_cache.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
 namespace crownhead {
-
-void Unmap::operator()(void* memory) const { ::munmap(memory, bytes); }
-
-MappedWords map_words(std::size_t count, [[maybe_unused]] bool huge_pages) {
-  const std::size_t bytes = count * sizeof(std::uint64_t);
-  void* const memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (huge_pages) ::madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-  return {static_cast<std::uint64_t*>(memory), Unmap{bytes}};
-}
 
 BlockCache::BlockCache(std::size_t bytes)
     : page_count_(std::clamp<std::size_t>(bytes / (page_words * sizeof(std::uint64_t)), 128, max_pages)),
@@ -28,7 +14,8 @@ void BlockCache::store(std::uint64_t& ticket, std::span<const std::uint64_t> pag
   const std::scoped_lock lock(mutex_);
   if (load(ticket) != 0) return;
   // The clock algorithm: pass over the pages that were used since the hand last came by, at most once round.
-  for (std::size_t passed = 0; passed < page_count_ && used_[hand_].exchange(false, std::memory_order_relaxed); ++passed) {
+  for (std::size_t passed = 0; passed < page_count_ && used_[hand_].exchange(false, std::memory_order_relaxed);
+       ++passed) {
     hand_ = (hand_ + 1) % page_count_;
   }
   if (owners_[hand_] != nullptr) std::atomic_ref(*owners_[hand_]).store(0, std::memory_order_release);

@@ -1,21 +1,14 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <span>
 
-namespace crownhead {
+#include "crownhead/probe/mapped_words.hpp"
 
-/// Zeroed memory straight from the system, which costs nothing until it is touched.
-struct Unmap {
-  std::size_t bytes;
-  void operator()(void* memory) const;
-};
-using MappedWords = std::unique_ptr<std::uint64_t[], Unmap>;
-[[nodiscard]] MappedWords map_words(std::size_t count, bool huge_pages = false);
+namespace crownhead {
 
 /// Decoded blocks, as pages of a fixed size, within a limit. Reading takes no lock and never waits.
 ///

@@ -2,7 +2,8 @@
 
 namespace crownhead {
 
-CaptureTest::CaptureTest(const Variant& variant) : variant_(variant), large_board_(variant.board().square_count() > 64) {
+CaptureTest::CaptureTest(const Variant& variant)
+    : variant_(variant), large_board_(variant.board().square_count() > 64) {
   if (large_board_) return;
   const Board& board = variant.board();
   for (const Colour colour : {Colour::white, Colour::black}) {

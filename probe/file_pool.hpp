@@ -17,7 +17,8 @@ class FilePool {
   /// Null if there is no such file. The file stays open for as long as the caller holds it.
   [[nodiscard]] std::shared_ptr<const File> open(const std::filesystem::path& path) {
     const std::scoped_lock lock(mutex_);
-    const auto found = std::ranges::find_if(files_, [&](const auto& file) { return file->path().native() == path.native(); });
+    const auto found =
+        std::ranges::find_if(files_, [&](const auto& file) { return file->path().native() == path.native(); });
     if (found != files_.end()) {
       files_.splice(files_.begin(), files_, found);
       return files_.front();

@@ -16,7 +16,7 @@ namespace {
 
 #if defined(__x86_64__)
 [[gnu::target("bmi2,popcnt")]] void spread_with_bmi2(const PackedOutcomes& packed, const CellMask& stored,
-                                                    std::uint64_t* pairs) {
+                                                     std::uint64_t* pairs) {
   std::size_t used = 0;
   for (const std::uint64_t mask : stored) {
     *pairs++ = _pdep_u64(bits_from(packed.wins.data(), used), mask);
@@ -95,8 +95,9 @@ Code OpenTable::load(const File& file, TableCell cell) const {
 
 TableSummary OpenTable::summary() const {
   const Tally& tally = file_.tally();
-  TableSummary summary{id_,          tally.count(Outcome::win),    tally.count(Outcome::draw), tally.count(Outcome::loss),
-                       file_.size(), file_.form() == Form::compact};
+  TableSummary summary{
+      id_,          tally.count(Outcome::win),    tally.count(Outcome::draw), tally.count(Outcome::loss),
+      file_.size(), file_.form() == Form::compact};
   if (id_.metric == Metric::wdl) return summary;
 
   const auto longest = [&](Outcome outcome) -> std::optional<LongestPlay> {

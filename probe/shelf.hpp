@@ -21,7 +21,9 @@ class Shelf {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
   /// The table if it is open already. Takes no lock. The material has at most max_pieces pieces.
-  [[nodiscard]] const OpenTable* if_open(TableId id) const { return slots_[slot_of(id)].load(std::memory_order_acquire); }
+  [[nodiscard]] const OpenTable* if_open(TableId id) const {
+    return slots_[slot_of(id)].load(std::memory_order_acquire);
+  }
 
   /// Null if there is no such file. Throws CorruptTable.
   [[nodiscard]] const OpenTable* open(TableId id);
@@ -37,7 +39,8 @@ class Shelf {
 
   static std::size_t slot_of(TableId id) {
     const auto [mover, waiter] = id.material;
-    return (((static_cast<std::size_t>(id.metric) * counts + mover.kings) * counts + mover.men) * counts + waiter.kings) *
+    return (((static_cast<std::size_t>(id.metric) * counts + mover.kings) * counts + mover.men) * counts +
+            waiter.kings) *
                counts +
            waiter.men;
   }

@@ -61,9 +61,8 @@ class Tablebase::Prober {
     for (const Move& move : moves) {
       const Position next = play(position, move);
       if (outcome == Outcome::win && wdl(next, Effort::read_files) != Outcome::loss) continue;
-      const std::optional<Plies> rest = metric == Metric::dtc && converts(position, move)
-                                            ? Plies{0}
-                                            : distance(next, reversed(outcome), metric);
+      const std::optional<Plies> rest =
+          metric == Metric::dtc && converts(position, move) ? Plies{0} : distance(next, reversed(outcome), metric);
       if (!rest) return std::nullopt;
       if (!best || (outcome == Outcome::win) == (rest->next() < *best)) best = rest->next();
     }
@@ -175,7 +174,8 @@ void Tablebase::check(TableId table) const {
   const std::optional<File> file = File::open_to_read(prober_->table(table, Effort::insist)->file().path());
   if (!file) throw MissingTable(folder(), variant(), table);
   const TableFile contents(*file, variant(), table);
-  for (std::uint64_t block = 0; block < contents.block_count(); ++block) std::ignore = contents.read_block(*file, block);
+  for (std::uint64_t block = 0; block < contents.block_count(); ++block)
+    std::ignore = contents.read_block(*file, block);
 }
 
 void Tablebase::refresh() const { prober_->shelf().forget_missing(); }

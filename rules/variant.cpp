@@ -12,9 +12,9 @@ namespace {
 void check_variant_name(const std::string& name) {
   const auto plain = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_'; };
   if (name.empty() || name.size() > Variant::max_name_length || name[0] == '-' || !std::ranges::all_of(name, plain)) {
-    throw InvalidVariant(fmt::format(
-        "a variant's name takes 1 to {} small letters, digits, '-' and '_', and does not begin with '-'",
-        Variant::max_name_length));
+    throw InvalidVariant(
+        fmt::format("a variant's name takes 1 to {} small letters, digits, '-' and '_', and does not begin with '-'",
+                    Variant::max_name_length));
   }
 }
 
@@ -24,8 +24,8 @@ void check_rules(const Rules& rules) {
   };
   const bool hexagon = rules.board.shape == Shape::hexagon;
   const Directions used = rules.man_steps | rules.man_jumps | rules.king_steps | rules.king_jumps;
-  const Directions onward = hexagon ? directions::hexagon_forward
-                                    : directions::forward | directions::forward_diagonal | directions::sideways;
+  const Directions onward =
+      hexagon ? directions::hexagon_forward : directions::forward | directions::forward_diagonal | directions::sideways;
   require(!hexagon || (used - directions::hexagon_all).empty(), "a hexagonal board has only six directions");
   require(!rules.man_steps.empty(), "men need a direction to step in");
   require((rules.man_steps - onward).empty(), "men cannot step backwards");

@@ -1,0 +1,91 @@
+#include "crownhead/cli/answer.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text_diagram.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+void add_value(Json& json, const Value& value) {
+  json["wdl"] = name_of(value.wdl);
+  json["dtw"] = json_of(value.dtw);
+  json["dtc"] = json_of(value.dtc);
+}
+
+void print_moves(const Variant& variant, const Position& position, const std::vector<RatedMove>& moves) {
+  const auto plies = [](const char* metric, std::optional<Plies> distance) {
+    return distance ? fmt::format("{} {}", metric, distance->count) : "";
+  };
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(moves.size());
+  for (const RatedMove& rated : moves) {
+    rows.push_back({"  " + move_text(variant, position, rated.move),
+                    coloured(name_of(rated.value.wdl), rated.value.wdl), plies("dtw", rated.value.dtw),
+                    plies("dtc", rated.value.dtc), rated.only_move ? "only move" : ""});
+  }
+  print_line(moves.empty() ? "\nThere is no legal move." : "\nMoves, best first:");
+  print_table(rows, "lllll");
+}
+
+void print_best_line(const Variant& variant, const Position& position, const Line& line) {
+  if (line.outcome == Outcome::draw) return print_line("\nA draw has no line to its end.");
+  if (line.moves.empty()) return;
+  print_line("\nBest play (move-count draw rules are ignored):");
+  std::string text;
+  std::size_t ply = position.to_move == variant.customs().first_to_move ? 0 : 1;
+  for (const std::string& move : line_text(variant, position, line.moves)) {
+    if (ply % 2 == 0 && text.size() > 64) print_line(std::exchange(text, ""));
+    if (ply % 2 == 0 || text.empty()) text += fmt::format("  {}{}", ply / 2 + 1, ply % 2 == 0 ? "." : "...");
+    text += ' ' + move;
+    ++ply;
+  }
+  print_line(text);
+}
+
+}  // namespace
+
+Json answer_json(const Variant& variant, const Answer& answer) {
+  Json json{{"fen", to_fen(variant, answer.position)}};
+  add_value(json, answer.value);
+  if (answer.moves) {
+    json["moves"] = Json::array();
+    for (const RatedMove& rated : *answer.moves) {
+      Json entry{{"move", move_text(variant, answer.position, rated.move)}, {"fen", to_fen(variant, rated.after)}};
+      add_value(entry, rated.value);
+      entry["only_move"] = rated.only_move;
+      json["moves"].push_back(std::move(entry));
+    }
+  }
+  if (answer.line) {
+    json["line"] = line_text(variant, answer.position, answer.line->moves);
+    json["drawn_by_rule_at"] = json_of(answer.line->drawn_by_rule_at);
+  }
+  return json;
+}
+
+std::string verdict_text(const Position& position, const Value& value) {
+  if (value.wdl == Outcome::draw) return "neither side can force a win";
+  std::string text =
+      fmt::format("{} wins", name_of(value.wdl == Outcome::win ? position.to_move : opponent(position.to_move)));
+  if (value.dtw) text += fmt::format(" in {} {}", value.dtw->count, value.dtw->count == 1 ? "ply" : "plies");
+  if (value.dtc) text += fmt::format(" (dtc {})", value.dtc->count);
+  return text;
+}
+
+void print_answer(const Variant& variant, const Answer& answer) {
+  print_line(
+      fmt::format("{}\n\n{}", to_fen(variant, answer.position), text_diagram(variant, answer.position, use_colour())));
+  print_line(fmt::format("{} to move: {}; {}.", name_of(answer.position.to_move),
+                         coloured(name_of(answer.value.wdl), answer.value.wdl),
+                         verdict_text(answer.position, answer.value)));
+  if (answer.moves) print_moves(variant, answer.position, *answer.moves);
+  if (answer.line) print_best_line(variant, answer.position, *answer.line);
+}
+
+}  // namespace crownhead::cli

@@ -1,0 +1,70 @@
+#include "crownhead/cli/building.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "crownhead/cli/output.hpp"
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { erase(); }
+
+  void show(const Progress& progress) {
+    if (progress.seconds < latest_) shown_at_ = 0;  // a new build
+    latest_ = progress.seconds;
+    if (progress.positions == progress.total) return erase();
+    if (progress.seconds - shown_at_ < (terminal_ ? 0.2 : std::clamp(progress.seconds / 4, 1.0, 30.0))) return;
+    shown_at_ = progress.seconds;
+    const std::string text =
+        progress.waiting
+            ? fmt::format("waiting for another build that is solving {}", file_name(progress.table))
+            : fmt::format("{:5.1f}%  {:.0f} million positions/s  {} left  {}",
+                          100.0 * static_cast<double>(progress.positions) / static_cast<double>(progress.total),
+                          progress.positions_per_second / 1e6, duration_text(progress.seconds_left),
+                          file_name(progress.table));
+    std::fputs((terminal_ ? "\r" + text + "\x1b[K" : text + "\n").c_str(), stderr);
+    on_screen_ = terminal_;
+  }
+
+ private:
+  void erase() {
+    if (std::exchange(on_screen_, false)) std::fputs("\r\x1b[K", stderr);
+  }
+
+  bool terminal_ = ::isatty(STDERR_FILENO) != 0;
+  bool on_screen_ = false;
+  double shown_at_ = 0;
+  double latest_ = 0;
+};
+
+}  // namespace
+
+std::function<void(const Progress&)> progress_printer() {
+  return [line = std::make_shared<ProgressLine>()](const Progress& progress) { line->show(progress); };
+}
+
+std::string size_text(const Plan& plan) {
+  std::size_t tables = 0;
+  for (const Job& job : plan.jobs) tables += materials_of(job.pair.material).size();
+  return fmt::format("{} table{}, {} positions", tables, tables == 1 ? "" : "s", count_text(plan.cost().positions));
+}
+
+OnDemandOptions on_demand_options(const Common& common, bool allowed) {
+  OnDemandOptions options{.generate = {.threads = common.threads, .on_progress = progress_printer()}};
+  if (!allowed) options.max_cpu_seconds = 0;
+  options.on_build = [threads = common.threads](const Plan& plan) {
+    report(fmt::format("building {} in {} (about {})", size_text(plan),
+                       variant_folder(plan.folder, plan.variant).string(),
+                       duration_text(plan.seconds(threads) + 0.05)));
+  };
+  return options;
+}
+
+}  // namespace crownhead::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "crownhead/cli/command.hpp"
+#include "crownhead/generator/on_demand.hpp"
+
+namespace crownhead::cli {
+
+/// Shows a build's progress on standard error: in place on a terminal, else a line now and then.
+[[nodiscard]] std::function<void(const Progress&)> progress_printer();
+
+/// "41 tables, 6,408,836 positions"
+[[nodiscard]] std::string size_text(const Plan& plan);
+
+/// Builds small tables unasked, and says so; or never, if `allowed` is false.
+[[nodiscard]] OnDemandOptions on_demand_options(const Common& common, bool allowed = true);
+
+}  // namespace crownhead::cli

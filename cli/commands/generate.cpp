@@ -1,0 +1,102 @@
+#include "crownhead/generator/generate.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "crownhead/cli/building.hpp"
+#include "crownhead/cli/json.hpp"
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+class GenerateCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "generate"; }
+  [[nodiscard]] std::string summary() const override { return "Build tables, and all that they depend on"; }
+
+  std::vector<Argument> arguments() override {
+    return {{"MATERIAL", &materials_, "Endings such as KKMvKM: kings and men, one side against the other"},
+            {"--pieces", &pieces_, "Every ending with up to so many pieces", "N"},
+            {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
+            {"--dtc", &request_.dtc, "Also the distances to the next capture or man move"},
+            {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
+            {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
+  }
+
+  ExitStatus run(const Common& common) override {
+    if (!pieces_ && materials_.empty()) throw UsageError("generate needs --pieces N, or a material such as KKvK");
+    if (pieces_) {
+      request_.materials =
+          materials_up_to(common.variant, static_cast<int>(std::clamp<std::int64_t>(*pieces_, -1, 9999)));
+    }
+    for (const std::string& text : materials_) request_.materials.push_back(parse_material(common.variant, text));
+    const GenerateOptions options{
+        .threads = common.threads, .memory = memory_ ? parse_bytes(*memory_) : 0, .on_progress = progress_printer()};
+    const Plan plan = make_plan(common.folder, common.variant, request_);
+    const std::string folder = variant_folder(common.folder, common.variant).string();
+    if (plan.jobs.empty()) {
+      report("nothing to do: all these tables are in " + folder);
+      return ExitStatus::done;
+    }
+    if (dry_run_) common.json ? print_plan_json(plan) : print_plan(plan);
+    const Cost cost = plan.cost();
+    report(fmt::format("{}: about {}, {} of disk and {} of memory (at least {})", size_text(plan),
+                       duration_text(plan.seconds(common.threads)), bytes_text(cost.disk), bytes_text(cost.memory),
+                       bytes_text(cost.least_memory)));
+    if (dry_run_) return ExitStatus::done;
+
+    const auto start = std::chrono::steady_clock::now();
+    generate(plan, options);
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    report(fmt::format("done in {}; the tables are in {}", duration_text(seconds), folder));
+    return ExitStatus::done;
+  }
+
+ private:
+  static void print_plan_json(const Plan& plan) {
+    for (const Job& job : plan.jobs) {
+      Json needs = Json::array();
+      for (const TableId need : job.needs) {
+        if (need.metric != job.pair.metric) continue;
+        for (const Material material : materials_of(need.material)) needs.push_back(name_of(material));
+      }
+      const std::vector<Material> materials = materials_of(job.pair.material);
+      for (const Material material : materials) {
+        print_json({{"material", name_of(material)},
+                    {"metric", name_of(job.pair.metric)},
+                    {"pair", name_of(job.pair.material)},
+                    {"needs", needs},
+                    {"positions", position_count(plan.variant, material)},
+                    {"cpu_seconds", job.cost.cpu_seconds / static_cast<double>(materials.size())},
+                    {"disk", job.cost.disk / materials.size()},
+                    {"memory", job.cost.memory},
+                    {"least_memory", job.cost.least_memory}});
+      }
+    }
+  }
+
+  static void print_plan(const Plan& plan) {
+    std::vector<std::vector<std::string>> rows{{"pair", "positions", "CPU time", "disk", "memory", "at least"}};
+    for (const Job& job : plan.jobs) {
+      rows.push_back({file_name(job.pair), count_text(job.cost.positions), duration_text(job.cost.cpu_seconds),
+                      bytes_text(job.cost.disk), bytes_text(job.cost.memory), bytes_text(job.cost.least_memory)});
+    }
+    print_table(rows, "lrrrrr");
+    print_line(fmt::format("\n{} of CPU time in all; the longest chain of dependent pairs has {:.1f}% of it.",
+                           duration_text(plan.cost().cpu_seconds), 100 * plan.critical_share()));
+  }
+
+  std::vector<std::string> materials_;
+  std::optional<std::int64_t> pieces_;
+  std::optional<std::string> memory_;
+  bool dry_run_ = false;
+  Request request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> generate_command() { return std::make_unique<GenerateCommand>(); }
+
+}  // namespace crownhead::cli

@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "crownhead/cli/command.hpp"
+#include "crownhead/cli/json.hpp"
+#include "crownhead/generator/parallel.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+class PerftCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "perft"; }
+  [[nodiscard]] std::string summary() const override { return "Count the lines of play of a given length"; }
+
+  std::vector<Argument> arguments() override {
+    return {{"DEPTH", &depth_, "The number of plies", "", true}, {"FEN", &fen_, "The position (the game's start)"}};
+  }
+
+  ExitStatus run(const Common& common) override {
+    constexpr int max_depth = 64;
+    if (*depth_ < 0 || *depth_ > max_depth) throw UsageError(fmt::format("DEPTH is a number from 0 to {}", max_depth));
+    const int depth = static_cast<int>(*depth_);
+    const Variant& variant = common.variant;
+    const Position position = fen_ ? parse_fen(variant, *fen_) : variant.start();
+    const MoveList moves = depth > 0 ? legal_moves(variant, position) : MoveList();
+    std::atomic<std::uint64_t> nodes = depth > 0 ? 0 : 1;
+    with_threads(common.threads, [&] {
+      parallel_for(moves.size(), [&](std::size_t i) { nodes += perft(variant, play(position, moves[i]), depth - 1); });
+    });
+    if (common.json) {
+      print_json({{"fen", to_fen(variant, position)}, {"depth", depth}, {"nodes", nodes.load()}});
+    } else {
+      print_line(std::to_string(nodes));
+    }
+    return ExitStatus::done;
+  }
+
+ private:
+  std::optional<std::int64_t> depth_;
+  std::optional<std::string> fen_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> perft_command() { return std::make_unique<PerftCommand>(); }
+
+}  // namespace crownhead::cli

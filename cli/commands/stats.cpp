@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "crownhead/cli/command.hpp"
+#include "crownhead/cli/json.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/text.hpp"
+#include "crownhead/probe/tablebase.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+struct MaterialStats {
+  TableSummary wdl;
+  std::optional<TableSummary> dtw;
+  std::optional<TableSummary> dtc;
+
+  MaterialStats(const Tablebase& tablebase, Material material) : wdl(tablebase.summary({material, Metric::wdl})) {
+    if (tablebase.has({material, Metric::dtw})) dtw = tablebase.summary({material, Metric::dtw});
+    if (tablebase.has({material, Metric::dtc})) dtc = tablebase.summary({material, Metric::dtc});
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const { return wdl.bytes + (dtw ? dtw->bytes : 0) + (dtc ? dtc->bytes : 0); }
+};
+
+class StatsCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "stats"; }
+  [[nodiscard]] std::string summary() const override { return "Show what the folder holds"; }
+
+  std::vector<Argument> arguments() override {
+    return {
+        {"MATERIAL", &materials_, "Endings to show in full, with their longest wins and a histogram (all, briefly)"}};
+  }
+
+  ExitStatus run(const Common& common) override {
+    const Tablebase tablebase(common.folder, common.variant);
+    std::vector<Material> materials = materials_.empty() ? tablebase.materials() : std::vector<Material>{};
+    for (const std::string& text : materials_) materials.push_back(parse_material(common.variant, text));
+    if (materials.empty()) {
+      report(fmt::format("no tables in {} yet; 'crownhead generate --pieces 4' builds some",
+                         variant_folder(common.folder, common.variant).string()));
+      return ExitStatus::done;
+    }
+    ExitStatus status = ExitStatus::done;
+    std::vector<MaterialStats> all;
+    for (const Material material : materials) {
+      try {
+        all.emplace_back(tablebase, material);
+      } catch (const StorageError& fault) {
+        report(fault.what());
+        status = ExitStatus::storage;
+      }
+    }
+    if (common.json) {
+      for (const MaterialStats& stats : all) print_stats_json(common.variant, stats);
+    } else if (!all.empty()) {
+      print_overview(all);
+      if (!materials_.empty()) {
+        for (const MaterialStats& stats : all) print_distances(common.variant, stats);
+      }
+    }
+    return status;
+  }
+
+ private:
+  static Json distances_json(const Variant& variant, const std::optional<TableSummary>& table) {
+    Json json;
+    for (const auto& [key, longest] : {std::pair{"longest_win", table ? table->longest_win : std::nullopt},
+                                       std::pair{"longest_loss", table ? table->longest_loss : std::nullopt}}) {
+      json[key] = longest ? Json(longest->plies.count) : Json();
+      json[key + std::string("_fen")] = longest ? Json(to_fen(variant, longest->position)) : Json();
+    }
+    json["histogram"] = table ? Json::array() : Json();
+    if (!table) return json;
+    for (const HistogramBar& bar : table->histogram) {
+      json["histogram"].push_back(
+          {{"plies", bar.plies.count}, {"wdl", name_of(bar.outcome)}, {"positions", bar.positions}});
+    }
+    return json;
+  }
+
+  static void print_stats_json(const Variant& variant, const MaterialStats& stats) {
+    Json json{{"material", name_of(stats.wdl.table.material)},
+              {"wins", stats.wdl.wins},
+              {"draws", stats.wdl.draws},
+              {"losses", stats.wdl.losses},
+              {"bytes", stats.bytes()},
+              {"compact", stats.wdl.compact}};
+    json.update(distances_json(variant, stats.dtw));
+    json["dtc"] = stats.dtc ? distances_json(variant, stats.dtc) : Json();
+    print_json(json);
+  }
+
+  static void print_overview(const std::vector<MaterialStats>& all) {
+    const bool with_dtw = std::ranges::any_of(all, [](const MaterialStats& stats) { return stats.dtw.has_value(); });
+    std::vector<std::vector<std::string>> rows{{"material", "wins", "draws", "losses", "size"}};
+    if (with_dtw) rows[0].insert(rows[0].end(), {"longest win", "longest loss"});
+    TableSummary total;
+    for (const MaterialStats& stats : all) {
+      const TableSummary& wdl = stats.wdl;
+      rows.push_back({name_of(wdl.table.material), count_text(wdl.wins), count_text(wdl.draws), count_text(wdl.losses),
+                      bytes_text(stats.bytes())});
+      if (stats.dtw) {
+        for (const std::optional<LongestPlay>& longest : {stats.dtw->longest_win, stats.dtw->longest_loss}) {
+          rows.back().push_back(longest ? std::to_string(longest->plies.count) : "-");
+        }
+      }
+      total.wins += wdl.wins;
+      total.draws += wdl.draws;
+      total.losses += wdl.losses;
+      total.bytes += stats.bytes();
+    }
+    if (all.size() > 1) {
+      rows.push_back({"total", count_text(total.wins), count_text(total.draws), count_text(total.losses),
+                      bytes_text(total.bytes)});
+    }
+    print_table(rows, "lrrrrrr");
+  }
+
+  static void print_distances(const Variant& variant, const MaterialStats& stats) {
+    for (const std::optional<TableSummary>& table : {stats.dtw, stats.dtc}) {
+      if (!table) continue;
+      print_line(fmt::format("\n{}, {} in plies", name_of(table->table.material), name_of(table->table.metric)));
+      for (const auto& [word, longest] :
+           {std::pair{"win", table->longest_win}, std::pair{"loss", table->longest_loss}}) {
+        if (!longest) continue;
+        print_line(
+            fmt::format("longest {}: {}, in {}", word, longest->plies.count, to_fen(variant, longest->position)));
+      }
+      std::uint64_t tallest = 1;
+      for (const HistogramBar& bar : table->histogram) tallest = std::max(tallest, bar.positions);
+      std::vector<std::vector<std::string>> rows;
+      for (const HistogramBar& bar : table->histogram) {
+        rows.push_back({std::to_string(bar.plies.count), std::string(name_of(bar.outcome)), count_text(bar.positions),
+                        coloured(std::string((40 * bar.positions + tallest - 1) / tallest, '#'), bar.outcome)});
+      }
+      print_table(rows, "rlrl");
+    }
+  }
+
+  std::vector<std::string> materials_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> stats_command() { return std::make_unique<StatsCommand>(); }
+
+}  // namespace crownhead::cli

@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "crownhead/cli/command.hpp"
+#include "crownhead/cli/output.hpp"
+#include "crownhead/compression/table_id.hpp"
+#include "crownhead/notation/rule_file.hpp"
+
+namespace crownhead::cli {
+
+#define CROWNHEAD_COMMAND(make) std::unique_ptr<Command> make();
+#include "commands.inc"
+#undef CROWNHEAD_COMMAND
+
+namespace {
+
+std::vector<std::unique_ptr<Command>> all_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+#define CROWNHEAD_COMMAND(make) commands.push_back(make());
+#include "commands.inc"
+#undef CROWNHEAD_COMMAND
+  return commands;
+}
+
+struct OptionAdder {
+  CLI::App& app;
+  const Argument& argument;
+
+  CLI::Option* operator()(bool* flag) const { return app.add_flag(argument.name, *flag, argument.help); }
+  CLI::Option* operator()(std::vector<std::string>* words) const {
+    return app.add_option(argument.name, *words, argument.help);
+  }
+  template <class T>
+  CLI::Option* operator()(std::optional<T>* value) const {
+    return app.add_option_function<T>(argument.name, [value](const T& given) { *value = given; }, argument.help);
+  }
+};
+
+void add_arguments(CLI::App& app, const std::vector<Argument>& arguments) {
+  for (const Argument& argument : arguments) {
+    CLI::Option* const option = std::visit(OptionAdder{app, argument}, argument.target);
+    option->type_name(argument.value_name)->required(argument.required);
+  }
+}
+
+struct CommonArguments {
+  std::optional<std::string> variant;
+  std::optional<std::string> folder;
+  std::optional<std::int64_t> threads;
+  bool json = false;
+
+  std::vector<Argument> arguments() {
+    return {
+        {"--variant", &variant, "The game: a name from 'crownhead variants' or a .toml rule file (english)", "NAME"},
+        {"--dir", &folder, "The folder of tables ($CROWNHEAD_DIR, else the XDG data folder)", "DIR"},
+        {"--threads", &threads, "Threads to use (every core)", "N"},
+        {"--json", &json, "Print one JSON object a line"}};
+  }
+
+  [[nodiscard]] Common resolved() const {
+    if (threads && (*threads < 1 || *threads > 4096)) throw UsageError("--threads takes a number from 1 to 4096");
+    if (folder && folder->empty()) throw UsageError("--dir is empty");
+    return {load_variant(variant.value_or("english")), variant.has_value(),
+            folder ? std::filesystem::path(*folder) : default_folder(), static_cast<int>(threads.value_or(0)), json};
+  }
+};
+
+/// Last first, as CLI11 takes them. It would split [FEN "..."] like a list in brackets, which a blank prevents.
+std::vector<std::string> words_to_parse(int argc, char** argv) {
+  std::vector<std::string> words(std::reverse_iterator(argv + argc), std::reverse_iterator(argv + std::min(argc, 1)));
+  for (std::string& word : words) {
+    if (word.starts_with('[') && word.ends_with(']') && word.find(':') != std::string::npos) word += ' ';
+  }
+  return words;
+}
+
+ExitStatus run_program(int argc, char** argv) {
+  CLI::App app("Endgame tablebases for draughts and its variants.", "crownhead");
+  app.set_version_flag("--version", "crownhead " CROWNHEAD_VERSION);
+  app.footer("Try:  crownhead probe \"W:WK19,K23:B12,K28\" --line");
+  app.require_subcommand(0, 1);
+  CommonArguments common;
+  add_arguments(app, common.arguments());
+  const std::vector<std::unique_ptr<Command>> commands = all_commands();
+  for (const std::unique_ptr<Command>& command : commands) {
+    CLI::App& subcommand = *app.add_subcommand(command->name(), command->summary())->footer("");
+    add_arguments(subcommand, command->arguments());
+    add_arguments(subcommand, common.arguments());
+  }
+  try {
+    app.parse(words_to_parse(argc, argv));
+  } catch (const CLI::ParseError& fault) {
+    return app.exit(fault) == 0 ? ExitStatus::done : ExitStatus::usage;
+  }
+  for (const std::unique_ptr<Command>& command : commands) {
+    if (!app.got_subcommand(command->name())) continue;
+    const ExitStatus status = command->run(common.resolved());
+    flush_output();
+    return status;
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return ExitStatus::usage;
+}
+
+}  // namespace
+}  // namespace crownhead::cli
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if reporting an error fails
+  using namespace crownhead::cli;
+  // A limit on file size then fails the write, with a message, rather than kill the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return static_cast<int>(run_program(argc, argv));
+  } catch (const std::bad_alloc&) {
+    report("out of memory; close other programs, or give generate a lower --memory");
+    return static_cast<int>(ExitStatus::storage);
+  } catch (const std::exception& fault) {
+    report(fault.what());
+    return static_cast<int>(status_of(fault));
+  }
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+
+#include "crownhead/generator/plan.hpp"
+
+namespace crownhead {
+
+/// What the program takes beside its workspace: code, stacks, and buffers too small to count.
+inline constexpr std::uint64_t uncounted_memory = std::uint64_t{64} << 20;
+
+/// The cost of solving one pair. It builds no axis, so it is quick for any size.
+[[nodiscard]] Cost estimate_cost(const Variant& variant, TableId pair);
+
+/// The tables whose sheets a pair's man moves lead to when they crown.
+[[nodiscard]] std::set<Material> crowned_tables(const Variant& variant, Material pair);
+
+/// The smaller tables that the captures of these tables lead to.
+[[nodiscard]] std::set<Material> tables_after_captures(const Variant& variant, const std::set<Material>& tables);
+
+}  // namespace crownhead

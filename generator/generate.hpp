@@ -1,0 +1,17 @@
+#pragma once
+
+#include "crownhead/generator/options.hpp"
+#include "crownhead/generator/plan.hpp"
+
+namespace crownhead {
+
+/// Throws LimitExceeded, saying what would do, unless the plan fits the memory and the free disk.
+void require_room(const Plan& plan, const GenerateOptions& options);
+
+/// Builds the plan's tables. Other processes may build in the same folder at the same time.
+///
+/// Throws LimitExceeded at the start, StorageError, or Cancelled. However it ends, even by a kill, every table file
+/// in the folder is whole, and a new plan for the same request carries on where this one stopped.
+void generate(const Plan& plan, const GenerateOptions& options = {});
+
+}  // namespace crownhead

@@ -1,0 +1,124 @@
+// The kernels for the instruction set that the including file names.
+
+#ifdef CROWNHEAD_TARGET
+CROWNHEAD_BEGIN_TARGET(CROWNHEAD_TARGET)
+#endif
+
+namespace crownhead {
+namespace {
+
+// clang-format off
+#include "crownhead/generator/kernels/bits.inl"
+#include "crownhead/generator/kernels/lanes.inl"
+#include "crownhead/generator/kernels/outcomes.inl"
+#include "crownhead/generator/kernels/distances.inl"
+#include "crownhead/generator/kernels/captures.inl"
+#include "crownhead/generator/kernels/steps.inl"
+// clang-format on
+
+/// Calls `work` with the strip's width in words as a constant.
+template <class Work>
+auto by_width(int strip, Work work) {
+  return strip == Axis::narrow_strip ? work(std::integral_constant<int, 1>{})
+                                     : work(std::integral_constant<int, wide>{});
+}
+
+template <class S>
+class ScaleKernels final : public Kernels {
+ public:
+  ScaleKernels(const Variant& variant, Scoring scoring) : variant_(variant), scale_(variant, scoring) {}
+
+  void pair_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square, ArmyIndex first,
+                    std::vector<Segment>& segments, std::uint32_t* first_of_word) const override {
+    pair_up_columns(holders, smaller, square, first, segments, first_of_word);
+  }
+
+  void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
+                     const Openings& openings) const override {
+    const int bits = setting.ranks.bits();
+    // Each width of rank is code of its own, so only the commonest cases get a tight one.
+    if constexpr (S::lane_bits <= 8) {
+      if (bits == 1) return capture_pass<1>(setting, map, rows, openings);
+    }
+    if constexpr (S::lane_bits == 1) {
+      if (bits == 2) return capture_pass<2>(setting, map, rows, openings);
+      if (bits <= 4) return capture_pass<4>(setting, map, rows, openings);
+    }
+    capture_pass<max_pieces>(setting, map, rows, openings);
+  }
+
+  void begin_block(const BlockHalf& half, StripPart part) const override {
+    by_width(half.openings.strip, [&](auto w) { begin_rows<S, w>(scale_, half, part); });
+  }
+
+  void sweep(const BlockHalf& half, StripPart part, Changes* changes) const override {
+    by_width(half.openings.strip, [&](auto w) {
+      if (half.masks == nullptr) return sweep_rows<S, w, false>(scale_, half, part, changes, nullptr);
+      Passage<w> passage(*half.masks, variant_.board().square_count(), part.column);
+      sweep_rows<S, w, true>(scale_, half, part, changes, &passage);
+    });
+  }
+
+  void hand_over(const Grid& result, const Grid* changed, int strip, StripPart part, const Changes* changes,
+                 const Sheet& sheet, int sheet_strip) const override {
+    by_width(strip, [&](auto w) {
+      by_width(sheet_strip,
+               [&](auto v) { hand_over_rows<S, decltype(w)::value, v>(result, changed, part, changes, sheet); });
+    });
+  }
+
+  EncodedBlock encode(const Grid& result, const Openings& openings, StripPart block, Tally& tally) const override {
+    return by_width(openings.strip, [&](auto w) {
+      return scale_.encode(result.at<Row<w>>(block.rows.begin, block.column),
+                           openings.open.at<Bits<w>>(block.rows.begin, block.column), block, tally);
+    });
+  }
+
+  void decode(const EncodedBlock& encoded, const Openings& openings, StripPart block) const override {
+    by_width(openings.strip, [&](auto w) {
+      scale_.decode(encoded, openings.base.at<Row<w>>(block.rows.begin, block.column),
+                    openings.open.at<Bits<w>>(block.rows.begin, block.column), block.rows.size());
+    });
+  }
+
+  void copy_rows(const Sheet& sheet, int strip, IndexRange rows, const WholeTable& whole) const override {
+    by_width(strip, [&](auto w) {
+      for (ArmyIndex column = sheet.columns().begin; column < sheet.columns().end; column += strip) {
+        const Row<w>* source = sheet.at<Row<w>>(rows.begin, column);
+        for (ArmyIndex row = rows.begin; row < rows.end; ++row, ++source) {
+          for (int word = 0; word < w; ++word) whole.row<Row<1>>(row)[column / 64 + word] = S::chunk(*source, word);
+        }
+      }
+    });
+  }
+
+ private:
+  template <int W>
+  using Row = typename S::template Row<W>;
+
+  template <int RankBits>
+  void capture_pass(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
+                    const Openings& openings) const {
+    CapturePass<S, RankBits> pass(variant_, scale_, setting, map);
+    by_width(openings.strip, [&](auto w) { pass.template run<w>(rows, openings); });
+  }
+
+  const Variant& variant_;
+  S scale_;
+};
+
+}  // namespace
+}  // namespace crownhead
+
+#ifdef CROWNHEAD_TARGET
+CROWNHEAD_END_TARGET
+#endif
+
+std::unique_ptr<crownhead::Kernels> crownhead::CROWNHEAD_MAKE_KERNELS(const Variant& variant, Scoring scoring) {
+  switch (scoring.scale) {
+    case Scale::outcomes: return std::make_unique<ScaleKernels<Outcomes>>(variant, scoring);
+    case Scale::short_distances: return std::make_unique<ScaleKernels<Distances<std::uint8_t>>>(variant, scoring);
+    case Scale::long_distances: break;
+  }
+  return std::make_unique<ScaleKernels<Distances<std::uint16_t>>>(variant, scoring);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "crownhead/indexing/axis.hpp"
+
+namespace crownhead {
+
+/// The steps of every placement of so many kings, as edges between king ranks. They serve every slice.
+class KingMoves {
+ public:
+  /// `axis` has kings alone.
+  KingMoves(const Variant& variant, const Axis& axis);
+
+  /// What `passed` holds for a step to a neighbouring square.
+  static constexpr std::uint8_t nothing_passed = max_squares;
+
+  [[nodiscard]] SquareSet kings(std::uint32_t rank) const { return sets_[rank]; }
+  /// The edges of a rank are first_edge()[rank] up to first_edge()[rank + 1].
+  [[nodiscard]] const std::size_t* first_edge() const { return first_edge_.data(); }
+  [[nodiscard]] const std::uint32_t* targets() const { return targets_.data(); }
+  /// Flying kings only. Edges run outwards along each line, and this is where the edge before ended.
+  [[nodiscard]] const std::uint8_t* passed() const { return passed_.data(); }
+
+  [[nodiscard]] std::size_t memory_bytes() const;
+  /// An upper bound, for planning.
+  [[nodiscard]] static double memory_bytes(const Variant& variant, int kings);
+
+ private:
+  std::vector<SquareSet> sets_;
+  std::vector<std::size_t> first_edge_;
+  std::vector<std::uint32_t> targets_;
+  std::vector<std::uint8_t> passed_;
+};
+
+}  // namespace crownhead

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "crownhead/indexing/axis.hpp"
+
+namespace crownhead {
+
+/// A run of tiles. A panel of each side makes a *patch*: what is solved, stored and resumed in one go.
+struct Panel {
+  IndexRange places;
+  std::span<const Axis::Tile> tiles;
+};
+
+/// The number of places to aim for in a panel. Captures want long rows, and the processor's cache small patches.
+/// It depends on the opponent's piece count alone, so that a table and its crowned relatives are cut alike.
+[[nodiscard]] constexpr std::uint64_t usual_panel_size(int opposing_pieces, Metric metric) {
+  const std::uint64_t places = opposing_pieces == 1 ? 65536 : opposing_pieces == 2 ? 16384 : 8192;
+  return metric == Metric::wdl ? places : places / 2;
+}
+
+[[nodiscard]] inline std::vector<Panel> cut_into_panels(const Axis& axis, std::uint64_t target) {
+  std::vector<Panel> panels;
+  for (std::span<const Axis::Tile> rest = axis.tiles(); !rest.empty();) {
+    const ArmyIndex begin = rest.front().places.begin;
+    std::size_t count = 1;
+    while (count < rest.size() && rest[count].places.end - begin <= target + target / 4) ++count;
+    panels.push_back({{begin, rest[count - 1].places.end}, rest.first(count)});
+    rest = rest.subspan(count);
+  }
+  return panels;
+}
+
+[[nodiscard]] inline const Panel& panel_holding(std::span<const Panel> panels, ArmyIndex place) {
+  return *std::ranges::partition_point(panels, [&](const Panel& panel) { return panel.places.end <= place; });
+}
+
+}  // namespace crownhead

@@ -1,0 +1,36 @@
+crownhead_expose_headers()
+find_package(Catch2 REQUIRED)
+get_property(libraries GLOBAL PROPERTY CROWNHEAD_LIBRARIES)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(crownhead_test_support STATIC ${support})
+target_link_libraries(crownhead_test_support PUBLIC ${libraries} Catch2::Catch2WithMain fmt::fmt
+                                                    nlohmann_json::nlohmann_json)
+target_compile_definitions(crownhead_test_support PRIVATE CROWNHEAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                          CROWNHEAD_PROGRAM="$<TARGET_FILE:crownhead>")
+if(NOT CROWNHEAD_SANITIZE)
+  # Tests are long and run once: compiling them costs more than running them.
+  target_compile_options(crownhead_test_support PUBLIC -O1)
+endif()
+
+# A folder's *_test.cpp files make one program. Tests tagged [large] are too slow under a sanitizer, and those tagged
+# [.long] run only when asked for. A folder with a CMakeLists.txt adds tests of other kinds.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(sources)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE crownhead_test_support)
+    add_dependencies(${folder}_tests crownhead)
+    if(CROWNHEAD_SANITIZE)
+      add_test(NAME ${folder} COMMAND ${folder}_tests "~[large]~[.]")
+      set_tests_properties(${folder} PROPERTIES ENVIRONMENT
+                           "TSAN_OPTIONS=halt_on_error=1 suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp")
+    else()
+      add_test(NAME ${folder} COMMAND ${folder}_tests)
+    endif()
+  endif()
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
