@@ -1,0 +1,1 @@
+crownhead_library(verify PUBLIC crownhead::generator PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
