@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "crownhead/search/tree.hpp"
+
+namespace crownhead::searching {
+
+/// One search of a position that has a legal move: deepens the tree, and keeps what is known of each move.
+class Root {
+ public:
+  Root(Knowledge& knowledge, const Position& position, const SearchLimits& limits, std::span<const Position> history);
+
+  [[nodiscard]] SearchResult run();
+
+ private:
+  struct Choice {
+    Move move;
+    int visits = 0;  ///< how often the game has been where the move leads
+    int score = 0;
+    Proof proof;
+    std::vector<Move> line;  ///< after the move
+  };
+
+  [[nodiscard]] bool follow_distances();
+  void consult_tables();
+  void iterate(int depth);
+  void try_to_prove_draw();
+  /// Drops the moves that are certainly worse than another, and puts first one that keeps a proved result.
+  void heed_proofs();
+  [[nodiscard]] bool finished() const;
+  [[nodiscard]] Proof proof() const;
+  [[nodiscard]] SearchResult result() const;
+
+  Knowledge& knowledge_;
+  Position position_;
+  const SearchLimits& limits_;
+  Budget budget_;
+  Tree tree_;
+  std::vector<Choice> choices_;  ///< the best first
+  Proof draw_proof_;
+  std::uint64_t draw_effort_ = 0;  ///< the nodes that the last attempt at it was allowed
+  int depth_ = 0;
+};
+
+}  // namespace crownhead::searching

@@ -1,0 +1,67 @@
+#include "crownhead/search/search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/rules/move_generator.hpp"
+#include "crownhead/search/root.hpp"
+
+namespace crownhead {
+namespace {
+
+void require_sensible(const SearchLimits& limits, const MoveList& moves) {
+  if (limits.depth && (*limits.depth < 1 || *limits.depth > max_search_depth)) {
+    throw InvalidInput(fmt::format("the depth must be from 1 to {} plies, not {}", max_search_depth, *limits.depth));
+  }
+  if (limits.seconds && (std::isnan(*limits.seconds) || *limits.seconds < 0)) {
+    throw InvalidInput(fmt::format("the time must be 0 seconds or more, not {}", *limits.seconds));
+  }
+  for (const Move& move : limits.only_moves) {
+    if (std::ranges::count(moves, move) == 0) throw IllegalMove("a move to search is not legal in the position");
+  }
+}
+
+}  // namespace
+
+struct Searcher::State {
+  State(Variant variant, const Tablebase* tables, const SearcherOptions& options)
+      : tablebase(tables), knowledge(std::move(variant), tables, options.memory) {}
+
+  const Tablebase* tablebase;
+  searching::Knowledge knowledge;
+};
+
+Searcher::Searcher(Variant variant, const SearcherOptions& options)
+    : state_(std::make_unique<State>(std::move(variant), nullptr, options)) {}
+Searcher::Searcher(const Tablebase& tablebase, const SearcherOptions& options)
+    : state_(std::make_unique<State>(tablebase.variant(), &tablebase, options)) {}
+Searcher::Searcher(Searcher&&) noexcept = default;
+Searcher& Searcher::operator=(Searcher&&) noexcept = default;
+Searcher::~Searcher() = default;
+
+const Variant& Searcher::variant() const { return state_->knowledge.variant; }
+
+SearchResult Searcher::search(const Position& position, const SearchLimits& limits, std::span<const Position> history) {
+  require_legal(variant(), position);
+  const MoveList moves = legal_moves(variant(), position);
+  require_sensible(limits, moves);
+  if (moves.empty()) {
+    const Outcome outcome = variant().outcome_without_moves();
+    return {.score = searching::signed_by(outcome, won_score),
+            .wdl = outcome,
+            .proof = Proof::of(outcome),
+            .ends_within = Plies{0}};
+  }
+  state_->knowledge.transpositions.begin_search();
+  return searching::Root(state_->knowledge, position, limits, history).run();
+}
+
+void Searcher::clear() {
+  state_->knowledge.transpositions.clear();
+  state_->knowledge.tables = searching::Tables(state_->tablebase);
+}
+
+}  // namespace crownhead

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "crownhead/probe/tablebase.hpp"
+#include "crownhead/rules/move.hpp"
+#include "crownhead/search/proof.hpp"
+
+namespace crownhead {
+
+inline constexpr int max_search_depth = 100;
+
+/// The score of a win on the spot. A win whose end is in sight scores one less for each ply, but at least 9001.
+inline constexpr int won_score = 10000;
+/// The score of a proved win of unknown length.
+inline constexpr int proved_score = 8999;
+/// No guess scores higher.
+inline constexpr int max_guess_score = 8000;
+
+/// All values are for the side to move. Like the tables, a proof ignores move-count rules and the game's past.
+struct SearchResult {
+  std::optional<Move> move;    ///< nothing only when the game is over; if `wdl` is set, it keeps that result
+  std::vector<Move> line;      ///< the play that the search expects, `move` first
+  int score = 0;               ///< in hundredths of a man; a guess unless `wdl` is set
+  std::optional<Outcome> wdl;  ///< set only when proved
+  Proof proof;                 ///< what is certain, which may be less than a result: "at least a draw"
+  /// The winner can end the game within this many plies. Exact where the dtw tables cover the position.
+  std::optional<Plies> ends_within;
+  int depth = 0;  ///< of the last complete iteration; 0 if the tables answered alone
+  std::uint64_t nodes = 0;
+  std::uint64_t table_hits = 0;
+  double seconds = 0;
+};
+
+/// The search ends at the first limit that it meets, or when there is nothing more to learn.
+/// With none set, it may run until it is stopped.
+struct SearchLimits {
+  std::optional<int> depth;       ///< 1 to max_search_depth plies, not counting extensions
+  std::optional<double> seconds;  ///< on the clock
+  std::optional<std::uint64_t> nodes;
+  /// A request to stop makes the search return its best so far within moments.
+  std::stop_token stop;
+  /// Do not look for a quicker win once a position beyond the tables is proved.
+  bool until_proved = false;
+  /// If not empty, search as if these were the only legal moves of the position.
+  std::vector<Move> only_moves;
+  /// Called after each iteration, on the thread that searches.
+  std::function<void(const SearchResult&)> on_iteration;
+};
+
+struct SearcherOptions {
+  /// For the transposition table, from 1 KiB to 64 GiB.
+  std::size_t memory = std::size_t{24} << 20;
+};
+
+/// Iterative-deepening alpha-beta for any variant. It remembers what it learns, so keep one for a whole game.
+/// One thread at a time may use it; many may share a Tablebase.
+class Searcher {
+ public:
+  /// Without tables. Both constructors throw LimitExceeded for memory out of range.
+  explicit Searcher(Variant variant, const SearcherOptions& options = {});
+  /// With whatever tables there are, if any. The tablebase must outlive the searcher.
+  explicit Searcher(const Tablebase& tablebase, const SearcherOptions& options = {});
+  explicit Searcher(Tablebase&&, const SearcherOptions& = {}) = delete;
+  Searcher(Searcher&&) noexcept;
+  Searcher& operator=(Searcher&&) noexcept;
+  ~Searcher();
+
+  [[nodiscard]] const Variant& variant() const;
+
+  /// `history` holds the game's earlier positions, oldest first, so that the winning side does not repeat them.
+  /// Throws IllegalPosition, IllegalMove, InvalidInput for a limit out of range, CorruptTable or StorageError;
+  /// never MissingTable.
+  [[nodiscard]] SearchResult search(const Position& position, const SearchLimits& limits,
+                                    std::span<const Position> history = {});
+
+  /// Forgets earlier searches, and looks again at which tables there are.
+  void clear();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace crownhead

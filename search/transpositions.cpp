@@ -1,0 +1,49 @@
+#include "crownhead/search/transpositions.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "crownhead/rules/errors.hpp"
+
+namespace crownhead::searching {
+
+Key Key::of(const Position& position) {
+  const std::array sets{position.white.men.bits(), position.white.kings.bits(), position.black.men.bits(),
+                        position.black.kings.bits(), static_cast<SquareSet::Bits>(position.to_move)};
+  const XXH128_hash_t hash = XXH3_128bits(sets.data(), sizeof(sets));
+  return {hash.low64, hash.high64};
+}
+
+Transpositions::Transpositions(std::size_t bytes) {
+  if (bytes < std::size_t{1} << 10 || bytes > std::size_t{64} << 30) {
+    throw LimitExceeded("the search's memory must be from 1 KiB to 64 GiB");
+  }
+  buckets_.resize(bytes / sizeof(Bucket));
+}
+
+Transposition Transpositions::find(Key key) const {
+  for (const Transposition& entry : buckets_[place_of(key)]) {
+    if (entry.key == key) return entry;
+  }
+  return {key};
+}
+
+void Transpositions::store(Transposition entry) {
+  Bucket& bucket = buckets_[place_of(entry.key)];
+  entry.age = age_;
+  for (Transposition& old : bucket) {
+    if (old.key != entry.key) continue;
+    entry.proof = together(entry.proof, old.proof);
+    old = entry;
+    return;
+  }
+  const auto worth = [&](const Transposition& old) {
+    return old.key == Key{} ? -1 : old.depth + (old.age == age_ ? 128 : 0);
+  };
+  *std::ranges::min_element(bucket, {}, worth) = entry;
+}
+
+void Transpositions::clear() { std::ranges::fill(buckets_, Bucket{}); }
+
+}  // namespace crownhead::searching

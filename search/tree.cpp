@@ -1,0 +1,187 @@
+#include "crownhead/search/tree.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead::searching {
+namespace {
+
+constexpr int max_merit = 1 << 14;
+
+/// The end of the history, from where no piece was taken or crowned: no earlier position can come again.
+std::span<const Position> repeatable(std::span<const Position> history, const Position& root) {
+  const auto is_akin = [&](const Position& past) {
+    return Force::of(past.white) == Force::of(root.white) && Force::of(past.black) == Force::of(root.black);
+  };
+  return history.last(std::find_if_not(history.rbegin(), history.rend(), is_akin) - history.rbegin());
+}
+
+/// Kings can come back, and so can men that step sideways.
+bool can_be_undone(const Board& board, const Position& position, const Move& move) {
+  return !move.is_capture() &&
+         (position.mover().kings.contains(move.from) || board.advancement(move.from) == board.advancement(move.to));
+}
+
+/// The stored score, if it answers a search of this depth and window.
+std::optional<int> stored_score(const Transposition& known, int ply, int depth, int alpha, int beta) {
+  if (known.bound == Bound::none) return std::nullopt;
+  const int score = rebased(known.score, -ply);
+  // An end that is in sight stays so at any depth.
+  if (known.bound != Bound::upper && score >= beta && (known.depth >= depth || score > end_in_sight)) return score;
+  if (known.bound != Bound::lower && score <= alpha && (known.depth >= depth || score < -end_in_sight)) return score;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Tree::Tree(Knowledge& knowledge, Budget& budget, const Position& root, std::span<const Position> history)
+    : knowledge_(knowledge),
+      budget_(budget),
+      root_(root),
+      inside_tables_(knowledge.tables.wdl(root, budget).has_value()),
+      merits_(2 * max_squares * max_squares) {
+  for (const Position& past : repeatable(history, root)) path_.push_back(Key::of(past));
+  past_plies_ = static_cast<int>(path_.size());
+  path_.push_back(Key::of(root));
+  path_.resize(path_.size() + max_ply);
+}
+
+Verdict Tree::search_move(const Move& move, int depth, int alpha, int beta) {
+  return search_child({root_, 0, past_plies_, depth, alpha, beta}, move, depth - 1, alpha, beta);
+}
+
+Verdict Tree::search_child(const Node& node, const Move& move, int depth, int alpha, int beta) {
+  const int quiet_plies = can_be_undone(knowledge_.variant.board(), node.position, move) ? node.quiet_plies + 1 : 0;
+  const Verdict reply = search({play(node.position, move), node.ply + 1, quiet_plies, depth, -beta, -alpha});
+  return {-reply.score, reversed(reply.proof)};
+}
+
+Verdict Tree::search(const Node& node) {
+  budget_.count_node();
+  lines_[node.ply].clear();
+  const Variant& variant = knowledge_.variant;
+  const MoveList moves = legal_moves(variant, node.position);
+  if (moves.empty()) {
+    return {ending_at(variant.outcome_without_moves(), node.ply), Proof::of(variant.outcome_without_moves())};
+  }
+  const bool can_take = moves[0].is_capture();
+  const bool must_take = can_take && variant.rules().compulsory_capture;
+
+  const Key key = path_[past_plies_ + node.ply] = Key::of(node.position);
+  Transposition known = knowledge_.transpositions.find(key);
+  // A forced capture is played out, so that progress is measured where the exchange is over.
+  if (const auto outcome = must_take ? std::nullopt : knowledge_.tables.wdl(node.position, budget_)) {
+    if (const std::optional<Verdict> verdict = table_verdict(node, *outcome)) return *verdict;
+    known.proof = Proof::of(*outcome);
+  }
+  if (known.proof.outcome() == Outcome::draw || node.ply == max_ply) return guess(node, known.proof);
+  // A known win may have to pass through the game's past; the root sees to it that it does not go round for ever.
+  if (repeats(node, key, !known.proof.outcome())) return {within(known.proof, 0), known.proof};
+  if (const std::optional<int> score = stored_score(known, node.ply, std::max(node.depth, 0), node.alpha, node.beta)) {
+    return {within(known.proof, *score), known.proof};
+  }
+
+  // Past the horizon only captures go on, but a side that is attacked right at it gets a move to save itself.
+  const bool full_width =
+      node.depth > 0 || must_take || (node.depth == 0 && !can_take && can_capture(variant, node.position.passed()));
+  if (full_width) return search_moves(node, moves, std::nullopt, known);
+  const Verdict standing = guess(node, known.proof);
+  return can_take && standing.score < node.beta ? search_moves(node, moves, standing, known) : standing;
+}
+
+Verdict Tree::search_moves(const Node& node, const MoveList& moves, std::optional<Verdict> standing,
+                           Transposition known) {
+  const int depth = moves.size() == 1 && node.depth > 0 ? node.depth : node.depth - 1;
+  const bool may_reduce = node.depth >= 3 && !inside_tables_ && !moves[0].is_capture();
+  const std::span<Candidate> candidates = ordered(node, moves, standing.has_value(), known.move);
+  int best = standing ? standing->score : -infinite;
+  Proof proof = Proof::of(Outcome::loss);
+  std::size_t tried = 0;
+  for (; tried < candidates.size() && best < node.beta; ++tried) {
+    const Move& move = moves[candidates[tried].index];
+    const int alpha = std::max(node.alpha, best);
+    const int reduction = may_reduce && tried >= 3 && !move.crowns && !is_decisive(alpha) ? 1 + (tried >= 8) : 0;
+    const Verdict verdict = tried == 0 ? search_child(node, move, depth, alpha, node.beta)
+                                       : search_late_move(node, move, depth, alpha, reduction);
+    proof = choice_of(proof, verdict.proof);
+    best = std::max(best, verdict.score);
+    if (verdict.score <= alpha) continue;
+    known.move = static_cast<std::uint8_t>(std::min<std::size_t>(candidates[tried].index, Transposition::no_move));
+    lines_[node.ply].assign(1, move);
+    lines_[node.ply].insert(lines_[node.ply].end(), lines_[node.ply + 1].begin(), lines_[node.ply + 1].end());
+  }
+  if (tried < moves.size()) proof = choice_of(proof, Proof{});
+
+  if (best >= node.beta && node.depth > 0) {
+    for (std::size_t i = 0; i < tried; ++i) {
+      const int change = std::min(node.depth * node.depth, 400);
+      int& value = merit(node.position.to_move, moves[candidates[i].index]);
+      value += (i + 1 == tried ? change : -change) - value * change / max_merit;
+    }
+  }
+  known.proof = together(known.proof, proof);
+  best = within(known.proof, best);
+  known.score = static_cast<std::int16_t>(rebased(best, node.ply));
+  known.depth = static_cast<std::int8_t>(std::max(node.depth, 0));
+  known.bound = best >= node.beta ? Bound::lower : best <= node.alpha ? Bound::upper : Bound::exact;
+  knowledge_.transpositions.store(known);
+  return {best, known.proof};
+}
+
+Verdict Tree::search_late_move(const Node& node, const Move& move, int depth, int alpha, int reduction) {
+  Verdict verdict = search_child(node, move, depth - reduction, alpha, alpha + 1);
+  if (verdict.score > alpha && reduction > 0) verdict = search_child(node, move, depth, alpha, alpha + 1);
+  if (verdict.score > alpha && verdict.score < node.beta) verdict = search_child(node, move, depth, alpha, node.beta);
+  return verdict;
+}
+
+bool Tree::repeats(const Node& node, Key key, bool in_game) const {
+  const int reach = in_game ? node.quiet_plies : std::min(node.quiet_plies, node.ply);
+  for (int back = 4; back <= reach; back += 2) {
+    if (path_[past_plies_ + node.ply - back] == key) return true;
+  }
+  return false;
+}
+
+/// Nothing where the search must go on although it knows the result: the winner has yet to find a way forward.
+std::optional<Verdict> Tree::table_verdict(const Node& node, Outcome outcome) const {
+  const Proof proof = Proof::of(outcome);
+  if (outcome == Outcome::draw) return guess(node, proof);
+  if (const std::optional<Plies> dtw = knowledge_.tables.dtw(node.position)) {
+    return Verdict{ending_at(outcome, node.ply + dtw->count), proof};
+  }
+  if (inside_tables_ && node.position.piece_count() == root_.piece_count()) return std::nullopt;
+  return guess(node, proof);
+}
+
+Verdict Tree::guess(const Node& node, Proof proof) const {
+  const Position& position = node.position;
+  const std::optional<Outcome> outcome = proof.outcome();
+  if (!outcome) return {within(proof, knowledge_.evaluation.guess(position)), proof};
+  if (outcome == Outcome::draw) return {within(proof, knowledge_.evaluation.guess(position) / 32), proof};
+  const Colour winner = outcome == Outcome::win ? position.to_move : opponent(position.to_move);
+  return {signed_by(*outcome, table_win + knowledge_.evaluation.progress(position, winner) - node.ply), proof};
+}
+
+std::span<Tree::Candidate> Tree::ordered(const Node& node, const MoveList& moves, bool captures_only, int first) {
+  std::vector<Candidate>& candidates = candidates_[node.ply];
+  candidates.clear();
+  for (std::size_t i = 0; i < moves.size() && (moves[i].is_capture() || !captures_only); ++i) {
+    const int gain = 2 * moves[i].captured.size() + (moves[i].crowns ? 1 : 0);
+    const int promise = merit(node.position.to_move, moves[i]) + 2 * max_merit * gain;
+    candidates.push_back({static_cast<int>(i) == first ? std::numeric_limits<int>::max() : promise, i});
+  }
+  std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
+    return a.promise != b.promise ? a.promise > b.promise : a.index < b.index;
+  });
+  return candidates;
+}
+
+/// How often a move has refuted others lately, within max_merit.
+int& Tree::merit(Colour colour, const Move& move) {
+  return merits_[(static_cast<int>(colour) * max_squares + move.from.index) * max_squares + move.to.index];
+}
+
+}  // namespace crownhead::searching
