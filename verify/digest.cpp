@@ -1,0 +1,133 @@
+#include "crownhead/verify/digest.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "crownhead/compression/bytes.hpp"
+#include "crownhead/generator/parallel.hpp"
+#include "crownhead/indexing/table_index.hpp"
+#include "crownhead/probe/capture_test.hpp"
+#include "crownhead/rules/catalogue.hpp"
+#include "crownhead/verify/bundled_files.hpp"
+#include "crownhead/verify/text_file.hpp"
+
+namespace crownhead {
+namespace {
+
+constexpr std::string_view digest_columns = "variant\tmaterial\twdl\tdtw\tdtc";
+
+/// A built-in variant goes by its name, and any other by its name and the fingerprint of its rules.
+std::string digest_label(const Variant& variant) {
+  for (const std::string& name : variant_names()) {
+    if (variant.name() != name && variant.name() != name + "-losing") continue;
+    if (variant_named(variant.name()).rules() == variant.rules()) return variant.name();
+  }
+  return fmt::format("{}:{:016x}", variant.name(), variant.fingerprint());
+}
+
+}  // namespace
+
+std::string digest_text(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
+
+std::uint64_t digest_key(const Army& army, Colour colour) {
+  const std::array words{army.men.low(), army.men.high(), army.kings.low(), army.kings.high()};
+  return checksum(bytes_of(words), colour == Colour::white ? 0 : 1);
+}
+
+void digest_tables(Pass& pass) {
+  const Variant& variant = pass.tablebase.variant();
+  const TableIndex index(variant, pass.material);
+  const CaptureTest could_capture(variant);
+  const ArmyIndex height = index.rows().strip();
+  const ArmyIndex width = index.columns().strip();
+  const ArmyIndex across = index.columns().size() / width;
+  parallel_for(index.rows().size() / height * across, [&](std::size_t block) {
+    const IndexRange rows{block / across * height, (block / across + 1) * height};
+    const IndexRange columns{block % across * width, (block % across + 1) * width};
+    std::vector<std::uint64_t> row_keys(height);
+    std::vector<std::uint64_t> column_keys(width);
+    index.rows().for_each(
+        rows, [&](ArmyIndex row, const Army& army) { row_keys[row - rows.begin] = digest_key(army, Colour::white); });
+    index.columns().for_each(columns, [&](ArmyIndex column, const Army& army) {
+      column_keys[column - columns.begin] = digest_key(turned(variant.board(), army), Colour::black);
+    });
+    Findings part;
+    index.for_each(rows, columns, [&](TableCell cell, const Position& position) {
+      ++part.positions;
+      if (variant.rules().compulsory_capture && could_capture(position)) return;
+      add_to_digests(part, row_keys[cell.row - rows.begin] + column_keys[cell.column - columns.begin],
+                     pass.probe(position), pass.distances);
+    });
+    pass.hand_in(part);
+  });
+}
+
+const DigestList& DigestList::published() {
+  static const DigestList list =
+      parse(std::ranges::find(bundled_files(), "digests.tsv", &BundledFile::name)->text, "data/digests.tsv");
+  return list;
+}
+
+DigestList DigestList::read(const std::filesystem::path& path) {
+  return parse(read_limited_file(path, max_file_bytes), path.string());
+}
+
+DigestList DigestList::parse(std::string_view text, std::string_view origin) {
+  DigestList list;
+  std::istringstream lines{std::string(text)};
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    const auto refusal = [&] {
+      return InvalidInput(
+          fmt::format("{}, line {}: not a list of digests as 'verify --record' writes", origin, number));
+    };
+    if (++number == 1 && line != digest_columns) throw refusal();
+    if (number == 1 || line.empty()) continue;
+    std::istringstream fields(line);
+    std::pair<std::string, std::string> key;
+    fields >> key.first >> key.second;
+    for (std::string& digest : list.rows_[key]) {
+      if (!(fields >> digest)) throw refusal();
+      if (digest == "-") {
+        digest.clear();
+      } else if (digest.size() != 16 || digest.find_first_not_of("0123456789abcdef") != std::string::npos) {
+        throw refusal();
+      }
+    }
+  }
+  return list;
+}
+
+void DigestList::write(const std::filesystem::path& path) const {
+  const std::filesystem::path draft = path.string() + ".new";
+  std::ofstream file(draft);
+  file << digest_columns << '\n';
+  for (const auto& [key, digests] : rows_) {
+    file << key.first << '\t' << key.second;
+    for (const std::string& digest : digests) file << '\t' << (digest.empty() ? "-" : digest);
+    file << '\n';
+  }
+  file.close();
+  std::error_code fault;
+  if (file) std::filesystem::rename(draft, path, fault);
+  if (!file || fault) {
+    std::filesystem::remove(draft, fault);
+    throw StorageError(fmt::format("{}: cannot write", path.string()));
+  }
+}
+
+Digests DigestList::find(const Variant& variant, Material material) const {
+  const auto row = rows_.find({digest_label(variant), name_of(material)});
+  return row == rows_.end() ? Digests{} : row->second;
+}
+
+void DigestList::set(const Variant& variant, Material material, const Digests& digests) {
+  for (std::size_t metric = 0; metric < digests.size(); ++metric) {
+    if (!digests[metric].empty()) rows_[{digest_label(variant), name_of(material)}][metric] = digests[metric];
+  }
+}
+
+}  // namespace crownhead
