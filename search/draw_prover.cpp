@@ -138,8 +138,7 @@ class Fortress {
   }
 
   /// Going back into the set keeps it small.
-  int reluctance(const Position& next) {
-    budget_.count_node();
+  [[nodiscard]] int reluctance(const Position& next) const {
     if (members_.contains(Key::of(next))) return std::numeric_limits<int>::min();
     return knowledge_.evaluation.guess(next) + (can_capture(knowledge_.variant, next) ? max_guess_score : 0);
   }

@@ -15,7 +15,7 @@ constexpr int visit_penalty = 24;
 constexpr std::size_t table_line_length = 16;
 
 constexpr std::uint64_t min_draw_effort = 4'000;
-constexpr std::uint64_t max_draw_effort = 600'000;  ///< bounds the provers' memory
+constexpr std::uint64_t max_draw_effort = 400'000;  ///< bounds the provers' memory
 constexpr int max_fortress_pieces = 6;
 constexpr int max_pieces_from_tables = 4;
 
@@ -95,7 +95,8 @@ void Root::iterate(int depth) {
 void Root::try_to_prove_draw() {
   const std::uint64_t effort = std::clamp(budget_.nodes() / 8, min_draw_effort, max_draw_effort);
   const bool last_chance = depth_ == limits_.depth.value_or(max_search_depth);
-  if (proof().outcome() || (effort < 2 * draw_effort_ && !last_chance)) return;
+  const bool has_grown = effort > draw_effort_ && effort >= std::min(2 * draw_effort_, max_draw_effort);
+  if (proof().outcome() || !(has_grown || last_chance)) return;
   draw_effort_ = effort;
 
   const int pieces = position_.piece_count();

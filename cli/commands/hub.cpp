@@ -1,0 +1,30 @@
+#include "crownhead/search/hub.hpp"
+
+#include <iostream>
+
+#include "crownhead/cli/command.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+class HubCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "hub"; }
+  [[nodiscard]] std::string summary() const override { return "Play as an engine for Hub programs and bots"; }
+
+  std::vector<Argument> arguments() override { return {}; }
+
+  ExitStatus run(const Common& common) override {
+    serve_hub(std::cin, std::cout,
+              {.variant = common.variant_given ? std::optional(common.variant) : std::nullopt,
+               .folder = common.folder,
+               .version = CROWNHEAD_VERSION});
+    return ExitStatus::done;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> hub_command() { return std::make_unique<HubCommand>(); }
+
+}  // namespace crownhead::cli

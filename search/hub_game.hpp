@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crownhead/rules/move.hpp"
+#include "crownhead/rules/variant.hpp"
+
+namespace crownhead::hub {
+
+/// Hub defines 10x10 boards only. On 8x8, pydraughts numbers positions and moves in ways of its own.
+enum class Numbering : std::uint8_t { standard, pydraughts };
+
+/// A game as a client gives it, and moves in the client's notation: from, to, then the captured squares.
+class Game {
+ public:
+  /// `start` is a Hub string, a FEN, or empty for the usual start. Throws IllegalPosition or IllegalMove.
+  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves);
+
+  [[nodiscard]] const Variant& variant() const { return variant_; }
+  [[nodiscard]] const Position& position() const { return position_; }
+  [[nodiscard]] const std::vector<Position>& history() const { return history_; }
+
+  [[nodiscard]] std::string text_of(const Move& move) const;
+  [[nodiscard]] std::string text_of(std::span<const Move> line) const;
+
+  /// The legal moves, without those that the Frisian limit on one king's moves forbids after this game's past.
+  [[nodiscard]] std::vector<Move> playable_moves() const;
+
+  /// For clients that send no moves: takes over the past of a game that led here in one move or two.
+  void continue_from(const Game& earlier);
+
+ private:
+  [[nodiscard]] int number_of(Square square) const;
+  [[nodiscard]] Move read_move(std::string_view text) const;
+  [[nodiscard]] Square tired_king() const;
+  void advance(const Move& move);
+
+  Variant variant_;
+  bool ranks_reversed_ = false;  ///< in the numbers of moves
+  Position position_;
+  std::vector<Position> history_;
+};
+
+}  // namespace crownhead::hub
