@@ -64,12 +64,12 @@ class LastPieceTargets {
   LastPieceTargets(const Variant& variant, const Axis& axis);
 
   /// What a piece could take on an otherwise empty board.
-  [[nodiscard]] Columns in_reach(Piece piece, Square from) const {
+  [[nodiscard]] const Columns& in_reach(Piece piece, Square from) const {
     return in_reach_[static_cast<int>(piece)][from.index];
   }
   /// By the square of an obstacle: the targets that it hides from `from`, or leaves no room behind.
   [[nodiscard]] const Columns* shadows(Square from) const { return &shadows_[from.index * square_count_]; }
-  [[nodiscard]] Columns along(Square from, Direction direction) const {
+  [[nodiscard]] const Columns& along(Square from, Direction direction) const {
     return along_[from.index][static_cast<int>(direction)];
   }
 

@@ -6,10 +6,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include "crownhead/compression/table_id.hpp"
+#include "crownhead/generator/spare_memory.hpp"
 #include "crownhead/indexing/axis.hpp"
-#include "crownhead/probe/mapped_words.hpp"
 
 namespace crownhead {
 
@@ -19,18 +20,20 @@ class Workspace;
 class Buffer {
  public:
   Buffer(Workspace& workspace, std::size_t bytes);
-  Buffer(Buffer&&) noexcept = default;
+  Buffer(Buffer&& other) noexcept
+      : workspace_(other.workspace_), bytes_(other.bytes_), memory_(std::exchange(other.memory_, nullptr)) {}
   Buffer& operator=(Buffer&&) = delete;
   ~Buffer();
 
   template <class T>
   [[nodiscard]] T* as() const {
-    return reinterpret_cast<T*>(words_.get());
+    return reinterpret_cast<T*>(memory_);
   }
 
  private:
   Workspace& workspace_;
-  MappedWords words_;
+  std::size_t bytes_;
+  std::byte* memory_;
 };
 
 /// The memory of one build: buffers, and a cache of things that can be made again. To stay within its limit it
@@ -50,7 +53,6 @@ class Workspace {
   };
 
   explicit Workspace(std::uint64_t limit) : limit_(limit) {}
-  ~Workspace();
 
   /// The thing under that key, from `make()` if need be. Others who ask for it meanwhile wait.
   /// T::memory_bytes() tells what it takes beyond its buffers.
@@ -70,8 +72,6 @@ class Workspace {
   /// Drops the matching things that nobody holds.
   void drop(const std::function<bool(const Key&)>& unwanted);
 
-  [[nodiscard]] std::uint64_t peak_bytes() const { return peak_; }
-
  private:
   friend class Buffer;
 
@@ -86,21 +86,16 @@ class Workspace {
   std::shared_ptr<Entry> touch(const Key& key);
   Entries::iterator erase(Entries::iterator entry);
   void charge(std::size_t bytes);
-  MappedWords take_spare(std::size_t bytes);
-  void give_back(MappedWords words);
-  bool free_a_spare();
+  std::byte* allocate(std::size_t bytes);
+  bool evict_one();
 
   std::uint64_t limit_;
-  std::atomic<std::uint64_t> used_ = 0;  ///< spare buffers included
-  std::atomic<std::uint64_t> peak_ = 0;
-
-  std::mutex spares_mutex_;
-  std::list<MappedWords> spares_;  ///< oldest first; kept so that their pages need not be faulted in again
-  std::uint64_t spare_bytes_ = 0;
+  std::atomic<std::uint64_t> used_ = 0;  ///< spare memory included
+  SpareMemory spare_;
 
   std::mutex mutex_;
-  Entries entries_;  ///< least recently used first
   std::map<Key, Entries::iterator> by_key_;
+  Entries entries_;  ///< least recently used first
 };
 
 }  // namespace crownhead

@@ -154,10 +154,36 @@ class CapturePass {
     Scratch<Word> blocked_after;
   };
 
-  void find_captures(const Army& army, ArmyIndex slice_begin, ArmyIndex row, Hit* best) {
-    for (std::size_t word = 0; word < top_.end; ++word) best[word] = {};
-    own_count_ = 0;
-    for (const Square square : army.all()) own_[own_count_++] = square;
+  /// Most runs are a single word, for which a call to memset would be the larger cost.
+  CROWNHEAD_INLINE static void clear(Hit* best, std::size_t words) {
+    best[0] = {};
+    if (words > 1) std::memset(static_cast<void*>(best + 1), 0, (words - 1) * sizeof(Hit));
+  }
+
+  /// Against a single piece there are millions of rows of a word or two, so this case has a path of its own.
+  CROWNHEAD_INLINE void take_only_piece(SquareSet kings, Hit* best) const {
+    const Piece victim = top_.force.kings == 1 ? Piece::king : Piece::man;
+    const LastPieceTargets& targets = *setting_.last_piece[static_cast<int>(victim)];
+    for (std::size_t word = 0; word < top_.end; ++word) {
+      Word taken = 0;
+      for (int nth = 0; nth < own_count_; ++nth) {
+        const Square from = own_[nth];
+        const LastPieceTargets::Columns* const shadows = targets.shadows(from);
+        Word hidden = 0;
+        for (int i = 0; i < own_count_; ++i) hidden |= shadows[own_[i].index][word];
+        taken |= targets.in_reach(static_cast<Piece>(kings.contains(from)), from)[word] & ~hidden;
+      }
+      // Any capture ends the game, so precedence makes no difference.
+      best[word] = Hit::ranked(scale_.last_piece_taken(taken), taken, 1);
+    }
+  }
+
+  CROWNHEAD_INLINE void find_captures(const Army& army, ArmyIndex slice_begin, ArmyIndex row, Hit* best) {
+    clear(best, top_.end);
+    int count = 0;
+    for (const Square square : army.all()) own_[count++] = square;
+    own_count_ = count;
+    if (top_.force.size() == 1) return take_only_piece(army.kings, best);
     slice_begin_ = slice_begin;
     king_rank_ = row - slice_begin;
     for (int nth = 0; nth < own_count_; ++nth) {
@@ -186,7 +212,7 @@ class CapturePass {
     const int obstacle_count = own_count_ - 1 + (rules_.removal == Removal::at_end ? jumper.depth : 0);
     const bool barred = jumper.depth > 0 && !rules_.may_turn_back;
     const unsigned rank = RankBits == 1 ? 1 : setting_.ranks.of(set_out_as_, jumper.victims.plus(victim));
-    for (std::size_t word = columns.begin; word < columns.end; ++word) {
+    for (std::size_t word = columns.begin, end = columns.end; word < end; ++word) {
       Word hidden =
           blocked[word - columns.begin] | (barred ? targets.along(jumper.at, opposite(jumper.heading))[word] : 0);
       for (int i = 0; i < obstacle_count; ++i) hidden |= shadows[own_[i].index][word];
@@ -241,15 +267,20 @@ class CapturePass {
                         true,
                         rules_.removal == Removal::at_end ? jumper.obstacles.with(over) : jumper.obstacles};
       own_[own_count_ - 1 + jumper.depth] = over;
-      const Hit* const outcome = land(next, {landings.data(), static_cast<std::size_t>(landing_count)}, rest);
+      const std::span<const LandingSquare> places(landings.data(), landing_count);
+      // Said so plainly, the commonest case compiles to straight code.
+      const Hit* const outcome =
+          left.size() == 1 && rest.words() == 1
+              ? land(next, places, {rest.map, {left.kings, 1 - left.kings}, rest.begin, rest.begin + 1})
+              : land(next, places, rest);
       const std::size_t rest_begin = rest.begin;
       const std::size_t begin = columns.begin;
       for (const Segment& segment : segments) {
         const Hit& source = outcome[segment.after_word - rest_begin];
-        const Word clear = ~blocked[segment.before_word - begin];
-        Hit moved{S::keep(S::move_columns(source.score, segment.after, segment.before), Bits<1>{clear}), {}};
+        const Word free = ~blocked[segment.before_word - begin];
+        Hit moved{S::keep(S::move_columns(source.score, segment.after, segment.before), Bits<1>{free}), {}};
         for (int bit = 0; bit < RankBits; ++bit) {
-          moved.rank[bit] = deposit(extract(source.rank[bit], segment.after), segment.before) & clear;
+          moved.rank[bit] = deposit(extract(source.rank[bit], segment.after), segment.before) & free;
         }
         best[segment.before_word - begin].merge(moved);
       }
@@ -274,11 +305,11 @@ class CapturePass {
   }
 
   /// The outcome of a jump in the columns that remain: going on where that is possible, else the best place to stop.
-  CROWNHEAD_INLINE const Hit* land(Jumper jumper, std::span<const LandingSquare> landings, const Columns& rest) {
+  CROWNHEAD_INLINE const Hit* land(Jumper jumper, std::span<const LandingSquare> landings, const Columns rest) {
     Level& level = levels_[jumper.depth];
     const std::size_t words = rest.words();
     Hit* const best = level.best.reserve(words);
-    for (std::size_t word = 0; word < words; ++word) best[word] = {};
+    clear(best, words);
 
     const LandingSquare& first = landings.front();
     const bool arrives = jumper.piece == Piece::man && first.crowned;
@@ -326,28 +357,42 @@ class CapturePass {
   }
 
   template <int W>
-  CROWNHEAD_INLINE void write_row(const Army& army, ArmyIndex row, const Hit* best, const Openings& openings) const {
+  CROWNHEAD_INLINE void write_row(const Army& army, ArmyIndex row, Hit* best, const Openings& openings) const {
     using Row = typename S::template Row<W>;
     const ColumnMasks& masks = top_.map->masks();
-    const SquareSet exits = rules_.losing ? step_targets(army) : SquareSet{};
+    if (rules_.losing) reward_having_no_move(army, best);
     const Word forced = rules_.compulsory_capture ? ~Word{0} : 0;
+    const Word* const real = masks.real();
+    const Word* const occupied = masks.occupied(Square{0});
+    const std::size_t words = top_.end;
+    const std::size_t stride = openings.base.rows().size();
     Row* base = openings.base.at<Row>(row, masks.columns().begin);
     Bits<W>* open = openings.open.at<Bits<W>>(row, masks.columns().begin);
-    const std::size_t stride = openings.base.rows().size();
-    for (std::size_t first = 0; first < top_.end; first += W, base += stride, open += stride) {
-      Bits<W> positions = Bits<W>::load(masks.real() + first);
-      for (const Square square : army.all()) positions = positions & ~Bits<W>::load(masks.occupied(square) + first);
-      for (int word = 0; word < W; ++word) {
-        const Hit& hit = best[first + word];
-        Chunk score = S::join(hit.score, S::no_positions(Bits<1>{~positions[word]}));
-        if (rules_.losing) {
-          Word stuck = ~hit.found();
-          for (const Square square : exits) stuck &= masks.occupied(square)[first + word];
-          score = S::join(score, S::wins_at_once(Bits<1>{stuck}));
+    for (std::size_t first = 0; first < words; first += W, base += stride, open += stride) {
+      if constexpr (W > 1) {
+        // The strips lie too far apart for the processor to foresee these writes.
+        for (std::size_t byte = 0; byte < sizeof(Row); byte += 64) {
+          __builtin_prefetch(reinterpret_cast<const char*>(base + 1) + byte, 1, 2);
         }
-        S::set_chunk(*base, word, score);
+        __builtin_prefetch(open + 1, 1, 2);
+      }
+      Bits<W> positions = Bits<W>::load(real + first);
+      for (int i = 0; i < own_count_; ++i)
+        positions = positions & ~Bits<W>::load(occupied + own_[i].index * words + first);
+      for (int word = 0; word < W; ++word) {
+        const Hit hit = best[first + word];
+        S::set_chunk(*base, word, S::join(hit.score, S::no_positions(Bits<1>{~positions[word]})));
         (*open)[word] = positions[word] & ~(hit.found() & forced);
       }
+    }
+  }
+
+  void reward_having_no_move(const Army& army, Hit* best) const {
+    const SquareSet exits = step_targets(army);
+    for (std::size_t word = 0; word < top_.end; ++word) {
+      Word stuck = ~best[word].found();
+      for (const Square square : exits) stuck &= top_.occupied(square)[word];
+      best[word].score = S::join(best[word].score, S::wins_at_once(Bits<1>{stuck}));
     }
   }
 

@@ -1,0 +1,86 @@
+#include <nlohmann/json.hpp>
+
+#include "crownhead/tests/support/support.hpp"
+
+namespace crownhead::test {
+namespace {
+
+std::vector<nlohmann::json> objects_in(const Finished& run) {
+  std::vector<nlohmann::json> objects;
+  for (const std::string& line : run.lines()) objects.push_back(nlohmann::json::parse(line));
+  return objects;
+}
+
+}  // namespace
+
+TEST_CASE("generate says what it needs, builds, and then has nothing to do", "[cli]") {
+  const TempFolder folder;
+  const Finished first = run_crownhead({"generate", "KvK", "--dtw", "--dir", folder.path()});
+  CHECK(first.status == 0);
+  CHECK(first.out.empty());
+  CHECK_THAT(first.err, ContainsSubstring("of disk") && ContainsSubstring("of memory"));
+  CHECK_THAT(run_crownhead({"generate", "KvK", "--dir", folder.path()}).err, ContainsSubstring("nothing to do"));
+
+  const nlohmann::json stats = objects_in(run_crownhead({"stats", "--json", "--dir", folder.path()})).at(0);
+  CHECK(stats["material"] == "KvK");
+  CHECK(std::vector<int>{stats["wins"], stats["draws"], stats["losses"], stats["longest_win"], stats["longest_loss"]} ==
+        std::vector{230, 654, 108, 11, 10});
+  CHECK(stats["bytes"] == std::filesystem::file_size(folder.path() / "english/KvK.wdl") +
+                              std::filesystem::file_size(folder.path() / "english/KvK.dtw"));
+  CHECK_THAT(run_crownhead({"stats", "KvK", "--dir", folder.path()}).out, ContainsSubstring("longest win: 11, in W:"));
+}
+
+TEST_CASE("A dry run lists each table with its needs, and writes nothing", "[cli]") {
+  const TempFolder folder;
+  const auto tables = objects_in(run_crownhead({"generate", "KKvK", "--dry-run", "--json", "--dir", folder.path()}));
+  REQUIRE(tables.size() == 3);
+  CHECK(tables[1]["material"] == "KKvK");
+  CHECK(tables[1]["needs"] == nlohmann::json::array({"KvK"}));
+  CHECK(tables[1]["positions"] == 14880);
+  CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_CASE("probe builds a small table, says so, and answers", "[cli]") {
+  const Finished run = run_crownhead({"probe", "W:WK19,K23:B12,K28", "B:WK19,K23:B12,K28", "--json"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.err, ContainsSubstring("building"));
+  CHECK(objects_in(run).at(0)["wdl"] == "win");
+  CHECK(objects_in(run).at(1)["wdl"] == "draw");
+}
+
+TEST_CASE("perft counts from the start or from a FEN", "[cli]") {
+  CHECK(objects_in(run_crownhead({"perft", "5", "--json"})).at(0)["nodes"] == 7361);
+  CHECK(run_crownhead({"perft", "1", "W:Wh6:Bd2,c5,g7", "--variant", "russian"}).out == "1\n");
+}
+
+TEST_CASE("variants lists every game and its losing form", "[cli]") {
+  const auto variants = objects_in(run_crownhead({"variants", "--json"}));
+  REQUIRE(variants.size() == 46);
+  CHECK(variants[0]["name"] == "english");
+  CHECK(variants[23]["rules"]["losing"] == true);
+}
+
+TEST_CASE("The exit status tells the kind of failure", "[cli]") {
+  const auto [line, status, message] = GENERATE(table<std::string, int, std::string>({
+      {"", 2, "generate"},
+      {"generate", 2, "--pieces"},
+      {"generate --pieces 3 --fast", 2, "--fast"},
+      {"generate --pieces 3 --threads 0", 2, "1 to 4096"},
+      {"generate --pieces 11", 1, "2 to 10"},
+      {"generate --pieces 3 --memory lots", 1, "not a size"},
+      {"generate --pieces 7 --memory 100M", 1, "needs at least"},
+      {"generate --pieces 2 --variant chess", 1, "english, italian"},
+      {"generate --pieces 2 --dir /dev/null/tables", 3, "/dev/null/tables"},
+      {"probe W:W3:B10", 1, "crowning row"},
+      {"probe W:WK1:BK32 --no-generate", 3, "crownhead generate KvK"},
+      {"probe B:W30,K31,K32:BK20,21,K22,K23,K1", 3, "crownhead generate KKKKMvKKM"},
+      {"stats KvK", 3, "KvK.wdl is missing"},
+      {"variants >/dev/full", 3, "cannot write"},
+  }));
+  const Finished run = run_shell("\"$CROWNHEAD\" " + line);
+  INFO(line);
+  CHECK(run.status == status);
+  CHECK_THAT(run.err, ContainsSubstring(message));
+}
+
+}  // namespace crownhead::test
