@@ -51,9 +51,17 @@ std::function<void(const Progress&)> progress_printer() {
 }
 
 std::string size_text(const Plan& plan) {
-  std::size_t tables = 0;
-  for (const Job& job : plan.jobs) tables += materials_of(job.pair.material).size();
-  return fmt::format("{} table{}, {} positions", tables, tables == 1 ? "" : "s", count_text(plan.cost().positions));
+  const auto tables_in = [](const std::vector<Job>& jobs) {
+    std::size_t tables = 0;
+    std::uint64_t positions = 0;
+    for (const Job& job : jobs) {
+      tables += materials_of(job.pair.material).size();
+      positions += job.cost.positions;
+    }
+    return fmt::format("{} table{}, {} positions", tables, tables == 1 ? "" : "s", count_text(positions));
+  };
+  if (plan.compactions.empty()) return tables_in(plan.jobs);
+  return (plan.jobs.empty() ? "" : tables_in(plan.jobs) + "; ") + tables_in(plan.compactions) + " to make compact";
 }
 
 OnDemandOptions on_demand_options(const Common& common, bool allowed) {

@@ -62,7 +62,7 @@ TableFile::TableFile(const File& file, const Variant& variant, TableId id) : pat
   if (header.magic != table_magic) refuse("is not a crownhead table");
   const bool intact = header.header_checksum == header.own_checksum();
   if (header.version > format_version || (intact && (header.features != 0 || header.draw_rule != 0 ||
-                                                     header.form > Form::compact || header.metric > Metric::dtc))) {
+                                                     header.form > Form::implied || header.metric > Metric::dtc))) {
     refuse(fmt::format("has a newer format (version {}) than this crownhead reads; upgrade crownhead, or else",
                        header.version));
   }
@@ -81,7 +81,7 @@ TableFile::TableFile(const File& file, const Variant& variant, TableId id) : pat
   form_ = header.form;
   try {
     if (header.directory_offset > size_ || header.block_count > most_blocks(variant, id.material) ||
-        (form_ == Form::compact && id.metric != Metric::wdl)) {
+        (form_ != Form::standard && id.metric != Metric::wdl)) {
       throw MalformedBytes();
     }
     const Bytes directory = file.read(header.directory_offset, size_ - header.directory_offset);
@@ -103,6 +103,7 @@ void TableFile::read_directory(ByteSpan compressed, std::uint64_t block_count, s
   while (!reader.rest().empty()) {
     const auto entry = reader.read<std::uint32_t>();
     if (entry == first_size_entry || entry > first_size_entry + max_block_bytes) throw MalformedBytes();
+    if (entry == left_out.number && form_ == Form::standard) throw MalformedBytes();
     directory_.push_back(entry);
     offsets_.push_back(offset);
     if (entry > first_size_entry) offset += entry - first_size_entry + checksum_bytes;

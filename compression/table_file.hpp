@@ -21,8 +21,12 @@ inline constexpr std::uint32_t first_size_entry = 1U << 16;
 /// What a file leaves out and how it codes the rest. A probe answers every position from either.
 enum class Form : std::uint8_t {
   standard,  ///< the fastest to probe
-  compact,   ///< the smallest; wdl tables only
+  compact,   ///< wdl only: tightly coded, and between equal forces half left out
+  implied,   ///< wdl only: the swapped table of a compact one, with all but its uniform blocks left out
 };
+
+/// In place of a uniform block's code: the block is not stored, and its values follow from the moves.
+inline constexpr Code left_out{0xFFFF};
 
 /// A table file's header and block directory, checked. It holds no file handle, and threads may share it.
 class TableFile {

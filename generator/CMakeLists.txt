@@ -1,10 +1,10 @@
 crownhead_library(generator PUBLIC crownhead::probe PRIVATE fmt::fmt TBB::tbb)
 
-# The same source, compiled once for each instruction set. Its vectors are explicit; the compiler's own cost a tenth.
+# The same source, compiled once for each instruction set.
 set(kernels kernels/portable.cpp kernels/avx2.cpp kernels/avx512.cpp)
 target_sources(crownhead_generator PRIVATE ${kernels})
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS
-                            "-fno-strict-aliasing;-fno-tree-vectorize;-Wno-psabi")
+                            "-fno-strict-aliasing;-Wno-psabi")
 
 set_source_files_properties(parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CROWNHEAD_SANITIZE MATCHES "thread")

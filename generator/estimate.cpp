@@ -141,4 +141,11 @@ Cost estimate_cost(const Variant& variant, TableId pair) {
   return cost;
 }
 
+Cost estimate_compaction(const Variant& variant, Material pair) {
+  const Cost solving = estimate_cost(variant, {pair});
+  constexpr double seconds_per_standard_byte = 1.2e-7;
+  const std::uint64_t memory = std::min(solving.least_memory, 4 * uncounted_memory);
+  return {solving.positions, 0.002 + static_cast<double>(solving.disk) * seconds_per_standard_byte, 0, memory, memory};
+}
+
 }  // namespace crownhead

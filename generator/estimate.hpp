@@ -12,6 +12,9 @@ inline constexpr std::uint64_t uncounted_memory = std::uint64_t{64} << 20;
 /// The cost of solving one pair. It builds no axis, so it is quick for any size.
 [[nodiscard]] Cost estimate_cost(const Variant& variant, TableId pair);
 
+/// The cost of making a solved pair compact. It frees more disk than it takes.
+[[nodiscard]] Cost estimate_compaction(const Variant& variant, Material pair);
+
 /// The tables whose sheets a pair's man moves lead to when they crown.
 [[nodiscard]] std::set<Material> crowned_tables(const Variant& variant, Material pair);
 

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "crownhead/generator/compaction.hpp"
 #include "crownhead/generator/estimate.hpp"
 #include "crownhead/generator/machine.hpp"
 #include "crownhead/generator/pair_solver.hpp"
@@ -29,7 +30,7 @@ class ProgressMeter {
 
   void advance(const Job& job, double share, bool by_others, bool waiting = false) {
     const std::scoped_lock lock(mutex_);
-    const double gain = share - std::exchange(shares_[job.pair], share);
+    const double gain = share - std::exchange(shares_[&job], share);
     const double positions = gain * static_cast<double>(job.cost.positions);
     positions_ += positions;
     work_ += gain * job.cost.cpu_seconds;
@@ -50,7 +51,7 @@ class ProgressMeter {
   Cost total_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
-  std::map<TableId, double> shares_;
+  std::map<const Job*, double> shares_;
   double positions_ = 0;
   double own_positions_ = 0;
   double work_ = 0;
@@ -78,8 +79,9 @@ class JobRunner {
     with_threads(threads_, [&] {
       start_jobs(nullptr);
       tasks_.wait();
+      if (failure_) std::rethrow_exception(failure_);
+      for (const Job& job : plan_.compactions) compact(job);
     });
-    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
@@ -147,6 +149,13 @@ class JobRunner {
     }
   }
 
+  void compact(const Job& job) {
+    const Journal lock = lock_journal(job);
+    compact_pair(build_, job.pair.material, [&](double share) { meter_.advance(job, share, false); });
+    meter_.advance(job, 1, false);
+    lock.remove();
+  }
+
   Journal lock_journal(const Job& job) {
     while (true) {
       build_.check_stop();
@@ -198,7 +207,7 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
 }
 
 void generate(const Plan& plan, const GenerateOptions& options) {
-  if (plan.jobs.empty()) return;
+  if (plan.empty()) return;
   require_room(plan, options);
   const std::filesystem::path folder = variant_folder(plan.folder, plan.variant);
   std::error_code fault;

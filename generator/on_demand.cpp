@@ -31,7 +31,9 @@ TablesNeeded::TablesNeeded(const Plan& plan, TableId missing, int threads)
                           table_path(plan.folder, plan.variant, missing).string(), duration_text(seconds),
                           bytes_text(cost.memory), bytes_text(cost.disk), command)) {}
 
-void OnDemand::require(const Request& request) {
+void OnDemand::require(const Request& wanted) {
+  Request request = wanted;
+  request.keep_forms = true;
   const auto affordable_plan = [&] {
     Plan plan = make_plan(tablebase_.folder(), tablebase_.variant(), request);
     if (plan.cost().cpu_seconds > options_.max_cpu_seconds) {

@@ -34,7 +34,7 @@ class OnDemand {
   OnDemand(const Tablebase& tablebase, OnDemandOptions options) : tablebase_(tablebase), options_(std::move(options)) {}
 
   /// Makes sure that these tables, and all that they depend on, are there. Throws TablesNeeded, or as generate() does.
-  void require(const Request& request);
+  void require(const Request& wanted);
 
   /// Returns `question()`, building and asking again whenever it throws MissingTable.
   template <class Question>

@@ -30,6 +30,52 @@ void add_with_needs(const Variant& variant, Material pair, std::set<Material>& p
   for (const Material next : next_pairs(variant, pair)) add_with_needs(variant, next, pairs);
 }
 
+std::optional<Form> form_of(const std::filesystem::path& folder, const Variant& variant, TableId table) {
+  const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
+  return file ? std::optional(TableFile(*file, variant, table).form()) : std::nullopt;
+}
+
+/// How many of a pair's tables are in each state.
+struct PairState {
+  int missing = 0;
+  int standard = 0;
+  int compact = 0;
+
+  PairState(const Plan& plan, TableId pair) {
+    for (const Material material : materials_of(pair.material)) {
+      const std::optional<Form> form = form_of(plan.folder, plan.variant, {material, pair.metric});
+      ++(!form ? missing : form == Form::standard ? standard : compact);
+    }
+  }
+};
+
+void add_job(Plan& plan, TableId pair) {
+  Job job{pair, {}, estimate_cost(plan.variant, pair)};
+  for (const Material next : next_pairs(plan.variant, pair.material)) job.needs.push_back({next, pair.metric});
+  if (pair.metric != Metric::wdl) job.needs.push_back({pair.material, Metric::wdl});
+  plan.jobs.push_back(std::move(job));
+}
+
+/// The solver reads standard tables only. Solving a pair again is the quickest way back from the compact form.
+void plan_outcomes(Plan& plan, const std::vector<Material>& pairs) {
+  const Request& request = plan.request;
+  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc;
+  std::map<Material, PairState> states;
+  std::set<Material> read;
+  for (const Material pair : pairs) {
+    if (states.try_emplace(pair, plan, TableId{pair}).first->second.missing > 0)
+      add_with_needs(plan.variant, pair, read);
+  }
+  for (const Material pair : pairs) {
+    const PairState& state = states.at(pair);
+    const bool solve = state.missing > 0 || (state.compact > 0 && (expand || read.contains(pair)));
+    if (solve) add_job(plan, {pair});
+    if (request.compact ? solve || state.standard > 0 : solve && state.compact > 0 && !expand) {
+      plan.compactions.push_back({{pair}, {}, estimate_compaction(plan.variant, pair)});
+    }
+  }
+}
+
 }  // namespace
 
 Material pair_of(Material material) {
@@ -43,8 +89,7 @@ std::vector<Material> materials_of(Material pair) {
 }
 
 bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table) {
-  const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
-  return file && TableFile(*file, variant, table).form() == Form::standard;
+  return form_of(folder, variant, table) == Form::standard;
 }
 
 Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
@@ -57,17 +102,12 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
     return std::tuple(pair.piece_count(), large_first.mover.size(), large_first.mover.men, large_first.waiter.men);
   });
 
-  Plan plan{folder, variant, request, {}};
-  for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
-    if ((metric == Metric::dtw && !request.dtw) || (metric == Metric::dtc && !request.dtc)) continue;
+  Plan plan{folder, variant, request, {}, {}};
+  plan_outcomes(plan, pairs);
+  for (const Metric metric : {Metric::dtw, Metric::dtc}) {
+    if (!(metric == Metric::dtw ? request.dtw : request.dtc)) continue;
     for (const Material pair : pairs) {
-      bool finished = true;
-      for (const Material material : materials_of(pair)) finished &= is_finished(folder, variant, {material, metric});
-      if (finished) continue;
-      Job job{{pair, metric}, {}, estimate_cost(variant, {pair, metric})};
-      for (const Material next : next_pairs(variant, pair)) job.needs.push_back({next, metric});
-      if (metric != Metric::wdl) job.needs.push_back({pair, Metric::wdl});
-      plan.jobs.push_back(std::move(job));
+      if (PairState(plan, {pair, metric}).missing > 0) add_job(plan, {pair, metric});
     }
   }
   return plan;
@@ -76,13 +116,15 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
 Cost Plan::cost() const {
   Cost sum;
   std::uint64_t largest_journal = 0;
-  for (const Job& job : jobs) {
-    sum.positions += job.cost.positions;
-    sum.cpu_seconds += job.cost.cpu_seconds;
-    sum.disk += job.cost.disk;
-    sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
-    sum.memory = std::max(sum.memory, job.cost.memory);
-    largest_journal = std::max(largest_journal, job.cost.disk);
+  for (const std::vector<Job>* list : {&jobs, &compactions}) {
+    for (const Job& job : *list) {
+      sum.positions += job.cost.positions;
+      sum.cpu_seconds += job.cost.cpu_seconds;
+      sum.disk += job.cost.disk;
+      sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
+      sum.memory = std::max(sum.memory, job.cost.memory);
+      largest_journal = std::max(largest_journal, job.cost.disk);
+    }
   }
   sum.disk += largest_journal;
   return sum;

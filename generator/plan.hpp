@@ -12,6 +12,10 @@ struct Request {
   std::vector<Material> materials;
   bool dtw = false;
   bool dtc = false;
+  /// Make the wdl tables compact. Without it, a request for wdl tables alone turns compact ones back to standard.
+  bool compact = false;
+  /// Leave every table that is there in the form that it has.
+  bool keep_forms = false;
 };
 
 /// What a piece of work is expected to take. docs/scaling.md says how this is estimated.
@@ -36,6 +40,9 @@ struct Plan {
   Variant variant;
   Request request;
   std::vector<Job> jobs;
+  std::vector<Job> compactions;  ///< pairs to make compact once all jobs are done
+
+  [[nodiscard]] bool empty() const { return jobs.empty() && compactions.empty(); }
 
   /// Sums, but for memory, which is that of the most demanding job.
   [[nodiscard]] Cost cost() const;
@@ -55,7 +62,7 @@ struct Plan {
 /// A pair's one or two materials.
 [[nodiscard]] std::vector<Material> materials_of(Material pair);
 
-/// Whether the table is in the folder. Throws CorruptTable if its header or directory is damaged.
+/// Whether the table is in the folder in the standard form. Throws CorruptTable if its header or directory is damaged.
 [[nodiscard]] bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table);
 
 }  // namespace crownhead

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "crownhead/compression/bit_moves.hpp"
-#include "crownhead/compression/stored_cells.hpp"
+#include "crownhead/compression/modelled_codec.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -59,7 +59,9 @@ std::vector<std::uint64_t> OpenTable::decode(const EncodedBlock& encoded, std::u
   const CellMask stored = stored_cells(variant_, index_, grid_.rows_of(block), grid_.columns_of(block));
   if (id_.metric == Metric::wdl) {
     std::vector<std::uint64_t> pairs(2 * stored.size());
-    spread(decode_outcomes(encoded, count_cells(stored)), stored, pairs.data(), instructions_);
+    const BlockPlace place{variant_, index_, grid_.rows_of(block), grid_.columns_of(block), stored};
+    spread(is_modelled(encoded) ? decode_modelled(encoded, place) : decode_outcomes(encoded, count_cells(stored)),
+           stored, pairs.data(), instructions_);
     return pairs;
   }
   const std::vector<std::uint16_t> codes = decode_distances(encoded, count_cells(stored));
@@ -96,8 +98,8 @@ Code OpenTable::load(const File& file, TableCell cell) const {
 TableSummary OpenTable::summary() const {
   const Tally& tally = file_.tally();
   TableSummary summary{
-      id_,          tally.count(Outcome::win),    tally.count(Outcome::draw), tally.count(Outcome::loss),
-      file_.size(), file_.form() == Form::compact};
+      id_,          tally.count(Outcome::win),     tally.count(Outcome::draw), tally.count(Outcome::loss),
+      file_.size(), file_.form() != Form::standard};
   if (id_.metric == Metric::wdl) return summary;
 
   const auto longest = [&](Outcome outcome) -> std::optional<LongestPlay> {

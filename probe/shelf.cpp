@@ -36,6 +36,9 @@ std::shared_ptr<const Axis> Shelf::axis(Force force) {
 std::shared_ptr<const File> Shelf::file_of(const OpenTable& table) {
   std::shared_ptr<const File> file = files_.open(table.file().path());
   if (!file) throw StorageError(table.file().path().string() + " was removed while in use; generate it again");
+  if (file->size() != table.file().size()) {
+    throw StorageError(table.file().path().string() + " was replaced or cut while in use; open the tables again");
+  }
   return file;
 }
 

@@ -39,10 +39,16 @@ class Tablebase::Prober {
     return opened;
   }
 
-  std::optional<Outcome> wdl(const Position& position, Effort effort) {
-    if (!is_stored(position)) return best_reply(position, effort);
-    const std::optional<Code> code = look_up<false>(position, Metric::wdl, effort);
-    return code ? std::optional(code->outcome()) : std::nullopt;
+  std::optional<Outcome> wdl(const Position& position, Effort effort, int depth = 0) {
+    if (is_stored(position)) {
+      const std::optional<Code> code = look_up<false>(position, Metric::wdl, effort);
+      if (code != left_out) return code ? std::optional(code->outcome()) : std::nullopt;
+      // Each further ply of this search takes a capture or a crowning, unless both tables of a pair are left out.
+      if (depth > 8 * max_pieces) {
+        shelf_.if_open({Material::of(position)})->file().refuse("is left to its swapped table, and that one to it");
+      }
+    }
+    return best_reply(position, effort, depth);
   }
 
   /// Needs the outcome, which is not a draw, since that decides which replies count.
@@ -85,7 +91,7 @@ class Tablebase::Prober {
     return open->load(*shelf_.file_of(*open), cell);
   }
 
-  std::optional<Outcome> best_reply(const Position& position, Effort effort) {
+  std::optional<Outcome> best_reply(const Position& position, Effort effort, int depth) {
     if (position.mover().all().empty()) return variant().outcome_without_moves();
     // Without a bound on the pieces, a crowded board could make the captures branch for ever.
     if (position.piece_count() > 2 * max_pieces && !position.waiter().all().empty()) {
@@ -96,7 +102,7 @@ class Tablebase::Prober {
     if (moves.empty()) return variant().outcome_without_moves();
     Outcome best = Outcome::loss;
     for (const Move& move : moves) {
-      const std::optional<Outcome> reply = wdl(play(position, move), effort);
+      const std::optional<Outcome> reply = wdl(play(position, move), effort, depth + 1);
       if (!reply) return std::nullopt;
       best = std::max(best, reversed(*reply));
       if (best == Outcome::win) break;

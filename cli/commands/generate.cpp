@@ -21,6 +21,8 @@ class GenerateCommand : public Command {
             {"--pieces", &pieces_, "Every ending with up to so many pieces", "N"},
             {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
             {"--dtc", &request_.dtc, "Also the distances to the next capture or man move"},
+            {"--compact", &request_.compact,
+             "Write, or convert to, the smallest files; without it they are converted back"},
             {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
             {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
   }
@@ -36,7 +38,7 @@ class GenerateCommand : public Command {
         .threads = common.threads, .memory = memory_ ? parse_bytes(*memory_) : 0, .on_progress = progress_printer()};
     const Plan plan = make_plan(common.folder, common.variant, request_);
     const std::string folder = variant_folder(common.folder, common.variant).string();
-    if (plan.jobs.empty()) {
+    if (plan.empty()) {
       report("nothing to do: all these tables are in " + folder);
       return ExitStatus::done;
     }
@@ -82,6 +84,10 @@ class GenerateCommand : public Command {
     for (const Job& job : plan.jobs) {
       rows.push_back({file_name(job.pair), count_text(job.cost.positions), duration_text(job.cost.cpu_seconds),
                       bytes_text(job.cost.disk), bytes_text(job.cost.memory), bytes_text(job.cost.least_memory)});
+    }
+    for (const Job& job : plan.compactions) {
+      rows.push_back(
+          {file_name(job.pair) + " to compact", count_text(job.cost.positions), duration_text(job.cost.cpu_seconds)});
     }
     print_table(rows, "lrrrrr");
     print_line(fmt::format("\n{} of CPU time in all; the longest chain of dependent pairs has {:.1f}% of it.",
