@@ -1,0 +1,65 @@
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+add_subdirectory(../probe/c_api c_api)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+install(TARGETS crownhead)
+install(FILES ../LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
+install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(DIRECTORY ../examples DESTINATION "${CMAKE_INSTALL_DOCDIR}" USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../data/rules DESTINATION "${CMAKE_INSTALL_DATADIR}/crownhead")
+
+# The manual page and the completions are written from the program's --help, so the program must run here.
+if(NOT CMAKE_CROSSCOMPILING AND NOT CROWNHEAD_SANITIZE)
+  set(written "")
+  function(crownhead_from_help format file destination)
+    add_custom_command(
+      OUTPUT ${file}
+      COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/help/write" $<TARGET_FILE:crownhead> ${format} ${file}
+      DEPENDS crownhead help/write help/read.awk help/${format}.awk
+      VERBATIM)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${file}" DESTINATION "${destination}" ${ARGN})
+    set(written ${written} ${file} PARENT_SCOPE)
+  endfunction()
+  crownhead_from_help(man crownhead.1 "${CMAKE_INSTALL_MANDIR}/man1")
+  crownhead_from_help(bash crownhead.bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME crownhead)
+  crownhead_from_help(fish crownhead.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
+  # Debian's zsh looks in the first of these under /usr, and every zsh in the second under /usr/local.
+  crownhead_from_help(zsh _crownhead "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_crownhead" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")
+  add_custom_target(crownhead_manuals ALL DEPENDS ${written})
+endif()
+
+# The CMake package has three components, so that an engine needs only what the part that it links needs.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
+install(TARGETS crownhead_c EXPORT c INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
+get_property(libraries GLOBAL PROPERTY CROWNHEAD_LIBRARIES)
+list(REMOVE_ITEM libraries crownhead_explorer) # a front end, which is part of the program
+set(component probe)
+foreach(library ${libraries})
+  get_target_property(folder ${library} SOURCE_DIR)
+  file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.hpp")
+  get_filename_component(name "${folder}" NAME)
+  install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/crownhead/${name}")
+  install(TARGETS ${library} EXPORT ${component} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  if(library STREQUAL "crownhead_probe")
+    set(component generator)
+  endif()
+endforeach()
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/crownhead")
+foreach(component c probe generator)
+  install(EXPORT ${component} NAMESPACE crownhead:: DESTINATION "${package_folder}" FILE ${component}-targets.cmake)
+endforeach()
+write_basic_package_version_file(crownhead-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES crownhead-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/crownhead-config-version.cmake"
+        DESTINATION "${package_folder}")
+
+# Paths relative to the file itself hold for any prefix, even one that is chosen after configuring.
+file(RELATIVE_PATH include_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(crownhead.pc.in crownhead.pc @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/crownhead.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+include(deb.cmake)

@@ -1,0 +1,223 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "crownhead.h"
+#include "crownhead/notation/bitboards.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/rule_file.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/probe/best_play.hpp"
+
+struct crownhead_tablebase {
+  crownhead::Tablebase tables;
+  crownhead::Bitboards bitboards;
+};
+
+namespace {
+
+using namespace crownhead;
+
+// Of a fixed size, so that even a lack of memory can be reported.
+thread_local std::array<char, 4096> last_error{};
+
+void copy_text(std::string_view text, std::span<char> buffer) noexcept {
+  const std::size_t length = std::min(text.size(), buffer.size() - 1);
+  std::copy_n(text.data(), length, buffer.data());
+  buffer[length] = '\0';
+}
+
+crownhead_status failure(crownhead_status status, std::string_view message) noexcept {
+  copy_text(message, last_error);
+  return status;
+}
+
+/// Runs the body of an exported function, and turns what it throws into a status.
+template <class Body>
+crownhead_status guarded(Body body) noexcept {
+  try {
+    return body();
+  } catch (const MissingTable& fault) {
+    return failure(CROWNHEAD_MISSING_TABLE, fault.what());
+  } catch (const CorruptTable& fault) {
+    return failure(CROWNHEAD_CORRUPT_TABLE, fault.what());
+  } catch (const StorageError& fault) {
+    return failure(CROWNHEAD_IO_ERROR, fault.what());
+  } catch (const IllegalPosition& fault) {
+    return failure(CROWNHEAD_ILLEGAL_POSITION, fault.what());
+  } catch (const LimitExceeded& fault) {
+    return failure(CROWNHEAD_LIMIT_EXCEEDED, fault.what());
+  } catch (const InvalidInput& fault) {
+    return failure(CROWNHEAD_INVALID_ARGUMENT, fault.what());
+  } catch (const std::system_error& fault) {
+    return failure(CROWNHEAD_IO_ERROR, fault.what());
+  } catch (const std::bad_alloc&) {
+    return failure(CROWNHEAD_OUT_OF_MEMORY, "out of memory; open the tablebase with a smaller cache");
+  } catch (const std::exception& fault) {
+    return failure(CROWNHEAD_INTERNAL_ERROR, fault.what());
+  } catch (...) {
+    return failure(CROWNHEAD_INTERNAL_ERROR, "an unknown fault");
+  }
+}
+
+template <class... Pointers>
+void require_given(const char* function, const Pointers*... pointers) {
+  if (((pointers == nullptr) || ...)) throw InvalidInput(fmt::format("{} was given a null pointer", function));
+}
+
+Position from_c(const Bitboards& bitboards, const crownhead_position& position) {
+  if (position.to_move != CROWNHEAD_WHITE && position.to_move != CROWNHEAD_BLACK) {
+    throw IllegalPosition(fmt::format("no side to move: to_move is {}, not 0 or 1", position.to_move));
+  }
+  const auto squares = [&](crownhead_squares set) {
+    return bitboards.squares(Bitboards::Bits{set.high} << 64 | set.low);
+  };
+  return {{squares(position.white_men), squares(position.white_kings)},
+          {squares(position.black_men), squares(position.black_kings)},
+          position.to_move == CROWNHEAD_WHITE ? Colour::white : Colour::black};
+}
+
+crownhead_squares to_c(const Bitboards& bitboards, SquareSet squares) {
+  const Bitboards::Bits bits = bitboards.bits(squares);
+  return {static_cast<std::uint64_t>(bits), static_cast<std::uint64_t>(bits >> 64)};
+}
+
+crownhead_position to_c(const Bitboards& bitboards, const Position& position) {
+  return {to_c(bitboards, position.white.men), to_c(bitboards, position.white.kings),
+          to_c(bitboards, position.black.men), to_c(bitboards, position.black.kings),
+          position.to_move == Colour::white ? CROWNHEAD_WHITE : CROWNHEAD_BLACK};
+}
+
+crownhead_wdl to_c(Outcome outcome) { return static_cast<crownhead_wdl>(outcome); }
+
+crownhead_value to_c(const Value& value) {
+  const auto plies = [](std::optional<Plies> distance) {
+    return distance ? std::int32_t{distance->count} : std::int32_t{CROWNHEAD_NO_DISTANCE};
+  };
+  return {to_c(value.wdl), plies(value.dtw), plies(value.dtc)};
+}
+
+int complete_pieces(const Tablebase& tables) {
+  const std::vector<Material> present = tables.materials();
+  const auto is_present = [&](Material material) { return std::ranges::find(present, material) != present.end(); };
+  int complete = 0;
+  try {
+    for (int pieces = 2; pieces <= max_pieces; ++pieces) {
+      if (!std::ranges::all_of(materials_up_to(tables.variant(), pieces), is_present)) break;
+      complete = pieces;
+    }
+  } catch (const LimitExceeded&) {
+    return complete;  // the folder has all that this board allows
+  }
+  return complete;
+}
+
+}  // namespace
+
+const char* crownhead_version() { return CROWNHEAD_VERSION; }
+
+const char* crownhead_last_error() { return last_error.data(); }
+
+crownhead_status crownhead_open(const char* folder, const char* variant, size_t cache_bytes,
+                                crownhead_tablebase** tablebase) {
+  return guarded([&] {
+    require_given("crownhead_open", tablebase);
+    const Variant game = load_variant(variant != nullptr ? variant : "english");
+    const std::filesystem::path path = folder != nullptr ? folder : default_folder();
+    if (!std::filesystem::is_directory(path)) {
+      throw StorageError(fmt::format("'{}' is not a folder; 'crownhead generate' makes one", path.string()));
+    }
+    TablebaseOptions options;
+    if (cache_bytes != 0) options.cache_bytes = cache_bytes;
+    // Files are opened later, perhaps after the caller has changed its working folder.
+    *tablebase = new crownhead_tablebase{Tablebase(std::filesystem::absolute(path), game, options), Bitboards(game)};
+    return CROWNHEAD_OK;
+  });
+}
+
+void crownhead_close(crownhead_tablebase* tablebase) { delete tablebase; }
+
+crownhead_status crownhead_complete_pieces(const crownhead_tablebase* tablebase, int32_t* pieces) {
+  return guarded([&] {
+    require_given("crownhead_complete_pieces", tablebase, pieces);
+    tablebase->tables.refresh();
+    *pieces = complete_pieces(tablebase->tables);
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_parse_fen(const crownhead_tablebase* tablebase, const char* fen,
+                                     crownhead_position* position) {
+  return guarded([&] {
+    require_given("crownhead_parse_fen", tablebase, fen, position);
+    *position = to_c(tablebase->bitboards, parse_fen(tablebase->tables.variant(), fen));
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe_wdl(const crownhead_tablebase* tablebase, const crownhead_position* position,
+                                     crownhead_wdl* wdl) {
+  return guarded([&] {
+    require_given("crownhead_probe_wdl", tablebase, position, wdl);
+    *wdl = to_c(tablebase->tables.wdl(from_c(tablebase->bitboards, *position)));
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe_cached(const crownhead_tablebase* tablebase, const crownhead_position* position,
+                                        crownhead_wdl* wdl) {
+  return guarded([&] {
+    require_given("crownhead_probe_cached", tablebase, position, wdl);
+    const Position asked = from_c(tablebase->bitboards, *position);
+    const std::optional<Outcome> outcome = tablebase->tables.cached_wdl(asked);
+    if (!outcome) {
+      const Variant& variant = tablebase->tables.variant();
+      if (!variant.allows(asked)) require_legal(variant, asked);
+      return CROWNHEAD_NOT_CACHED;
+    }
+    *wdl = to_c(*outcome);
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe(const crownhead_tablebase* tablebase, const crownhead_position* position,
+                                 crownhead_value* value) {
+  return guarded([&] {
+    require_given("crownhead_probe", tablebase, position, value);
+    *value = to_c(tablebase->tables.probe(from_c(tablebase->bitboards, *position)));
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe_fen(const crownhead_tablebase* tablebase, const char* fen, crownhead_value* value) {
+  return guarded([&] {
+    require_given("crownhead_probe_fen", tablebase, fen, value);
+    *value = to_c(tablebase->tables.probe(parse_fen(tablebase->tables.variant(), fen)));
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_best_move(const crownhead_tablebase* tablebase, const crownhead_position* position,
+                                     crownhead_move* move) {
+  return guarded([&] {
+    require_given("crownhead_best_move", tablebase, position, move);
+    const auto& [tables, bitboards] = *tablebase;
+    const Position asked = from_c(bitboards, *position);
+    require_legal(tables.variant(), asked);
+    const std::vector<RatedMove> moves = rated_moves(tables, asked);
+    if (moves.empty()) return CROWNHEAD_NO_MOVE;
+    const RatedMove& best = moves.front();
+    crownhead_move found{.from = square_number(tables.variant(), best.move.from),
+                         .to = square_number(tables.variant(), best.move.to),
+                         .captured = to_c(bitboards, best.move.captured),
+                         .after = to_c(bitboards, best.after),
+                         .value = to_c(best.value)};
+    const std::string text = move_text(tables.variant(), asked, best.move);
+    if (text.size() >= sizeof found.text) throw LimitExceeded("the best move takes more pieces than its text can name");
+    copy_text(text, found.text);
+    *move = found;
+    return CROWNHEAD_OK;
+  });
+}

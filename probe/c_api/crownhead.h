@@ -1,0 +1,122 @@
+/* Probing crownhead's endgame tables from C, and from any language that can call it. Link with -lcrownhead.
+ *
+ * A tablebase may be used by many threads at once. Values are for the side to move, and any legal position may be
+ * probed, pending captures included. A function writes its result only when it returns CROWNHEAD_OK.
+ * Later releases may add functions and statuses; what is here keeps its meaning and its layout. */
+#ifndef CROWNHEAD_H
+#define CROWNHEAD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define CROWNHEAD_API __attribute__((visibility("default")))
+#else
+#define CROWNHEAD_API
+#endif
+
+typedef enum crownhead_status {
+  CROWNHEAD_OK = 0,
+  CROWNHEAD_NOT_CACHED = 1,       /* crownhead_probe_cached only: memory alone does not tell */
+  CROWNHEAD_NO_MOVE = 2,          /* crownhead_best_move only: the game is over */
+  CROWNHEAD_MISSING_TABLE = 3,    /* crownhead_last_error has the command that builds it */
+  CROWNHEAD_LIMIT_EXCEEDED = 4,   /* more pieces than any table can have */
+  CROWNHEAD_ILLEGAL_POSITION = 5, /* written wrongly, or cannot stand on the board */
+  CROWNHEAD_INVALID_ARGUMENT = 6, /* a null pointer, an unknown variant or a faulty rule file */
+  CROWNHEAD_CORRUPT_TABLE = 7,
+  CROWNHEAD_IO_ERROR = 8,
+  CROWNHEAD_OUT_OF_MEMORY = 9,
+  CROWNHEAD_INTERNAL_ERROR = 10
+} crownhead_status;
+
+typedef enum crownhead_wdl { CROWNHEAD_LOSS = -1, CROWNHEAD_DRAW = 0, CROWNHEAD_WIN = 1 } crownhead_wdl;
+
+enum { CROWNHEAD_WHITE = 0, CROWNHEAD_BLACK = 1 };
+enum { CROWNHEAD_NO_DISTANCE = -1 };
+
+/* Square n, as the variant's players number it, is bit n - 1 of `low`; from square 65 on, bit n - 65 of `high`.
+ * A board with algebraic names counts its playing squares from 1 in reading order, with White at the bottom. */
+typedef struct crownhead_squares {
+  uint64_t low;
+  uint64_t high;
+} crownhead_squares;
+
+typedef struct crownhead_position {
+  crownhead_squares white_men;
+  crownhead_squares white_kings;
+  crownhead_squares black_men;
+  crownhead_squares black_kings;
+  int32_t to_move; /* CROWNHEAD_WHITE or CROWNHEAD_BLACK */
+} crownhead_position;
+
+/* A distance is CROWNHEAD_NO_DISTANCE for a draw, and without its table. */
+typedef struct crownhead_value {
+  crownhead_wdl wdl;
+  int32_t dtw; /* plies to the end of the game */
+  int32_t dtc; /* plies up to and including the next capture or man move */
+} crownhead_value;
+
+typedef struct crownhead_move {
+  int32_t from; /* square numbers, from 1 */
+  int32_t to;
+  crownhead_squares captured;
+  crownhead_position after;
+  crownhead_value value; /* for the player who makes the move, that move included */
+  char text[128];        /* "22-18", "26x17x10" or "c3-d4" */
+} crownhead_move;
+
+typedef struct crownhead_tablebase crownhead_tablebase;
+
+/* The library's version, such as "0.1.0". */
+CROWNHEAD_API const char* crownhead_version(void);
+
+/* Why this thread's latest failed call failed; "" before the first. Valid until its next failure.
+ * CROWNHEAD_NOT_CACHED and CROWNHEAD_NO_MOVE are answers, not failures, and leave it as it is. */
+CROWNHEAD_API const char* crownhead_last_error(void);
+
+/* Opens one variant's tables. Files are read when first needed, and never written.
+ * folder: NULL for $CROWNHEAD_DIR, else the XDG data folder. It must exist.
+ * variant: a name or the path of a .toml rule file; NULL for English.
+ * cache_bytes: the most memory for decoded blocks; 0 for 256 MiB. */
+CROWNHEAD_API crownhead_status crownhead_open(const char* folder, const char* variant, size_t cache_bytes,
+                                              crownhead_tablebase** tablebase);
+
+/* No other thread may still be using the tablebase. NULL is allowed. */
+CROWNHEAD_API void crownhead_close(crownhead_tablebase* tablebase);
+
+/* The largest number of pieces up to which the folder has every win/draw/loss table; 0 if there is none.
+ * It looks at the folder anew, and makes tables built since the opening available to the probes. */
+CROWNHEAD_API crownhead_status crownhead_complete_pieces(const crownhead_tablebase* tablebase, int32_t* pieces);
+
+/* Reads a position in any form that the crownhead program reads. */
+CROWNHEAD_API crownhead_status crownhead_parse_fen(const crownhead_tablebase* tablebase, const char* fen,
+                                                   crownhead_position* position);
+
+/* The outcome alone: the probe for a search. */
+CROWNHEAD_API crownhead_status crownhead_probe_wdl(const crownhead_tablebase* tablebase,
+                                                   const crownhead_position* position, crownhead_wdl* wdl);
+
+/* As crownhead_probe_wdl, but it never touches the disk or waits for a lock. */
+CROWNHEAD_API crownhead_status crownhead_probe_cached(const crownhead_tablebase* tablebase,
+                                                      const crownhead_position* position, crownhead_wdl* wdl);
+
+/* The outcome, with those distances that the folder has. */
+CROWNHEAD_API crownhead_status crownhead_probe(const crownhead_tablebase* tablebase, const crownhead_position* position,
+                                               crownhead_value* value);
+CROWNHEAD_API crownhead_status crownhead_probe_fen(const crownhead_tablebase* tablebase, const char* fen,
+                                                   crownhead_value* value);
+
+/* A move with the best outcome; with distance tables, the quickest win or the longest defence.
+ * Without them it keeps a win but need not bring it nearer. */
+CROWNHEAD_API crownhead_status crownhead_best_move(const crownhead_tablebase* tablebase,
+                                                   const crownhead_position* position, crownhead_move* move);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
