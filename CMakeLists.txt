@@ -3,6 +3,7 @@ project(crownhead VERSION 0.1.0 DESCRIPTION "Endgame tablebases for draughts and
 
 option(CROWNHEAD_TESTS "Build the tests" OFF)
 option(CROWNHEAD_BENCHMARKS "Build the benchmarks" OFF)
+option(CROWNHEAD_PYTHON "Build the Python module" OFF)
 option(CROWNHEAD_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(CROWNHEAD_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

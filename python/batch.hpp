@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "crownhead/notation/bitboards.hpp"
+#include "crownhead/probe/tablebase.hpp"
+
+namespace crownhead::python {
+
+/// A position as a row of words: White's men and kings, Black's men and kings, then 0 or 1 for White or Black to move.
+/// A bitboard takes one word, or two with the low one first on a board of more than 64 squares.
+class RowFormat {
+ public:
+  explicit RowFormat(const Variant& variant) : bitboards_(variant), wide_(variant.board().square_count() > 64) {}
+
+  [[nodiscard]] std::size_t width() const { return wide_ ? 9 : 5; }
+  /// Throws IllegalPosition for a square off the board or no side to move; does not ask if the pieces can stand so.
+  [[nodiscard]] Position read(const std::uint64_t* row) const;
+  void write(const Position& position, std::uint64_t* row) const;
+
+ private:
+  Bitboards bitboards_;
+  bool wide_;
+};
+
+inline constexpr std::int8_t unknown_outcome = -128;
+inline constexpr std::int16_t no_distance = -1;
+
+/// One entry a row. The two distances are both empty if they are not wanted.
+struct BatchValues {
+  std::span<std::int8_t> wdl;
+  std::span<std::int16_t> dtw;
+  std::span<std::int16_t> dtc;
+};
+
+/// Probes each row. With `missing_ok`, a position that has no table gets unknown_outcome.
+/// A refusal names its row, counting from `first_row`.
+void probe_rows(const Tablebase& tablebase, const RowFormat& format, std::span<const std::uint64_t> rows,
+                const BatchValues& values, bool missing_ok, std::size_t first_row);
+
+/// Fills the rows with positions of a material, each as likely as any other, and with either colour to move.
+void sample_rows(const Variant& variant, const RowFormat& format, Material material, bool no_captures,
+                 std::uint64_t seed, std::span<std::uint64_t> rows);
+
+/// Throws the refusal that is being handled again, with the number of its row.
+[[noreturn]] void rethrow_for_row(std::size_t row);
+
+}  // namespace crownhead::python

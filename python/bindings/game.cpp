@@ -1,0 +1,111 @@
+// A variant's rules and notation.
+
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/rule_file.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/svg_diagram.hpp"
+#include "crownhead/notation/text_diagram.hpp"
+#include "crownhead/python/bindings/bindings.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead::python {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+Texts square_names(const Game& game) {
+  Texts names;
+  for (int number = 1; number <= game.variant.board().square_count(); ++number) {
+    names.push_back(square_name(game.variant, square_numbered(game.variant, number)));
+  }
+  return names;
+}
+
+Texts legal_move_texts(const Game& game, std::string_view fen) {
+  const Position position = parse_fen(game.variant, fen);
+  Texts texts;
+  for (const Move& move : legal_moves(game.variant, position)) texts.push_back(move_text(game.variant, position, move));
+  return texts;
+}
+
+std::string fen_after(const Game& game, std::string_view fen, std::string_view move) {
+  const Position position = parse_fen(game.variant, fen);
+  return to_fen(game.variant, play(position, parse_move(game.variant, position, move)));
+}
+
+std::string svg_of(const Game& game, std::string_view fen, int width, bool flipped, std::string_view caption) {
+  return svg_diagram(game.variant, parse_fen(game.variant, fen),
+                     {.width = width, .flipped = flipped, .caption = std::string(caption)});
+}
+
+Texts material_names_up_to(const Game& game, int pieces) {
+  Texts names;
+  for (const Material material : materials_up_to(game.variant, pieces)) names.push_back(name_of(material));
+  return names;
+}
+
+py::bytearray rows_of_fens(const Game& game, const Texts& fens) {
+  std::vector<std::uint64_t> rows(fens.size() * game.rows.width());
+  {
+    const py::gil_scoped_release unlocked;
+    for (std::size_t row = 0; row < fens.size(); ++row) {
+      try {
+        game.rows.write(parse_fen(game.variant, fens[row]), &rows[row * game.rows.width()]);
+      } catch (const InvalidInput&) {
+        rethrow_for_row(row);
+      }
+    }
+  }
+  return {reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(std::uint64_t)};
+}
+
+Texts fens_of_rows(const Game& game, const py::buffer& array) {
+  const Entries<const std::uint64_t> rows(array, game.rows.width());
+  const py::gil_scoped_release unlocked;
+  Texts fens(rows.span().size() / game.rows.width());
+  for (std::size_t row = 0; row < fens.size(); ++row) {
+    try {
+      const Position position = game.rows.read(&rows.span()[row * game.rows.width()]);
+      require_legal(game.variant, position);
+      fens[row] = to_fen(game.variant, position);
+    } catch (const InvalidInput&) {
+      rethrow_for_row(row);
+    }
+  }
+  return fens;
+}
+
+void sample_into(const Game& game, std::string_view material, bool no_captures, std::uint64_t seed,
+                 const py::buffer& array) {
+  const Entries<std::uint64_t> rows(array, game.rows.width());
+  const py::gil_scoped_release unlocked;
+  sample_rows(game.variant, game.rows, parse_material(game.variant, material), no_captures, seed, rows.span());
+}
+
+}  // namespace
+
+void bind_game(py::module_& module) {
+  using Text = std::string_view;
+  py::class_<Game>(module, "Game")
+      .def(py::init([](Text name_or_path) { return Game(load_variant(name_or_path)); }))
+      .def("name", [](const Game& game) { return game.variant.name(); })
+      .def("fingerprint", [](const Game& game) { return game.variant.fingerprint(); })
+      .def("row_width", [](const Game& game) { return game.rows.width(); })
+      .def("start", [](const Game& game) { return to_fen(game.variant, game.variant.start()); })
+      .def("squares", &square_names)
+      .def("canonical", [](const Game& game, Text fen) { return to_fen(game.variant, parse_fen(game.variant, fen)); })
+      .def("material", [](const Game& game, Text fen) { return name_of(Material::of(parse_fen(game.variant, fen))); })
+      .def("diagram",
+           [](const Game& game, Text fen) { return text_diagram(game.variant, parse_fen(game.variant, fen)); })
+      .def("svg", &svg_of)
+      .def("legal_moves", &legal_move_texts)
+      .def("play", &fen_after)
+      .def("materials_up_to", &material_names_up_to)
+      .def("position_count",
+           [](const Game& game, Text name) { return position_count(game.variant, parse_material(game.variant, name)); })
+      .def("rows_of", &rows_of_fens)
+      .def("fens_of", &fens_of_rows)
+      .def("sample", &sample_into);
+}
+
+}  // namespace crownhead::python

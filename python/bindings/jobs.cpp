@@ -1,0 +1,160 @@
+// Work that may take long. Python runs it on a thread of its own, and watches and stops it through a Control.
+
+#include "crownhead/generator/on_demand.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/text.hpp"
+#include "crownhead/python/bindings/bindings.hpp"
+#include "crownhead/search/search.hpp"
+#include "crownhead/verify/find.hpp"
+
+namespace crownhead::python {
+namespace {
+
+py::object latest_progress(Control& control) {
+  const std::optional<Progress> progress = [&] {
+    const std::scoped_lock lock(control.mutex);
+    return control.progress;
+  }();
+  if (!progress) return py::none();
+  return py::make_tuple(file_name(progress->table), progress->positions, progress->total, progress->seconds,
+                        progress->positions_per_second, progress->seconds_left, progress->waiting);
+}
+
+GenerateOptions watched_by(Control& control, int threads, std::uint64_t memory) {
+  const auto keep = [&control](const Progress& progress) {
+    const std::scoped_lock lock(control.mutex);
+    control.progress = progress;
+  };
+  return {.threads = threads, .memory = memory, .on_progress = keep, .stop = control.stop.get_token()};
+}
+
+Plan plan_of(std::string_view folder, const Game& game, const std::vector<std::string>& materials, bool dtw, bool dtc) {
+  Request request{.dtw = dtw, .dtc = dtc};
+  for (const std::string& name : materials) request.materials.push_back(parse_material(game.variant, name));
+  return make_plan(folder, game.variant, request);
+}
+
+py::tuple describe_plan(const Plan& plan, int threads) {
+  std::vector<std::string> tables;
+  for (const Job& job : plan.jobs) {
+    for (const Material material : materials_of(job.pair.material)) {
+      tables.push_back(file_name({material, job.pair.metric}));
+    }
+  }
+  const Cost cost = plan.cost();
+  return py::make_tuple(tables, cost.positions, plan.seconds(threads), cost.disk, cost.memory, cost.least_memory);
+}
+
+void run_plan(const Plan& plan, int threads, std::uint64_t memory, Control& control) {
+  generate(plan, watched_by(control, threads, memory));
+}
+
+void build_if_small(const Tablebase& tablebase, std::string_view material, std::string_view metric, Control& control) {
+  OnDemand(tablebase, {.generate = watched_by(control, 0, 0)})
+      .require({{parse_material(tablebase.variant(), material)}, metric == "dtw", metric == "dtc"});
+}
+
+/// From the dictionary that crownhead.Tablebase.find makes of its conditions.
+Filter filter_of(const Variant& variant, const py::dict& conditions) {
+  const auto text = [&](const char* key) { return conditions[key].cast<std::string>(); };
+  const auto flag = [&](const char* key) { return conditions[key].cast<bool>(); };
+  const auto given = [&](const char* key) { return !conditions[key].is_none(); };
+  const auto plies = [&](const char* key) {
+    return given(key) ? std::optional(Plies{conditions[key].cast<std::uint16_t>()}) : std::nullopt;
+  };
+  const auto placements = [&](const char* key) {
+    std::vector<Placement> parsed;
+    for (const std::string& placement : conditions[key].cast<std::vector<std::string>>()) {
+      parsed.push_back(parse_placement(variant, placement));
+    }
+    return parsed;
+  };
+  return {.to_move = parse_colour(text("to_move")),
+          .wdl = given("wdl") ? std::optional(parse_outcome(text("wdl"))) : std::nullopt,
+          .metric = parse_distance_metric(text("metric")),
+          .min_plies = plies("min_plies"),
+          .max_plies = plies("max_plies"),
+          .on = placements("on"),
+          .off = placements("off"),
+          .within = placements("within"),
+          .no_captures = flag("no_captures"),
+          .opposition = given("opposition") ? std::optional(flag("opposition")) : std::nullopt,
+          .only_move = flag("only_move"),
+          .zugzwang = flag("zugzwang")};
+}
+
+FindOrder order_named(std::string_view name) {
+  if (name == "table") return FindOrder::table;
+  if (name == "longest") return FindOrder::longest_first;
+  if (name == "shortest") return FindOrder::shortest_first;
+  throw InvalidInput("an order is table, longest or shortest, not " + excerpt(name));
+}
+
+/// Hands the matches to `deliver` in lists that start short, so that the first come soon, and then grow.
+void find_in(const Tablebase& tablebase, std::string_view material, const py::dict& conditions, std::string_view order,
+             std::optional<std::uint64_t> limit, int threads, const py::function& deliver, Control& control) {
+  const Variant& variant = tablebase.variant();
+  const Filter filter = filter_of(variant, conditions);
+  const FindOptions options{
+      .order = order_named(order), .limit = limit, .threads = threads, .stop = control.stop.get_token()};
+  std::vector<Probed> found;
+  std::size_t list_size = 1;
+  const auto visit = [&](const Position& position, const Value& value) {
+    found.push_back(probed(variant, position, value));
+    if (found.size() < list_size) return true;
+    list_size = std::min<std::size_t>(2 * list_size, 4096);
+    const py::gil_scoped_acquire locked;
+    deliver(std::exchange(found, {}));
+    return !options.stop.stop_requested();
+  };
+  {
+    const py::gil_scoped_release unlocked;
+    find_positions(tablebase, parse_material(variant, material), filter, visit, options);
+  }
+  deliver(found);
+}
+
+auto count_in(const Tablebase& tablebase, std::string_view material, const py::dict& conditions, int threads,
+              Control& control) {
+  const Filter filter = filter_of(tablebase.variant(), conditions);
+  const py::gil_scoped_release unlocked;
+  const OutcomeCounts counts = count_positions(tablebase, parse_material(tablebase.variant(), material), filter,
+                                               {.threads = threads, .stop = control.stop.get_token()});
+  return std::tuple(counts.wins, counts.draws, counts.losses);
+}
+
+auto search_in(const Tablebase& tablebase, std::string_view fen, std::optional<int> depth,
+               std::optional<double> seconds, std::optional<std::uint64_t> nodes,
+               const std::vector<std::string>& earlier, Control& control) {
+  const Variant& variant = tablebase.variant();
+  const Position position = parse_fen(variant, fen);
+  std::vector<Position> history;
+  history.reserve(earlier.size());
+  for (const std::string& text : earlier) history.push_back(parse_fen(variant, text));
+  const SearchResult result = Searcher(tablebase).search(
+      position, {.depth = depth, .seconds = seconds, .nodes = nodes, .stop = control.stop.get_token()}, history);
+  return std::tuple(result.move ? std::optional(move_text(variant, position, *result.move)) : std::nullopt,
+                    result.score, result.wdl ? std::optional(name_of(*result.wdl)) : std::nullopt,
+                    line_text(variant, position, result.line), plies_of(result.ends_within), result.depth, result.nodes,
+                    result.table_hits, result.seconds);
+}
+
+}  // namespace
+
+void bind_jobs(py::module_& module) {
+  py::class_<Control>(module, "Control")
+      .def(py::init())
+      .def("stop", [](Control& control) { control.stop.request_stop(); })
+      .def("progress", &latest_progress);
+  py::class_<Plan>(module, "Plan")
+      .def(py::init(&plan_of))
+      .def("describe", &describe_plan)
+      .def("run", &run_plan, WithoutGil());
+  module.def("parse_bytes", &parse_bytes);
+  module.def("build_if_small", &build_if_small, WithoutGil());
+  module.def("find", &find_in);
+  module.def("count", &count_in);
+  module.def("search", &search_in, WithoutGil());
+}
+
+}  // namespace crownhead::python

@@ -1,0 +1,93 @@
+// Questions that the tables answer at once.
+
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/probe/best_play.hpp"
+#include "crownhead/python/bindings/bindings.hpp"
+
+namespace crownhead::python {
+namespace {
+
+Metric metric_named(std::string_view name) {
+  for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
+    if (name == name_of(metric)) return metric;
+  }
+  throw InvalidInput("a metric is wdl, dtw or dtc");
+}
+
+Probed probe_fen(const Tablebase& tablebase, std::string_view fen) {
+  const Position position = parse_fen(tablebase.variant(), fen);
+  return probed(tablebase.variant(), position, tablebase.probe(position));
+}
+
+auto moves_of(const Tablebase& tablebase, std::string_view fen) {
+  const Variant& variant = tablebase.variant();
+  const Position position = parse_fen(variant, fen);
+  std::vector<std::tuple<std::string, bool, Probed>> moves;
+  for (const RatedMove& rated : rated_moves(tablebase, position)) {
+    moves.emplace_back(move_text(variant, position, rated.move), rated.only_move,
+                       probed(variant, rated.after, rated.value));
+  }
+  return moves;
+}
+
+auto line_of(const Tablebase& tablebase, std::string_view fen) {
+  const Position position = parse_fen(tablebase.variant(), fen);
+  const Line line = best_line(tablebase, position);
+  return std::tuple(name_of(line.outcome), line_text(tablebase.variant(), position, line.moves),
+                    plies_of(line.drawn_by_rule_at));
+}
+
+std::vector<std::string> materials_with(const Tablebase& tablebase, std::string_view metric) {
+  std::vector<std::string> names;
+  for (const Material material : tablebase.materials(metric_named(metric))) names.push_back(name_of(material));
+  return names;
+}
+
+py::tuple summary_of(const Tablebase& tablebase, std::string_view material, std::string_view metric) {
+  const Variant& variant = tablebase.variant();
+  const TableSummary summary = tablebase.summary({parse_material(variant, material), metric_named(metric)});
+  const auto longest = [&](const std::optional<LongestPlay>& play) -> py::object {
+    if (!play) return py::none();
+    return py::make_tuple(play->plies.count, to_fen(variant, play->position));
+  };
+  py::list bars;
+  for (const HistogramBar& bar : summary.histogram) {
+    bars.append(py::make_tuple(bar.plies.count, name_of(bar.outcome), bar.positions));
+  }
+  return py::make_tuple(name_of(summary.table.material), summary.wins, summary.draws, summary.losses, summary.bytes,
+                        longest(summary.longest_win), longest(summary.longest_loss), bars);
+}
+
+void probe_into(const Tablebase& tablebase, const Game& game, const py::buffer& positions, const py::buffer& wdl,
+                const py::buffer& dtw, const py::buffer& dtc, bool missing_ok, std::size_t first_row) {
+  const Entries<const std::uint64_t> rows(positions);
+  const Entries<std::int8_t> outcomes(wdl);
+  const Entries<std::int16_t> to_win(dtw);
+  const Entries<std::int16_t> to_convert(dtc);
+  const BatchValues values{outcomes.span(), to_win.span(), to_convert.span()};
+  if (rows.span().size() != values.wdl.size() * game.rows.width() || values.dtw.size() != values.dtc.size() ||
+      (!values.dtw.empty() && values.dtw.size() != values.wdl.size())) {
+    throw InvalidInput("the arrays of a batch differ in length");
+  }
+  const py::gil_scoped_release unlocked;
+  probe_rows(tablebase, game.rows, rows.span(), values, missing_ok, first_row);
+}
+
+}  // namespace
+
+void bind_tables(py::module_& module) {
+  py::class_<Tablebase>(module, "Tables")
+      .def(py::init([](std::string_view folder, const Game& game, std::size_t cache_bytes) {
+        return Tablebase(folder, game.variant, {.cache_bytes = cache_bytes});
+      }))
+      // It takes well under a microsecond: giving the GIL away would cost more, and far more if a thread took it.
+      .def("probe", &probe_fen)
+      .def("moves", &moves_of, WithoutGil())
+      .def("line", &line_of, WithoutGil())
+      .def("materials", &materials_with)
+      .def("summary", &summary_of)
+      .def("probe_rows", &probe_into)
+      .def("refresh", &Tablebase::refresh);
+}
+
+}  // namespace crownhead::python

@@ -1,0 +1,71 @@
+"""Endgame tablebases for draughts and its variants.
+
+>>> import crownhead, tempfile
+>>> with tempfile.TemporaryDirectory() as folder:
+...     plan = crownhead.generate(folder, pieces=4, dtw=True)
+...     with crownhead.Tablebase(folder) as tablebase:
+...         print(tablebase.probe("W:WK19,K23:B12,K28"))
+White to move wins in 61 plies
+"""
+
+from . import _core
+from .arrays import DRAW, LOSS, NO_DISTANCE, UNKNOWN, WIN, Batch, to_bitboards, to_fens, to_planes
+from .conditions import Conditions
+from .errors import (
+    ClosedError,
+    CorruptTableError,
+    Error,
+    IllegalMoveError,
+    IllegalPositionError,
+    InvalidInputError,
+    InvalidVariantError,
+    LimitExceededError,
+    MissingTableError,
+    StorageError,
+)
+from .generation import Plan, Progress, generate
+from .position import Board, Position
+from .results import Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
+from .tablebase import Tablebase
+from .variant import Variant, variants
+
+__version__: str = _core.version
+
+__all__ = [
+    "DRAW",
+    "LOSS",
+    "NO_DISTANCE",
+    "UNKNOWN",
+    "WIN",
+    "Batch",
+    "Board",
+    "ClosedError",
+    "Conditions",
+    "CorruptTableError",
+    "Counts",
+    "Error",
+    "HistogramBar",
+    "IllegalMoveError",
+    "IllegalPositionError",
+    "InvalidInputError",
+    "InvalidVariantError",
+    "LimitExceededError",
+    "Line",
+    "MissingTableError",
+    "Plan",
+    "Position",
+    "Probe",
+    "Progress",
+    "RatedMove",
+    "SearchResult",
+    "Stats",
+    "StorageError",
+    "Tablebase",
+    "Variant",
+    "Wdl",
+    "generate",
+    "to_bitboards",
+    "to_fens",
+    "to_planes",
+    "variants",
+]

@@ -1,0 +1,39 @@
+"""Checks of arguments that several functions share."""
+
+import operator
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from . import _core
+from .errors import InvalidInputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def whole_number(name: str, number: int, least: int, most: int) -> int:
+    if not least <= operator.index(number) <= most:
+        raise InvalidInputError(f"{name} takes a number from {least} to {most}, not {number}")
+    return int(number)
+
+
+def thread_count(threads: int | None) -> int:
+    return 0 if threads is None else whole_number("threads", threads, 1, 4096)
+
+
+def byte_count(name: str, size: int | str) -> int:
+    return _core.parse_bytes(size) if isinstance(size, str) else whole_number(name, size, 1, 2**62)
+
+
+def texts(one_or_many: str | Iterable[str]) -> list[str]:
+    return [one_or_many] if isinstance(one_or_many, str) else list(one_or_many)
+
+
+def folder(path: PathLike | None) -> Path:
+    """An absolute path, since files are opened later, perhaps from another working folder."""
+    if path is None:
+        path = os.fsdecode(_core.default_folder())
+    if not os.fspath(path) or "\0" in os.fspath(path):
+        raise InvalidInputError(f"{path!r} cannot name a folder of tables")
+    return Path(path).expanduser().absolute()

@@ -1,0 +1,89 @@
+"""Positions in NumPy arrays.
+
+A position is a row of five ``uint64``: the bitboards of White's men, White's kings, Black's men and Black's kings, then
+0 if White is to move and 1 if Black is. Square n is bit n - 1. On a board of more than 64 squares a bitboard takes two
+columns, the low one first, and so a row has nine.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import InvalidInputError
+from .position import PositionLike, fen_of
+from .variant import VariantLike, as_variant
+
+#: An array of bitboards, or any number of FENs or boards.
+Positions: TypeAlias = NDArray[np.uint64] | Iterable[PositionLike]
+
+WIN: Final = 1
+DRAW: Final = 0
+LOSS: Final = -1
+#: In `Batch.wdl`, with ``missing_ok``: the folder has no table for the position.
+UNKNOWN: Final = -128
+#: In `Batch.dtw` and `Batch.dtc`: a draw, or no table of that distance.
+NO_DISTANCE: Final = -1
+
+
+@dataclass(slots=True, eq=False)
+class Batch:
+    """Positions with their values for the side to move, one entry a position."""
+
+    positions: NDArray[np.uint64]  #: as bitboards
+    wdl: NDArray[np.int8]  #: `WIN`, `DRAW` or `LOSS`
+    dtw: NDArray[np.int16] | None  #: ``None`` unless distances were asked for
+    dtc: NDArray[np.int16] | None
+
+    def __len__(self) -> int:
+        return len(self.wdl)
+
+
+def to_bitboards(positions: Positions, variant: VariantLike = "english") -> NDArray[np.uint64]:
+    """A row of bitboards for each position. An array that is already so is not copied.
+
+    >>> to_bitboards(["B:WK1:B2,3"]).tolist()
+    [[0, 1, 6, 0, 1]]
+    """
+    rules = as_variant(variant)
+    width = rules._game.row_width()
+    if isinstance(positions, str):
+        raise TypeError("a batch is several positions; put a single FEN in a list")
+    if isinstance(positions, np.ndarray) and positions.dtype.kind not in "OUT":
+        if positions.dtype.kind not in "iu" or positions.shape[1:] != (width,):
+            raise InvalidInputError(
+                f"{rules} bitboards are integers of shape (n, {width}), not {positions.dtype} of {positions.shape}"
+            )
+        return np.require(positions, np.uint64, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
+    fens = [fen_of(position, rules) for position in positions]
+    return np.frombuffer(rules._game.rows_of(fens), np.uint64).reshape(len(fens), width)
+
+
+def to_fens(positions: Positions, variant: VariantLike = "english") -> list[str]:
+    """The canonical FEN of each position.
+
+    >>> to_fens(np.array([[0, 1, 6, 0, 1]]))
+    ['B:WK1:B2,3']
+    """
+    rules = as_variant(variant)
+    return rules._game.fens_of(to_bitboards(positions, rules))
+
+
+def to_planes(positions: Positions, variant: VariantLike = "english") -> NDArray[np.uint8]:
+    """Input for a network: zeros and ones of shape (n, 5, squares), in the order of `Variant.squares`.
+
+    The planes are White's men, White's kings, Black's men and Black's kings, then all ones if Black is to move.
+
+    >>> to_planes(["B:WK1:B2,3"])[0, :, :4].tolist()
+    [[0, 0, 0, 0], [1, 0, 0, 0], [0, 1, 1, 0], [0, 0, 0, 0], [1, 1, 1, 1]]
+    """
+    rules = as_variant(variant)
+    rows = to_bitboards(positions, rules)
+    squares = len(rules.squares)
+    octets = np.ascontiguousarray(rows[:, :-1], "<u8").view(np.uint8).reshape(len(rows), 4, 2 * (rows.shape[1] - 1))
+    planes = np.empty((len(rows), 5, squares), np.uint8)
+    planes[:, :4] = np.unpackbits(octets, axis=2, count=squares, bitorder="little")
+    planes[:, 4] = rows[:, -1:]
+    return planes

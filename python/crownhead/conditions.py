@@ -1,0 +1,52 @@
+"""What `Tablebase.find` and `Tablebase.count` can ask of a position."""
+
+from collections.abc import Iterable
+from typing import Literal, TypedDict
+
+from . import _arguments
+from .position import Colour
+from .results import Wdl
+
+
+class Conditions(TypedDict, total=False):
+    """Keyword arguments. A position passes if it meets them all.
+
+    A placement is W or B, K or M, a colon and squares, each part but the squares optional: ``"BK:1,5"``, ``"W:9-12"``,
+    ``"M:c3"`` or ``"14,15"``.
+    """
+
+    to_move: Colour  #: the colour of the material's first side; White by default
+    wdl: Wdl | None  #: for the side to move
+    metric: Literal["dtw", "dtc"]  #: what a length is; dtw by default
+    min_plies: int | None  #: with either bound, no draw passes
+    max_plies: int | None
+    on: str | Iterable[str]  #: for each placement, at least one such piece stands on one of its squares
+    off: str | Iterable[str]  #: for each placement, no such piece stands on any of its squares
+    within: str | Iterable[str]  #: for each placement, every such piece stands on one of its squares
+    no_captures: bool  #: neither side could capture if it were its turn
+    opposition: bool | None  #: whether the side to move has it
+    only_move: bool  #: there is a choice, and exactly one move keeps the win or the draw
+    zugzwang: bool  #: whichever side is to move would get a better result by passing
+
+
+def completed(conditions: Conditions) -> dict[str, object]:
+    """Every condition, checked and in the type that the native code reads."""
+    if unknown := sorted(set(conditions) - Conditions.__optional_keys__):
+        raise TypeError(f"unknown condition {unknown[0]!r}; there are {', '.join(Conditions.__annotations__)}")
+
+    def plies(name: str, count: int | None) -> int | None:
+        return None if count is None else _arguments.whole_number(name, count, 0, 2**16 - 1)
+
+    wdl, opposition = conditions.get("wdl"), conditions.get("opposition")
+    return {
+        "to_move": str(conditions.get("to_move", "white")),
+        "wdl": None if wdl is None else str(wdl),
+        "metric": str(conditions.get("metric", "dtw")),
+        "min_plies": plies("min_plies", conditions.get("min_plies")),
+        "max_plies": plies("max_plies", conditions.get("max_plies")),
+        "opposition": None if opposition is None else bool(opposition),
+        "on": list(map(str, _arguments.texts(conditions.get("on", ())))),
+        "off": list(map(str, _arguments.texts(conditions.get("off", ())))),
+        "within": list(map(str, _arguments.texts(conditions.get("within", ())))),
+        **{name: bool(conditions.get(name)) for name in ("no_captures", "only_move", "zugzwang")},
+    }

@@ -1,0 +1,133 @@
+"""Positions, and the boards of other packages."""
+
+from __future__ import annotations
+
+from typing import Literal, Protocol, TypeAlias
+
+from ._arguments import whole_number
+from .errors import InvalidVariantError
+from .variant import Variant, VariantLike, as_variant
+
+Colour: TypeAlias = Literal["white", "black"]
+
+
+class Board(Protocol):
+    """Anything that gives its position as ``fen``: a `Position`, a result, a board of pydraughts or py-draughts."""
+
+    @property
+    def fen(self) -> str: ...
+
+
+PositionLike: TypeAlias = str | Board
+
+# The names of pydraughts and py-draughts that are not crownhead's too. Frysk! is Frisian from a smaller start.
+_FOREIGN_NAMES = {
+    "from position": "international",
+    "standard (international) checkers": "international",
+    "american checkers": "english",
+    "russian draughts": "russian",
+    "brazilian draughts": "brazilian",
+    "frysk": "frisian",
+    "frysk!": "frisian",
+}
+
+
+def _variant_of(board: object) -> Variant | None:
+    named = getattr(board, "VARIANT_NAME", None) or getattr(board, "variant", None)
+    if not isinstance(named, str):
+        return named if isinstance(named, Variant) else None
+    return as_variant(_FOREIGN_NAMES.get(named.lower(), named))
+
+
+def fen_of(position: PositionLike, variant: Variant) -> str:
+    """The position's text. A board of another game is refused, since its FEN could read as a position of this one."""
+    if isinstance(position, str):
+        # Undecodable bytes from a file should be refused as stray characters are, not by the binding.
+        return position if position.isascii() else position.encode(errors="replace").decode()
+    fen = getattr(position, "fen", None)
+    if not isinstance(fen, str):
+        raise TypeError(f"a position is a FEN or a board with a 'fen', not {type(position).__name__}")
+    own = _variant_of(position)
+    if own is not None and own is not variant and own != variant:
+        raise InvalidVariantError(f"the board is of {own} draughts, not {variant}; give variant={own.name!r}")
+    return fen
+
+
+class Position:
+    """A legal position of a variant. It cannot be changed, and draws itself in Jupyter.
+
+    It is made from a FEN in any common form or from a board; without either it is the start of the game.
+    The variant is English unless it is given or the board names it.
+
+    >>> position = Position("w:wk23,k19:b12.")
+    >>> position.fen
+    'W:WK19,K23:B12'
+    >>> position.play("23-27").turn
+    'black'
+
+    Raises `IllegalPositionError` with the cause.
+    """
+
+    __slots__ = ("_fen", "_variant")
+
+    def __init__(self, position: PositionLike | None = None, variant: VariantLike | None = None) -> None:
+        self._variant = as_variant(variant if variant is not None else _variant_of(position) or "english")
+        game = self._variant._game
+        self._fen = game.start() if position is None else game.canonical(fen_of(position, self._variant))
+
+    @property
+    def fen(self) -> str:
+        """The canonical FEN."""
+        return self._fen
+
+    @property
+    def variant(self) -> Variant:
+        """The game that this is a position of."""
+        return self._variant
+
+    @property
+    def turn(self) -> Colour:
+        """The side to move."""
+        return "white" if self._fen.startswith("W") else "black"
+
+    @property
+    def material(self) -> str:
+        """The name of its table, such as ``"KKvKM"``: kings and men, the side to move first."""
+        return self._variant._game.material(self._fen)
+
+    @property
+    def legal_moves(self) -> list[str]:
+        """Every legal move, such as ``"22-18"`` or ``"26x17x10"``; none when the game is over."""
+        return self._variant._game.legal_moves(self._fen)
+
+    def play(self, *moves: object) -> Position:
+        """The position after these moves: texts in any common form, or rated moves. Raises `IllegalMoveError`."""
+        fen = self._fen
+        for move in moves:
+            fen = self._variant._game.play(fen, str(move))
+        return Position(fen, self._variant)
+
+    def svg(self, *, width: int = 400, flipped: bool = False, caption: str = "") -> str:
+        """The board as an SVG document, ``width`` pixels wide. ``flipped`` puts Black at the bottom."""
+        return self._variant._game.svg(self._fen, whole_number("width", width, 50, 10_000), flipped, caption)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self._fen == other._fen and self._variant == other._variant
+
+    def __hash__(self) -> int:
+        return hash((self._fen, self._variant))
+
+    def __reduce__(self) -> tuple[type[Position], tuple[str, Variant]]:
+        return Position, (self._fen, self._variant)
+
+    def __repr__(self) -> str:
+        return f"Position({self._fen!r}, {self._variant._source!r})"
+
+    def __str__(self) -> str:
+        """The board as text."""
+        return self._variant._game.diagram(self._fen)

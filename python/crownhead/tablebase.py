@@ -1,0 +1,278 @@
+"""Asking the tables."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import numpy as np
+
+from . import _arguments, _core, _jobs
+from ._arguments import PathLike
+from .arrays import Batch, Positions, to_bitboards
+from .conditions import Conditions, completed
+from .errors import ClosedError, InvalidInputError, LimitExceededError, MissingTableError, StorageError
+from .generation import material_names
+from .position import Position, PositionLike, fen_of
+from .results import Counts, HistogramBar, Line, Metric, Probe, RatedMove, SearchResult, Stats
+from .variant import Variant, VariantLike, as_variant
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+T = TypeVar("T")
+
+_ROWS_A_CALL = 1 << 15  # Ctrl-C is seen between calls
+
+
+class Tablebase:
+    """One variant's tables in a folder. Files are opened when first needed. Many threads may use it at once.
+
+    A position is a FEN in any common form, a `Position`, or a board of pydraughts or py-draughts. Any legal one may be
+    asked about, pending captures included, and values are for the side to move.
+
+    :param path: The folder; by default ``$CROWNHEAD_DIR``, else the XDG data folder.
+    :param variant: A name from `variants`, a common alias, or the path of a ``.toml`` rule file.
+    :param cache: The most memory for decoded blocks, in bytes or as ``"1G"``. It is taken only as it is used.
+    :param auto_generate: Build a missing table if that takes seconds, as the ``crownhead`` program does.
+    :raises IllegalPositionError: From a method, for a position that is written wrongly or cannot stand on the board.
+    :raises MissingTableError: From a method that needs a table that is not there.
+    :raises CorruptTableError: From a method that meets a damaged file.
+    """
+
+    def __init__(
+        self,
+        path: PathLike | None = None,
+        variant: VariantLike = "english",
+        *,
+        cache: int | str = "256M",
+        auto_generate: bool = False,
+    ) -> None:
+        self._path = _arguments.folder(path)
+        self._variant = as_variant(variant)
+        self._cache = _arguments.byte_count("cache", cache)
+        self._auto_generate = auto_generate
+        if self._path.exists() and not self._path.is_dir():
+            raise StorageError(f"{self._path} is not a folder")
+        self._tables: _core.Tables | None = _core.Tables(os.fsencode(self._path), self._variant._game, self._cache)
+
+    @property
+    def path(self) -> Path:
+        """The folder."""
+        return self._path
+
+    @property
+    def variant(self) -> Variant:
+        """The game."""
+        return self._variant
+
+    def close(self) -> None:
+        """Frees the files and the cache, as soon as the calls that other threads are in have ended."""
+        self._tables = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Callable[..., Tablebase], tuple[Path, Variant]]:
+        """A pickled tablebase opens the same folder again, so it can go to the workers of a process pool."""
+        reopen = functools.partial(type(self), cache=self._cache, auto_generate=self._auto_generate)
+        return reopen, (self._path, self._variant)
+
+    def __repr__(self) -> str:
+        return f"Tablebase({str(self._path)!r}, {self._variant._source!r})"
+
+    def probe(self, position: PositionLike) -> Probe:
+        """The result, with those distances that the folder has."""
+        fen = fen_of(position, self._variant)
+        return Probe(*self._ask(lambda tables: tables.probe(fen)), self._variant)
+
+    def get(self, position: PositionLike) -> Probe | None:
+        """As `probe`, but ``None`` when a table is missing or there are more pieces than any table can have."""
+        try:
+            return self.probe(position)
+        except (MissingTableError, LimitExceededError):
+            return None
+
+    def moves(self, position: PositionLike) -> list[RatedMove]:
+        """All legal moves, best first: by result, then by dtw, then by dtc."""
+        fen = fen_of(position, self._variant)
+        rated = self._ask(lambda tables: tables.moves(fen))
+        return [RatedMove(move, only, *after, self._variant) for move, only, after in rated]
+
+    def best_move(self, position: PositionLike) -> RatedMove | None:
+        """The first of `moves`; ``None`` if the game is over. Without distance tables it need not make progress."""
+        return next(iter(self.moves(position)), None)
+
+    def line(self, position: PositionLike) -> Line:
+        """Best play to the end of the game. Needs the dtw tables."""
+        fen = fen_of(position, self._variant)
+        return Line(*self._ask(lambda tables: tables.line(fen)))
+
+    def probe_batch(self, positions: Positions, *, distances: bool = False, missing_ok: bool = False) -> Batch:
+        """Probes many positions at native speed, without holding the GIL. A refusal names its row.
+
+        :param positions: An array of bitboards, as `to_bitboards` makes, or any number of FENs or boards.
+        :param distances: Also fill in dtw and dtc.
+        :param missing_ok: Give `UNKNOWN` for a position that has no table, rather than raise or build it.
+        """
+        rows = to_bitboards(positions, self._variant)
+        wdl = np.empty(len(rows), np.int8)
+        dtw, dtc = np.empty((2, len(rows) if distances else 0), np.int16)
+
+        def probe_part(part: slice, tables: _core.Tables) -> None:
+            tables.probe_rows(self._variant._game, rows[part], wdl[part], dtw[part], dtc[part], missing_ok, part.start)
+
+        self._open_tables().refresh()
+        for start in range(0, len(rows), _ROWS_A_CALL):
+            self._ask(functools.partial(probe_part, slice(start, start + _ROWS_A_CALL)))
+        return Batch(rows, wdl, dtw if distances else None, dtc if distances else None)
+
+    def sample(
+        self,
+        count: int,
+        materials: str | Iterable[str] = (),
+        *,
+        pieces: int | None = None,
+        no_captures: bool = False,
+        distances: bool = False,
+        seed: int | np.random.Generator | None = None,
+    ) -> Batch:
+        """Random positions with their values, for training. They are drawn with replacement, for either colour to move.
+
+        A material gets its share by its number of positions, and within it each position is as likely as any other.
+
+        :param materials: Endings such as ``"KKvKM"``; without these and ``pieces``, all that the folder has.
+        :param pieces: Every ending with up to so many pieces.
+        :param no_captures: Only positions in which neither side could capture.
+        :param seed: The same seed gives the same positions.
+        """
+        count = _arguments.whole_number("count", count, 0, 2**32)
+        names = material_names(self._variant, materials, pieces) or self.materials()
+        if not names:
+            raise InvalidInputError(f"no {self._variant} tables in {self._path} to sample; generate some first")
+        game = self._variant._game
+        random = np.random.default_rng(seed)
+        sizes = np.array([float(game.position_count(name)) for name in names])
+        rows = np.empty((count, game.row_width()), np.uint64)
+        ends = np.cumsum(random.multinomial(count, sizes / sizes.sum()))
+        for name, share in zip(names, np.split(rows, ends[:-1]), strict=True):
+            for start in range(0, len(share), 16 * _ROWS_A_CALL):
+                game.sample(name, no_captures, int(random.integers(2**63)), share[start : start + 16 * _ROWS_A_CALL])
+        # Probed a material at a time, which the cache likes, and shuffled afterwards.
+        found, order = self.probe_batch(rows, distances=distances), random.permutation(count)
+        dtw, dtc = (None if plies is None else plies[order] for plies in (found.dtw, found.dtc))
+        return Batch(rows[order], found.wdl[order], dtw, dtc)
+
+    def find(
+        self,
+        material: str,
+        *,
+        order: Literal["table", "longest", "shortest"] = "table",
+        limit: int | None = None,
+        threads: int | None = None,
+        **conditions: Unpack[Conditions],
+    ) -> Iterator[Probe]:
+        """The positions of a material that meet the `Conditions`. They are found as they are read, in bounded memory.
+
+        :param order: ``"longest"`` and ``"shortest"`` sort by the length of the win or loss, and need its table.
+        :param limit: The most positions to give.
+        """
+        wanted, thread_count = completed(conditions), _arguments.thread_count(threads)
+        most = None if limit is None else _arguments.whole_number("limit", limit, 0, 2**63)
+
+        def start(tables: _core.Tables) -> Iterator[list[_core._Probed]]:
+            lists = _jobs.stream(functools.partial(_core.find, tables, material, wanted, order, most, thread_count))
+            # A refusal comes before the first match, and should be raised by this call, not by a loop far from it.
+            return itertools.chain([next(lists)], lists)
+
+        return (Probe(*match, self._variant) for matches in self._ask(start) for match in matches)
+
+    def count(self, material: str, *, threads: int | None = None, **conditions: Unpack[Conditions]) -> Counts:
+        """How many positions `find` would give, by their result."""
+        wanted, thread_count = completed(conditions), _arguments.thread_count(threads)
+
+        def count_in(tables: _core.Tables) -> Counts:
+            return Counts(*_jobs.run(functools.partial(_core.count, tables, material, wanted, thread_count)))
+
+        return self._ask(count_in)
+
+    def search(
+        self,
+        position: PositionLike,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        history: Iterable[PositionLike] = (),
+    ) -> SearchResult:
+        """Searches a position of any size, using whatever tables there are. It stops at the first limit that it meets.
+
+        :param depth: In plies, up to 100.
+        :param time: In seconds; 1 if no limit is given.
+        :param history: The game's earlier positions, oldest first, so that the winning side does not repeat them.
+        """
+        fen = fen_of(position, self._variant)
+        earlier = [fen_of(past, self._variant) for past in history]
+        depth = None if depth is None else _arguments.whole_number("depth", depth, 1, 100)
+        nodes = None if nodes is None else _arguments.whole_number("nodes", nodes, 1, 2**63)
+        seconds = 1.0 if depth is None and time is None and nodes is None else time
+        tables = self._open_tables()
+        tables.refresh()
+        return SearchResult(*_jobs.run(functools.partial(_core.search, tables, fen, depth, seconds, nodes, earlier)))
+
+    def materials(self, metric: Metric = "wdl") -> list[str]:
+        """The materials that have a table of this metric, fewest pieces first."""
+        return self._open_tables().materials(metric)
+
+    def stats(self, material: str, metric: Literal["dtw", "dtc"] = "dtw") -> Stats:
+        """A material's counts, and with the table of ``metric`` its longest wins and a histogram. No scan is needed."""
+        if metric not in ("dtw", "dtc"):
+            raise InvalidInputError(f"a length is dtw or dtc, not {metric!r}")
+        stats = Stats(*self._ask(lambda tables: tables.summary(material, "wdl"))[:5])
+        tables = self._open_tables()
+        tables.refresh()
+        for distance in ("dtw", "dtc"):
+            try:
+                *_, size, win, loss, bars = tables.summary(material, distance)
+            except MissingTableError:
+                continue
+            stats.bytes += size
+            if distance != metric:
+                continue
+            stats.histogram = [HistogramBar(*bar) for bar in bars]
+            if win is not None:
+                stats.longest_win, stats.longest_win_position = win[0], Position(win[1], self._variant)
+            if loss is not None:
+                stats.longest_loss, stats.longest_loss_position = loss[0], Position(loss[1], self._variant)
+        return stats
+
+    def refresh(self) -> None:
+        """Looks again for tables that were missing. `probe` needs this only to see distance tables built since."""
+        self._open_tables().refresh()
+
+    def _open_tables(self) -> _core.Tables:
+        if (tables := self._tables) is None:
+            raise ClosedError("the tablebase is closed")
+        return tables
+
+    def _ask(self, question: Callable[[_core.Tables], T]) -> T:
+        """Asks again after a missing table, which may have been built since, or may be built now."""
+        tables = self._open_tables()
+        lacking = None
+        while True:
+            try:
+                return question(tables)
+            except MissingTableError as missing:
+                if lacking == (missing.material, missing.metric):
+                    raise
+                lacking = (missing.material, missing.metric)
+            if self._auto_generate:
+                _jobs.run(functools.partial(_core.build_if_small, tables, *lacking))
+            tables.refresh()
