@@ -60,6 +60,34 @@ bool has_only_move(const Tablebase& tablebase, const Position& position, Outcome
   return moves.size() > 1;
 }
 
+bool has_shot(const Variant& variant, const Position& position, Shot shot) {
+  const bool own_turn = position.to_move == shot.by;
+  if (shot.plies < (own_turn ? 1 : 2)) return false;
+  if (own_turn && can_capture(variant, position)) return true;
+  if (own_turn && shot.plies < 3) return false;
+  const MoveList moves = legal_moves(variant, position);
+  const auto keeps = [&](const Move& move) {
+    return has_shot(variant, play(position, move), {shot.by, shot.plies - 1});
+  };
+  return own_turn ? std::ranges::any_of(moves, keeps) : !moves.empty() && std::ranges::all_of(moves, keeps);
+}
+
+bool passes_by_value(const Tablebase& tablebase, const Filter& filter, const Position& position) {
+  if (!filter.wdl && !filter.bounds_length() && !filter.only_move && !filter.zugzwang) return true;
+  const Outcome outcome = tablebase.wdl(position);
+  if (filter.wdl && outcome != *filter.wdl) return false;
+  if (filter.zugzwang && (outcome == Outcome::win || outcome >= reversed(tablebase.wdl(position.passed())))) {
+    return false;
+  }
+  if (filter.bounds_length()) {
+    if (outcome == Outcome::draw) return false;
+    const std::optional<Plies> length = tablebase.distance(position, filter.metric);
+    if (!length) throw MissingTable(tablebase.folder(), tablebase.variant(), {Material::of(position), filter.metric});
+    if (*length < filter.min_plies.value_or(*length) || *length > filter.max_plies.value_or(*length)) return false;
+  }
+  return !filter.only_move || has_only_move(tablebase, position, outcome);
+}
+
 }  // namespace
 
 SquareSet Placement::pieces_in(const Position& position) const {
@@ -118,6 +146,16 @@ Metric parse_distance_metric(std::string_view text) {
   throw InvalidInput(fmt::format("{} is not a distance; write dtw or dtc", excerpt(text)));
 }
 
+Shot parse_shot(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const std::string_view plies = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
+  if (plies.size() != 1 || plies[0] < '1' || plies[0] > '0' + Shot::max_plies) {
+    throw InvalidInput(
+        fmt::format("{} is not a colour and 1 to {} plies, like black:3", excerpt(text), Shot::max_plies));
+  }
+  return {parse_colour(text.substr(0, colon)), plies[0] - '0'};
+}
+
 bool has_opposition(const Variant& variant, const Position& position) {
   int counted = 0;
   for (const Square square : position.occupied()) {
@@ -148,20 +186,9 @@ bool may_pass(const Filter& filter, const Army& army, Colour colour) {
 }
 
 bool passes(const Tablebase& tablebase, const Filter& filter, const Position& position) {
-  if (!passes_on_sight(tablebase.variant(), filter, position)) return false;
-  if (!filter.wdl && !filter.bounds_length() && !filter.only_move && !filter.zugzwang) return true;
-  const Outcome outcome = tablebase.wdl(position);
-  if (filter.wdl && outcome != *filter.wdl) return false;
-  if (filter.zugzwang && (outcome == Outcome::win || outcome >= reversed(tablebase.wdl(position.passed())))) {
-    return false;
-  }
-  if (filter.bounds_length()) {
-    if (outcome == Outcome::draw) return false;
-    const std::optional<Plies> length = tablebase.distance(position, filter.metric);
-    if (!length) throw MissingTable(tablebase.folder(), tablebase.variant(), {Material::of(position), filter.metric});
-    if (*length < filter.min_plies.value_or(*length) || *length > filter.max_plies.value_or(*length)) return false;
-  }
-  return !filter.only_move || has_only_move(tablebase, position, outcome);
+  const Variant& variant = tablebase.variant();
+  return passes_on_sight(variant, filter, position) && passes_by_value(tablebase, filter, position) &&
+         (!filter.forces_capture || has_shot(variant, position, *filter.forces_capture));
 }
 
 }  // namespace crownhead

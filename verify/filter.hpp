@@ -25,6 +25,17 @@ struct Placement {
 [[nodiscard]] Colour parse_colour(std::string_view text);
 [[nodiscard]] Metric parse_distance_metric(std::string_view text);
 
+/// A side can force a capture of its own within so many plies, the capture included, whatever it gives up for it.
+struct Shot {
+  static constexpr int max_plies = 9;
+
+  Colour by;
+  int plies;
+};
+
+/// Reads "black:3". Throws InvalidInput.
+[[nodiscard]] Shot parse_shot(std::string_view text);
+
 /// Conditions on the positions of a material. A position passes if it meets them all.
 struct Filter {
   Colour to_move = Colour::white;  ///< the colour of the material's first side
@@ -39,6 +50,7 @@ struct Filter {
   std::optional<bool> opposition;  ///< whether the side to move has it
   bool only_move = false;          ///< there is a choice, and exactly one move keeps the win or the draw
   bool zugzwang = false;           ///< whichever side is to move would get a better result by passing
+  std::optional<Shot> forces_capture;
 
   [[nodiscard]] bool bounds_length() const { return min_plies || max_plies; }
 };

@@ -18,24 +18,26 @@ class FindCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "List or count the positions that pass a filter"; }
 
   std::vector<Argument> arguments() override {
-    return {{"MATERIAL", &material_, "An ending such as KKvKM, the side to move first", "", true},
-            {"--wdl", &wdl_, "The result for the side to move: win, draw or loss", "RESULT"},
-            {"--to-move", &to_move_, "The colour of the side to move (white)", "COLOUR"},
-            {"--on", &on_, "Such a piece stands on one of these squares, like BK:1,5", "WHERE"},
-            {"--off", &off_, "No such piece stands on these squares, like W:1-4", "WHERE"},
-            {"--within", &within_, "Every such piece stands on these squares, like BM:4,12,20", "WHERE"},
-            {"--no-captures", &no_captures_, "Neither side could capture"},
-            {"--opposition", &opposition_, "The side to move has the opposition"},
-            {"--no-opposition", &no_opposition_, "The side to move does not have the opposition"},
-            {"--only-move", &only_move_, "Of several moves, exactly one keeps the win or the draw"},
-            {"--zugzwang", &zugzwang_, "Whichever side is to move would rather pass"},
-            {"--min-plies", &min_plies_, "A win or a loss of at least this length", "N"},
-            {"--max-plies", &max_plies_, "A win or a loss of at most this length", "N"},
-            {"--metric", &metric_, "What a length is: dtw or dtc (dtw)", "NAME"},
-            {"--sort", &sort_, "By length: longest or shortest first", "ORDER"},
-            {"--limit", &limit_, "List at most this many (all)", "N"},
-            {"--count", &count_, "Count them by result, and list none"},
-            {"--no-generate", &no_generate_, "Never build a table"}};
+    return {
+        {"MATERIAL", &material_, "An ending such as KKvKM, the side to move first", "", true},
+        {"--wdl", &wdl_, "The result for the side to move: win, draw or loss", "RESULT"},
+        {"--to-move", &to_move_, "The colour of the side to move (white)", "COLOUR"},
+        {"--on", &on_, "Such a piece stands on one of these squares, like BK:1,5", "WHERE"},
+        {"--off", &off_, "No such piece stands on these squares, like W:1-4", "WHERE"},
+        {"--within", &within_, "Every such piece stands on these squares, like BM:4,12,20", "WHERE"},
+        {"--no-captures", &no_captures_, "Neither side could capture"},
+        {"--opposition", &opposition_, "The side to move has the opposition"},
+        {"--no-opposition", &no_opposition_, "The side to move does not have the opposition"},
+        {"--only-move", &only_move_, "Of several moves, exactly one keeps the win or the draw"},
+        {"--zugzwang", &zugzwang_, "Whichever side is to move would rather pass"},
+        {"--forces-capture", &shot_, "This side can force a capture within so many plies, like black:3", "COLOUR:N"},
+        {"--min-plies", &min_plies_, "A win or a loss of at least this length", "N"},
+        {"--max-plies", &max_plies_, "A win or a loss of at most this length", "N"},
+        {"--metric", &metric_, "What a length is: dtw or dtc (dtw)", "NAME"},
+        {"--sort", &sort_, "By length: longest or shortest first", "ORDER"},
+        {"--limit", &limit_, "List at most this many (all)", "N"},
+        {"--count", &count_, "Count them by result, and list none"},
+        {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {
@@ -86,6 +88,7 @@ class FindCommand : public Command {
       if (wdl_) filter.wdl = parse_outcome(*wdl_);
       if (to_move_) filter.to_move = parse_colour(*to_move_);
       if (metric_) filter.metric = parse_distance_metric(*metric_);
+      if (shot_) filter.forces_capture = parse_shot(*shot_);
     } catch (const InvalidInput& fault) {
       throw UsageError(fault.what());
     }
@@ -123,6 +126,7 @@ class FindCommand : public Command {
   std::optional<std::string> wdl_;
   std::optional<std::string> to_move_;
   std::optional<std::string> metric_;
+  std::optional<std::string> shot_;
   std::optional<std::string> sort_;
   std::vector<std::string> on_;
   std::vector<std::string> off_;
