@@ -28,21 +28,27 @@ GenerateOptions watched_by(Control& control, int threads, std::uint64_t memory) 
   return {.threads = threads, .memory = memory, .on_progress = keep, .stop = control.stop.get_token()};
 }
 
-Plan plan_of(std::string_view folder, const Game& game, const std::vector<std::string>& materials, bool dtw, bool dtc) {
-  Request request{.dtw = dtw, .dtc = dtc};
+Plan plan_of(std::string_view folder, const Game& game, const std::vector<std::string>& materials, bool dtw, bool dtc,
+             std::optional<bool> compact) {
+  Request request{.dtw = dtw, .dtc = dtc, .compact = compact.value_or(false), .keep_forms = !compact};
   for (const std::string& name : materials) request.materials.push_back(parse_material(game.variant, name));
   return make_plan(folder, game.variant, request);
 }
 
-py::tuple describe_plan(const Plan& plan, int threads) {
+std::vector<std::string> tables_of(const std::vector<Job>& jobs) {
   std::vector<std::string> tables;
-  for (const Job& job : plan.jobs) {
+  for (const Job& job : jobs) {
     for (const Material material : materials_of(job.pair.material)) {
       tables.push_back(file_name({material, job.pair.metric}));
     }
   }
+  return tables;
+}
+
+py::tuple describe_plan(const Plan& plan, int threads) {
   const Cost cost = plan.cost();
-  return py::make_tuple(tables, cost.positions, plan.seconds(threads), cost.disk, cost.memory, cost.least_memory);
+  return py::make_tuple(tables_of(plan.jobs), tables_of(plan.compactions), cost.positions, plan.seconds(threads),
+                        cost.disk, cost.memory, cost.least_memory);
 }
 
 void run_plan(const Plan& plan, int threads, std::uint64_t memory, Control& control) {

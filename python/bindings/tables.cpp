@@ -55,7 +55,7 @@ py::tuple summary_of(const Tablebase& tablebase, std::string_view material, std:
     bars.append(py::make_tuple(bar.plies.count, name_of(bar.outcome), bar.positions));
   }
   return py::make_tuple(name_of(summary.table.material), summary.wins, summary.draws, summary.losses, summary.bytes,
-                        longest(summary.longest_win), longest(summary.longest_loss), bars);
+                        summary.compact, longest(summary.longest_win), longest(summary.longest_loss), bars);
 }
 
 void probe_into(const Tablebase& tablebase, const Game& game, const py::buffer& positions, const py::buffer& wdl,
@@ -80,7 +80,7 @@ void bind_tables(py::module_& module) {
       .def(py::init([](std::string_view folder, const Game& game, std::size_t cache_bytes) {
         return Tablebase(folder, game.variant, {.cache_bytes = cache_bytes});
       }))
-      // It takes well under a microsecond: giving the GIL away would cost more, and far more if a thread took it.
+      // A probe is so short that giving the GIL away would cost more, and far more if another thread took it.
       .def("probe", &probe_fen)
       .def("moves", &moves_of, WithoutGil())
       .def("line", &line_of, WithoutGil())

@@ -32,6 +32,7 @@ class Plan(NamedTuple):
     """The tables that a request was lacking, and an estimate of what building them takes. Sizes are in bytes."""
 
     tables: list[str]
+    compactions: list[str]  #: the tables to make compact
     positions: int
     seconds: float
     disk: int
@@ -60,6 +61,7 @@ def generate(
     variant: VariantLike = "english",
     dtw: bool = False,
     dtc: bool = False,
+    compact: bool | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     progress: bool | Callable[[Progress], object] = False,
@@ -75,6 +77,8 @@ def generate(
     :param pieces: Every ending with up to so many pieces.
     :param dtw: Also the distances to the end of the game.
     :param dtc: Also the distances to the next capture or man move.
+    :param compact: ``True`` writes, or converts to, the smallest wdl files; ``False`` converts them back. By default
+        new tables are standard, and those that are there stay as they are.
     :param threads: By default every core.
     :param memory: The most for the whole process, in bytes or as ``"8G"``; by default a safe share of the machine's.
     :param progress: ``True`` for a line on standard error, or a function to call with a `Progress`. It is called on
@@ -88,9 +92,9 @@ def generate(
         raise InvalidInputError("generate needs pieces=N, or a material such as 'KKvK'")
     thread_count = _arguments.thread_count(threads)
     memory_bytes = 0 if memory is None else _arguments.byte_count("memory", memory)
-    work = _core.Plan(os.fsencode(_arguments.folder(path)), rules._game, names, dtw, dtc)
+    work = _core.Plan(os.fsencode(_arguments.folder(path)), rules._game, names, dtw, dtc, compact)
     plan = Plan(*work.describe(thread_count))
-    if dry_run or not plan.tables:
+    if dry_run or not (plan.tables or plan.compactions):
         return plan
 
     show = progress if callable(progress) else _print_progress if progress else lambda _: None

@@ -48,9 +48,13 @@ def fen_of(position: PositionLike, variant: Variant) -> str:
     if not isinstance(fen, str):
         raise TypeError(f"a position is a FEN or a board with a 'fen', not {type(position).__name__}")
     own = _variant_of(position)
-    if own is not None and own is not variant and own != variant:
-        raise InvalidVariantError(f"the board is of {own} draughts, not {variant}; give variant={own.name!r}")
-    return fen
+    if own is None or own == variant:
+        return fen
+    # No other package can name a rule file, so its boards need only have the same squares.
+    foreign = not isinstance(getattr(position, "variant", None), Variant)
+    if foreign and variant._source.endswith(".toml") and own.squares == variant.squares:
+        return fen
+    raise InvalidVariantError(f"the board is of {own} draughts, not {variant}; give variant={own._source!r}")
 
 
 class Position:

@@ -125,6 +125,7 @@ class Stats:
     draws: int
     losses: int
     bytes: int  #: of all its files
+    compact: bool  #: whether its wdl table is in the compact form
     longest_win: int | None = None
     longest_loss: int | None = None
     longest_win_position: Position | None = None

@@ -235,12 +235,12 @@ class Tablebase:
         """A material's counts, and with the table of ``metric`` its longest wins and a histogram. No scan is needed."""
         if metric not in ("dtw", "dtc"):
             raise InvalidInputError(f"a length is dtw or dtc, not {metric!r}")
-        stats = Stats(*self._ask(lambda tables: tables.summary(material, "wdl"))[:5])
+        stats = Stats(*self._ask(lambda tables: tables.summary(material, "wdl"))[:6])
         tables = self._open_tables()
         tables.refresh()
         for distance in ("dtw", "dtc"):
             try:
-                *_, size, win, loss, bars = tables.summary(material, distance)
+                *_, size, _, win, loss, bars = tables.summary(material, distance)
             except MissingTableError:
                 continue
             stats.bytes += size

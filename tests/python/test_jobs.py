@@ -20,6 +20,15 @@ def test_generate_reports_progress_and_skips_what_is_there(tmp_path):
     assert crownhead.generate(tmp_path, pieces=3).tables == []
 
 
+def test_tables_change_their_form_only_when_asked(tmp_path):
+    def is_compact_after(**arguments):
+        crownhead.generate(tmp_path, "KKvM", **arguments)
+        return Tablebase(tmp_path).stats("KKvM").compact
+
+    steps = [{}, {"compact": True}, {}, {"dtw": True}, {"compact": False}]
+    assert [is_compact_after(**step) for step in steps] == [False, True, True, True, False]
+
+
 def test_generate_uses_the_default_folder_and_can_print_its_progress(capsys):
     crownhead.generate(materials="KvK", variant="russian", progress=True)
     assert "100.0%" in capsys.readouterr().err

@@ -162,6 +162,10 @@ def test_house_rules_come_from_a_file():
     assert Position("W:W22:B18").legal_moves == ["22x15"]
     assert Position("W:W22:B18", rules).legal_moves == ["22x15", "22-17"]
     assert pickle.loads(pickle.dumps(rules)) == rules
+    assert Position(SimpleNamespace(fen="W:W22:B18", VARIANT_NAME="American checkers"), rules).variant == rules
+    for board in (SimpleNamespace(fen="W:W22:B18", variant="standard"), Position("W:W22:B18")):
+        with pytest.raises(crownhead.InvalidVariantError):
+            Position(board, rules)
 
 
 def test_statistics_match_the_reference_counts(tablebase):
