@@ -43,6 +43,7 @@ SearchResult Root::run() {
     do {
       iterate(depth_ + 1);
       ++depth_;
+      settled_score_ = choices_.front().score;
       heed_proofs();
       try_to_prove_draw();
       if (limits_.on_iteration) limits_.on_iteration(result());
@@ -63,6 +64,7 @@ bool Root::follow_distances() {
     choice.line.push_back(best->move);
   }
   choices_ = {choice};
+  settled_score_ = choice.score;
   return true;
 }
 
@@ -120,13 +122,9 @@ void Root::try_to_prove_draw() {
 void Root::heed_proofs() {
   const Proof known = proof();
   std::erase_if(choices_, [&](const Choice& choice) { return choice.proof.at_most < known.at_least; });
-  if (!known.outcome()) return;
-  const auto keeper =
-      std::ranges::find_if(choices_, [&](const Choice& choice) { return choice.proof.at_least == known.at_least; });
-  if (keeper == choices_.begin()) return;
-  // Its score and line date from an iteration in which it was best, if any.
-  keeper->score = 0;
-  keeper->line.clear();
+  const auto keeper = std::ranges::find_if(choices_, [&](const Choice& choice) {
+    return known.outcome() ? choice.proof.at_least == known.at_least : choice.proof.at_most != Outcome::loss;
+  });
   std::rotate(choices_.begin(), keeper, keeper + 1);
 }
 
@@ -155,9 +153,11 @@ SearchResult Root::result() const {
                       .table_hits = budget_.table_hits(),
                       .seconds = budget_.seconds()};
   result.line.insert(result.line.end(), best.line.begin(), best.line.end());
+  // One move shows how soon a win comes, but only all of them show how long a loss can be put off.
+  const int certain_score = result.wdl == Outcome::loss ? settled_score_ : best.score;
   if (!result.wdl) {
     result.score = std::clamp(within(result.proof, best.score), -max_guess_score, max_guess_score);
-  } else if (const int score = signed_by(*result.wdl, best.score); score > end_in_sight) {
+  } else if (const int score = signed_by(*result.wdl, certain_score); score > end_in_sight) {
     result.ends_within = Plies{static_cast<std::uint16_t>(game_over - score)};
     result.score = signed_by(*result.wdl, std::max(won_score - result.ends_within->count, proved_score + 2));
   } else {

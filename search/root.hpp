@@ -27,7 +27,8 @@ class Root {
   void consult_tables();
   void iterate(int depth);
   void try_to_prove_draw();
-  /// Drops the moves that are certainly worse than another, and puts first one that keeps a proved result.
+  /// Drops the moves that are certainly worse than another, and puts first one that keeps a proved result, or
+  /// failing that one that is not proved to lose.
   void heed_proofs();
   [[nodiscard]] bool finished() const;
   [[nodiscard]] Proof proof() const;
@@ -42,6 +43,7 @@ class Root {
   Proof draw_proof_;
   std::uint64_t draw_effort_ = 0;  ///< the nodes that the last attempt at it was allowed
   int depth_ = 0;
+  int settled_score_ = 0;  ///< that of the last complete iteration
 };
 
 }  // namespace crownhead::searching

@@ -10,11 +10,17 @@ namespace {
 
 constexpr int max_merit = 1 << 14;
 
+Colour winner_of(const Position& position, Outcome outcome) {
+  return outcome == Outcome::win ? position.to_move : opponent(position.to_move);
+}
+
+bool has_same_forces(const Position& a, const Position& b) {
+  return Force::of(a.white) == Force::of(b.white) && Force::of(a.black) == Force::of(b.black);
+}
+
 /// The end of the history, from where no piece was taken or crowned: no earlier position can come again.
 std::span<const Position> repeatable(std::span<const Position> history, const Position& root) {
-  const auto is_akin = [&](const Position& past) {
-    return Force::of(past.white) == Force::of(root.white) && Force::of(past.black) == Force::of(root.black);
-  };
+  const auto is_akin = [&](const Position& past) { return has_same_forces(past, root); };
   return history.last(std::find_if_not(history.rbegin(), history.rend(), is_akin) - history.rbegin());
 }
 
@@ -152,7 +158,13 @@ std::optional<Verdict> Tree::table_verdict(const Node& node, Outcome outcome) co
   if (const std::optional<Plies> dtw = knowledge_.tables.dtw(node.position)) {
     return Verdict{ending_at(outcome, node.ply + dtw->count), proof};
   }
-  if (inside_tables_ && node.position.piece_count() == root_.piece_count()) return std::nullopt;
+  if (!inside_tables_) return guess(node, proof);
+  if (has_same_forces(node.position, root_)) return std::nullopt;
+  // Stopping at a gain makes an early one score more than a late one, so that it is not put off for ever.
+  // A sacrifice is followed further, to see what it brings.
+  const Colour winner = winner_of(node.position, outcome);
+  const Evaluation& evaluation = knowledge_.evaluation;
+  if (evaluation.progress(node.position, winner) <= evaluation.progress(root_, winner)) return std::nullopt;
   return guess(node, proof);
 }
 
@@ -161,8 +173,8 @@ Verdict Tree::guess(const Node& node, Proof proof) const {
   const std::optional<Outcome> outcome = proof.outcome();
   if (!outcome) return {within(proof, knowledge_.evaluation.guess(position)), proof};
   if (outcome == Outcome::draw) return {within(proof, knowledge_.evaluation.guess(position) / 32), proof};
-  const Colour winner = outcome == Outcome::win ? position.to_move : opponent(position.to_move);
-  return {signed_by(*outcome, table_win + knowledge_.evaluation.progress(position, winner) - node.ply), proof};
+  const int progress = knowledge_.evaluation.progress(position, winner_of(position, *outcome));
+  return {signed_by(*outcome, table_win + progress - node.ply), proof};
 }
 
 std::span<Tree::Candidate> Tree::ordered(const Node& node, const MoveList& moves, bool captures_only, int first) {
