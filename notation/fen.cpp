@@ -31,9 +31,23 @@ std::string_view next_part(std::string_view& text, char separator) {
   return trimmed(part);
 }
 
-/// Takes off a byte order mark, a [FEN ...] tag, quotes and the final dot.
+/// Undoes what word processors and web pages do to blanks, quotes and dashes.
+std::string plainly_typed(std::string_view text) {
+  constexpr auto stand_ins = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"\uFEFF", ""}, {"\u200B", ""}, {"\u00A0", " "}, {"“", "\""}, {"”", "\""}, {"‘", "'"}, {"’", "'"}, {"–", "-"}});
+  std::string plain;
+  while (!text.empty()) {
+    const auto* found = text[0] >= ' ' && text[0] <= '~'
+                            ? stand_ins.end()
+                            : std::ranges::find_if(stand_ins, [&](auto pair) { return text.starts_with(pair.first); });
+    plain += found != stand_ins.end() ? found->second : text.substr(0, 1);
+    text.remove_prefix(found != stand_ins.end() ? found->first.size() : 1);
+  }
+  return plain;
+}
+
+/// Takes off a [FEN ...] tag, quotes and the final dot.
 std::string_view unwrapped(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   text = trimmed(text);
   if (text.starts_with('[') && text.ends_with(']')) {
     const std::string_view tag = trimmed(text.substr(1, text.size() - 2));
@@ -83,7 +97,7 @@ class FenReader {
       for (std::string_view list = field.substr(1); !list.empty();) read_item(*colour, next_part(list, ','));
     } else if (field[0] == '+') {
       check_king_runs(field);
-    } else if (!is_counter(field)) {
+    } else if (!is_counter(field) || could_be_square()) {
       throw IllegalPosition(fmt::format("stray character: {} is not a list that begins with W or B", excerpt(field)));
     }
   }
@@ -92,6 +106,21 @@ class FenReader {
   static bool is_counter(std::string_view field) {
     return field.size() > 1 && (is_letter(field[0], 'h') || is_letter(field[0], 'f')) &&
            std::ranges::all_of(field.substr(1), is_decimal);
+  }
+
+  /// In W:Wc3:h6 the h6 is more likely a man whose B was lost than a counter.
+  [[nodiscard]] bool could_be_square() const {
+    return variant_.customs().naming == Naming::algebraic && !(listed_[0] && listed_[1]);
+  }
+
+  /// In W:Wc3:b6 the b would be read as the colour and the 6 as a square.
+  void require_one_naming(std::string_view square) {
+    const bool numbered = is_decimal(square[0]);
+    if (numbered_.value_or(numbered) != numbered) {
+      throw IllegalPosition(fmt::format(
+          "stray character: square names and numbers are mixed at {}; is a list's W or B missing?", excerpt(square)));
+    }
+    numbered_ = numbered;
   }
 
   /// lidraughts adds +246+0 to Frisian positions: each side's run of moves by one king, and that king's square.
@@ -134,7 +163,10 @@ class FenReader {
     if (first.find_first_of(" \t") != std::string_view::npos) {
       throw IllegalPosition(fmt::format("missing comma in {}", excerpt(item)));
     }
-    if (!is_range) return place(colour, piece, parse_square(variant_, first));
+    if (!is_range) {
+      place(colour, piece, parse_square(variant_, first));
+      return require_one_naming(first);
+    }
 
     const std::string_view last = trimmed(squares);
     if (first.empty() || last.empty() || !is_decimal(first[0]) || !is_decimal(last[0])) {
@@ -143,6 +175,7 @@ class FenReader {
     }
     const int from = square_number(variant_, parse_square(variant_, first));
     const int to = square_number(variant_, parse_square(variant_, last));
+    require_one_naming(first);
     if (from > to) throw IllegalPosition(fmt::format("descending range: {}", excerpt(item)));
     for (int number = from; number <= to; ++number) place(colour, piece, square_numbered(variant_, number));
   }
@@ -157,24 +190,73 @@ class FenReader {
   const Variant& variant_;
   Position position_;
   std::array<bool, 2> listed_{};
+  std::optional<bool> numbered_;
 };
 
-bool looks_like_board_string(std::string_view text) {
-  return text.size() > 8 && text.find_first_not_of("ewbzWBZ") == std::string_view::npos;
+/// The form that programs write, read in one pass. Anything else, and every fault, is left to FenReader.
+std::optional<Position> parse_plain_fen(const Variant& variant, std::string_view text) {
+  if (text.size() < 5 || (text[0] != 'W' && text[0] != 'B')) return std::nullopt;
+  const bool algebraic = variant.customs().naming == Naming::algebraic;
+  Position position{.to_move = text[0] == 'W' ? Colour::white : Colour::black};
+  std::size_t at = 1;
+  const auto peek = [&] { return at < text.size() ? text[at] : '\0'; };
+  const auto skip = [&](char c) {
+    const bool found = peek() == c;
+    at += found ? 1 : 0;
+    return found;
+  };
+  SquareSet occupied;
+  for (const Colour colour : {Colour::white, Colour::black}) {
+    if (!skip(':') || !skip(colour == Colour::white ? 'W' : 'B')) return std::nullopt;
+    do {
+      const Piece piece = skip('K') ? Piece::king : Piece::man;
+      const int file = algebraic ? peek() - 'a' : 0;
+      at += algebraic ? 1 : 0;
+      if (!is_decimal(peek())) return std::nullopt;
+      int number = text[at++] - '0';
+      if (is_decimal(peek())) number = 10 * number + (text[at++] - '0');
+      const Square square =
+          algebraic ? variant.board().square_at({file, number - 1}) : square_numbered(variant, number);
+      if (square == no_square || occupied.contains(square)) return std::nullopt;
+      occupied.insert(square);
+      position.army(colour).of(piece).insert(square);
+    } while (skip(','));
+  }
+  return at == text.size() && variant.allows(position) ? std::optional(position) : std::nullopt;
 }
 
-void append_army(std::string& fen, const Variant& variant, const Army& army) {
+bool looks_like_board_string(std::string_view text) {
+  if (text.size() <= 8 || text.find_first_of(":, ") != std::string_view::npos) return false;
+  return text.find("eee") != std::string_view::npos || text.find_first_not_of("ewbzWBZ") == std::string_view::npos;
+}
+
+char* write_number(char* out, int number) {
+  if (number >= 100) *out++ = static_cast<char>('0' + number / 100);
+  *out = static_cast<char>('0' + number / 10 % 10);
+  out += number >= 10 ? 1 : 0;
+  *out++ = static_cast<char>('0' + number % 10);
+  return out;
+}
+
+char* write_army(char* out, const Variant& variant, const Army& army) {
   const bool numbered = variant.customs().naming != Naming::algebraic;
-  SquareSet in_order = numbered ? SquareSet{} : army.all();
+  SquareSet places = numbered ? SquareSet{} : army.all();
+  SquareSet kings = numbered ? SquareSet{} : army.kings;
   if (numbered) {
-    for (const Square square : army.all()) in_order.insert(Square::at(square_number(variant, square) - 1));
+    for (const Square square : army.all()) {
+      const Square place = Square::at(square_number(variant, square) - 1);
+      places.insert(place);
+      kings |= army.kings.contains(square) ? SquareSet(place) : SquareSet{};
+    }
   }
-  for (const Square place : in_order) {
-    const Square square = numbered ? square_numbered(variant, place.index + 1) : place;
-    if (place != in_order.first()) fen += ',';
-    if (army.kings.contains(square)) fen += 'K';
-    fen += square_name(variant, square);
+  for (const Square place : places) {
+    *out = 'K';
+    out += kings.contains(place) ? 1 : 0;
+    if (!numbered) *out++ = static_cast<char>('a' + variant.board().cell(place).file);
+    out = write_number(out, 1 + (numbered ? place.index : variant.board().cell(place).rank));
+    *out++ = ',';
   }
+  return places.empty() ? out : out - 1;
 }
 
 }  // namespace
@@ -183,7 +265,9 @@ Position parse_fen(const Variant& variant, std::string_view text) {
   if (text.size() > max_fen_length) {
     throw IllegalPosition(fmt::format("a FEN may have at most {} characters", max_fen_length));
   }
-  text = unwrapped(text);
+  if (const std::optional<Position> position = parse_plain_fen(variant, text)) return *position;
+  const std::string plain = plainly_typed(text);
+  text = unwrapped(plain);
   if (!looks_like_board_string(text)) return FenReader(variant).read(text);
   if (variant.board().geometry().size == 8 && variant.customs().naming != Naming::algebraic) {
     throw IllegalPosition(fmt::format(
@@ -214,13 +298,10 @@ Position parse_board_string(const Variant& variant, std::string_view text) {
 }
 
 std::string to_fen(const Variant& variant, const Position& position) {
-  std::string fen;
-  fen.reserve(48);
-  fen += position.to_move == Colour::white ? "W:W" : "B:W";
-  append_army(fen, variant, position.white);
-  fen += ":B";
-  append_army(fen, variant, position.black);
-  return fen;
+  std::array<char, 8 + 2 * max_squares * std::string_view("Ka10,").size()> fen;
+  char* out = std::copy_n(position.to_move == Colour::white ? "W:W" : "B:W", 3, fen.data());
+  out = std::copy_n(":B", 2, write_army(out, variant, position.white));
+  return {fen.data(), write_army(out, variant, position.black)};
 }
 
 void require_legal(const Variant& variant, const Position& position) {

@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::size_t max_move_length = 512;
 
+/// Without the marks of strength that books put around a move.
+std::string_view bare_move(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with('*')) text.remove_prefix(1);
+  return trimmed(text.substr(0, text.find_last_not_of("!?*") + 1));
+}
+
 Route squares_in(const Variant& variant, std::string_view text) {
   constexpr std::string_view digits = "0123456789";
   constexpr std::string_view separators = "-xX: \t";
@@ -77,7 +84,7 @@ std::vector<Move> moves_matching(const Variant& variant, const Position& positio
   }
   Route written;
   try {
-    written = squares_in(variant, trimmed(text));
+    written = squares_in(variant, bare_move(text));
   } catch (const IllegalPosition& fault) {
     throw IllegalMove(fmt::format("{} is not a move: {}", excerpt(text), fault.what()));
   }

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crownhead/notation/line_reader.hpp"
+
+// Portable Draughts Notation as text. Nothing here knows the rules: pdn_play.hpp gives a game its meaning.
+
+namespace crownhead {
+
+inline constexpr std::size_t max_pdn_line_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t max_pdn_game_bytes = std::size_t{4} << 20;
+inline constexpr std::size_t max_pdn_moves = 100'000;  ///< in a game, with its variations
+inline constexpr std::size_t max_pdn_tags = 256;
+inline constexpr std::size_t max_pdn_nesting = 100;
+
+struct PdnTag {
+  std::string name;
+  std::string value;
+
+  friend bool operator==(const PdnTag&, const PdnTag&) = default;
+};
+
+struct PdnMove;
+
+/// A game's moves, or a variation's.
+struct PdnLine {
+  std::vector<std::string> comments;  ///< before the first move
+  std::vector<PdnMove> moves;
+};
+
+struct PdnMove {
+  enum class Kind : std::uint8_t {
+    move,
+    unknown,  ///< a dash in place of a move
+    setup,    ///< /FEN "..."/, with the FEN as its text
+  };
+
+  Kind kind = Kind::move;
+  std::string number;               ///< "12.", "12..." or nothing; it proves nothing
+  std::string text;                 ///< without blanks
+  std::string strength;             ///< "!", "?!", "(?)", "*" or nothing
+  std::vector<std::string> glyphs;  ///< "$1"
+  std::vector<std::string> comments;
+  std::vector<PdnLine> variations;  ///< each is played in place of this move
+  std::uint64_t line = 0;           ///< in the file
+};
+
+struct PdnFault {
+  std::uint64_t line;
+  std::string cause;
+};
+
+struct PdnGame {
+  std::uint64_t number = 0;  ///< from 1
+  std::uint64_t line = 0;    ///< where it begins in the file
+  std::uint64_t fen_line = 0;
+  std::vector<std::string> foreword;  ///< comments and headings before it
+  std::vector<PdnTag> tags;
+  PdnLine main;
+  std::string result;  ///< what ends the moves, if anything does
+  std::vector<std::string> afterword;
+  std::optional<PdnFault> fault;  ///< the first thing that could not be read; the moves stop there
+  std::string source;             ///< the text as it stood, up to the limits; kept only beside a fault
+
+  /// A tag's value, empty if there is none. Case is free, and Italian names count as the English ones.
+  [[nodiscard]] std::string_view tag(std::string_view name) const;
+  /// For reports: the event and the players, as far as they are known.
+  [[nodiscard]] std::string title() const;
+};
+
+/// Reads games one at a time, in time and memory bounded by each game's size. Throws only what the source throws:
+/// a game that cannot be read comes with its fault, and the next one is read as usual.
+class PdnReader {
+ public:
+  explicit PdnReader(ByteSource source);
+  PdnReader(PdnReader&&) noexcept;
+  PdnReader& operator=(PdnReader&&) noexcept;
+  ~PdnReader();
+
+  [[nodiscard]] std::optional<PdnGame> next();
+
+ private:
+  class Parser;
+  std::unique_ptr<Parser> parser_;
+};
+
+/// All the games of a text.
+[[nodiscard]] std::vector<PdnGame> read_pdn(std::string_view text);
+
+/// The game in UTF-8, ending with a line end. A game with a fault is given as it stood.
+[[nodiscard]] std::string to_pdn(const PdnGame& game);
+
+}  // namespace crownhead

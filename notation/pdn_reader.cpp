@@ -1,0 +1,215 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "crownhead/notation/pdn_scanner.hpp"
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead {
+namespace {
+
+bool same_tag_name(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](char x, char y) { return (x | 0x20) == (y | 0x20); });
+}
+
+constexpr auto italian_tags = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"Dati", "Event"}, {"Evento", "Event"}, {"Bianco", "White"}, {"Nero", "Black"}, {"Risultato", "Result"}});
+
+}  // namespace
+
+std::string_view PdnGame::tag(std::string_view name) const {
+  for (const PdnTag& given : tags) {
+    const auto translates = [&](const auto& names) {
+      return same_tag_name(names.first, given.name) && same_tag_name(names.second, name);
+    };
+    if (same_tag_name(given.name, name) || std::ranges::any_of(italian_tags, translates)) return trimmed(given.value);
+  }
+  return {};
+}
+
+std::string PdnGame::title() const {
+  const auto named = [&](std::string_view name) {
+    const std::string_view value = tag(name);
+    // Problem books fill the players' tags with the colours.
+    return value == "?" || value == "-" || value == name || value == "Red" ? std::string_view{} : value;
+  };
+  std::string text(named("Event"));
+  if (named("White").empty() || named("Black").empty()) return text;
+  return fmt::format("{}{}{} - {}", text, text.empty() ? "" : ": ", named("White"), named("Black"));
+}
+
+class PdnReader::Parser {
+ public:
+  explicit Parser(ByteSource source) : scanner_(std::move(source)) {}
+
+  std::optional<PdnGame> next() {
+    if (count_ == 0) token_ = scanner_.next();
+    game_ = {};
+    moves_ = 0;
+    read_prose(game_.foreword);
+    if (token_.kind == Kind::end) return std::nullopt;
+    game_.number = ++count_;
+    game_.line = token_.line;
+    read_tags();
+    read_moves();
+    read_prose(game_.afterword);
+    std::string source = scanner_.take_source();
+    if (game_.fault) game_.source = std::move(source);
+    return std::move(game_);
+  }
+
+ private:
+  using Kind = PdnToken::Kind;
+
+  void advance() {
+    token_ = scanner_.next();
+    if (scanner_.source_bytes() > max_pdn_game_bytes)
+      refuse_past("a game may have at most {} bytes", max_pdn_game_bytes);
+  }
+
+  void refuse(std::string cause) {
+    if (!game_.fault) game_.fault = {token_.line, std::move(cause)};
+  }
+
+  void refuse_past(fmt::format_string<std::string> cause, std::size_t limit) {
+    if (!game_.fault) refuse(fmt::format(cause, count_text(limit)));
+  }
+
+  void keep(std::vector<std::string>& texts, std::string text) const {
+    if (!game_.fault && !text.empty()) texts.push_back(std::move(text));
+  }
+
+  /// What stands between games.
+  void read_prose(std::vector<std::string>& texts) {
+    for (;; advance()) {
+      if (token_.kind == Kind::comment) {
+        keep(texts, std::move(token_.text));
+      } else if (token_.kind == Kind::stray || token_.kind == Kind::unknown_move) {
+        std::optional<std::string> heading = scanner_.take_heading();
+        if (!heading) return;
+        keep(texts, *std::move(heading));
+      } else if (token_.kind != Kind::dots) {
+        return;
+      }
+    }
+  }
+
+  /// A problem may be tags alone, so that only a repeated tag shows where the next begins.
+  [[nodiscard]] bool tag_begins_game() const {
+    const auto is_repeated = [&](const PdnTag& tag) { return same_tag_name(tag.name, token_.name); };
+    return std::ranges::any_of(game_.tags, is_repeated) &&
+           (token_.after_blank_line || is_repeated(game_.tags.front()) || same_tag_name(token_.name, "FEN"));
+  }
+
+  void read_tags() {
+    for (;; advance()) {
+      if (token_.kind == Kind::comment) {
+        keep(game_.main.comments, std::move(token_.text));
+      } else if (token_.kind == Kind::bad_tag) {
+        refuse(std::move(token_.text));
+      } else if (token_.kind != Kind::tag || tag_begins_game()) {
+        return;
+      } else if (game_.tags.size() == max_pdn_tags) {
+        refuse_past("a game may have at most {} tags", max_pdn_tags);
+      } else {
+        if (same_tag_name(token_.name, "FEN")) game_.fen_line = token_.line;
+        game_.tags.push_back({std::move(token_.name), std::move(token_.text)});
+        const std::string_view score = game_.tag("Result");
+        scanner_.expect_score(score.find('+') != std::string_view::npos && score.size() < 16 ? score : "");
+      }
+    }
+  }
+
+  void read_moves() {
+    open_ = {&game_.main};
+    depth_ = 0;
+    number_.clear();
+    for (; token_.kind != Kind::end && token_.kind != Kind::tag && token_.kind != Kind::bad_tag; advance()) {
+      if (token_.kind == Kind::result && depth_ == 0) {
+        game_.result = std::move(token_.text);
+        return advance();
+      }
+      if (token_.kind == Kind::open) ++depth_;
+      if (token_.kind == Kind::close && depth_ > 0) --depth_;
+      if (!game_.fault) read_token(*open_.back());
+    }
+    if (depth_ > 0 && !game_.fault) game_.fault = {opened_at_, "a variation is never closed: ) is missing"};
+    // A score like 4-6 looks like a move.
+    std::vector<PdnMove>& moves = game_.main.moves;
+    if (!moves.empty() && moves.back().number.empty() && moves.back().text == game_.tag("Result")) {
+      game_.result = moves.back().text;
+      game_.afterword = std::move(moves.back().comments);
+      moves.pop_back();
+    }
+  }
+
+  void read_token(PdnLine& line) {
+    PdnMove* const last = line.moves.empty() ? nullptr : &line.moves.back();
+    switch (token_.kind) {
+      case Kind::number: number_ = std::move(token_.text); return;
+      case Kind::dots:
+        if (token_.text == "..." && !number_.empty() && !number_.ends_with("...")) number_ += "..";
+        return;
+      case Kind::move: return add_move(line, PdnMove::Kind::move);
+      case Kind::unknown_move: return add_move(line, PdnMove::Kind::unknown);
+      case Kind::setup: return add_move(line, PdnMove::Kind::setup);
+      case Kind::open: return open_variation(last);
+      case Kind::close: return open_.size() > 1 ? open_.pop_back() : refuse("a ) closes no variation");
+      case Kind::broken: return refuse(std::move(token_.text));
+      case Kind::stray:
+        return refuse(fmt::format("{} is not a move; a comment needs braces around it", excerpt(token_.text)));
+      default: break;
+    }
+    if (last != nullptr && token_.kind == Kind::strength) {
+      last->strength += token_.text;
+    } else if (last != nullptr && token_.kind == Kind::glyph) {
+      keep(last->glyphs, std::move(token_.text));
+    } else {
+      keep(last != nullptr ? last->comments : line.comments, std::move(token_.text));
+    }
+  }
+
+  void add_move(PdnLine& line, PdnMove::Kind kind) {
+    if (++moves_ > max_pdn_moves) return refuse_past("a game may have at most {} moves", max_pdn_moves);
+    line.moves.push_back({.kind = kind,
+                          .number = std::exchange(number_, {}),
+                          .text = std::move(token_.text),
+                          .strength = std::move(token_.name),
+                          .line = token_.line});
+  }
+
+  void open_variation(PdnMove* replaced) {
+    if (depth_ > max_pdn_nesting) return refuse_past("variations may nest at most {} deep", max_pdn_nesting);
+    if (replaced == nullptr) return refuse("a variation must follow the move that it replaces");
+    if (depth_ == 1) opened_at_ = token_.line;
+    open_.push_back(&replaced->variations.emplace_back());
+  }
+
+  PdnScanner scanner_;
+  PdnToken token_;
+  std::uint64_t count_ = 0;
+  PdnGame game_;
+  std::vector<PdnLine*> open_;  ///< the main line, and the variations that are not yet closed
+  std::size_t depth_ = 0;       ///< still counted after a fault, to find the game's end
+  std::uint64_t opened_at_ = 0;
+  std::size_t moves_ = 0;
+  std::string number_;
+};
+
+PdnReader::PdnReader(ByteSource source) : parser_(std::make_unique<Parser>(std::move(source))) {}
+PdnReader::PdnReader(PdnReader&&) noexcept = default;
+PdnReader& PdnReader::operator=(PdnReader&&) noexcept = default;
+PdnReader::~PdnReader() = default;
+
+std::optional<PdnGame> PdnReader::next() { return parser_->next(); }
+
+std::vector<PdnGame> read_pdn(std::string_view text) {
+  std::vector<PdnGame> games;
+  PdnReader reader(text_source(text));
+  while (std::optional<PdnGame> game = reader.next()) games.push_back(*std::move(game));
+  return games;
+}
+
+}  // namespace crownhead
