@@ -1,14 +1,137 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include <iostream>
+#include <algorithm>
+#include <array>
+#include <cstdio>
 
-#include "crownhead/cli/answer.hpp"
+#include "crownhead/cli/answer_lines.hpp"
 #include "crownhead/cli/building.hpp"
+#include "crownhead/cli/input.hpp"
+#include "crownhead/generator/batch_on_demand.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/text.hpp"
 
 namespace crownhead::cli {
 namespace {
+
+struct ProbeFlags {
+  bool moves = false;
+  bool line = false;
+  bool dtw = false;
+  bool dtc = false;
+  bool csv = false;
+  bool pdn = false;
+  bool no_generate = false;
+};
+
+/// Answers positions one after another, in the form that the flags ask for.
+class ProbeRun {
+ public:
+  ProbeRun(const Common& common, const ProbeFlags& flags, bool streaming)
+      : common_(common),
+        flags_(flags),
+        tablebase_(common.folder, common.variant),
+        tables_(tablebase_, on_demand_options(common, !flags.no_generate)) {
+    const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
+    if (!flags.pdn && (streaming || format != LineFormat::text)) {
+      lines_.emplace(common.variant, format, flags.moves, flags.line);
+    }
+  }
+
+  [[nodiscard]] ExitStatus status() const { return status_; }
+
+  void probe_standard_input() {
+    LineReader reader(open_input("-"), max_fen_length);
+    while (const std::optional<TextLine> line = reader.next()) {
+      if (line->too_long) {
+        refuse(line->text.substr(0, 80), line->number,
+               LimitExceeded(fmt::format("a line may have at most {} characters", max_fen_length)));
+      } else if (!trimmed(line->text).empty()) {
+        probe(line->text, line->number);
+      }
+    }
+  }
+
+  /// An argument has line number 0.
+  void probe(std::string_view input, std::uint64_t line_number) {
+    Answer answer;
+    try {
+      const Position position = parse_fen(common_.variant, input);
+      answer = tables_.answer([&] { return look_up(position); });
+    } catch (const Error& fault) {
+      return refuse(input, line_number, fault);
+    }
+    show(answer);
+    warn_about(answer);
+  }
+
+ private:
+  [[nodiscard]] Answer look_up(const Position& position) const {
+    Answer answer{position};
+    if (flags_.line) answer.line = best_line(tablebase_, position);
+    answer.value = tablebase_.probe(position);
+    if (answer.value.wdl != Outcome::draw) {
+      if (flags_.dtw && !answer.value.dtw) throw missing(position, Metric::dtw);
+      if (flags_.dtc && !answer.value.dtc) throw missing(position, Metric::dtc);
+    }
+    if (flags_.moves) answer.moves = rated_moves(tablebase_, position);
+    return answer;
+  }
+
+  [[nodiscard]] MissingTable missing(const Position& position, Metric metric) const {
+    return {common_.folder, common_.variant, {Material::of(position), metric}};
+  }
+
+  void show(const Answer& answer) {
+    if (lines_) return lines_->print(answer);
+    if (std::exchange(shown_, true)) print_line("");
+    if (!flags_.pdn) return print_answer(common_.variant, answer);
+    PdnGame game = game_of(common_.variant, answer.position, answer.line->moves, answer.line->outcome);
+    game.tags.front().value = "Best play";
+    game.main.comments.push_back(verdict_text(answer.position, answer.value));
+    print_line(trimmed(to_pdn(game)));
+  }
+
+  void warn_about(const Answer& answer) {
+    if (answer.line && answer.line->drawn_by_rule_at) {
+      report(fmt::format(
+          "warning: under official {} rules this line is drawn at ply {}, after {} plies with no capture "
+          "and no man move",
+          common_.variant.name(), answer.line->drawn_by_rule_at->count, common_.variant.customs().quiet_ply_limit));
+    }
+    const auto& [wdl, dtw, dtc] = answer.value;
+    if (!answer.moves || answer.moves->size() < 2 || wdl == Outcome::draw || dtw || dtc) return;
+    if (answer.moves->front().only_move || common_.json || std::exchange(hinted_, true)) return;
+    report(
+        "without distances, moves of one result are in no order, and a winning move may make no progress; "
+        "add --dtw to rank them");
+  }
+
+  void refuse(std::string_view input, std::uint64_t line_number, const Error& fault) {
+    status_ = std::max(status_, status_of(fault));
+    if (lines_) lines_->print_refusal(input, fault.what());
+    if (common_.json || flags_.csv) return;
+    const std::string place = line_number == 0 ? "" : fmt::format("line {}: ", line_number);
+    report(fmt::format("{}{}: {}", place, excerpt(input), fault.what()));
+  }
+
+  const Common& common_;
+  ProbeFlags flags_;
+  Tablebase tablebase_;
+  BatchOnDemand tables_;
+  std::optional<AnswerLines> lines_;
+  ExitStatus status_ = ExitStatus::done;
+  bool shown_ = false;
+  bool hinted_ = false;
+};
+
+/// The usual buffer would cost a system call for every fifty answers.
+void enlarge_output_buffer() {
+  static std::array<char, std::size_t{1} << 18> buffer;
+  if (::isatty(STDOUT_FILENO) == 0) std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
+}
 
 class ProbeCommand : public Command {
  public:
@@ -17,66 +140,39 @@ class ProbeCommand : public Command {
 
   std::vector<Argument> arguments() override {
     return {{"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
-            {"--moves", &moves_, "Add every move, best first"},
-            {"--line", &line_, "Add the best play to the end of the game"},
-            {"--no-generate", &no_generate_, "Never build a table"}};
+            {"--moves", &flags_.moves, "Add every move, best first"},
+            {"--line", &flags_.line, "Add the best play to the end of the game"},
+            {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
+            {"--dtc", &flags_.dtc, "The same for the distance to the next capture or man move"},
+            {"--csv", &flags_.csv, "Print a CSV table"},
+            {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
+            {"--no-generate", &flags_.no_generate, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {
-    const Tablebase tablebase(common.folder, common.variant);
-    OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
-    ExitStatus status = ExitStatus::done;
-    const auto probe = [&](std::string_view input) {
-      try {
-        const Position position = parse_fen(common.variant, input);
-        show(common, tables.answer([&] { return look_up(tablebase, position); }));
-      } catch (const Error& fault) {
-        if (common.json) print_json({{"input", input}, {"error", fault.what()}});
-        if (!common.json) report(fmt::format("{}: {}", excerpt(input), fault.what()));
-        status = std::max(status, status_of(fault));
-      }
-    };
+    if (std::ranges::count(std::array{common.json, flags_.csv, flags_.pdn}, true) > 1) {
+      throw UsageError("give only one of --json, --csv and --pdn");
+    }
+    if (flags_.pdn && flags_.moves) throw UsageError("--pdn prints a line, and has no place for --moves");
+    flags_.line = flags_.line || flags_.pdn;
+    const bool streaming = std::ranges::find(fens_, "-") != fens_.end();
+    end_with_closed_pipe();
+    if (streaming) enlarge_output_buffer();
+
+    ProbeRun run(common, flags_, streaming);
     for (const std::string& fen : fens_) {
-      if (fen != "-") {
-        probe(fen);
-        continue;
-      }
-      for (std::string line; std::getline(std::cin, line); flush_output()) {
-        if (!trimmed(line).empty()) probe(line);
+      if (fen == "-") {
+        run.probe_standard_input();
+      } else {
+        run.probe(fen, 0);
       }
     }
-    return status;
+    return run.status();
   }
 
  private:
-  [[nodiscard]] Answer look_up(const Tablebase& tablebase, const Position& position) const {
-    Answer answer{position};
-    if (line_) answer.line = best_line(tablebase, position);
-    if (moves_) answer.moves = rated_moves(tablebase, position);
-    answer.value = tablebase.probe(position);
-    return answer;
-  }
-
-  void show(const Common& common, const Answer& answer) {
-    if (common.json) {
-      print_json(answer_json(common.variant, answer));
-    } else {
-      if (std::exchange(shown_, true)) print_line("");
-      print_answer(common.variant, answer);
-    }
-    if (answer.line && answer.line->drawn_by_rule_at) {
-      report(fmt::format(
-          "warning: under official {} rules this line is drawn at ply {}, after {} plies with no capture "
-          "and no man move",
-          common.variant.name(), answer.line->drawn_by_rule_at->count, common.variant.customs().quiet_ply_limit));
-    }
-  }
-
   std::vector<std::string> fens_;
-  bool moves_ = false;
-  bool line_ = false;
-  bool no_generate_ = false;
-  bool shown_ = false;
+  ProbeFlags flags_;
 };
 
 }  // namespace

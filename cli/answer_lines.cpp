@@ -1,0 +1,112 @@
+#include "crownhead/cli/answer_lines.hpp"
+
+#include <fmt/format.h>
+
+#include "crownhead/cli/input.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/pdn_play.hpp"
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+/// A spreadsheet takes a cell that begins with anything but a letter for a formula, a number or a date if it can.
+std::string csv_text_cell(std::string_view text) {
+  const std::string shown = printable(text, max_fen_length);
+  const bool begins_with_letter = !shown.empty() && (shown[0] | 0x20) >= 'a' && (shown[0] | 0x20) <= 'z';
+  std::string cell = begins_with_letter || shown.empty() ? "\"" : "\"'";
+  for (const char c : shown) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+/// "19-15 win 87, 23-18 draw"
+std::string moves_in_a_row(const Variant& variant, const Answer& answer) {
+  std::string text;
+  for (const RatedMove& rated : *answer.moves) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", move_text(variant, answer.position, rated.move),
+                        name_of(rated.value.wdl));
+    if (rated.value.dtw) text += fmt::format(" {}", rated.value.dtw->count);
+  }
+  return text;
+}
+
+/// Numbered, so that a line of one move is no date to a spreadsheet.
+std::string line_in_a_row(const Variant& variant, const Answer& answer) {
+  std::string text;
+  const PdnGame game = game_of(variant, answer.position, answer.line->moves, answer.line->outcome);
+  for (const PdnMove& move : game.main.moves) {
+    text += fmt::format("{}{}{}{}", text.empty() ? "" : " ", move.number, move.number.empty() ? "" : " ", move.text);
+  }
+  return text;
+}
+
+void append_plies(std::string& text, std::string_view before, std::optional<Plies> plies, std::string_view none) {
+  text += before;
+  if (!plies) {
+    text += none;
+    return;
+  }
+  const fmt::format_int digits(plies->count);
+  text.append(digits.data(), digits.size());
+}
+
+}  // namespace
+
+AnswerLines::AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line)
+    : variant_(variant), format_(format), extra_columns_((moves ? 1 : 0) + (line ? 1 : 0)), colour_(use_colour()) {
+  if (format != LineFormat::csv) return;
+  print_line(fmt::format("fen,wdl,dtw,dtc,{}{}input,error", moves ? "moves," : "", line ? "line," : ""));
+}
+
+void AnswerLines::print(const Answer& answer) {
+  if (format_ == LineFormat::json && extra_columns_ > 0) return print_json(answer_json(variant_, answer));
+  text_.clear();
+  switch (format_) {
+    case LineFormat::text: add_text(answer); break;
+    case LineFormat::json: add_json(answer); break;
+    case LineFormat::csv: add_csv(answer); break;
+  }
+  print_line(text_);
+}
+
+void AnswerLines::print_refusal(std::string_view input, std::string_view cause) {
+  switch (format_) {
+    case LineFormat::text: return print_line(excerpt(input) + "  no answer");
+    case LineFormat::json: return print_json({{"input", input}, {"error", cause}});
+    case LineFormat::csv:
+      return print_line(std::string(4 + extra_columns_, ',') + csv_text_cell(input) + ',' + csv_text_cell(cause));
+  }
+}
+
+void AnswerLines::add_text(const Answer& answer) {
+  constexpr std::size_t fen_width = 30;
+  const auto& [wdl, dtw, dtc] = answer.value;
+  text_ += to_fen(variant_, answer.position);
+  text_.resize(std::max(text_.size() + 2, fen_width), ' ');
+  text_ += colour_ ? coloured(name_of(wdl), wdl) : std::string(name_of(wdl));
+  if (dtw) append_plies(text_, "  dtw ", dtw, "");
+  if (dtc) append_plies(text_, "  dtc ", dtc, "");
+  if (answer.moves) text_ += "  moves: " + moves_in_a_row(variant_, answer);
+  if (answer.line && !answer.line->moves.empty()) text_ += "  line: " + line_in_a_row(variant_, answer);
+}
+
+// The same as answer_json gives, many times faster. A canonical FEN has nothing to escape.
+void AnswerLines::add_json(const Answer& answer) {
+  text_.append(R"({"fen":")").append(to_fen(variant_, answer.position));
+  text_.append(R"(","wdl":")").append(name_of(answer.value.wdl));
+  append_plies(text_, R"(","dtw":)", answer.value.dtw, "null");
+  append_plies(text_, R"(,"dtc":)", answer.value.dtc, "null");
+  text_ += '}';
+}
+
+void AnswerLines::add_csv(const Answer& answer) {
+  text_.append("\"").append(to_fen(variant_, answer.position)).append("\",").append(name_of(answer.value.wdl));
+  append_plies(text_, ",", answer.value.dtw, "");
+  append_plies(text_, ",", answer.value.dtc, "");
+  if (answer.moves) text_ += ",\"" + moves_in_a_row(variant_, answer) + '"';
+  if (answer.line) text_ += ",\"" + line_in_a_row(variant_, answer) + '"';
+  text_ += ",,";
+}
+
+}  // namespace crownhead::cli

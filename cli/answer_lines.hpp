@@ -1,0 +1,32 @@
+#pragma once
+
+#include "crownhead/cli/answer.hpp"
+
+// Answers as one line each, for long runs of positions.
+
+namespace crownhead::cli {
+
+enum class LineFormat : std::uint8_t { text, json, csv };
+
+class AnswerLines {
+ public:
+  /// Prints a CSV's header. `moves` and `line` say whether the answers will have them.
+  AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line);
+
+  void print(const Answer& answer);
+  /// Text says only that there is no answer, and leaves the cause to standard error.
+  void print_refusal(std::string_view input, std::string_view cause);
+
+ private:
+  void add_text(const Answer& answer);
+  void add_json(const Answer& answer);
+  void add_csv(const Answer& answer);
+
+  const Variant& variant_;
+  LineFormat format_;
+  int extra_columns_;
+  bool colour_;
+  std::string text_;
+};
+
+}  // namespace crownhead::cli

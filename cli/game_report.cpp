@@ -1,0 +1,79 @@
+#include "crownhead/cli/game_report.hpp"
+
+#include <fmt/core.h>
+
+#include "crownhead/cli/input.hpp"
+#include "crownhead/cli/json.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/verify/book_notes.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+Json outcome_or_null(std::optional<Outcome> outcome) { return outcome ? Json(name_of(*outcome)) : Json(); }
+
+Json move_remark_json(const Variant& variant, const MoveRemark& remark) {
+  return {{"kind", name_of(remark.kind)},
+          {"ply", remark.ply},
+          {"line", remark.line},
+          {"variation", remark.path.size() > 1},
+          {"fen", to_fen(variant, remark.position)},
+          {"move", remark.move},
+          {"before", name_of(remark.before)},
+          {"after", name_of(remark.after)},
+          {"alternatives", remark.alternatives}};
+}
+
+std::string book_verdict_cell(BookVerdict verdict) {
+  if (verdict == BookVerdict::unknown) return std::string(name_of(verdict));
+  return coloured(fmt::format("{:7}", name_of(verdict)), verdict == BookVerdict::agrees ? Outcome::win : Outcome::loss);
+}
+
+}  // namespace
+
+void print_game_json(const std::string& file, const PdnGame& game, const GameReport& report) {
+  Json json{{"game", game.number},
+            {"title", game.title()},
+            {"file", file},
+            {"line", report.fault ? report.fault->line : game.line},
+            {"variant", report.variant != nullptr ? Json(report.variant->name()) : Json()},
+            {"fen", report.start ? Json(to_fen(*report.variant, *report.start)) : Json()},
+            {"result", report.result},
+            {"claimed", outcome_or_null(report.claimed)},
+            {"wdl", report.value ? Json(name_of(report.value->wdl)) : Json()},
+            {"dtw", report.value ? json_of(report.value->dtw) : Json()},
+            {"verdict", name_of(report.verdict)},
+            {"best_moves", report.best_moves},
+            {"remarks", Json::array()}};
+  for (const MoveRemark& remark : report.remarks) json["remarks"].push_back(move_remark_json(*report.variant, remark));
+  if (report.ending) {
+    json["ending"] = {{"fen", to_fen(*report.variant, report.ending->position)},
+                      {"claimed", outcome_or_null(report.ending->claimed)},
+                      {"wdl", name_of(report.ending->wdl)}};
+  }
+  if (report.missing) json["needs"] = name_of(report.missing->material);
+  if (report.fault) json["error"] = report.fault->cause;
+  for (const PdnFault& warning : report.warnings) {
+    json["warnings"].push_back({{"line", warning.line}, {"error", warning.cause}});
+  }
+  print_json(json);
+}
+
+void print_game_report(const PdnGame& game, const GameReport& report, bool brief) {
+  const std::string title = printable(game.title(), 70);
+  print_line(fmt::format("{:5}  {}  {}{}{}", game.number, book_verdict_cell(report.verdict), title,
+                         title.empty() ? "" : ": ", finding_text(report)));
+  const auto print_detail = [](std::string_view text) { print_line(fmt::format("{:16}{}", "", text)); };
+  if (report.verdict == BookVerdict::refuted) print_detail(to_fen(*report.variant, *report.start));
+  for (const MoveRemark& remark : report.remarks) {
+    if (brief && remark.kind != MoveRemark::Kind::mistake) continue;
+    print_detail(fmt::format("{}{} {} {}", remark.path.size() > 1 ? "in a variation, " : "", remark.number, remark.move,
+                             remark_text(remark)));
+  }
+  if (const std::optional<std::string> text = ending_text(report)) print_detail(*text);
+  for (const PdnFault& warning : report.warnings) {
+    print_detail(fmt::format("line {}, in a variation: {}", warning.line, warning.cause));
+  }
+}
+
+}  // namespace crownhead::cli
