@@ -70,13 +70,17 @@ void AnswerLines::print(const Answer& answer) {
   print_line(text_);
 }
 
-void AnswerLines::print_refusal(std::string_view input, std::string_view cause) {
-  switch (format_) {
-    case LineFormat::text: return print_line(excerpt(input) + "  no answer");
-    case LineFormat::json: return print_json({{"input", input}, {"error", cause}});
-    case LineFormat::csv:
-      return print_line(std::string(4 + extra_columns_, ',') + csv_text_cell(input) + ',' + csv_text_cell(cause));
+void AnswerLines::print_refusal(std::string_view input, std::string_view cause,
+                                const std::optional<Position>& position) {
+  const std::string fen = position ? to_fen(variant_, *position) : "";
+  if (format_ == LineFormat::text) return print_line(fmt::format("{:28}  no answer", position ? fen : excerpt(input)));
+  if (format_ == LineFormat::csv) {
+    return print_line((position ? csv_text_cell(fen) : "") + std::string(4 + extra_columns_, ',') +
+                      csv_text_cell(input) + ',' + csv_text_cell(cause));
   }
+  Json json{{"input", input}, {"error", cause}};
+  if (position) json["fen"] = fen;
+  print_json(json);
 }
 
 void AnswerLines::add_text(const Answer& answer) {

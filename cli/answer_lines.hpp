@@ -14,8 +14,9 @@ class AnswerLines {
   AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line);
 
   void print(const Answer& answer);
+  /// `position` is given if the input was read, but has no value.
   /// Text says only that there is no answer, and leaves the cause to standard error.
-  void print_refusal(std::string_view input, std::string_view cause);
+  void print_refusal(std::string_view input, std::string_view cause, const std::optional<Position>& position);
 
  private:
   void add_text(const Answer& answer);

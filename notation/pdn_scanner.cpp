@@ -51,7 +51,8 @@ std::optional<std::string> PdnScanner::take_heading() {
   const std::string_view line = line_.substr(token_start_);
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
   // What may be a damaged tag or the start of a game must not pass in silence.
-  if (has("\"]") || has(" 1.") || has("{")) return std::nullopt;
+  line_has_pdn_ = line_has_pdn_ || has("\"]") || has(" 1.") || has("{");
+  if (line_has_pdn_) return std::nullopt;
   at_ = line_.size();
   return std::string(trimmed(line));
 }
@@ -68,6 +69,7 @@ bool PdnScanner::next_line() {
   line_ = line ? line->text : "";
   at_ = token_start_ = source_start_ = 0;
   move_end_ = std::string_view::npos;
+  line_has_pdn_ = false;
   if (!line) return false;
   line_number_ = line->number;
   too_long_ = line->too_long;

@@ -78,6 +78,7 @@ class PdnScanner {
   std::size_t token_start_ = 0;
   std::size_t move_end_ = std::string_view::npos;
   bool too_long_ = false;
+  bool line_has_pdn_ = false;  ///< remembered, so that a long line is searched once
   bool after_blank_line_ = false;
   std::string score_;
   std::string source_;

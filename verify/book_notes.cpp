@@ -19,7 +19,9 @@ std::string book_truth(const GameReport& report) {
   if (const std::optional<Plies> dtw = report.value->dtw) {
     text += fmt::format(" in {} {}", dtw->count, dtw->count == 1 ? "ply" : "plies");
   }
-  return report.best_moves.empty() ? text : fmt::format("{}, by {}", text, fmt::join(report.best_moves, " or "));
+  const std::vector<std::string>& moves = report.best_moves;
+  if (moves.size() > 3) return fmt::format("{}, by {} or any of {} other moves", text, moves.front(), moves.size() - 1);
+  return moves.empty() ? text : fmt::format("{}, by {}", text, fmt::join(moves, " or "));
 }
 
 void remove_signed_comments(PdnLine& line) {

@@ -9,6 +9,7 @@
 #include "crownhead/cli/building.hpp"
 #include "crownhead/cli/input.hpp"
 #include "crownhead/generator/batch_on_demand.hpp"
+#include "crownhead/generator/machine.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/text.hpp"
@@ -24,7 +25,15 @@ struct ProbeFlags {
   bool csv = false;
   bool pdn = false;
   bool no_generate = false;
+  std::optional<std::string> cache;
 };
+
+/// Positions in no order touch every block, and decoding one costs as much as hundreds of probes. The cache takes its
+/// memory only as it fills, so a generous default costs a short run nothing.
+TablebaseOptions probe_cache(const ProbeFlags& flags) {
+  if (flags.cache) return {.cache_bytes = parse_bytes(*flags.cache)};
+  return {.cache_bytes = std::min(available_memory() / 4, std::uint64_t{4} << 30)};
+}
 
 /// Answers positions one after another, in the form that the flags ask for.
 class ProbeRun {
@@ -32,7 +41,7 @@ class ProbeRun {
   ProbeRun(const Common& common, const ProbeFlags& flags, bool streaming)
       : common_(common),
         flags_(flags),
-        tablebase_(common.folder, common.variant),
+        tablebase_(common.folder, common.variant, probe_cache(flags)),
         tables_(tablebase_, on_demand_options(common, !flags.no_generate)) {
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
     if (!flags.pdn && (streaming || format != LineFormat::text)) {
@@ -56,12 +65,13 @@ class ProbeRun {
 
   /// An argument has line number 0.
   void probe(std::string_view input, std::uint64_t line_number) {
+    std::optional<Position> position;
     Answer answer;
     try {
-      const Position position = parse_fen(common_.variant, input);
-      answer = tables_.answer([&] { return look_up(position); });
+      position = parse_fen(common_.variant, input);
+      answer = tables_.answer([&] { return look_up(*position); });
     } catch (const Error& fault) {
-      return refuse(input, line_number, fault);
+      return refuse(input, line_number, fault, position);
     }
     show(answer);
     warn_about(answer);
@@ -109,9 +119,10 @@ class ProbeRun {
         "add --dtw to rank them");
   }
 
-  void refuse(std::string_view input, std::uint64_t line_number, const Error& fault) {
+  void refuse(std::string_view input, std::uint64_t line_number, const Error& fault,
+              const std::optional<Position>& position = std::nullopt) {
     status_ = std::max(status_, status_of(fault));
-    if (lines_) lines_->print_refusal(input, fault.what());
+    if (lines_) lines_->print_refusal(input, fault.what(), position);
     if (common_.json || flags_.csv) return;
     const std::string place = line_number == 0 ? "" : fmt::format("line {}: ", line_number);
     report(fmt::format("{}{}: {}", place, excerpt(input), fault.what()));
@@ -139,14 +150,16 @@ class ProbeCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "Look positions up, building small tables as needed"; }
 
   std::vector<Argument> arguments() override {
-    return {{"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
-            {"--moves", &flags_.moves, "Add every move, best first"},
-            {"--line", &flags_.line, "Add the best play to the end of the game"},
-            {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
-            {"--dtc", &flags_.dtc, "The same for the distance to the next capture or man move"},
-            {"--csv", &flags_.csv, "Print a CSV table"},
-            {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
-            {"--no-generate", &flags_.no_generate, "Never build a table"}};
+    return {
+        {"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
+        {"--moves", &flags_.moves, "Add every move, best first"},
+        {"--line", &flags_.line, "Add the best play to the end of the game"},
+        {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
+        {"--dtc", &flags_.dtc, "The same for the distance to the next capture or man move"},
+        {"--csv", &flags_.csv, "Print a CSV table"},
+        {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
+        {"--cache", &flags_.cache, "The most memory for decoded tables (a quarter of what is free, up to 4G)", "SIZE"},
+        {"--no-generate", &flags_.no_generate, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {
