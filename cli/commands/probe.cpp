@@ -30,9 +30,10 @@ struct ProbeFlags {
 
 /// Positions in no order touch every block, and decoding one costs as much as hundreds of probes. The cache takes its
 /// memory only as it fills, so a generous default costs a short run nothing.
-TablebaseOptions probe_cache(const ProbeFlags& flags) {
+TablebaseOptions probe_cache(const ProbeFlags& flags, bool streaming) {
   if (flags.cache) return {.cache_bytes = parse_bytes(*flags.cache)};
-  return {.cache_bytes = std::min(available_memory() / 4, std::uint64_t{4} << 30)};
+  if (!streaming) return {};
+  return {.cache_bytes = std::min(machine_memory() / 4, std::uint64_t{4} << 30)};
 }
 
 /// Answers positions one after another, in the form that the flags ask for.
@@ -41,7 +42,7 @@ class ProbeRun {
   ProbeRun(const Common& common, const ProbeFlags& flags, bool streaming)
       : common_(common),
         flags_(flags),
-        tablebase_(common.folder, common.variant, probe_cache(flags)),
+        tablebase_(common.folder, common.variant, probe_cache(flags, streaming)),
         tables_(tablebase_, on_demand_options(common, !flags.no_generate)) {
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
     if (!flags.pdn && (streaming || format != LineFormat::text)) {
@@ -150,16 +151,16 @@ class ProbeCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "Look positions up, building small tables as needed"; }
 
   std::vector<Argument> arguments() override {
-    return {
-        {"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
-        {"--moves", &flags_.moves, "Add every move, best first"},
-        {"--line", &flags_.line, "Add the best play to the end of the game"},
-        {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
-        {"--dtc", &flags_.dtc, "The same for the distance to the next capture or man move"},
-        {"--csv", &flags_.csv, "Print a CSV table"},
-        {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
-        {"--cache", &flags_.cache, "The most memory for decoded tables (a quarter of what is free, up to 4G)", "SIZE"},
-        {"--no-generate", &flags_.no_generate, "Never build a table"}};
+    return {{"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
+            {"--moves", &flags_.moves, "Add every move, best first"},
+            {"--line", &flags_.line, "Add the best play to the end of the game"},
+            {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
+            {"--dtc", &flags_.dtc, "The same for the distance to the next capture or man move"},
+            {"--csv", &flags_.csv, "Print a CSV table"},
+            {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
+            {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",
+             "SIZE"},
+            {"--no-generate", &flags_.no_generate, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {
