@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numbers>
 
 #include "crownhead/notation/fen.hpp"
@@ -32,14 +33,33 @@ OutcomeStyle style_of(Outcome outcome) {
   return outcome == Outcome::win ? OutcomeStyle{"#1c7c5a", "+"} : OutcomeStyle{"#bb4430", "&#8722;"};
 }
 
+/// The length of the character that the text begins with, or 0 unless it is UTF-8 for one that XML allows.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  char32_t code = lead & (0x7F >> length);
+  for (const char c : text.substr(1, length - 1)) {
+    if ((c & 0xC0) != 0x80) return 0;
+    code = code << 6 | (c & 0x3F);
+  }
+  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+  const bool barred = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+  return code < least[length] || barred ? 0 : length;
+}
+
 std::string xml_text(std::string_view text) {
   std::string escaped;
-  for (const char c : text) {
-    if (c == '<' || c == '>' || c == '&' || c == '"') {
-      escaped += fmt::format("&#{};", static_cast<int>(c));
+  while (!text.empty()) {
+    const char c = text.front();
+    const std::size_t length = character_length(text);
+    if (length == 0 || c == '<' || c == '>' || c == '&' || c == '"') {
+      escaped += fmt::format("&#{};", length == 0 ? 0xFFFD : int{c});
     } else {
-      escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+      escaped += static_cast<unsigned char>(c) < ' ' ? " " : text.substr(0, length);
     }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return escaped;
 }

@@ -1,0 +1,64 @@
+#include "crownhead/cli/building.hpp"
+#include "crownhead/cli/json.hpp"
+#include "crownhead/explorer/square_map.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+class DiagramCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "diagram"; }
+  [[nodiscard]] std::string summary() const override { return "Draw a position as SVG, on standard output"; }
+
+  std::vector<Argument> arguments() override {
+    return {{"FEN", &fen_, "A position such as W:WK19,K23:B12,K28", "", true},
+            {"--map", &map_, "Colour every square by the result with this square's piece standing there", "SQUARE"},
+            {"--caption", &caption_, "The text under the board (who is to move)", "TEXT"},
+            {"--width", &width_, "The width in pixels (400)", "N"},
+            {"--flip", &flip_, "Put Black at the bottom"},
+            {"--no-names", &no_names_, "Leave out the squares' names"},
+            {"--no-generate", &no_generate_, "Never build a table for --map"}};
+  }
+
+  ExitStatus run(const Common& common) override {
+    if (width_ && (*width_ < 50 || *width_ > 10'000)) throw UsageError("--width takes a number from 50 to 10000");
+    const Position position = parse_fen(common.variant, *fen_);
+    DiagramOptions options{.flipped = flip_, .square_names = !no_names_};
+    if (width_) options.width = static_cast<int>(*width_);
+    if (map_) add_map(options, common, position);
+    if (caption_) options.caption = *caption_;
+    const std::string svg = svg_diagram(common.variant, position, options);
+    if (common.json) {
+      print_json({{"fen", to_fen(common.variant, position)}, {"svg", svg}});
+    } else {
+      print_line(trimmed(svg));
+    }
+    return ExitStatus::done;
+  }
+
+ private:
+  void add_map(DiagramOptions& options, const Common& common, const Position& position) const {
+    const Square square = parse_square(common.variant, *map_);
+    const Tablebase tablebase(common.folder, common.variant);
+    OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
+    options.marks = tables.answer([&] { return explorer::square_map(tablebase, position, square); });
+    options.caption = explorer::map_caption(common.variant, position, square);
+  }
+
+  std::optional<std::string> fen_;
+  std::optional<std::string> map_;
+  std::optional<std::string> caption_;
+  std::optional<std::int64_t> width_;
+  bool flip_ = false;
+  bool no_names_ = false;
+  bool no_generate_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> diagram_command() { return std::make_unique<DiagramCommand>(); }
+
+}  // namespace crownhead::cli

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "crownhead/cli/building.hpp"
+#include "crownhead/cli/json.hpp"
+#include "crownhead/explorer/server.hpp"
+
+namespace crownhead::cli {
+namespace {
+
+class ServeCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "serve"; }
+  [[nodiscard]] std::string summary() const override { return "Serve the endgame explorer and its HTTP API"; }
+
+  std::vector<Argument> arguments() override {
+    return {{"--port", &port_, "The port to listen on; 0 for any that is free (8080)", "N"},
+            {"--host", &host_, "The address to listen on; 0.0.0.0 lets other machines in (127.0.0.1)", "ADDRESS"},
+            {"--allow-origin", &origin_, "A site whose pages may call the API, or * for all (none)", "ORIGIN"},
+            {"--build-seconds", &build_seconds_, "The most CPU time for one build on demand (20)", "SECONDS"},
+            {"--no-generate", &no_generate_, "Never build a table"}};
+  }
+
+  ExitStatus run(const Common& common) override {
+    // Blocked before any thread starts, so that they all inherit it and only sigwait sees these signals.
+    sigset_t endings;
+    sigemptyset(&endings);
+    for (const int ending : {SIGINT, SIGTERM}) sigaddset(&endings, ending);
+    pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+
+    const explorer::Server server(table_options(common), server_options());
+    if (common.json) {
+      print_json({{"url", server.url()}, {"port", server.port()}});
+    } else {
+      print_line(fmt::format("The explorer is at {} (Ctrl-C stops it)", server.url()));
+    }
+    flush_output();
+    int received = 0;
+    sigwait(&endings, &received);
+    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);  // a second Ctrl-C need not wait
+    return ExitStatus::done;
+  }
+
+ private:
+  [[nodiscard]] explorer::CollectionOptions table_options(const Common& common) const {
+    explorer::CollectionOptions options{common.folder, common.variant, on_demand_options(common, !no_generate_)};
+    if (!build_seconds_) return options;
+    if (no_generate_) throw UsageError("--build-seconds and --no-generate do not go together");
+    if (const bool in_range = *build_seconds_ >= 0 && *build_seconds_ <= 3600; !in_range) {
+      throw UsageError("--build-seconds takes a number from 0 to 3600");
+    }
+    options.total_cpu_seconds *= *build_seconds_ / options.on_demand.max_cpu_seconds;
+    options.on_demand.max_cpu_seconds = *build_seconds_;
+    return options;
+  }
+
+  [[nodiscard]] explorer::ServerOptions server_options() const {
+    if (port_ && (*port_ < 0 || *port_ > 65535)) throw UsageError("--port takes a number from 0 to 65535");
+    explorer::ServerOptions options{.allowed_origin = origin_.value_or("")};
+    if (port_) options.port = static_cast<int>(*port_);
+    if (host_) options.host = *host_;
+    if (build_seconds_) {
+      const std::chrono::milliseconds for_builds(static_cast<std::int64_t>(3000 * *build_seconds_));
+      options.answer_time = std::max(options.answer_time, for_builds);
+    }
+    return options;
+  }
+
+  std::optional<std::int64_t> port_;
+  std::optional<std::string> host_;
+  std::optional<std::string> origin_;
+  std::optional<double> build_seconds_;
+  bool no_generate_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> serve_command() { return std::make_unique<ServeCommand>(); }
+
+}  // namespace crownhead::cli

@@ -1,0 +1,140 @@
+#include "crownhead/explorer/api.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "crownhead/explorer/endpoints.hpp"
+#include "crownhead/explorer/page_files.hpp"
+#include "crownhead/explorer/square_map.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text.hpp"
+
+namespace crownhead::explorer {
+namespace {
+
+/// Bytes that are not UTF-8, as refused input may hold, become replacement characters.
+Reply json_reply(const Json& body, int status = 200) {
+  return {status, body.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'};
+}
+
+Reply fault_reply(const std::exception& fault) {
+  const Json body = error_json(fault);
+  return json_reply(body, body["status"].get<int>());
+}
+
+Reply not_found(const Call& call) {
+  return error_reply(404, "not_found",
+                     fmt::format("there is nothing at {}; /api/openapi.json lists the paths", excerpt(call.path)));
+}
+
+Reply wrong_method(const Call& call, const char* allowed) {
+  Reply reply = error_reply(405, "method_not_allowed", fmt::format("{} takes {}", excerpt(call.path), allowed));
+  reply.allow = allowed;
+  return reply;
+}
+
+std::optional<std::string> parameter(const Call& call, const std::string& name) {
+  if (call.parameters.count(name) > 1) throw InvalidInput(fmt::format("the parameter {} is given twice", name));
+  const auto found = call.parameters.find(name);
+  return found == call.parameters.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string needed_parameter(const Call& call, const std::string& name) {
+  std::optional<std::string> text = parameter(call, name);
+  if (!text) throw InvalidInput(fmt::format("the parameter {} is missing", name));
+  return std::move(*text);
+}
+
+bool switch_parameter(const Call& call, const std::string& name, bool usual) {
+  const std::optional<std::string> text = parameter(call, name);
+  if (text && text != "true" && text != "false") {
+    throw InvalidInput(fmt::format("the parameter {} is true or false, not {}", name, excerpt(*text)));
+  }
+  return text ? text == "true" : usual;
+}
+
+const char* content_type_of(std::string_view name) {
+  if (name.ends_with(".html")) return "text/html; charset=utf-8";
+  if (name.ends_with(".css")) return "text/css; charset=utf-8";
+  if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
+  if (name.ends_with(".svg")) return "image/svg+xml";
+  return name.ends_with(".json") ? "application/json" : "text/plain; charset=utf-8";
+}
+
+Reply file_reply(const Call& call, std::string_view name) {
+  const auto files = page_files();
+  const auto file = std::ranges::find(files, name, &PageFile::name);
+  return file == files.end() ? not_found(call) : Reply{200, std::string(file->contents), content_type_of(name)};
+}
+
+Reply diagram_reply(const Inquiry& inquiry, const Call& call, const Position& position) {
+  DiagramOptions options{.flipped = switch_parameter(call, "flip", false),
+                         .square_names = switch_parameter(call, "names", true)};
+  if (const std::optional<std::string> name = parameter(call, "square")) {
+    const Square square = parse_square(inquiry.variant(), *name);
+    options.marks = inquiry.answer([&] { return square_map(inquiry.tablebase, position, square); });
+    options.caption = map_caption(inquiry.variant(), position, square);
+  }
+  return {200, svg_diagram(inquiry.variant(), position, options), "image/svg+xml"};
+}
+
+/// `topic` is what follows /api/VARIANT in the path.
+Reply variant_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
+  const Variant& variant = inquiry.variant();
+  const auto position = [&] { return parse_fen(variant, needed_parameter(call, "fen")); };
+  if (call.method == "POST") return json_reply(batch_body(inquiry, call.body));
+  if (topic.empty()) return json_reply(probe_body(inquiry, position(), true));
+  if (topic == "/line") return json_reply(line_body(inquiry, position()));
+  if (topic == "/view") return json_reply(view_body(inquiry, position()));
+  if (topic == "/map") {
+    return json_reply(map_body(inquiry, position(), parse_square(variant, needed_parameter(call, "square"))));
+  }
+  if (topic == "/diagram") return diagram_reply(inquiry, call, position());
+  if (topic == "/board") return json_reply(board_json(variant));
+  if (topic == "/classics") return json_reply(classics_body(inquiry));
+  if (topic == "/stats") return json_reply(all_stats_body(inquiry));
+  if (constexpr std::string_view stats = "/stats/"; topic.starts_with(stats)) {
+    return json_reply(stats_body(inquiry, parse_material(variant, topic.substr(stats.size()))));
+  }
+  return not_found(call);
+}
+
+Reply route(Collection& collection, const Call& call) {
+  constexpr std::string_view api = "/api/";
+  const std::string_view path = call.path;
+  const std::string_view rest = path.starts_with(api) ? path.substr(api.size()) : "";
+  const std::string_view variant = rest.substr(0, rest.find('/'));
+  const std::string_view topic = rest.substr(variant.size());
+  const bool of_variant = !rest.empty() && rest != "variants" && rest != "openapi.json";
+  const bool takes_batch = of_variant && topic.empty();
+  if (call.method != "GET" && call.method != "HEAD" && (call.method != "POST" || !takes_batch)) {
+    return wrong_method(call, takes_batch ? "GET, HEAD, POST" : "GET, HEAD");
+  }
+  if (of_variant) {
+    const bool may_build = switch_parameter(call, "build", true);
+    return variant_reply({collection, collection.tablebase(variant), call.deadline, may_build}, call, topic);
+  }
+  if (rest == "variants") return json_reply(variants_body(collection));
+  if (!rest.empty()) return file_reply(call, rest);
+  if (!path.starts_with('/')) return not_found(call);
+  return file_reply(call, path == "/" ? "index.html" : path.substr(1));
+}
+
+}  // namespace
+
+Reply respond(Collection& collection, const Call& call) {
+  try {
+    return route(collection, call);
+  } catch (const std::exception& fault) {
+    return fault_reply(fault);
+  }
+}
+
+Reply error_reply(int status, std::string_view code, std::string_view message) {
+  return json_reply({{"error", message}, {"code", code}, {"status", status}}, status);
+}
+
+}  // namespace crownhead::explorer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+
+#include "crownhead/explorer/collection.hpp"
+
+// What the server answers, apart from sockets. openapi.json describes it.
+
+namespace crownhead::explorer {
+
+inline constexpr std::size_t max_batch_size = 1000;
+inline constexpr std::size_t max_body_bytes = std::size_t{256} << 10;
+
+struct Call {
+  std::string method;
+  std::string path;
+  std::multimap<std::string, std::string> parameters;
+  std::string body;
+  Clock::time_point deadline;
+};
+
+struct Reply {
+  int status = 200;
+  std::string body;
+  std::string content_type = "application/json";
+  std::string allow;  ///< the methods that the path takes, with status 405
+};
+
+/// Answers for the API and for the page's files. Every failure is a reply. Safe from many threads.
+[[nodiscard]] Reply respond(Collection& collection, const Call& call);
+
+/// {"error": message, "code": code}
+[[nodiscard]] Reply error_reply(int status, std::string_view code, std::string_view message);
+
+}  // namespace crownhead::explorer

@@ -1,0 +1,227 @@
+#include "crownhead/explorer/endpoints.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "crownhead/explorer/api.hpp"
+#include "crownhead/explorer/classics.hpp"
+#include "crownhead/explorer/square_map.hpp"
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text.hpp"
+#include "crownhead/rules/catalogue.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead::explorer {
+namespace {
+
+template <class Fault>
+bool is_a(const std::exception& fault) {
+  return dynamic_cast<const Fault*>(&fault) != nullptr;
+}
+
+std::pair<int, const char*> status_and_code(const std::exception& fault) {
+  if (const auto* refusal = dynamic_cast<const Refusal*>(&fault)) return {refusal->status, refusal->code};
+  if (is_a<InvalidVariant>(fault)) return {404, "unknown_variant"};
+  if (is_a<IllegalPosition>(fault)) return {400, "illegal_position"};
+  if (is_a<LimitExceeded>(fault)) return {400, "limit_exceeded"};
+  if (is_a<InvalidInput>(fault)) return {400, "bad_request"};
+  if (is_a<MissingTable>(fault)) return {404, "tables_missing"};
+  if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) return {503, "unavailable"};
+  return {500, is_a<CorruptTable>(fault) ? "corrupt_table" : "internal"};
+}
+
+constexpr std::string_view batch_form = R"(a batch is JSON such as {"fens": ["W:WK19,K23:B12,K28"], "moves": false})";
+
+/// Refuses what has no place in a batch as soon as the parser meets it, so that nothing deep or wide is built.
+Json parse_batch(std::string_view text) {
+  const auto vet = [](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (event == Json::parse_event_t::key && parsed != "fens" && parsed != "moves") {
+      throw InvalidInput(fmt::format("unknown key {}; {}", excerpt(parsed.get<std::string>()), batch_form));
+    }
+    if (depth > 1 && (event != Json::parse_event_t::value || !parsed.is_string())) {
+      throw InvalidInput(std::string(batch_form));
+    }
+    return true;
+  };
+  Json batch = Json::parse(text, vet, false);
+  if (!batch.contains("fens") || !batch["fens"].is_array() ||
+      (batch.contains("moves") && !batch["moves"].is_boolean())) {
+    throw InvalidInput(std::string(batch_form));
+  }
+  if (batch["fens"].size() > max_batch_size) {
+    throw Refusal(413, "too_large", fmt::format("a batch may have at most {} positions", max_batch_size));
+  }
+  return batch;
+}
+
+Answer look_up(const Inquiry& inquiry, const Position& position, bool with_moves) {
+  return inquiry.answer([&] {
+    Answer answer{position};
+    if (with_moves) answer.moves = rated_moves(inquiry.tablebase, position);
+    answer.value = inquiry.tablebase.probe(position);
+    return answer;
+  });
+}
+
+bool is_ending(Material material) { return material.mover.size() > 0 && material.waiter.size() > 0; }
+
+/// Builds the distances if they are cheap. Returns null, or else the error that says how to build them.
+Json try_for_distances(const Inquiry& inquiry, Material material) {
+  if (!is_ending(material) || inquiry.tablebase.has({material, Metric::dtw})) return nullptr;
+  try {
+    inquiry.require({material, Metric::dtw});
+    return nullptr;
+  } catch (const TablesNeeded& fault) {
+    return error_json(fault);
+  } catch (const LimitExceeded& fault) {
+    return error_json(fault);
+  }
+}
+
+Json rated_view(const Inquiry& inquiry, const Position& position) {
+  Json missing = try_for_distances(inquiry, Material::of(position));
+  const Answer answer = look_up(inquiry, position, true);
+  Json view = answer_json(inquiry.variant(), answer);
+  for (std::size_t i = 0; i < answer.moves->size(); ++i) {
+    add_routes(view["moves"][i], inquiry.variant(), position, (*answer.moves)[i].move);
+  }
+  view["missing"] = std::move(missing);
+  return view;
+}
+
+/// The legal moves alone, so that one may play on towards the tables.
+Json unrated_view(const Variant& variant, const Position& position, const std::exception& fault) {
+  const auto unrated = [&](const Position& at) {
+    return Json{{"fen", to_fen(variant, at)}, {"wdl", nullptr}, {"dtw", nullptr}, {"dtc", nullptr}};
+  };
+  Json view = unrated(position);
+  view["moves"] = Json::array();
+  view["missing"] = error_json(fault);
+  // On a crowded board the captures could branch for ever.
+  if (position.piece_count() > 2 * max_pieces) return view;
+  for (const Move& move : legal_moves(variant, position)) {
+    Json entry{{"move", move_text(variant, position, move)}};
+    entry.update(unrated(play(position, move)));
+    entry["only_move"] = false;
+    add_routes(entry, variant, position, move);
+    view["moves"].push_back(std::move(entry));
+  }
+  return view;
+}
+
+}  // namespace
+
+Json error_json(const std::exception& fault) {
+  const auto [status, code] = status_and_code(fault);
+  Json json{{"error", fault.what()}, {"code", code}, {"status", status}};
+  if (const auto* needed = dynamic_cast<const TablesNeeded*>(&fault)) {
+    json["build"] = {{"command", needed->command},
+                     {"seconds", needed->seconds},
+                     {"memory", needed->cost.memory},
+                     {"disk", needed->cost.disk}};
+  }
+  return json;
+}
+
+Json variants_body(const Collection& collection) {
+  const Variant& home = collection.options().home;
+  Json variants = Json::array();
+  const auto add = [&](const Variant& variant) {
+    variants.push_back({{"name", variant.name()},
+                        {"squares", variant.board().square_count()},
+                        {"start", to_fen(variant, variant.start())}});
+  };
+  add(home);
+  for (const char* suffix : {"", "-losing"}) {
+    for (const std::string& name : variant_names()) {
+      if (name + suffix != home.name()) add(variant_named(name + suffix));
+    }
+  }
+  return {{"default", home.name()},
+          {"variants", std::move(variants)},
+          {"limits",
+           {{"batch_size", max_batch_size},
+            {"body_bytes", max_body_bytes},
+            {"build_cpu_seconds", collection.options().on_demand.max_cpu_seconds}}}};
+}
+
+Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves) {
+  return answer_json(inquiry.variant(), look_up(inquiry, position, with_moves));
+}
+
+Json batch_body(const Inquiry& inquiry, std::string_view request) {
+  const Json batch = parse_batch(request);
+  const bool with_moves = batch.value("moves", false);
+  Json results = Json::array();
+  for (const Json& fen : batch["fens"]) {
+    try {
+      results.push_back(probe_body(inquiry, parse_fen(inquiry.variant(), fen.get<std::string>()), with_moves));
+    } catch (const Error& fault) {
+      if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) throw;
+      results.push_back({{"input", fen}});
+      results.back().update(error_json(fault));
+    }
+  }
+  return {{"results", std::move(results)}};
+}
+
+Json line_body(const Inquiry& inquiry, const Position& position) {
+  const Line line = inquiry.answer([&] { return best_line(inquiry.tablebase, position); });
+  Json json = answer_json(inquiry.variant(), {position, inquiry.tablebase.probe(position), std::nullopt, line});
+  json["fens"] = Json::array();
+  Position at = position;
+  for (const Move& move : line.moves) {
+    at = play(at, move);
+    json["fens"].push_back(to_fen(inquiry.variant(), at));
+  }
+  return json;
+}
+
+Json view_body(const Inquiry& inquiry, const Position& position) {
+  Json view;
+  try {
+    view = rated_view(inquiry, position);
+  } catch (const MissingTable& fault) {
+    view = unrated_view(inquiry.variant(), position, fault);
+  } catch (const LimitExceeded& fault) {
+    view = unrated_view(inquiry.variant(), position, fault);
+  }
+  const Material material = Material::of(position);
+  view["material"] = is_ending(material) ? Json(name_of(material)) : Json();
+  return view;
+}
+
+Json map_body(const Inquiry& inquiry, const Position& position, Square square) {
+  const auto marks = inquiry.answer([&] { return square_map(inquiry.tablebase, position, square); });
+  return {{"fen", to_fen(inquiry.variant(), position)},
+          {"square", square_name(inquiry.variant(), square)},
+          {"squares", marks_json(inquiry.variant(), marks)}};
+}
+
+Json stats_body(const Inquiry& inquiry, Material material) {
+  return inquiry.answer([&] { return stats_json(inquiry.tablebase, material); });
+}
+
+Json all_stats_body(const Inquiry& inquiry) {
+  Json materials = Json::array();
+  for (const Material material : inquiry.tablebase.materials()) materials.push_back(stats_body(inquiry, material));
+  return {{"materials", std::move(materials)}};
+}
+
+Json classics_body(const Inquiry& inquiry) {
+  Json classics = Json::array();
+  for (const Classic& classic : classics_of(inquiry.variant())) {
+    const std::optional<Outcome> wdl = inquiry.tablebase.find_wdl(classic.position);
+    classics.push_back({{"name", classic.name},
+                        {"source", classic.source},
+                        {"fen", to_fen(inquiry.variant(), classic.position)},
+                        {"claimed", name_of(classic.claimed)},
+                        {"wdl", wdl ? Json(name_of(*wdl)) : Json()}});
+  }
+  return {{"classics", std::move(classics)}};
+}
+
+}  // namespace crownhead::explorer

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <exception>
+#include <string_view>
+
+#include "crownhead/explorer/collection.hpp"
+#include "crownhead/explorer/json.hpp"
+
+// The bodies of the API's replies, one function for each path.
+
+namespace crownhead::explorer {
+
+/// A request that fails with a status and a code of its own.
+struct Refusal : InvalidInput {
+  Refusal(int http_status, const char* error_code, const std::string& message)
+      : InvalidInput(message), status(http_status), code(error_code) {}
+
+  int status;
+  const char* code;
+};
+
+/// The one map from exceptions to errors: `error`, `code`, `status`, and for missing tables how to build them.
+[[nodiscard]] Json error_json(const std::exception& fault);
+
+[[nodiscard]] Json variants_body(const Collection& collection);
+[[nodiscard]] Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves);
+[[nodiscard]] Json batch_body(const Inquiry& inquiry, std::string_view request);
+[[nodiscard]] Json line_body(const Inquiry& inquiry, const Position& position);
+[[nodiscard]] Json view_body(const Inquiry& inquiry, const Position& position);
+[[nodiscard]] Json map_body(const Inquiry& inquiry, const Position& position, Square square);
+[[nodiscard]] Json stats_body(const Inquiry& inquiry, Material material);
+[[nodiscard]] Json all_stats_body(const Inquiry& inquiry);
+[[nodiscard]] Json classics_body(const Inquiry& inquiry);
+
+}  // namespace crownhead::explorer

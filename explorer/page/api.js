@@ -1,0 +1,65 @@
+// The server's answers. openapi.json describes them in full.
+
+/**
+ * @typedef {"win" | "draw" | "loss"} Outcome
+ * @typedef {"white" | "black"} Colour
+ * @typedef {{wdl: Outcome | null, dtw: number | null}} Value
+ * @typedef {Value & {move: string, fen: string, only_move: boolean, routes: string[][], captured: string[]}} Move
+ * @typedef {{command: string, seconds: number, memory: number, disk: number}} Build
+ * @typedef {{error: string, code: string, build?: Build}} Fault
+ * @typedef {Value & {fen: string, material: string | null, moves: Move[], missing: Fault | null}} View
+ * @typedef {{fen: string, line: string[], fens: string[], drawn_by_rule_at: number | null}} Line
+ * @typedef {Value & {square: string}} Mark
+ * @typedef {{x: number, y: number, shade: number, square: string | null, crowns: Colour[]}} Tile
+ * @typedef {{name: string, start: string, has_kings: boolean, losing: boolean, hexagonal: boolean,
+ *            width: number, height: number, tiles: Tile[]}} Variant
+ * @typedef {{plies: number, wdl: Outcome, positions: number}} Bar
+ * @typedef {{material: string, wins: number, draws: number, losses: number, histogram: Bar[] | null,
+ *            longest_win: number | null, longest_win_fen: string | null,
+ *            longest_loss: number | null, longest_loss_fen: string | null}} Stats
+ * @typedef {{name: string, source: string, fen: string, claimed: Outcome, wdl: Outcome | null}} Classic
+ */
+
+/**
+ * @param {string} variant
+ * @param {string} topic
+ * @param {Record<string, string>} [parameters]
+ */
+export function address(variant, topic, parameters = {}) {
+  return `api/${encodeURIComponent(variant)}/${topic}?${new URLSearchParams(parameters)}`;
+}
+
+/**
+ * @template T
+ * @param {string} url
+ * @returns {Promise<T>}
+ */
+async function get(url) {
+  const response = await fetch(url).catch(() => {
+    throw new Error("The server does not answer. Is crownhead serve still running?");
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
+/** @type {() => Promise<{default: string, variants: {name: string}[]}>} */
+export const getVariants = () => get("api/variants");
+
+/** @type {(variant: string) => Promise<Variant>} */
+export const getVariant = (variant) => get(address(variant, "board"));
+
+/** @type {(variant: string, fen: string, build: boolean) => Promise<View>} */
+export const getView = (variant, fen, build) => get(address(variant, "view", { fen, build: String(build) }));
+
+/** @type {(variant: string, fen: string) => Promise<Line>} */
+export const getLine = (variant, fen) => get(address(variant, "line", { fen }));
+
+/** @type {(variant: string, fen: string, square: string) => Promise<{squares: Mark[]}>} */
+export const getMap = (variant, fen, square) => get(address(variant, "map", { fen, square }));
+
+/** @type {(variant: string, material: string) => Promise<Stats>} */
+export const getStats = (variant, material) => get(address(variant, `stats/${material}`, { build: "false" }));
+
+/** @type {(variant: string) => Promise<{classics: Classic[]}>} */
+export const getClassics = (variant) => get(address(variant, "classics"));

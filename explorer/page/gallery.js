@@ -1,0 +1,63 @@
+import { address } from "./api.js";
+import { button, fill, html } from "./dom.js";
+import { leadTo } from "./place.js";
+import { fromFen } from "./position.js";
+import { result, sign, tone } from "./words.js";
+
+/** @import {Classic} from "./api.js" */
+
+const SHOWN_AT_FIRST = 12;
+
+/**
+ * What the tables say; until they are built, what the books say, marked as such.
+ * @param {Classic} classic
+ */
+function classicVerdict({ fen, wdl, claimed }) {
+  const { toMove } = fromFen(fen);
+  if (!wdl) return `${result(claimed, toMove)}, by the book`;
+  return wdl === claimed ? result(wdl, toMove) : `${result(wdl, toMove)}, against the book`;
+}
+
+/**
+ * @param {string} variant
+ * @param {Classic} classic
+ */
+function card(variant, classic) {
+  const { name, source, fen, wdl } = classic;
+  const src = address(variant, "diagram", { fen, names: "false" });
+  const link = html(
+    "a",
+    { class: "classic card", title: source },
+    html("img", { loading: "lazy", alt: "", width: 400, height: 421, src }),
+    html("b", {}, name),
+    html("span", { class: tone(wdl) }, sign(wdl), ` ${classicVerdict(classic)}`),
+  );
+  return leadTo(link, variant, fen);
+}
+
+let shown = { key: "", all: false };
+
+/**
+ * @param {HTMLElement} section
+ * @param {string} variant
+ * @param {Classic[]} classics
+ */
+export function showGallery(section, variant, classics) {
+  const key = JSON.stringify([variant, classics]);
+  if (key === shown.key) return;
+  shown = { ...shown, key };
+  if (classics.length === 0) return fill(section);
+  const cards = classics.map((classic) => card(variant, classic));
+  const grid = html("div", { class: "classics" }, ...(shown.all ? cards : cards.slice(0, SHOWN_AT_FIRST)));
+  const more = button(
+    {},
+    () => {
+      shown.all = true;
+      fill(grid, ...cards);
+      more.remove();
+      cards[SHOWN_AT_FIRST]?.focus();
+    },
+    `Show all ${cards.length}`,
+  );
+  fill(section, html("h2", {}, "Classic endings"), grid, grid.childElementCount < cards.length && more);
+}

@@ -1,0 +1,23 @@
+import { getStats, getView } from "./api.js";
+import { toFen } from "./position.js";
+
+/** @import {Variant} from "./api.js" */
+
+const FIRST_POSITION = "W:WK19,K23:B12,K28";
+
+/**
+ * The position that a variant opens with: the longest win of a small ending.
+ * @param {Variant} variant
+ */
+export async function openingFen(variant) {
+  if (variant.name === "english") return FIRST_POSITION;
+  // Three pieces against one, in two far corners. Asking about them builds their tables.
+  const squares = variant.tiles.flatMap((tile) => tile.square ?? []);
+  const king = variant.has_kings;
+  const pieces = new Map(squares.slice(-3).map((square) => [square, { colour: "white", king }]));
+  pieces.set(squares[0] ?? "", { colour: "black", king });
+  const fen = toFen({ toMove: "white", pieces: /** @type {import("./position.js").Position["pieces"]} */ (pieces) });
+  const { material, missing } = await getView(variant.name, fen, true);
+  if (!material || missing) return fen;
+  return (await getStats(variant.name, material)).longest_win_fen ?? fen;
+}

@@ -1,0 +1,90 @@
+// Pieces on named squares. Whether they may stand so, and how they move, is for the server to say.
+
+/**
+ * @import {Colour, Variant} from "./api.js"
+ * @typedef {{colour: Colour, king: boolean}} Piece
+ * @typedef {{toMove: Colour, pieces: Map<string, Piece>}} Position
+ */
+
+/** @type {(colour: Colour) => Colour} */
+export const opponent = (colour) => (colour === "white" ? "black" : "white");
+
+/**
+ * Reads the canonical form. Any other gives an empty board until the server has rewritten it.
+ * @param {string} fen
+ * @returns {Position}
+ */
+export function fromFen(fen) {
+  const [, turn, white = "", black = ""] = /^([WB]):W([^:]*):B([^:]*)$/.exec(fen) ?? [];
+  /** @type {(colour: Colour, list: string) => [string, Piece][]} */
+  const army = (colour, list) =>
+    list
+      .split(",")
+      .filter(Boolean)
+      .map((word) => [word.replace(/^K/, ""), { colour, king: word.startsWith("K") }]);
+  return {
+    toMove: turn === "B" ? "black" : "white",
+    pieces: new Map([...army("white", white), ...army("black", black)]),
+  };
+}
+
+/** @param {Position} position */
+export function toFen({ toMove, pieces }) {
+  /** @param {Colour} colour */
+  const army = (colour) =>
+    [...pieces]
+      .filter(([, piece]) => piece.colour === colour)
+      .map(([square, piece]) => (piece.king ? "K" : "") + square);
+  return `${toMove === "white" ? "W" : "B"}:W${army("white")}:B${army("black")}`;
+}
+
+/**
+ * With a square emptied, or a piece put on it. A man that is put on its crowning square becomes a king.
+ * @param {Variant} variant
+ * @param {Position} position
+ * @param {string} square
+ * @param {Piece | undefined} piece
+ * @returns {Position}
+ */
+export function withPiece(variant, position, square, piece) {
+  const pieces = new Map(position.pieces);
+  pieces.delete(square);
+  const tile = variant.tiles.find((candidate) => candidate.square === square);
+  if (piece && tile) pieces.set(square, { ...piece, king: piece.king || tile.crowns.includes(piece.colour) });
+  return { ...position, pieces };
+}
+
+/**
+ * With a piece carried to another square, or off the board.
+ * @param {Variant} variant
+ * @param {Position} position
+ * @param {string} from
+ * @param {string | null} to
+ */
+export function carried(variant, position, from, to) {
+  const lifted = withPiece(variant, position, from, undefined);
+  return to ? withPiece(variant, lifted, to, position.pieces.get(from)) : lifted;
+}
+
+/**
+ * Where a square lies after half a turn of the board.
+ * @param {Variant} variant
+ * @param {string} square
+ */
+export function turnedSquare({ tiles }, square) {
+  return tiles[tiles.length - 1 - tiles.findIndex((tile) => tile.square === square)]?.square ?? square;
+}
+
+/**
+ * The board turned round and the colours exchanged.
+ * @param {Variant} variant
+ * @param {Position} position
+ * @returns {Position}
+ */
+export function turned(variant, { toMove, pieces }) {
+  const exchanged = new Map();
+  for (const [square, { colour, king }] of pieces) {
+    exchanged.set(turnedSquare(variant, square), { colour: opponent(colour), king });
+  }
+  return { toMove: opponent(toMove), pieces: exchanged };
+}

@@ -1,0 +1,20 @@
+// What passes between the page and its four modes.
+
+/**
+ * @typedef {object} Scene
+ * @property {import("./place.js").Place} place
+ * @property {import("./place.js").Memo} memo
+ * @property {import("./api.js").Variant} variant
+ * @property {import("./position.js").Position} position
+ * @property {import("./api.js").View} view
+ * @property {import("./board.js").Board} board
+ * @property {() => boolean} current false once the user has gone elsewhere
+ *
+ * @typedef {object} Stage
+ * @property {import("./dom.js").Child[]} panel
+ * @property {import("./gestures.js").Hands | null} hands
+ * @property {(() => void) | null} [forward]
+ * @property {(() => void) | null} [back]
+ */
+
+export {};

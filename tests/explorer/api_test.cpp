@@ -1,0 +1,174 @@
+#include "crownhead/explorer/api.hpp"
+
+#include <atomic>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "crownhead/explorer/json.hpp"
+#include "crownhead/notation/rule_file.hpp"
+#include "crownhead/tests/support/support.hpp"
+
+namespace crownhead::test {
+namespace {
+
+using explorer::Json;
+using Parameters = std::multimap<std::string, std::string>;
+
+struct Api {
+  explicit Api(OnDemandOptions on_demand = {}, double total_cpu_seconds = 600, Variant home = variant_named("english"))
+      : collection({folder.path(), std::move(home), std::move(on_demand), total_cpu_seconds}) {}
+
+  explorer::Reply call(const std::string& method, const std::string& path, const Parameters& parameters = {},
+                       const std::string& body = "") {
+    return explorer::respond(collection, {method, path, parameters, body, explorer::Clock::now() + patience});
+  }
+  Json get(const std::string& path, const Parameters& parameters = {}) {
+    return Json::parse(call("GET", path, parameters).body);
+  }
+  Json about(const std::string& path, const std::string& fen) { return get(path, {{"fen", fen}}); }
+  Json post(const std::string& body) { return Json::parse(call("POST", "/api/english", {}, body).body); }
+
+  TempFolder folder;
+  explorer::Collection collection;
+  std::chrono::seconds patience{600};
+};
+
+constexpr const char* two_kings_v_one = "W:WK19,K23:BK28";
+
+}  // namespace
+
+TEST_CASE("Each fault has its status and its code", "[explorer]") {
+  Api api({.max_cpu_seconds = 0});
+  const auto check = [&](const explorer::Reply& reply, int status, const std::string& code) {
+    CAPTURE(reply.body);
+    CHECK(reply.status == status);
+    CHECK(Json::parse(reply.body)["code"] == code);
+  };
+  check(api.call("GET", "/api/english"), 400, "bad_request");
+  check(api.call("GET", "/api/english", {{"fen", "W:W1:B2"}, {"fen", "W:W5:B6"}}), 400, "bad_request");
+  check(api.call("GET", "/api/english", {{"fen", two_kings_v_one}, {"build", "perhaps"}}), 400, "bad_request");
+  check(api.call("GET", "/api/english", {{"fen", "W:W\xff:B1"}}), 400, "illegal_position");
+  check(api.call("GET", "/api/english", {{"fen", "B:W21-32:B1-12"}}), 400, "limit_exceeded");
+  check(api.call("GET", "/api/english", {{"fen", two_kings_v_one}}), 404, "tables_missing");
+  check(api.call("GET", "/api/english/map", {{"fen", two_kings_v_one}, {"square", "1"}}), 400, "bad_request");
+  check(api.call("GET", "/api/english/stats/KQvK"), 400, "bad_request");
+  check(api.call("GET", "/api/chess"), 404, "unknown_variant");
+  check(api.call("GET", "/api/english/other"), 404, "not_found");
+  check(api.call("DELETE", "/api/english"), 405, "method_not_allowed");
+  check(api.call("POST", "/"), 405, "method_not_allowed");
+  CHECK(std::filesystem::is_empty(api.folder.path()));
+
+  std::filesystem::create_directory(api.folder.path() / "pool");
+  write_file(api.folder.path() / "pool/KvK.wdl", "not a table");
+  check(api.call("GET", "/api/pool", {{"fen", "W:WK1:BK31"}}), 500, "corrupt_table");
+}
+
+TEST_CASE("The page comes from the program, and nothing from the disk", "[explorer]") {
+  Api api;
+  CHECK(api.call("GET", "/").body == read_file(source_folder() / "explorer/page/index.html"));
+  write_file(api.folder.path() / "notes.toml", "");
+  const std::string file = api.folder.path() / "notes.toml";
+  for (const std::string& path : {file, "/.." + file, "/api/" + file, std::string("/api/notes.toml"), std::string()}) {
+    CHECK(api.call("GET", path).status == 404);
+  }
+}
+
+TEST_CASE("A batch keeps its order, and goes on past a refused position", "[explorer]") {
+  Api api;
+  const Json results = api.post(R"({"fens": ["W:WK19,K23:BK28", "W:W99:B1", "W:W:B1"], "moves": true})")["results"];
+  REQUIRE(results.size() == 3);
+  CHECK(results[0] == api.about("/api/english", two_kings_v_one));
+  CHECK(results[1]["input"] == "W:W99:B1");
+  CHECK(results[1]["code"] == "illegal_position");
+  CHECK(results[2]["wdl"] == "loss");
+
+  for (const std::string& body : std::vector<std::string>{"", "[]", "3", "{}", R"({"fens": "W:W:B1"})",
+                                                          R"({"fens": [1]})", R"({"fens": [], "moves": 1})",
+                                                          R"({"fens": [], "line": true})", std::string(100'000, '[')}) {
+    CAPTURE(body.substr(0, 40));
+    CHECK(api.post(body)["status"] == 400);
+  }
+  const auto batch_of = [](std::size_t size) {
+    return Json{{"fens", std::vector<std::string>(size, "W:W:B1")}}.dump();
+  };
+  CHECK(api.post(batch_of(explorer::max_batch_size))["results"].size() == explorer::max_batch_size);
+  CHECK(api.post(batch_of(explorer::max_batch_size + 1))["status"] == 413);
+}
+
+TEST_CASE("Each position of the line is one ply nearer to the end", "[explorer]") {
+  Api api;
+  const Json line = api.about("/api/english/line", two_kings_v_one);
+  int left = line["dtw"];
+  REQUIRE(left > 1);
+  for (const Json& fen : line["fens"]) CHECK(api.about("/api/english", fen)["dtw"] == --left);
+  CHECK(left == 0);
+}
+
+TEST_CASE("The square map has the value of each placement, and none on a man's crowning squares", "[explorer]") {
+  Api api;
+  const Json squares = api.get("/api/english/map", {{"fen", "W:WK19:B12"}, {"square", "12"}})["squares"];
+  CHECK(squares.size() == 32 - 4 - 1);
+  for (const Json& mark : squares) {
+    CHECK(mark["wdl"] == api.about("/api/english", "W:WK19:B" + mark["square"].get<std::string>())["wdl"]);
+  }
+}
+
+TEST_CASE("Without tables a view has the legal moves, their routes and the command, but no value", "[explorer]") {
+  Api api;
+  const Json view = api.get("/api/english/view", {{"fen", "W:W26:B14,22,K32"}, {"build", "false"}});
+  CHECK(view["wdl"].is_null());
+  CHECK(view["moves"][0]["routes"] == Json::parse(R"([["26", "17", "10"]])"));
+  CHECK(view["moves"][0]["captured"].size() == 2);
+  CHECK_THAT(view["missing"]["build"]["command"].get<std::string>(), ContainsSubstring("crownhead generate"));
+  CHECK(std::filesystem::is_empty(api.folder.path()));
+}
+
+TEST_CASE("Builds stay within their limits", "[explorer]") {
+  SECTION("of one build") { CHECK(Api().about("/api/international", "W:W31-35:B1-4")["code"] == "tables_missing"); }
+  SECTION("of all builds together") {
+    const TempFolder empty;
+    const double one = make_plan(empty.path(), variant_named("english"), {{{{1, 0}, {1, 0}}}}).cost().cpu_seconds;
+    Api api({}, 1.5 * one);
+    CHECK(api.about("/api/english", "W:WK1:BK32")["wdl"] == "draw");
+    CHECK(api.about("/api/diagonal", "W:WK1:BK32")["code"] == "tables_missing");
+  }
+  SECTION("of time") {
+    Api api;
+    api.patience = std::chrono::seconds(-1);
+    CHECK(api.about("/api/english", two_kings_v_one)["status"] == 503);
+  }
+}
+
+TEST_CASE("Builds of different variants take turns", "[explorer]") {
+  std::atomic<int> starting = 0;
+  std::atomic<int> overlaps = 0;
+  Api api({.on_build = [&](const Plan&) {
+    if (++starting > 1) ++overlaps;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    --starting;
+  }});
+  std::atomic<int> answered = 0;
+  std::vector<std::jthread> users;
+  for (const std::string variant : {"english", "pool", "italian", "spanish"}) {
+    users.emplace_back([&, variant] {
+      if (api.call("GET", "/api/" + variant, {{"fen", "W:WK1:BK31"}}).status == 200) ++answered;
+    });
+  }
+  users.clear();
+  CHECK(answered == 4);
+  CHECK(overlaps == 0);
+}
+
+TEST_CASE("House rules are served beside the built-in variants, each with a board", "[explorer]") {
+  Api api({}, 600, load_variant((source_folder() / "data/rules/german-southern.toml").string()));
+  const Json listing = api.get("/api/variants");
+  CHECK(listing["default"] == "german-southern");
+  CHECK(listing["variants"].size() == 2 * variant_names().size() + 1);
+  for (const Json& variant : listing["variants"]) {
+    const Json tiles = api.get("/api/" + variant["name"].get<std::string>() + "/board")["tiles"];
+    CHECK(variant["squares"] ==
+          std::ranges::count_if(tiles, [](const Json& tile) { return tile["square"].is_string(); }));
+  }
+}
+
+}  // namespace crownhead::test

@@ -1,0 +1,215 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { dirname } from "node:path";
+import { after, before, describe, test } from "node:test";
+
+import { Explorer, PHONE, startBrowser, startServer } from "./harness.mjs";
+
+const FIRST_POSITION = "W:WK19,K23:B12,K28";
+
+const ENDINGS = [
+  {
+    variant: "english",
+    squares: 32,
+    fen: FIRST_POSITION,
+    pieces: { "White king": [19, 23], "Black king": [28], "Black man": [12] },
+  },
+  {
+    variant: "international",
+    squares: 50,
+    fen: "W:WK27,K37,K46:BK11",
+    pieces: { "White king": [27, 37, 46], "Black king": [11] },
+  },
+  {
+    variant: "hexdame",
+    squares: 61,
+    fen: "W:WKb2,Kd2,Ka3:BKa1",
+    pieces: { "White king": ["b2", "d2", "a3"], "Black king": ["a1"] },
+  },
+];
+
+describe("the explorer page", () => {
+  let server, browser;
+  before(async () => {
+    server = await startServer();
+    browser = await startBrowser();
+  });
+  after(() => Promise.all([browser?.close(), server?.stop()]));
+  const open = (t, query, device) => Explorer.open(t, browser, server, query, device);
+
+  for (const { variant, squares, fen, pieces } of ENDINGS) {
+    test(`${variant}: set up an ending, play its line to the end, go back and reload`, async (t) => {
+      const explorer = await open(t, `?variant=${variant}`);
+      assert.equal(await explorer.page.locator("[data-square]").count(), squares);
+      await explorer.setUp(pieces);
+      assert.equal(await explorer.fen(), fen);
+      assert.equal(await explorer.verdict(), "White wins");
+
+      const options = ["--variant", variant, "--dir", server.folder, "--line", "--json"];
+      const { line, dtw } = JSON.parse(execFileSync(process.env.CROWNHEAD, ["probe", fen, ...options]));
+      assert.match(await explorer.text("#verdict"), new RegExp(`${dtw} plies`));
+      assert.deepEqual(await explorer.page.locator(".line button").allTextContents(), line);
+      await explorer.page.evaluate(() => document.activeElement.blur());
+      await explorer.keys(...Array(dtw - 1).fill("Space"));
+      const lastButOne = await explorer.pieces();
+      await explorer.press("Play the best move");
+      assert.equal(await explorer.verdict(), "White wins");
+      assert.match(await explorer.text("#verdict"), /The game is over: Black has no/);
+
+      await explorer.after(explorer.page.goBack());
+      assert.deepEqual(await explorer.pieces(), lastButOne);
+      await explorer.after(explorer.page.reload());
+      assert.deepEqual(await explorer.pieces(), lastButOne);
+      assert.match(await explorer.text("#verdict"), /White wins.*1 ply\./s);
+    });
+  }
+
+  for (const [variant, name, verdict] of [
+    ["english", /Fourth Position/, "Black wins"],
+    ["international", /main diagonal/i, "Draw"],
+  ]) {
+    test(`${variant}: a classic opens from the gallery`, async (t) => {
+      const explorer = await open(t, `?variant=${variant}`);
+      const card = explorer.page.locator(".classic", { hasText: name }).first();
+      assert.match(await card.innerText(), new RegExp(verdict));
+      const link = new URLSearchParams(await card.getAttribute("href"));
+      await explorer.after(card.click());
+      assert.equal(await explorer.fen(), link.get("fen"));
+      assert.equal(await explorer.verdict(), verdict);
+    });
+  }
+
+  test("moves are grouped by result, and First Position is drawn with the defender to move", async (t) => {
+    const explorer = await open(t, "");
+    assert.match(await explorer.text(".group.win"), /Winning moves.*23-27\s+in 61/is);
+    assert.match(await explorer.text(".group.loss"), /Losing moves.*19-16\s+in 2/is);
+    assert.equal(await explorer.page.locator(".arrow").count(), 6);
+    await explorer.press("Swap colours");
+    assert.equal(await explorer.fen(), "B:WK5,21:BK10,K14");
+    assert.equal(await explorer.verdict(), "Black wins");
+    await explorer.press("Pass the move");
+    assert.equal(await explorer.verdict(), "Draw");
+  });
+
+  test("a multiple jump is played by its landing squares, by its last square, or by dragging", async (t) => {
+    const explorer = await open(t, "?fen=W:W26:B14,22,K32");
+    for (const play of [() => explorer.pick(26, 17, 10), () => explorer.pick(26, 10), () => explorer.drag(26, 10)]) {
+      await play();
+      assert.equal(await explorer.fen(), "B:W10:BK32");
+      await explorer.after(explorer.page.goBack());
+    }
+    await explorer.drag(26, 23);
+    assert.equal(await explorer.fen(), "W:W26:B14,22,K32");
+  });
+
+  test("two captures with the same ends are told apart", async (t) => {
+    const explorer = await open(t, "?fen=W:W26:B14,15,22,23");
+    await explorer.pick(26, 10);
+    assert.match(await explorer.text("#hint"), /Several captures end on 10/);
+    await explorer.pick(19, 10);
+    assert.equal(await explorer.fen(), "B:W10:B14,22");
+  });
+
+  test("the keyboard alone reaches every square and plays a move", async (t) => {
+    const explorer = await open(t, "");
+    await explorer.square(19).focus();
+    await explorer.keys("Enter", "ArrowUp", "Enter");
+    assert.equal(await explorer.fen(), "B:WK15,K23:B12,K28");
+    for (const { variant, squares } of ENDINGS) {
+      await explorer.after(explorer.page.getByLabel("Variant").selectOption(variant));
+      const reached = await explorer.page.evaluate(() => {
+        const tiles = new Set([document.querySelector('[data-square][tabindex="0"]')]);
+        for (const tile of tiles) {
+          for (const key of ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"]) {
+            tile.focus();
+            tile.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+            tiles.add(document.activeElement);
+          }
+        }
+        return tiles.size;
+      });
+      assert.equal(reached, squares);
+    }
+  });
+
+  test("the square map shows where First Position turns into a draw, and survives a reload", async (t) => {
+    const explorer = await open(t, "");
+    await explorer.press("Square map");
+    await explorer.pick(12);
+    await explorer.after(explorer.page.reload());
+    assert.equal(await explorer.page.locator(".mark").count(), 25);
+    assert.equal(await explorer.square(4).getAttribute("aria-label"), "4, White wins");
+    assert.equal(await explorer.page.locator('.mark[data-on="8"]').textContent(), "=");
+    await explorer.pick(8);
+    assert.equal(await explorer.fen(), "W:WK19,K23:B8,K28");
+    assert.equal(await explorer.verdict(), "Draw");
+  });
+
+  test("practice replies with the best defence, and names the move that threw the win away", async (t) => {
+    const explorer = await open(t, "");
+    await explorer.press("Practise");
+    assert.equal(await explorer.page.locator(".arrow, .move").count(), 0);
+    await explorer.pick(23, 27);
+    await explorer.after(explorer.page.getByText("Black played 28-32").waitFor());
+    assert.equal(await explorer.page.locator(".slip").count(), 0);
+    await explorer.after(explorer.page.goBack());
+    await explorer.pick(19, 24);
+    await explorer.after(explorer.page.getByText("Black played 28x19x26").waitFor());
+    assert.match(await explorer.text("#panel"), /You have lost.*19-24 threw away the win.*23-27 would have kept it/s);
+    await explorer.press("Try that move again");
+    assert.equal(await explorer.fen(), FIRST_POSITION);
+  });
+
+  test("the statistics link to the longest win", async (t) => {
+    const explorer = await open(t, "?fen=W:WK1,K2:BK32");
+    const link = explorer.page.getByRole("link", { name: /Longest win/ });
+    const [length] = /\d+ plies/.exec(await link.innerText());
+    assert.ok((await explorer.page.locator(".histogram rect").count()) > 10);
+    await explorer.after(link.click());
+    assert.match(await explorer.text("#verdict"), new RegExp(`White wins.*${length}`, "s"));
+  });
+
+  test("on a phone pieces are set up and dragged by touch, and nothing is wider than the screen", async (t) => {
+    const explorer = await open(t, "", { ...PHONE, colorScheme: "dark" });
+    await explorer.setUp({ "White man": [1, 22], "Black king": [32] });
+    assert.equal(await explorer.fen(), "W:WK1,22:BK32");
+    await explorer.page.evaluate(() => scrollTo(0, 0));
+    const touch = await explorer.page.context().newCDPSession(explorer.page);
+    for (const [type, square] of [
+      ["touchStart", 22],
+      ["touchMove", 18],
+    ]) {
+      const { x, y, width } = await explorer.square(square).boundingBox();
+      await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + width / 2 }] });
+    }
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await explorer.page.waitForURL(/fen=B:WK1,18:BK32/);
+    assert.equal(await explorer.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  });
+
+  test("a FEN is taken in any form, and a bad one is shown as text", async (t) => {
+    const explorer = await open(t, "");
+    await explorer.enter('[FEN "B:BK28,12:WK23,K19"]');
+    assert.equal(await explorer.fen(), "B:WK19,K23:B12,K28");
+    await explorer.enter("W:W<i>x</i>:B1");
+    assert.match(await explorer.text("#verdict"), /<i>/);
+    assert.equal(await explorer.page.locator("i").count(), 0);
+    await explorer.enter(FIRST_POSITION);
+    assert.equal(await explorer.verdict(), "White wins");
+  });
+
+  test("without tables the page gives a command, which makes it answer", async (t) => {
+    const strict = await startServer("--no-generate");
+    t.after(() => strict.stop());
+    const explorer = await Explorer.open(t, browser, strict, "");
+    assert.equal(await explorer.verdict(), "Not solved yet");
+    assert.equal(await explorer.page.locator(".group.unknown .move").count(), 6);
+    const env = { ...process.env, PATH: `${dirname(process.env.CROWNHEAD)}:${process.env.PATH}` };
+    for (const gained of [/White wins/, /61 plies/]) {
+      execFileSync("sh", ["-c", await explorer.text("#notice code")], { env, stdio: "ignore" });
+      await explorer.after(explorer.page.reload());
+      assert.match(await explorer.text("#verdict"), gained);
+    }
+    assert.equal(await explorer.text("#notice"), "");
+  });
+});
