@@ -16,8 +16,8 @@ namespace {
 
 constexpr int load_pieces = 5;
 constexpr int load_connections = 64;
-constexpr int load_rounds = 8;
-constexpr int requests_each = 500;
+constexpr int load_rounds = 6;
+constexpr int requests_each = 250;
 
 double resident_megabytes() {
   double size = 0;

@@ -1,6 +1,6 @@
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 crownhead_library(explorer PUBLIC crownhead::generator
-                           PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)
+                           PRIVATE crownhead::verify fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib)
 
 # The page goes into the program as a translation unit of its own, so that editing it rebuilds little.
 file(GLOB page CONFIGURE_DEPENDS page/*)

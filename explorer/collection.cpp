@@ -60,9 +60,12 @@ const Tablebase& Collection::tablebase(std::string_view variant) {
 }
 
 void Collection::require(const Tablebase& tablebase, TableId table, bool may_build, Clock::time_point deadline) {
+  const Request request{.materials = {table.material},
+                        .dtw = table.metric == Metric::dtw,
+                        .dtc = table.metric == Metric::dtc,
+                        .keep_forms = true};
   const auto affordable_plan = [&] {
-    Plan plan = make_plan(options_.folder, tablebase.variant(),
-                          {{table.material}, table.metric == Metric::dtw, table.metric == Metric::dtc});
+    Plan plan = make_plan(options_.folder, tablebase.variant(), request);
     const std::scoped_lock lock(mutex_);
     const double allowed =
         std::min(options_.on_demand.max_cpu_seconds, options_.total_cpu_seconds - cpu_seconds_spent_);

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "crownhead/explorer/api.hpp"
-#include "crownhead/explorer/classics.hpp"
 #include "crownhead/explorer/square_map.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -13,6 +12,7 @@
 #include "crownhead/notation/text.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "crownhead/verify/claim.hpp"
 
 namespace crownhead::explorer {
 namespace {
@@ -212,13 +212,18 @@ Json all_stats_body(const Inquiry& inquiry) {
 }
 
 Json classics_body(const Inquiry& inquiry) {
+  static const std::vector<Classic> all = classic_positions();
+  const Variant& variant = inquiry.variant();
   Json classics = Json::array();
-  for (const Classic& classic : classics_of(inquiry.variant())) {
-    const std::optional<Outcome> wdl = inquiry.tablebase.find_wdl(classic.position);
+  for (const Classic& classic : all) {
+    // By source and not by name, which house rules may have taken.
+    if (classic.variant != variant.source()) continue;
+    const std::optional<Outcome> wdl = inquiry.tablebase.find_wdl(parse_fen(variant, classic.fen));
     classics.push_back({{"name", classic.name},
                         {"source", classic.source},
-                        {"fen", to_fen(inquiry.variant(), classic.position)},
-                        {"claimed", name_of(classic.claimed)},
+                        {"fen", classic.fen},
+                        {"claimed", name_of(classic.wdl)},
+                        {"correction", classic.correction.empty() ? Json() : Json(classic.correction)},
                         {"wdl", wdl ? Json(name_of(*wdl)) : Json()}});
   }
   return {{"classics", std::move(classics)}};

@@ -17,7 +17,8 @@
  * @typedef {{material: string, wins: number, draws: number, losses: number, histogram: Bar[] | null,
  *            longest_win: number | null, longest_win_fen: string | null,
  *            longest_loss: number | null, longest_loss_fen: string | null}} Stats
- * @typedef {{name: string, source: string, fen: string, claimed: Outcome, wdl: Outcome | null}} Classic
+ * @typedef {{name: string, source: string, fen: string, claimed: Outcome, correction: string | null,
+ *            wdl: Outcome | null}} Classic
  */
 
 /**

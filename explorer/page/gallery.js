@@ -2,7 +2,7 @@ import { address } from "./api.js";
 import { button, fill, html } from "./dom.js";
 import { leadTo } from "./place.js";
 import { fromFen } from "./position.js";
-import { result, sign, tone } from "./words.js";
+import { capital, result, sign, tone } from "./words.js";
 
 /** @import {Classic} from "./api.js" */
 
@@ -12,9 +12,9 @@ const SHOWN_AT_FIRST = 12;
  * What the tables say; until they are built, what the books say, marked as such.
  * @param {Classic} classic
  */
-function classicVerdict({ fen, wdl, claimed }) {
+function classicVerdict({ fen, wdl, claimed, correction }) {
   const { toMove } = fromFen(fen);
-  if (!wdl) return `${result(claimed, toMove)}, by the book`;
+  if (!wdl) return `${result(claimed, toMove)}, by the book${correction ? ", which is wrong" : ""}`;
   return wdl === claimed ? result(wdl, toMove) : `${result(wdl, toMove)}, against the book`;
 }
 
@@ -23,13 +23,13 @@ function classicVerdict({ fen, wdl, claimed }) {
  * @param {Classic} classic
  */
 function card(variant, classic) {
-  const { name, source, fen, wdl } = classic;
+  const { name, source, correction, fen, wdl } = classic;
   const src = address(variant, "diagram", { fen, names: "false" });
   const link = html(
     "a",
-    { class: "classic card", title: source },
+    { class: "classic card", title: correction ?? source },
     html("img", { loading: "lazy", alt: "", width: 400, height: 421, src }),
-    html("b", {}, name),
+    html("b", {}, capital(name.replace(`${capital(variant)}: `, ""))),
     html("span", { class: tone(wdl) }, sign(wdl), ` ${classicVerdict(classic)}`),
   );
   return leadTo(link, variant, fen);
@@ -47,7 +47,9 @@ export function showGallery(section, variant, classics) {
   if (key === shown.key) return;
   shown = { ...shown, key };
   if (classics.length === 0) return fill(section);
-  const cards = classics.map((classic) => card(variant, classic));
+  // "First Position" comes before "First Position, another setting" and all other such variations.
+  const isVariation = (/** @type {Classic} */ { name }) => Number(name.includes(", "));
+  const cards = [...classics].sort((a, b) => isVariation(a) - isVariation(b)).map((classic) => card(variant, classic));
   const grid = html("div", { class: "classics" }, ...(shown.all ? cards : cards.slice(0, SHOWN_AT_FIRST)));
   const more = button(
     {},

@@ -41,7 +41,7 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 export class Explorer {
   /** Fails the test if the page throws, breaks its own security policy or asks another host for anything. */
   static async open(test, browser, server, query, device = {}) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...device });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce", ...device });
     const faults = [];
     page.on("pageerror", (fault) => faults.push(fault.message));
     page.on("console", (message) => /Security Policy/.test(message.text()) && faults.push(message.text()));

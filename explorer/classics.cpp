@@ -1,7 +1,0 @@
-#include "crownhead/explorer/classics.hpp"
-
-namespace crownhead::explorer {
-
-std::vector<Classic> classics_of(const Variant&) { return {}; }
-
-}  // namespace crownhead::explorer
