@@ -1,0 +1,104 @@
+"""The generator's own plan, as jobs for the workflow."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+KEYS = {"dir", "pieces", "materials", "variant", "dtw", "dtc", "crownhead", "max_threads", "max_memory_mb", "retries"}
+
+# A job gets a thread for each so many seconds of work: small pairs cannot keep many busy.
+SECONDS_PER_THREAD = 2
+
+
+@dataclass
+class Job:
+    pair: str
+    metric: str
+    memory_mb: int
+    threads: int = 1
+    needs: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Settings:
+    program: str
+    folder: Path
+    variant: str
+    request: list[str]
+    max_threads: int
+    max_memory_mb: int | None
+    retries: int
+
+    @staticmethod
+    def from_config(config: Mapping[str, Any]) -> Settings:
+        if unknown := sorted(set(config) - KEYS):
+            raise ValueError(f"unknown settings {unknown}; the settings are {sorted(KEYS)}")
+        if "dir" not in config or not ("pieces" in config or "materials" in config):
+            raise ValueError("give --config dir=FOLDER and pieces=N or materials=KKvK,KMvK")
+        program = shutil.which(config.get("crownhead", "crownhead"))
+        if program is None:
+            raise ValueError("cannot find the program; give --config crownhead=PATH")
+        request = ["--pieces", str(config["pieces"])] if "pieces" in config else []
+        request += config["materials"].split(",") if "materials" in config else []
+        request += [f"--{metric}" for metric in ("dtw", "dtc") if str(config.get(metric)).lower() in ("1", "true")]
+        variant = config.get("variant", "english")
+        return Settings(
+            program=os.path.abspath(program),
+            folder=Path(config["dir"]).resolve(),
+            variant=os.path.abspath(variant) if variant.endswith(".toml") else variant,
+            request=request,
+            max_threads=int(config.get("max_threads", 16)),
+            max_memory_mb=int(config["max_memory_mb"]) if "max_memory_mb" in config else None,
+            retries=int(config.get("retries", 2)),
+        )
+
+    def generate(self, *arguments: str) -> list[str]:
+        return [self.program, "generate", "--dir", str(self.folder), "--variant", self.variant, *arguments]
+
+    def command(self, job: Job, threads: int) -> list[str]:
+        metric = [] if job.metric == "wdl" else [f"--{job.metric}"]
+        return self.generate(job.pair, *metric, "--threads", str(threads), "--memory", f"{job.memory_mb}M")
+
+    def marker(self, name: str) -> str:
+        """A file in the working folder that says that a job has run."""
+        place = hashlib.sha256(f"{self.folder} {self.variant}".encode()).hexdigest()[:12]
+        return f"done-{place}/{name}"
+
+
+def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Job]:
+    """The jobs that are still to do, or all of them, by names such as KKvK.wdl."""
+    if finished_too:
+        settings = replace(settings, folder=settings.folder / "nothing-here")
+    listing = subprocess.run(
+        settings.generate(*settings.request, "--dry-run", "--json"), capture_output=True, text=True, check=False
+    )
+    if listing.returncode != 0:
+        raise ValueError(listing.stderr.strip())
+    tables = [json.loads(line) for line in listing.stdout.splitlines()]
+
+    jobs: dict[str, Job] = {}
+    for table in tables:
+        if table["material"] != table["pair"]:
+            continue
+        least, wanted = (math.ceil(table[key] / 2**20) + 1 for key in ("least_memory", "memory"))
+        if settings.max_memory_mb is not None and least > settings.max_memory_mb:
+            raise ValueError(f"{table['pair']} needs at least {least} MB, more than max_memory_mb")
+        needs = [f"{material}.{table['metric']}" for material in table["needs"]] + [f"{table['pair']}.wdl"]
+        name = f"{table['pair']}.{table['metric']}"
+        jobs[name] = Job(
+            pair=table["pair"],
+            metric=table["metric"],
+            memory_mb=min(wanted, settings.max_memory_mb or wanted),
+            threads=min(settings.max_threads, math.ceil(2 * table["cpu_seconds"] / SECONDS_PER_THREAD)),
+            needs=[need for need in needs if need in jobs],
+        )
+    return jobs
