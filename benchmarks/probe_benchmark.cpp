@@ -9,6 +9,7 @@
 #include "crownhead/benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/indexing/table_index.hpp"
+#include "crownhead/probe/mapped_words.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -23,8 +24,6 @@ class Workload {
  public:
   Workload() {
     generate(make_plan(standard_.path(), english, {materials_up_to(english, pieces)}));
-    std::filesystem::copy(standard_.path(), compact_.path(), std::filesystem::copy_options::recursive);
-    generate(make_plan(compact_.path(), english, {.materials = materials_up_to(english, pieces), .compact = true}));
     for (const Material material : materials_up_to(english, pieces)) {
       const TableIndex& index = indexes.try_emplace(material, english, material).first->second;
       decoded_bytes += index.rows().size() * index.columns().size() / 4;
@@ -33,6 +32,10 @@ class Workload {
   }
 
   [[nodiscard]] const std::filesystem::path& folder(bool compact) const {
+    if (compact && !std::filesystem::exists(compact_.path())) {
+      std::filesystem::copy(standard_.path(), compact_.path(), std::filesystem::copy_options::recursive);
+      generate(make_plan(compact_.path(), english, {.materials = materials_up_to(english, pieces), .compact = true}));
+    }
     return (compact ? compact_ : standard_).path();
   }
 
@@ -79,22 +82,24 @@ void rank_and_read(benchmark::State& state) {
   struct Plain {
     const TableIndex* index = nullptr;
     std::uint64_t width = 0;
-    std::vector<std::uint8_t> cells;
+    MappedWords cells;
   };
   const auto slot_of = [](Material m) {
     return ((m.mover.kings * 8 + m.mover.men) * 8 + m.waiter.kings) * 8 + m.waiter.men;
   };
   std::vector<Plain> tables(4096);
   for (const auto& [material, index] : workload().indexes) {
-    // Two bits a cell. What they hold makes no difference to the time.
+    // Two bits a cell, on huge pages like the cache. What they hold makes no difference to the time.
     const std::uint64_t width = index.columns().size();
-    tables[slot_of(material)] = {&index, width, std::vector<std::uint8_t>(index.rows().size() * width / 4, 0x66)};
+    const std::size_t words = index.rows().size() * width / 32;
+    tables[slot_of(material)] = {&index, width, map_words(words, true)};
+    std::fill_n(tables[slot_of(material)].cells.get(), words, 0x6666);
   }
   along_games(state, [&](const Position& position) {
     const Plain& table = tables[slot_of(Material::of(position))];
     const TableCell cell = table.index->rank(position);
     const std::uint64_t place = cell.row * table.width + cell.column;
-    return table.cells[place / 4] >> 2 * (place % 4) & 3;
+    return table.cells[place / 32] >> 2 * (place % 32) & 3;
   });
 }
 
@@ -122,11 +127,11 @@ void cold(benchmark::State& state, bool compact) {
   }
 }
 
-BENCHMARK(rank_and_read)->Iterations(32 * position_total);
-BENCHMARK_CAPTURE(warm, standard, false)->Iterations(32 * position_total);
-BENCHMARK_CAPTURE(warm, compact, true)->Iterations(4 * position_total);
+BENCHMARK(rank_and_read)->Iterations(8 * position_total);
+BENCHMARK_CAPTURE(warm, standard, false)->Iterations(8 * position_total);
+BENCHMARK_CAPTURE(warm, compact, true)->Iterations(position_total);
 BENCHMARK_CAPTURE(tenth_cached, standard, false)->Iterations(position_total);
-BENCHMARK_CAPTURE(tenth_cached, compact, true)->Iterations(position_total);
+BENCHMARK_CAPTURE(tenth_cached, compact, true)->Iterations(position_total / 4);
 BENCHMARK_CAPTURE(cold, standard, false)->Iterations(4000);
 BENCHMARK_CAPTURE(cold, compact, true)->Iterations(1000);
 

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "crownhead/indexing/column_masks.hpp"
+#include "crownhead/indexing/table_index.hpp"
 #include "crownhead/tests/support/support.hpp"
 
 namespace crownhead::test {

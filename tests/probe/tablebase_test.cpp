@@ -168,7 +168,7 @@ TEST_CASE("Moves come best first, and an only move is marked", "[probe]") {
   CHECK(moves[0].value == tablebase.probe(position));
 
   std::mt19937_64 random(8);
-  const TableIndex index(english(), {{1, 0}, {1, 1}});
+  const TableIndex index(english(), {{1, 0}, {0, 1}});
   int only_moves = 0;
   for (int trial = 0; trial < 300; ++trial) {
     const std::vector<RatedMove> rated = rated_moves(tablebase, index.sample(random));

@@ -62,9 +62,10 @@ TEST_CASE("Where a flying king lands", "[rules]") {
 }
 
 TEST_CASE("Victims that leave at once open the way", "[rules]") {
-  CHECK(moves("thai", "W:WK14:B10,23") == "14x28x5 14x5x28");  // and a Thai king may turn back
+  CHECK(moves("thai", "W:WK14:B10,17") == "14x21x7 14x7x21");  // and a Thai king may turn back
   CHECK(moves("turkish", "W:WKd4:Bb4,g4") == "d4:a4 d4:h4");   // a Turkish one may not
-  CHECK_THAT(moves("turkish", "W:WKd4:Bb4,e4,f5,e6,d5"), ContainsSubstring("d4:f4:f6:d6:d4:a4"));
+  CHECK(moves("turkish", "W:WKa4:Bc3,c4,e5,d6") == "a4:e4:e6:c6:c1 a4:e4:e6:c6:c2");
+  CHECK(moves("croda", "W:WKa4:Bc3,c4,e5,d6") == "a4:e4:e6:a6 a4:e4:e6:b6 a4:e4:e6:c6");
 }
 
 TEST_CASE("Which capture has precedence", "[rules]") {
@@ -77,7 +78,7 @@ TEST_CASE("Which capture has precedence", "[rules]") {
 }
 
 TEST_CASE("Italian precedence: the most, by a king, the most kings, kings first", "[rules]") {
-  CHECK(moves("italian", "W:W21,K24:B18,11,20") == "21x14x7");
+  CHECK(moves("italian", "W:W21,K24:B18,10,20") == "21x14x5");
   CHECK(moves("italian", "W:W21,K24:B18,20") == "24x15");
   CHECK(moves("italian", "W:WK22:B18,K19") == "22x15");
   CHECK(moves("italian", "W:WK22:B18,K10,K19,12") == "22x15x8");
@@ -86,7 +87,7 @@ TEST_CASE("Italian precedence: the most, by a king, the most kings, kings first"
 TEST_CASE("Frisian precedence: a king is worth more than a man and less than two", "[rules]") {
   CHECK(moves("frisian", "W:W28:B27,K29") == "28x30");
   CHECK(moves("frisian", "W:W28:B27,16,K29") == "28x26x6");
-  CHECK(moves("frisian", "W:W28,K50:B27,49").starts_with("50x"));
+  CHECK(moves("frisian", "W:W28,K50:B27,44").starts_with("50x"));
 }
 
 TEST_CASE("Dameo men move in line", "[rules]") {
