@@ -127,6 +127,20 @@ TEST_CASE("With distance tables the answer is exact and takes no search", "[sear
   CHECK(plies_to_win(searcher, tables, position, 500) == value.dtw->count);
 }
 
+TEST_CASE("With dtc tables and no dtw, a win takes no search but has no known length", "[search]") {
+  const Variant english = variant_named("english");
+  const test::TempFolder folder;
+  generate(make_plan(folder.path(), english, {.materials = materials_up_to(english, 3), .dtc = true}));
+  const Tablebase tables(folder.path(), english);
+  const Position position = parse_fen(english, "W:WK29,30:BK1");
+  Searcher searcher(tables, little_memory);
+  const SearchResult result = searcher.search(position, {});
+  CHECK(result.nodes == 0);
+  CHECK(result.score == proved_score);
+  CHECK_FALSE(result.ends_within);
+  CHECK(plies_to_win(searcher, test::shared_tables(english, 3, true), position, 100));
+}
+
 TEST_CASE("Each limit ends the search, and there is always a move", "[search]") {
   const Variant variant = variant_named("international");
   Searcher searcher(variant, little_memory);
