@@ -94,7 +94,7 @@ class SearchCommand : public Command {
                                                                           : "";
       return fmt::format("{} men, a guess{}", men_text(result.score), certain);
     }
-    const std::string text = coloured(name_of(*result.wdl), *result.wdl) + ", proved";
+    std::string text = coloured(name_of(*result.wdl), *result.wdl) + ", proved";
     if (!result.ends_within || !result.move) return text;
     const int plies = result.ends_within->count;
     return fmt::format("{}; {} wins within {} {}", text,
