@@ -59,18 +59,24 @@ class SetJudge {
     judgement.reason += (judgement.reason.empty() ? "" : "; ") + finding;
   }
 
-  /// Only the longest play is in question, and the set is picked by result alone.
+  /// The set is picked by result alone, and no single position of it is in question.
   [[nodiscard]] bool headers_suffice() const {
     const Filter& where = claim_.where;
-    return claim_.wdl.empty() && !claim_.max_plies && !claim_.count && !where.bounds_length() && where.on.empty() &&
+    const bool of_share = claim_.at_least_percent || claim_.at_most_percent;
+    return (claim_.wdl.empty() || of_share) && !claim_.max_plies && !where.bounds_length() && where.on.empty() &&
            where.off.empty() && where.within.empty() && !where.no_captures && !where.opposition && !where.only_move &&
            !where.zugzwang && !where.forces_capture && where.wdl != Outcome::draw;
   }
 
   void read_headers(Material material) {
-    const TableSummary summary = tablebase_.summary({material, claim_.where.metric});
+    const TableSummary summary = tablebase_.summary({material, measures_ ? claim_.where.metric : Metric::wdl});
     const std::optional<Outcome> wanted = claim_.where.wdl;
-    census_.positions += !wanted ? summary.positions() : wanted == Outcome::win ? summary.wins : summary.losses;
+    OutcomeCounts counts{summary.wins, summary.draws, summary.losses};
+    for (const Outcome outcome : {Outcome::win, Outcome::draw, Outcome::loss}) {
+      if (wanted && outcome != wanted) continue;
+      census_.positions += counts.of(outcome);
+      if (!claim_.wdl.empty() && std::ranges::count(claim_.wdl, outcome) == 0) census_.against += counts.of(outcome);
+    }
     const auto offer = [&](std::optional<LongestPlay> play) {
       if (play && claim_.where.to_move == Colour::black) {
         play->position = turned(tablebase_.variant().board(), play->position);

@@ -1,0 +1,160 @@
+#include "crownhead/verify/verify.hpp"
+
+#include "crownhead/compression/block_grid.hpp"
+#include "crownhead/compression/stored_cells.hpp"
+#include "crownhead/compression/table_file.hpp"
+#include "crownhead/generator/generate.hpp"
+#include "crownhead/tests/support/support.hpp"
+
+namespace crownhead {
+namespace {
+
+/// English tables of up to three pieces, to be spoiled.
+struct SpoiledFolder {
+  explicit SpoiledFolder(bool dtw = false) { generate(make_plan(temp.path(), game, {materials_up_to(game, 3), dtw})); }
+
+  [[nodiscard]] TableId id(const char* material, Metric metric = Metric::wdl) const {
+    return {parse_material(game, material), metric};
+  }
+  [[nodiscard]] std::filesystem::path path(TableId table) const { return table_path(temp.path(), game, table); }
+
+  /// Writes the table again with valid checksums, and with `change(position, code)` for each stored value.
+  void rewrite(TableId table, const std::function<Code(const Position&, Code)>& change) const {
+    const Tablebase tablebase(temp.path(), game);
+    const TableIndex index(game, table.material);
+    const BlockGrid grid(index);
+    const auto block_at = [&](std::uint64_t block) {
+      const CellMask stored = stored_cells(game, index, grid.rows_of(block), grid.columns_of(block));
+      std::vector<std::uint16_t> codes;
+      index.for_each(grid.rows_of(block), grid.columns_of(block), [&](TableCell cell, const Position& position) {
+        if ((stored[grid.offset_of(cell) / 64] >> grid.offset_of(cell) % 64 & 1) == 0) return;
+        const Value value = tablebase.probe(position);
+        const int moves = table.metric == Metric::dtw && value.dtw ? value.dtw->count / 2 : 0;
+        codes.push_back(change(position, Code::of(value.wdl, moves)).number);
+      });
+      if (table.metric == Metric::dtw) return encode_distances(codes);
+      PackedOutcomes packed(codes.size());
+      for (std::size_t nth = 0; nth < codes.size(); ++nth) {
+        if (codes[nth] != 0) (codes[nth] == 2 ? packed.wins : packed.losses)[nth / 64] |= std::uint64_t{1} << nth % 64;
+      }
+      return encode_outcomes(packed);
+    };
+    const TableFile old(*File::open_to_read(path(table)), game, table);
+    write_table_file(path(table), game, table, Form::standard, old.tally(), grid.block_count(), block_at);
+  }
+
+  [[nodiscard]] MaterialReport verify(TableId table, VerifyLevel level) const {
+    return verify_tables({temp.path(), game}, {table.material}, {.level = level, .sample_size = 1'000'000}).at(0);
+  }
+  [[nodiscard]] test::Finished run(std::vector<std::string> words) const {
+    words.insert(words.begin(), {"verify", "--dir", temp.path().string()});
+    return test::run_crownhead(words);
+  }
+
+  test::TempFolder temp;
+  Variant game = variant_named("english");
+};
+
+bool has_fault(const MaterialReport& report, FaultKind kind) {
+  return std::ranges::count(report.faults, kind, &TableFault::kind) > 0;
+}
+
+void require_proved(const Variant& variant, int pieces, bool distances) {
+  const Tablebase tablebase = test::shared_tables(variant, pieces, distances);
+  for (const MaterialReport& report :
+       verify_tables(tablebase, materials_up_to(variant, pieces), {.level = VerifyLevel::deep})) {
+    INFO(variant.name() << ' ' << name_of(report.material) << ' ' << (report.ok() ? "" : report.faults[0].message));
+    CHECK(report.ok());
+    CHECK(report.positions == position_count(variant, report.material));
+    if (variant.source() == "english") CHECK(report.digests_matched >= (distances ? 3 : 1));
+  }
+}
+
+TEST_CASE("Every variant's values and distances are proved", "[verify]") {
+  for (const Variant& variant : test::every_variant()) require_proved(variant, 2, true);
+  require_proved(variant_named("english"), 3, true);
+}
+
+TEST_CASE("Three pieces are proved under the rules that differ most", "[verify][large]") {
+  for (const char* name : {"russian", "italian", "english-losing", "turkish"})
+    require_proved(variant_named(name), 3, false);
+}
+
+TEST_CASE("Every variant is proved up to three pieces", "[verify][.long]") {
+  for (const Variant& variant : test::every_variant()) require_proved(variant, 3, true);
+}
+
+TEST_CASE("One wrong value under a valid checksum is caught", "[verify]") {
+  const SpoiledFolder folder;
+  const TableId table = folder.id("KKvK");
+  const Position spoiled = parse_fen(folder.game, "W:WK4,K8:BK7");  // a draw
+  folder.rewrite(table, [&](const Position& at, Code code) { return at == spoiled ? Code::of(Outcome::win) : code; });
+
+  CHECK(folder.verify(table, VerifyLevel::checksums).ok());
+  CHECK(has_fault(folder.verify(table, VerifyLevel::digests), FaultKind::wrong_digest));
+  for (const VerifyLevel level : {VerifyLevel::sample, VerifyLevel::deep}) {
+    CHECK(folder.verify(table, level).faults.at(0).position == spoiled);
+  }
+  const test::Finished deep = folder.run({"--deep"});
+  CHECK(deep.status == 1);
+  CHECK_THAT(deep.out, ContainsSubstring("W:WK4,K8:BK7 is stored as a win, but its moves make it a draw"));
+}
+
+TEST_CASE("One wrong distance is caught", "[verify]") {
+  const SpoiledFolder folder(true);
+  const TableId table = folder.id("KKvK", Metric::dtw);
+  const Position spoiled = parse_fen(folder.game, "W:WK14,K15:BK32");
+  folder.rewrite(table, [&](const Position& at, Code code) {
+    return at == spoiled ? Code::of(code.outcome(), code.steps() + 1) : code;
+  });
+  const MaterialReport report = folder.verify(table, VerifyLevel::deep);
+  CHECK(std::ranges::count(report.faults, std::optional(spoiled), &TableFault::position) == 1);
+}
+
+TEST_CASE("A ring of false wins, each agreeing with its moves, is caught by the proof alone", "[verify]") {
+  const SpoiledFolder folder;
+  const TableId table = folder.id("KvK");
+  // With one king each, the same side has the opposition for ever. Call the draws with the move wins, and those without
+  // it losses.
+  folder.rewrite(table, [&](const Position& at, Code code) {
+    if (code.outcome() != Outcome::draw) return code;
+    return Code::of(has_opposition(folder.game, at) ? Outcome::win : Outcome::loss);
+  });
+  REQUIRE(folder.verify(table, VerifyLevel::sample).ok());
+  const MaterialReport report = folder.verify(table, VerifyLevel::deep);
+  CHECK(report.wrong_values > 0);
+  CHECK_THAT(report.faults.at(0).message, ContainsSubstring("round in a circle"));
+}
+
+TEST_CASE("Missing and damaged files are named", "[verify]") {
+  const SpoiledFolder folder;
+  CHECK(folder.run({}).status == 0);
+  CHECK(folder.run({"--sample", "50"}).status == 0);
+  CHECK(folder.run({"--pieces", "4"}).status == 3);
+  CHECK(folder.run({"--deep", "--memory", "1K"}).status == 1);
+
+  std::string bytes = test::read_file(folder.path(folder.id("KMvK")));
+  bytes.at(170) ^= 1;
+  test::write_file(folder.path(folder.id("KMvK")), bytes);
+  std::filesystem::remove(folder.path(folder.id("MvM")));
+  CHECK(has_fault(folder.verify(folder.id("KMvK"), VerifyLevel::checksums), FaultKind::damaged));
+  CHECK(has_fault(folder.verify(folder.id("MMvK"), VerifyLevel::digests), FaultKind::unchecked));
+  const test::Finished checked = folder.run({"--json"});
+  CHECK(checked.status == 3);
+  CHECK_THAT(checked.out, ContainsSubstring(R"({"material":"MvM","ok":false)"));
+  CHECK_THAT(checked.out, ContainsSubstring(R"({"material":"KKvK","ok":true)"));
+  CHECK(test::run_crownhead({"verify"}).status == 3);
+}
+
+TEST_CASE("Recorded digests can be compared with", "[verify]") {
+  const SpoiledFolder folder;
+  const std::string list = (folder.temp.path() / "digests.tsv").string();
+  REQUIRE(folder.run({"--deep", "--record", list}).status == 0);
+  CHECK_THAT(folder.run({"--against", list}).out, ContainsSubstring("match the list: 16."));
+  test::write_file(list, "something else\n");
+  CHECK(folder.run({"--record", list}).status == 1);
+  CHECK(test::read_file(list) == "something else\n");
+}
+
+}  // namespace
+}  // namespace crownhead
