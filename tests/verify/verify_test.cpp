@@ -138,7 +138,7 @@ TEST_CASE("Missing and damaged files are named", "[verify]") {
   test::write_file(folder.path(folder.id("KMvK")), bytes);
   std::filesystem::remove(folder.path(folder.id("MvM")));
   CHECK(has_fault(folder.verify(folder.id("KMvK"), VerifyLevel::checksums), FaultKind::damaged));
-  CHECK(has_fault(folder.verify(folder.id("MMvK"), VerifyLevel::digests), FaultKind::unchecked));
+  CHECK_THAT(folder.run({"--deep"}).out, ContainsSubstring("MMvK.wdl cannot be checked without a sound KMvK.wdl"));
   const test::Finished checked = folder.run({"--json"});
   CHECK(checked.status == 3);
   CHECK_THAT(checked.out, ContainsSubstring(R"({"material":"MvM","ok":false)"));
