@@ -6,6 +6,7 @@
 
 #include "crownhead/notation/text.hpp"
 #include "crownhead/probe/generate_command.hpp"
+#include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
 namespace {
@@ -52,6 +53,24 @@ Judgement unknown_for_want_of(const Tablebase& tablebase, std::vector<TableId> t
                                 duration_text(cost.cpu_seconds), bytes_text(cost.memory), bytes_text(cost.disk)),
           .needs = std::move(tables),
           .command = std::move(command)};
+}
+
+/// best_line() breaks ties by dtc where it can. This takes the first move, so it is the same with or without that.
+Line line_by_dtw(const Tablebase& tablebase, Position position) {
+  const Line best = best_line(tablebase, position);
+  Line line{best.outcome};
+  for (std::size_t left = best.moves.size(); left > 0; --left) {
+    const MoveList moves = legal_moves(tablebase.variant(), position);
+    const Outcome reply = reversed(tablebase.wdl(position));
+    const Move* const next = std::ranges::find_if(moves, [&](const Move& move) {
+      const Value value = tablebase.probe(play(position, move));
+      return value.wdl == reply && value.dtw && value.dtw->count == left - 1;
+    });
+    if (next == moves.end()) return best;
+    line.moves.push_back(*next);
+    position = play(position, *next);
+  }
+  return line;
 }
 
 }  // namespace
@@ -102,7 +121,7 @@ Judgement ClaimJudge::judge(const Claim& claim) {
 std::optional<Line> ClaimJudge::best_play(const Variant& variant, const Position& position) {
   OpenVariant& at_hand = open(variant);
   try {
-    return at_hand.tables.answer([&] { return best_line(at_hand.tablebase, position); });
+    return at_hand.tables.answer([&] { return line_by_dtw(at_hand.tablebase, position); });
   } catch (const TablesNeeded&) {
     return std::nullopt;
   } catch (const LimitExceeded&) {

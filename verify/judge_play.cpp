@@ -12,6 +12,12 @@
 namespace crownhead {
 namespace {
 
+/// Goes by the result alone, so that a verdict reads the same whatever distance tables the folder has.
+Move first_best_move(const Tablebase& tablebase, const Position& position) {
+  const MoveList moves = legal_moves(tablebase.variant(), position);
+  return *std::ranges::min_element(moves, {}, [&](const Move& move) { return tablebase.wdl(play(position, move)); });
+}
+
 class PlayJudge {
  public:
   PlayJudge(const Tablebase& tablebase, const PlayClaim& claim)
@@ -49,7 +55,7 @@ class PlayJudge {
     Counterexample example{position, outcome_of(position), {move_text(variant_, position, move)}};
     const Position after = play(position, move);
     if (legal_moves(variant_, after).empty()) return example;
-    example.refutation.push_back(move_text(variant_, after, rated_moves(tablebase_, after).front().move));
+    example.refutation.push_back(move_text(variant_, after, first_best_move(tablebase_, after)));
     return example;
   }
 
@@ -145,10 +151,11 @@ class PlayJudge {
 Counterexample counterexample_to(const Tablebase& tablebase, const Position& position, Outcome claimed) {
   const Variant& variant = tablebase.variant();
   if (legal_moves(variant, position).empty()) return {position, variant.outcome_without_moves(), {}};
-  const RatedMove best = rated_moves(tablebase, position).front();
-  Counterexample example{position, best.value.wdl, {move_text(variant, position, best.move)}};
-  if (best.value.wdl < claimed && !legal_moves(variant, best.after).empty()) {
-    example.refutation.push_back(move_text(variant, best.after, rated_moves(tablebase, best.after).front().move));
+  const Move best = first_best_move(tablebase, position);
+  const Position after = play(position, best);
+  Counterexample example{position, tablebase.wdl(position), {move_text(variant, position, best)}};
+  if (example.wdl < claimed && !legal_moves(variant, after).empty()) {
+    example.refutation.push_back(move_text(variant, after, first_best_move(tablebase, after)));
   }
   return example;
 }
