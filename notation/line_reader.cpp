@@ -66,7 +66,7 @@ ByteSource text_source(std::string_view text) {
 }
 
 LineReader::LineReader(ByteSource source, std::size_t max_line_bytes)
-    : source_(std::move(source)), max_line_bytes_(max_line_bytes) {}
+    : source_(std::move(source)), max_line_bytes_(max_line_bytes), chunk_(chunk_bytes, '\0') {}
 
 std::optional<TextLine> LineReader::next() {
   for (std::size_t seen = 0;;) {
@@ -117,10 +117,9 @@ bool LineReader::fill() {
   if (ended_) return false;
   buffer_.erase(0, start_);
   next_cr_ -= std::exchange(start_, 0);
-  std::array<char, chunk_bytes> chunk;
-  const std::size_t count = source_(chunk);
+  const std::size_t count = source_(chunk_);
   ended_ = count == 0;
-  raw_.append(chunk.data(), count);
+  raw_.append(chunk_.data(), count);
   if (encoding_ == Encoding::unknown && (raw_.size() >= 2 || ended_)) detect_encoding();
   if (encoding_ != Encoding::unknown) decode_raw();
   return true;

@@ -43,7 +43,8 @@ class LineReader {
   ByteSource source_;
   std::size_t max_line_bytes_;
   Encoding encoding_ = Encoding::unknown;
-  std::string raw_;
+  std::string chunk_;
+  std::string raw_;  ///< read, but not yet decoded
   std::string buffer_;
   std::string recoded_;
   std::size_t start_ = 0;

@@ -86,10 +86,12 @@ class PdnReader::Parser {
     for (;; advance()) {
       if (token_.kind == Kind::comment) {
         keep(texts, std::move(token_.text));
-      } else if (token_.kind == Kind::stray || token_.kind == Kind::unknown_move) {
+      } else if (token_.kind == Kind::stray) {
         std::optional<std::string> heading = scanner_.take_heading();
         if (!heading) return;
         keep(texts, *std::move(heading));
+      } else if (token_.kind == Kind::unknown_move || token_.kind == Kind::strength || token_.kind == Kind::glyph) {
+        keep(texts, scanner_.take_heading().value_or(token_.text));  // no game begins so
       } else if (token_.kind != Kind::dots) {
         return;
       }

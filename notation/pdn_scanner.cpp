@@ -135,7 +135,9 @@ PdnToken PdnScanner::scan_tag() {
 /// A value ends at a quote only before the closer, since few programs escape the quotes within it.
 std::optional<std::string> PdnScanner::scan_value(char closer) {
   skip_blanks();
-  if (!skip_any(pdn_quotes)) {
+  // Within straight quotes, curly ones are text.
+  const auto quotes = std::span(pdn_quotes).first(rest().starts_with('"') ? 1 : pdn_quotes.size());
+  if (!skip_any(quotes)) {
     const std::size_t end = line_.find(closer, at_);
     if (end == std::string_view::npos) return std::nullopt;
     const std::size_t start = std::exchange(at_, end + 1);
@@ -144,9 +146,9 @@ std::optional<std::string> PdnScanner::scan_value(char closer) {
   for (std::string value; at_ < line_.size();) {
     const std::size_t start = at_;
     const bool last_quote = rest().starts_with("\\\"") && line_.find('"', at_ + 2) == std::string_view::npos;
-    if (!last_quote && (skip("\\\"") || skip("\\\\") || skip("\\“") || skip("\\”"))) {
+    if (!last_quote && (skip("\\\"") || skip("\\\\"))) {
       value += line_.substr(start + 1, at_ - start - 1);
-    } else if (skip_any(pdn_quotes)) {
+    } else if (skip_any(quotes)) {
       skip_blanks();
       if (skip({&closer, 1})) return value;
       value += line_.substr(start, at_ - start);

@@ -8,9 +8,8 @@ namespace {
 
 std::string pdn_string(std::string_view value) {
   std::string text = "\"";
-  for (std::size_t at = 0; at < value.size(); ++at) {
-    const char c = value[at];
-    if (c == '"' || c == '\\' || value.substr(at).starts_with("”]") || value.substr(at).starts_with("“]")) text += '\\';
+  for (const char c : value) {
+    if (c == '"' || c == '\\') text += '\\';
     text += c == '\n' || c == '\r' ? ' ' : c;
   }
   return text + '"';

@@ -67,6 +67,7 @@ TEST_CASE("A game ends at a result, at the next tags or with the file", "[pdn]")
   CHECK(outline("[Event \"a\"]\n\n[Annotator \"x\"]\n[Annotator \"y\"]\n*") == "<|*>");
   CHECK(outline("[Result \"4-6\"] 1. 32-28 4-6\n[Result \"1+ - 1-\"] 1. 32-28 1+ - 1-\n") ==
         "<32-28|4-6><32-28|1+ - 1->");
+  CHECK(outline("-[Event \"a\"] 1-0 !? [Event \"b\"] *") == "<|1-0><|*>");
   CHECK(outline("My book\n-------\n{preface}\n[Event \"a\"] * {after}\nThe end\n\x1A") == "<|*>");
 }
 
@@ -80,6 +81,7 @@ TEST_CASE("Tags may be padded, escaped, unescaped or Italian", "[pdn]") {
   CHECK(game.tag("Round") == "3");
   CHECK(game.tag("Result") == "0-1");
   CHECK(read_pdn(to_pdn(game)).at(0).tags == game.tags);
+  CHECK(read_pdn("[Event \"[a “b” ]\"]").at(0).tag("Event") == "[a “b” ]");
 }
 
 TEST_CASE("A bad game is reported with its line, and the next one is read", "[pdn]") {
