@@ -57,7 +57,7 @@ Judgement unknown_for_want_of(const Tablebase& tablebase, std::vector<TableId> t
 
 /// best_line() breaks ties by dtc where it can. This takes the first move, so it is the same with or without that.
 Line line_by_dtw(const Tablebase& tablebase, Position position) {
-  const Line best = best_line(tablebase, position);
+  Line best = best_line(tablebase, position);
   Line line{best.outcome};
   for (std::size_t left = best.moves.size(); left > 0; --left) {
     const MoveList moves = legal_moves(tablebase.variant(), position);
