@@ -31,7 +31,8 @@ END {
   for (c = 1; c <= commands; c++) {
     print "  argument:" name[c] ")\n    _arguments \\"
     print_options(c, "      ")
-    print "      '*:argument:" action(takes_files(c) ? "file" : "") "' ;;"
+    # A blank action would show a message, and that stops zsh from filling in options.
+    print "      '*:argument:" (takes_files(c) ? "_files" : "false") "' ;;"
   }
   print "esac"
 }
