@@ -24,9 +24,7 @@ using namespace crownhead;
 thread_local std::array<char, 4096> last_error{};
 
 void copy_text(std::string_view text, std::span<char> buffer) noexcept {
-  const std::size_t length = std::min(text.size(), buffer.size() - 1);
-  std::copy_n(text.data(), length, buffer.data());
-  buffer[length] = '\0';
+  *std::copy_n(text.begin(), std::min(text.size(), buffer.size() - 1), buffer.begin()) = '\0';
 }
 
 crownhead_status failure(crownhead_status status, std::string_view message) noexcept {
@@ -64,7 +62,7 @@ crownhead_status guarded(Body body) noexcept {
 
 template <class... Pointers>
 void require_given(const char* function, const Pointers*... pointers) {
-  if (((pointers == nullptr) || ...)) throw InvalidInput(fmt::format("{} was given a null pointer", function));
+  if ((!pointers || ...)) throw InvalidInput(fmt::format("{} was given a null pointer", function));
 }
 
 Position from_c(const Bitboards& bitboards, const crownhead_position& position) {
