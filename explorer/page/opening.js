@@ -14,9 +14,10 @@ export async function openingFen(variant) {
   // Three pieces against one, in two far corners. Asking about them builds their tables.
   const squares = variant.tiles.flatMap((tile) => tile.square ?? []);
   const king = variant.has_kings;
+  /** @type {Map<string, import("./position.js").Piece>} */
   const pieces = new Map(squares.slice(-3).map((square) => [square, { colour: "white", king }]));
   pieces.set(squares[0] ?? "", { colour: "black", king });
-  const fen = toFen({ toMove: "white", pieces: /** @type {import("./position.js").Position["pieces"]} */ (pieces) });
+  const fen = toFen({ toMove: "white", pieces });
   const { material, missing } = await getView(variant.name, fen, true);
   if (!material || missing) return fen;
   return (await getStats(variant.name, material)).longest_win_fen ?? fen;

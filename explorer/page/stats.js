@@ -100,7 +100,7 @@ export function statsPanel(variant, stats, dtw) {
     "div",
     {},
     html("h2", {}, materialName(stats.material)),
-    html("p", { class: "faint" }, `All of ${stats.material}, for the first side, with it to move.`),
+    html("p", { class: "faint" }, `${stats.material}, with the first side to move.`),
     ...shares(stats),
     html(
       "p",

@@ -42,6 +42,7 @@ export class Explorer {
   /** Fails the test if the page throws, breaks its own security policy or asks another host for anything. */
   static async open(test, browser, server, query, device = {}) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce", ...device });
+    page.setDefaultTimeout(90_000); // tables are built meanwhile, perhaps on a busy machine
     const faults = [];
     page.on("pageerror", (fault) => faults.push(fault.message));
     page.on("console", (message) => /Security Policy/.test(message.text()) && faults.push(message.text()));

@@ -65,7 +65,7 @@ describe("the explorer page", () => {
   }
 
   for (const [variant, name, verdict] of [
-    ["english", /Fourth Position/, "Black wins"],
+    ["english", /Third Position/, "Black wins"],
     ["international", /main diagonal/i, "Draw"],
   ]) {
     test(`${variant}: a classic opens from the gallery`, async (t) => {

@@ -4,6 +4,11 @@
 #include "crownhead/tests/support/support.hpp"
 #include "load_run.hpp"
 
+// The system's cpp-httplib is not instrumented, so the thread sanitizer misses the guards of its static variables.
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
+  return "called_from_lib:libcpp-httplib.so\n";
+}
+
 namespace crownhead::test {
 namespace {
 
