@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -14,7 +15,7 @@
 namespace crownhead {
 namespace {
 
-constexpr int load_pieces = 5;
+constexpr int load_pieces = 4;  // these fit the cache, so that the server is measured and not the decoder
 constexpr int load_connections = 64;
 constexpr int load_rounds = 6;
 constexpr int requests_each = 250;
@@ -45,6 +46,7 @@ bool run_rounds(const std::filesystem::path& folder) {
     const double cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
     fmt::print("{:5}  {:8}  {:5}  {:10.0f}  {:14.1f}  {:11.1f}\n", round, requests, requests - right,
                requests / seconds.count(), 1e6 * cpu_seconds / requests, resident_megabytes());
+    std::fflush(stdout);
     wrong += requests - right;
     if (round == 2) warm_megabytes = resident_megabytes();
   }
