@@ -4,6 +4,7 @@
 
 #include "crownhead/cli/command.hpp"
 #include "crownhead/cli/json.hpp"
+#include "crownhead/explorer/json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/text.hpp"
 #include "crownhead/probe/tablebase.hpp"
@@ -54,7 +55,7 @@ class StatsCommand : public Command {
       }
     }
     if (common.json) {
-      for (const MaterialStats& stats : all) print_stats_json(common.variant, stats);
+      for (const MaterialStats& stats : all) print_json(explorer::stats_json(tablebase, stats.wdl.table.material));
     } else if (!all.empty()) {
       print_overview(all);
       if (!materials_.empty()) {
@@ -65,34 +66,6 @@ class StatsCommand : public Command {
   }
 
  private:
-  static Json distances_json(const Variant& variant, const std::optional<TableSummary>& table) {
-    Json json;
-    for (const auto& [key, longest] : {std::pair{"longest_win", table ? table->longest_win : std::nullopt},
-                                       std::pair{"longest_loss", table ? table->longest_loss : std::nullopt}}) {
-      json[key] = longest ? Json(longest->plies.count) : Json();
-      json[key + std::string("_fen")] = longest ? Json(to_fen(variant, longest->position)) : Json();
-    }
-    json["histogram"] = table ? Json::array() : Json();
-    if (!table) return json;
-    for (const HistogramBar& bar : table->histogram) {
-      json["histogram"].push_back(
-          {{"plies", bar.plies.count}, {"wdl", name_of(bar.outcome)}, {"positions", bar.positions}});
-    }
-    return json;
-  }
-
-  static void print_stats_json(const Variant& variant, const MaterialStats& stats) {
-    Json json{{"material", name_of(stats.wdl.table.material)},
-              {"wins", stats.wdl.wins},
-              {"draws", stats.wdl.draws},
-              {"losses", stats.wdl.losses},
-              {"bytes", stats.bytes()},
-              {"compact", stats.wdl.compact}};
-    json.update(distances_json(variant, stats.dtw));
-    json["dtc"] = stats.dtc ? distances_json(variant, stats.dtc) : Json();
-    print_json(json);
-  }
-
   static void print_overview(const std::vector<MaterialStats>& all) {
     const bool with_dtw = std::ranges::any_of(all, [](const MaterialStats& stats) { return stats.dtw.has_value(); });
     std::vector<std::vector<std::string>> rows{{"material", "wins", "draws", "losses", "size"}};

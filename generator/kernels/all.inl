@@ -12,6 +12,7 @@ namespace {
 #include "crownhead/generator/kernels/lanes.inl"
 #include "crownhead/generator/kernels/outcomes.inl"
 #include "crownhead/generator/kernels/distances.inl"
+#include "crownhead/generator/kernels/capture_parts.inl"
 #include "crownhead/generator/kernels/captures.inl"
 #include "crownhead/generator/kernels/steps.inl"
 // clang-format on

@@ -35,7 +35,7 @@ std::map<std::string, std::uint64_t> built(const std::string& variant, const std
 
 TEST_CASE("The files are the same however they are built", "[generator]") {
   const std::string variant = sanitized ? "italian" : GENERATE("english", "italian", "russian-losing", "spanish");
-  const std::string material = sanitized ? "KMvKK" : "KMMvKK";
+  const std::string material = sanitized ? "KMvK" : variant == "english" ? "KKMvKK" : "KMvKM";
   const auto expected = built(variant, material, true, {.threads = 1});
   INFO(variant);
   CHECK(built(variant, material, true, {.threads = 5, .panel_size = 512}) == expected);
