@@ -12,12 +12,6 @@
 namespace crownhead::cli {
 namespace {
 
-void add_value(Json& json, const Value& value) {
-  json["wdl"] = name_of(value.wdl);
-  json["dtw"] = json_of(value.dtw);
-  json["dtc"] = json_of(value.dtc);
-}
-
 void print_moves(const Variant& variant, const Position& position, const std::vector<RatedMove>& moves) {
   const auto plies = [](const char* metric, std::optional<Plies> distance) {
     return distance ? fmt::format("{} {}", metric, distance->count) : "";
@@ -49,25 +43,6 @@ void print_best_line(const Variant& variant, const Position& position, const Lin
 }
 
 }  // namespace
-
-Json answer_json(const Variant& variant, const Answer& answer) {
-  Json json{{"fen", to_fen(variant, answer.position)}};
-  add_value(json, answer.value);
-  if (answer.moves) {
-    json["moves"] = Json::array();
-    for (const RatedMove& rated : *answer.moves) {
-      Json entry{{"move", move_text(variant, answer.position, rated.move)}, {"fen", to_fen(variant, rated.after)}};
-      add_value(entry, rated.value);
-      entry["only_move"] = rated.only_move;
-      json["moves"].push_back(std::move(entry));
-    }
-  }
-  if (answer.line) {
-    json["line"] = line_text(variant, answer.position, answer.line->moves);
-    json["drawn_by_rule_at"] = json_of(answer.line->drawn_by_rule_at);
-  }
-  return json;
-}
 
 std::string verdict_text(const Position& position, const Value& value) {
   if (value.wdl == Outcome::draw) return "neither side can force a win";

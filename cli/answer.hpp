@@ -1,22 +1,14 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <string>
 
 #include "crownhead/cli/json.hpp"
-#include "crownhead/probe/best_play.hpp"
+#include "crownhead/explorer/json.hpp"
 
 namespace crownhead::cli {
 
-/// What the tables say about a position.
-struct Answer {
-  Position position;
-  Value value;
-  std::optional<std::vector<RatedMove>> moves;
-  std::optional<Line> line;
-};
-
-[[nodiscard]] Json answer_json(const Variant& variant, const Answer& answer);
+using explorer::Answer;
+using explorer::answer_json;
 
 /// "White wins in 87 plies (dtc 12)"
 [[nodiscard]] std::string verdict_text(const Position& position, const Value& value);

@@ -71,7 +71,7 @@ CellMask stored_cells(const Variant& variant, const TableIndex& index, IndexRang
 
 std::size_t count_cells(const CellMask& mask) {
   std::size_t count = 0;
-  for (const std::uint64_t word : mask) count += std::popcount(word);
+  for (const std::uint64_t word : mask) count += count_bits(word);
   return count;
 }
 

@@ -15,7 +15,7 @@ auto demerit(const RatedMove& rated) {
   const auto delay = [&](std::optional<Plies> plies) {
     return plies ? plies->count * static_cast<int>(value.wdl) : 1 << 16;
   };
-  return std::tuple(reversed(value.wdl), delay(value.dtw), delay(value.dtc));
+  return std::tuple(reversed(value.wdl), delay(value.dtw), value.dtw ? 0 : delay(value.dtc));
 }
 
 }  // namespace

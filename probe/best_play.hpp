@@ -15,7 +15,8 @@ struct RatedMove {
   bool only_move = false;  ///< there is a choice, and every other move gives a worse result
 };
 
-/// All legal moves, best first: by result, then by dtw, then by dtc. Throws as Tablebase::probe does.
+/// All legal moves, best first: by result, then by dtw, or by dtc where there is no dtw. Throws as Tablebase::probe
+/// does.
 [[nodiscard]] std::vector<RatedMove> rated_moves(const Tablebase& tablebase, const Position& position);
 
 struct Line {

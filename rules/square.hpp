@@ -4,11 +4,23 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace crownhead {
 
 /// The most playing squares that a board may have.
 inline constexpr int max_squares = 128;
+
+/// std::popcount. Built for any x86-64, that would be a call into the runtime, and a sixth of a probe's time.
+[[nodiscard]] constexpr int count_bits(std::uint64_t bits) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+  if (!std::is_constant_evaluated() && __builtin_cpu_supports("popcnt")) [[likely]] {
+    __asm__ volatile("popcnt %0, %0" : "+r"(bits) : : "cc");
+    return static_cast<int>(bits);
+  }
+#endif
+  return std::popcount(bits);
+}
 
 /// A playing square, counted from 0 rank by rank from White's bottom left. Players' names are in notation/.
 struct Square {
@@ -63,7 +75,7 @@ class SquareSet {
   [[nodiscard]] constexpr std::uint64_t high() const { return static_cast<std::uint64_t>(bits_ >> 64); }
 
   [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
-  [[nodiscard]] constexpr int size() const { return std::popcount(low()) + (high() != 0 ? std::popcount(high()) : 0); }
+  [[nodiscard]] constexpr int size() const { return count_bits(low()) + (high() != 0 ? count_bits(high()) : 0); }
   [[nodiscard]] constexpr bool contains(Square square) const {
     return ((square.index < 64 ? low() : high()) >> (square.index & 63) & 1) != 0;
   }
