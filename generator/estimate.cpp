@@ -89,8 +89,8 @@ class MemoryModel {
 /// Nanoseconds of CPU time a position, fitted to the rates in docs/performance.md.
 double nanoseconds_each(const Variant& variant, TableId pair) {
   const Rules& rules = variant.rules();
-  double time = pair.material.piece_count() <= 6 ? 1.5 : 2.2;
-  if (variant.flies(Piece::king)) time *= 2.5;
+  double time = 2.8 + 0.5 * std::max(0, pair.material.piece_count() - 6);
+  if (variant.flies(Piece::king)) time *= 2.2;
   if (rules.precedence != Precedence::free) time *= 1.3;
   time *= std::popcount((rules.king_jumps | rules.king_steps).bits()) / 4.0;
   return pair.metric == Metric::wdl ? time : 6 * time;
@@ -99,7 +99,7 @@ double nanoseconds_each(const Variant& variant, TableId pair) {
 double bytes_each(TableId pair) {
   const int gap = std::abs(pair.material.mover.size() - pair.material.waiter.size());
   if (pair.metric != Metric::wdl) return 0.3;
-  return gap <= 1 ? 0.045 : gap == 2 ? 0.01 : 0.0005;
+  return gap == 0 ? 0.046 : gap == 1 ? 0.02 : gap == 2 ? 0.004 : 0.0003;
 }
 
 std::uint64_t whole_bytes(double bytes) { return static_cast<std::uint64_t>(std::min(bytes, 1e18)); }
@@ -143,7 +143,7 @@ Cost estimate_cost(const Variant& variant, TableId pair) {
 
 Cost estimate_compaction(const Variant& variant, Material pair) {
   const Cost solving = estimate_cost(variant, {pair});
-  constexpr double seconds_per_standard_byte = 1.2e-7;
+  constexpr double seconds_per_standard_byte = 2e-7;
   const std::uint64_t memory = std::min(solving.least_memory, 4 * uncounted_memory);
   return {solving.positions, 0.002 + static_cast<double>(solving.disk) * seconds_per_standard_byte, 0, memory, memory};
 }
