@@ -37,3 +37,11 @@ endif()
 if(CROWNHEAD_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
+
+# Optimising instrumented code takes longer than the tests run, except where they spend their time.
+if(CROWNHEAD_SANITIZE)
+  foreach(library rules indexing compression probe)
+    target_compile_options(crownhead_${library} PRIVATE -O1)
+  endforeach()
+  set_property(SOURCE generator/kernels/avx512.cpp TARGET_DIRECTORY crownhead_generator APPEND PROPERTY COMPILE_OPTIONS -O1)
+endif()
