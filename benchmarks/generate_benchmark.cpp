@@ -12,7 +12,7 @@ namespace crownhead {
 namespace {
 
 template <class Solve>
-void add_benchmark(const std::string& name, const Variant& variant, int pieces, Solve solve) {
+void add_benchmark(const std::string& name, const Variant& variant, int pieces, const Solve& solve) {
   const auto run = [=](benchmark::State& state) {
     const std::vector<Material> materials = materials_up_to(variant, pieces);
     for ([[maybe_unused]] auto round : state) solve(materials, state);

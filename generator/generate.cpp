@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <cmath>
 #include <map>
 #include <thread>
 #include <utility>
@@ -41,7 +42,7 @@ class ProgressMeter {
     if (!options_.on_progress) return;
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     const double work_left = std::max(0.0, total_.cpu_seconds - work_);
-    options_.on_progress({job.pair, std::min(static_cast<std::uint64_t>(positions_ + 0.5), total_.positions),
+    options_.on_progress({job.pair, std::min(static_cast<std::uint64_t>(std::round(positions_)), total_.positions),
                           total_.positions, seconds, own_positions_ / seconds,
                           own_work_ > 0 ? work_left * seconds / own_work_ : work_left, waiting});
   }

@@ -61,7 +61,8 @@ std::uint64_t parse_bytes(std::string_view text) {
     amount = std::ldexp(amount, 10 * static_cast<int>(power + 1));
     unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
   }
-  if (fault != std::errc{} || !(unit.empty() || unit == "B") || !(amount >= 1 && amount < 1e18)) {
+  const bool in_range = amount >= 1 && amount < 1e18;
+  if (fault != std::errc{} || !(unit.empty() || unit == "B") || !in_range) {
     throw InvalidInput(fmt::format("{} is not a size; write it like 512M or 8G", excerpt(text)));
   }
   return static_cast<std::uint64_t>(amount);

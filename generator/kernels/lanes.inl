@@ -44,6 +44,16 @@ struct Lanes {
 #if CROWNHEAD_VECTOR_BYTES == 64
     if constexpr (sizeof(Lane) == 1)
       return _mm512_storeu_si512(packed, _mm512_maskz_compress_epi8(mask, __m512i(part[0])));
+#elif CROWNHEAD_VECTOR_BYTES == 32
+    if constexpr (sizeof(Lane) == 1) {
+      if (mask == 0) return;
+      for (int word = 0; word < 8; ++word, mask >>= 8) {
+        const Word kept = extract(reinterpret_cast<const Word*>(part)[word], deposit(mask, 0x0101010101010101) * 255);
+        std::memcpy(packed, &kept, sizeof(kept));
+        packed += __builtin_popcountll(mask & 255);
+      }
+      return;
+    }
 #endif
     for (; mask != 0; mask &= mask - 1) *packed++ = (*this)[__builtin_ctzll(mask)];
   }
@@ -71,6 +81,13 @@ struct Lanes {
     constexpr int per_word = 8 / sizeof(Lane);
     constexpr Word ones = ~Word{0} / std::numeric_limits<Lane>::max();
     constexpr Word own_bits = sizeof(Lane) == 1 ? 0x8040201008040201 : 0x0008000400020001;
+#if CROWNHEAD_VECTOR_BYTES == 32
+    if constexpr (sizeof(Lane) == 1) {
+      const auto bytes = __m256i(WordVector{0, ones, 2 * ones, 3 * ones});
+      const auto spread = WordVector(_mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(mask)), bytes));
+      return Part(spread & own_bits) != 0 ? lanes : Part{};
+    }
+#endif
     WordVector spread;
     for (int word = 0; word < per_part / per_word; ++word) spread[word] = (mask >> per_word * word & 255) * ones;
     return Part(spread & own_bits) != 0 ? lanes : Part{};

@@ -129,7 +129,7 @@ void transpose_rows(const typename S::template Row<W>* source, typename S::templ
   constexpr int side = 64 / S::lane_bits;
   constexpr int plane_words = W * S::lane_bits;
   using Part = std::conditional_t<plane_words == 1, Word, WordVector>;
-  constexpr int part_words = sizeof(Part) / sizeof(Word);
+  constexpr int part_words = plane_words == 1 ? 1 : sizeof(WordVector) / sizeof(Word);
   for (int plane = 0; plane < S::planes; ++plane) {
     for (int first_word = 0; first_word < plane_words; first_word += part_words) {
       for (int square = 0; square < S::lane_bits; ++square) {

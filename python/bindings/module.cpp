@@ -12,9 +12,9 @@ void raise_error(const char* name, const std::exception& fault, const Details&..
   PyErr_SetObject(type.ptr(), type(message, details...).ptr());
 }
 
-void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): as pybind11 calls it
+void translate(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const MissingTable& fault) {
     raise_error("MissingTableError", fault, name_of(fault.table.material), name_of(fault.table.metric));
   } catch (const CorruptTable& fault) {

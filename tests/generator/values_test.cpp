@@ -37,12 +37,19 @@ std::string disagreement(const Variant& variant, const std::vector<Material>& ma
   return fault.empty() ? fault : variant.name() + ' ' + fault + '\n';
 }
 
+void require_no_faults(const std::vector<std::string>& faults) {
+  for (const std::string& fault : faults) {
+    INFO(fault);
+    CHECK(fault.empty());
+  }
+}
+
 void compare_solvers(const std::vector<Variant>& variants, const std::function<int(const Variant&)>& pieces) {
   std::vector<std::string> faults(variants.size());
   parallel_for(variants.size(), [&](std::size_t i) {
     faults[i] = disagreement(variants[i], materials_up_to(variants[i], pieces(variants[i])));
   });
-  for (const std::string& fault : faults) CHECK(fault == std::string());
+  require_no_faults(faults);
 }
 
 /// Variants that differ in name or customs alone are one game to both solvers.
@@ -133,7 +140,7 @@ TEST_CASE("The matrix solver equals the scalar solver up to 4 pieces", "[generat
         disagreement(games[i], games[i].board().square_count() <= 32 ? materials_up_to(games[i], 4)
                                                                      : std::vector<Material>{{three, one}, {two, two}});
   });
-  for (const std::string& fault : faults) CHECK(fault == std::string());
+  require_no_faults(faults);
 }
 
 TEST_CASE("Counts and longest plays equal the reference", "[generator]") {
