@@ -9,5 +9,5 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON 
 set_source_files_properties(parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CROWNHEAD_SANITIZE MATCHES "thread")
   # The sanitizer cannot see inside the system's oneTBB, so this one file tells it what oneTBB guarantees.
-  set_source_files_properties(parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DCROWNHEAD_TSAN")
+  set_source_files_properties(parallel.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=thread;-DCROWNHEAD_TSAN")
 endif()

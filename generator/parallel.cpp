@@ -8,6 +8,8 @@
 
 #include <atomic>
 #include <exception>
+#include <list>
+#include <mutex>
 #include <optional>
 
 #ifdef CROWNHEAD_TSAN
@@ -77,6 +79,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 struct TaskGroup::State {
   Fork fork;
+  std::mutex mutex;
+  std::list<std::function<void()>> tasks;  ///< kept out of oneTBB's memory, where the thread sanitizer is blind
   tbb::task_group group;
 };
 
@@ -84,8 +88,11 @@ TaskGroup::TaskGroup() : state_(std::make_unique<State>()) {}
 TaskGroup::~TaskGroup() { state_->group.wait(); }
 
 void TaskGroup::run(std::function<void()> task) {
+  std::unique_lock lock(state_->mutex);
+  const std::function<void()>& kept = state_->tasks.emplace_back(std::move(task));
+  lock.unlock();
   state_->fork.start();
-  state_->group.run([&fork = state_->fork, task = std::move(task)] { fork.run(task); });
+  state_->group.run([&fork = state_->fork, &kept] { fork.run(kept); });
 }
 
 void TaskGroup::wait() {

@@ -15,8 +15,7 @@ std::shared_ptr<Workspace::Entry> Workspace::touch(const Key& key) {
   const std::scoped_lock lock(mutex_);
   const auto [place, is_new] = by_key_.try_emplace(key);
   if (is_new) {
-    place->second = entries_.insert(entries_.end(), std::make_shared<Entry>());
-    entries_.back()->key = key;
+    place->second = entries_.insert(entries_.end(), std::make_shared<Entry>(*this, key));
   } else {
     entries_.splice(entries_.end(), entries_, place->second);
   }
@@ -24,10 +23,6 @@ std::shared_ptr<Workspace::Entry> Workspace::touch(const Key& key) {
 }
 
 Workspace::Entries::iterator Workspace::erase(Entries::iterator entry) {
-  {
-    const std::scoped_lock lock((*entry)->making);
-    used_ -= (*entry)->bytes;
-  }
   by_key_.erase((*entry)->key);
   return entries_.erase(entry);
 }

@@ -76,6 +76,10 @@ class Workspace {
   friend class Buffer;
 
   struct Entry {
+    Entry(Workspace& owner, const Key& name) : workspace(owner), key(name) {}
+    ~Entry() { workspace.used_ -= bytes; }
+
+    Workspace& workspace;
     Key key;
     std::mutex making;
     std::shared_ptr<const void> thing;
