@@ -64,7 +64,7 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
   std::mt19937 random(1);
   ProofCount count;
   for (const Variant& variant : test::every_variant()) {
-    if (test::sanitized && (variant.board().square_count() > 32 || random() % 3 != 0)) continue;
+    if (test::sanitized && !variant.name().starts_with("english")) continue;
     const Tablebase truth = test::shared_tables(variant, 3, variant.board().square_count() <= 32);
     const SmallerTables smaller(truth, 2);
     std::array searchers{Searcher(variant, {1 << 16}), Searcher(smaller.tablebase(), {1 << 16})};
@@ -83,7 +83,8 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
 }
 
 TEST_CASE("Neither a game's repetitions nor a crowded transposition table spoil a proof", "[search]") {
-  const Variant variant = variant_named(GENERATE("english", "russian", "english-losing"));
+  const Variant variant =
+      variant_named(GENERATE(take(test::sanitized ? 1 : 3, values({"english", "russian", "english-losing"}))));
   const Tablebase truth = test::shared_tables(variant, 4, true);
   const SmallerTables smaller(truth, 3);
   Searcher searcher(smaller.tablebase(), {GENERATE(std::size_t{1} << 10, std::size_t{1} << 20)});

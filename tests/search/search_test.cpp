@@ -96,7 +96,7 @@ TEST_CASE("The weaker side heads for a repetition, which is scored as a draw but
   CHECK(result.proof == Proof{});
 }
 
-TEST_CASE("With wdl tables alone, won endings are won against the longest defence", "[search]") {
+TEST_CASE("With wdl tables alone, won endings are won against the longest defence", "[search][large]") {
   const Variant variant = variant_named(GENERATE("english", "russian", "italian", "english-losing"));
   const Tablebase defender = test::shared_tables(variant, 4, true);
   const test::TempFolder folder;
@@ -104,7 +104,7 @@ TEST_CASE("With wdl tables alone, won endings are won against the longest defenc
   const Tablebase wdl_only(folder.path(), variant);
   Searcher searcher(wdl_only, little_memory);
   std::mt19937 random(3);
-  for (int games = 0; games < (test::sanitized ? 1 : 6);) {
+  for (int games = 0; games < 6;) {
     const int white_pieces = 2 + static_cast<int>(random() % 2);
     const Position position = test::scattered(variant, white_pieces, 4 - white_pieces, random);
     const Value value = defender.probe(position);

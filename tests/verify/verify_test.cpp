@@ -71,7 +71,9 @@ void require_proved(const Variant& variant, int pieces, bool distances) {
 }
 
 TEST_CASE("Every variant's values and distances are proved", "[verify]") {
-  for (const Variant& variant : test::every_variant()) require_proved(variant, 2, true);
+  for (const Variant& variant : test::every_variant()) {
+    if (!test::sanitized || variant.board().square_count() <= 32) require_proved(variant, 2, true);
+  }
   require_proved(variant_named("english"), 3, true);
 }
 
