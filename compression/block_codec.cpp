@@ -101,14 +101,15 @@ PackedOutcomes decode_outcomes(const EncodedBlock& block, std::size_t count) {
     ByteReader tails(contents);
     std::array streams{ByteReader(tails.take(sizes[0])), ByteReader(tails.take(sizes[1])),
                        ByteReader(tails.take(sizes[2]))};
-    constexpr std::array<std::uint8_t, 6> next_codes{1, 2, 0, 2, 0, 1};
+    // Two bits for each code and choice: a shift is quicker than a look-up, and every run waits for it.
+    constexpr unsigned next_codes = 0b01'00'10'00'10'01;
     for (std::size_t cell = 0;;) {
       const unsigned token = streams[code].read<std::uint8_t>();
       cell += token / 2 + 1;
       if (token / 2 == longest_short_run) cell += std::min<std::uint64_t>(tails.read_varint(), count);
       if (cell > count) throw MalformedBytes();
       if (cell == count) break;
-      const unsigned next = next_codes[2 * code + token % 2];
+      const unsigned next = next_codes >> 4 * code >> 2 * (token % 2) & 3;
       toggle(cell, code ^ next);
       code = next;
     }

@@ -34,8 +34,10 @@ std::shared_ptr<const Axis> Build::crowned_axis(Force force) {
 
 std::shared_ptr<const KingMoves> Build::king_moves(int kings) {
   const Force force{.kings = kings};
-  return workspace_.get<KingMoves>({Workspace::Kind::king_moves, {{force, {}}}},
-                                   [&] { return std::make_shared<KingMoves>(variant_, *axis(force)); });
+  return workspace_.get<KingMoves>({Workspace::Kind::king_moves, {{force, {}}}}, [&] {
+    workspace_.make_room(static_cast<std::size_t>(KingMoves::memory_bytes(variant_, kings)));
+    return std::make_shared<KingMoves>(variant_, *axis(force));
+  });
 }
 
 void Build::check_stop() const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "crownhead/generator/kernels.hpp"
 #include "crownhead/generator/options.hpp"
@@ -33,6 +34,10 @@ class Build {
     return options_.panel_size != 0 ? options_.panel_size : usual_panel_size(opponent.size(), metric);
   }
 
+  /// Notes, before any job runs, that one will read a table in that form.
+  void expect_reader(const Workspace::Key& key) { read_.insert(key); }
+  [[nodiscard]] bool has_reader(Workspace::Kind kind, TableId table) const { return read_.contains({kind, table}); }
+
   /// Throws Cancelled if the caller has asked for a stop, or another job has failed.
   void check_stop() const;
   void abandon() { abandoned_ = true; }
@@ -43,6 +48,7 @@ class Build {
   const GenerateOptions& options_;
   InstructionSet instructions_;
   Workspace workspace_;
+  std::set<Workspace::Key> read_;
   std::array<std::unique_ptr<LastPieceTargets>, 2> last_piece_;
   std::atomic<bool> abandoned_ = false;
 };

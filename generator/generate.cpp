@@ -72,7 +72,10 @@ class JobRunner {
     for (const Job& job : plan.jobs) {
       waiting_.push_back(&job);
       unfinished_.insert(job.pair);
-      for (const Workspace::Key& key : reads(job)) ++readers_[key];
+      for (const Workspace::Key& key : reads(job)) {
+        ++readers_[key];
+        build_.expect_reader(key);
+      }
     }
   }
 
@@ -86,13 +89,16 @@ class JobRunner {
   }
 
  private:
-  /// The sheets and whole tables that a job may read, as keys without a place.
+  /// The sheets, arrivals and whole tables that a job may read, as keys without a place.
   [[nodiscard]] std::vector<Workspace::Key> reads(const Job& job) const {
     std::set<Material> same_size = crowned_tables(plan_.variant, job.pair.material);
-    for (const Material material : materials_of(job.pair.material)) same_size.insert(material);
     std::vector<Workspace::Key> keys;
     keys.reserve(same_size.size());
-    for (const Material material : same_size) keys.push_back({Workspace::Kind::sheet, {material, job.pair.metric}});
+    for (const Material material : same_size) keys.push_back({Workspace::Kind::arrivals, {material, job.pair.metric}});
+    for (const Material material : materials_of(job.pair.material)) {
+      keys.push_back({Workspace::Kind::sheet, {material, job.pair.metric}});
+      same_size.insert(material);
+    }
     for (const Material material : tables_after_captures(plan_.variant, same_size)) {
       keys.push_back({Workspace::Kind::whole_table, {material, job.pair.metric}});
     }
@@ -108,7 +114,8 @@ class JobRunner {
         ++next;
         continue;
       }
-      if (running_ > 0 && reserved_ + job->cost.memory > memory_) break;
+      // Jobs side by side leave half the memory to what later jobs read, which is dear to make again.
+      if (running_ > 0 && reserved_ + job->cost.memory > memory_ / 2) break;
       next = waiting_.erase(next);
       ++running_;
       reserved_ += job->cost.memory;
@@ -127,6 +134,7 @@ class JobRunner {
     build_.workspace().drop([&](const Workspace::Key& key) {
       const bool wanted_whole = readers_[{Workspace::Kind::whole_table, key.table}] > 0;
       if (key.kind == Workspace::Kind::whole_table) return !wanted_whole;
+      if (key.kind == Workspace::Kind::arrivals) return readers_[{key.kind, key.table}] == 0;
       return key.kind == Workspace::Kind::sheet && !wanted_whole && readers_[{key.kind, key.table}] == 0;
     });
   }

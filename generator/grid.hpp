@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "crownhead/generator/workspace.hpp"
 
 namespace crownhead {
@@ -20,7 +22,10 @@ enum class Scale : std::uint8_t {
 class Grid {
  public:
   Grid(Workspace& workspace, IndexRange rows, IndexRange columns, int chunk_bytes)
-      : rows_(rows), columns_(columns), buffer_(workspace, rows.size() * columns.size() / 64 * chunk_bytes) {}
+      : rows_(rows),
+        columns_(columns),
+        chunk_bytes_(chunk_bytes),
+        buffer_(workspace, rows.size() * columns.size() / 64 * chunk_bytes) {}
 
   [[nodiscard]] IndexRange rows() const { return rows_; }
   [[nodiscard]] IndexRange columns() const { return columns_; }
@@ -31,11 +36,23 @@ class Grid {
     return buffer_.as<Row>() + (column - columns_.begin) / Row::columns * rows_.size() + (row - rows_.begin);
   }
 
+  /// Copies some rows of a grid with the same columns, in strips of that width, to those from `first_row` on.
+  void copy_rows(const Grid& source, IndexRange rows, ArmyIndex first_row, int strip) const {
+    const std::size_t row_bytes = strip / 64 * chunk_bytes_;
+    for (std::size_t nth = 0; nth < columns_.size() / strip; ++nth) {
+      const auto place = [&](const Grid& grid, ArmyIndex row) {
+        return grid.buffer_.as<std::byte>() + (nth * grid.rows_.size() + row - grid.rows_.begin) * row_bytes;
+      };
+      std::memcpy(place(*this, first_row), place(source, rows.begin), rows.size() * row_bytes);
+    }
+  }
+
   [[nodiscard]] static std::size_t memory_bytes() { return sizeof(Grid); }
 
  private:
   IndexRange rows_;
   IndexRange columns_;
+  int chunk_bytes_;
   Buffer buffer_;
 };
 

@@ -1,5 +1,7 @@
 #include "crownhead/generator/man_moves.hpp"
 
+#include "crownhead/generator/arrival_rows.hpp"
+
 namespace crownhead {
 
 ManMoves::ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned, const Panel& panel,
@@ -19,7 +21,8 @@ ManMoves::ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned
       for_each_man_step(variant, men, [&](Square from, Square to) {
         if (crowning.contains(to)) {
           const ArmyIndex target = crowned->slice_begin(men.without(from));
-          exits_.push_back({find(true, target), target, to});
+          const ArrivalRows arrivals(variant, *crowned);
+          exits_.push_back({find(true, target), arrivals.begin_of(target), to, arrivals.first_rank()});
           return;
         }
         const ArmyIndex target = axis.slice_begin(men.without(from).with(to));
@@ -35,6 +38,19 @@ ManMoves::ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned
     for (ArmyIndex row = tile.places.begin; row < tile.places.end; row += axis.strip()) level_at(row) = level;
   }
   starts_.push_back({exits_.size(), inner_.size()});
+}
+
+LastReaders::LastReaders(const Variant& variant, const Axis& axis, const Axis* crowned_axis,
+                         std::span<const Panel> panels, std::span<const Panel> crowned_panels)
+    : crowned(crowned_panels.size(), panels.data()) {
+  for (const Panel& panel : panels) own.push_back(&panel);
+  for (const Panel& panel : panels.subspan(1)) {
+    const ManMoves moves(variant, axis, crowned_axis, panel, [&](bool crowning, ArmyIndex row) {
+      const std::span<const Panel> targets = crowning ? crowned_panels : panels;
+      (crowning ? crowned : own)[&panel_holding(targets, row) - targets.data()] = &panel;
+      return nullptr;
+    });
+  }
 }
 
 }  // namespace crownhead

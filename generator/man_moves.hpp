@@ -30,7 +30,8 @@ class ManMoves {
   struct Exit {
     const Sheet* sheet;
     ArmyIndex slice_begin;
-    Square crowned_on;  ///< no_square unless the step leads into the crowned table
+    Square crowned_on;  ///< no_square unless the step leads into the crowned table, whose sheet has arrival rows only
+    std::uint32_t first_rank = 0;  ///< the king rank of the row at `slice_begin`
   };
 
   struct OfSlice {
@@ -65,6 +66,15 @@ class ManMoves {
   std::vector<Exit> exits_;
   std::vector<ArmyIndex> inner_;
   std::vector<int> levels_;
+};
+
+/// For each panel of an axis, and of its crowned one, the last panel whose men step into it.
+struct LastReaders {
+  std::vector<const Panel*> own;
+  std::vector<const Panel*> crowned;
+
+  LastReaders(const Variant& variant, const Axis& axis, const Axis* crowned_axis, std::span<const Panel> panels,
+              std::span<const Panel> crowned_panels);
 };
 
 }  // namespace crownhead

@@ -20,6 +20,7 @@ struct PairSide {
   std::shared_ptr<const KingMoves> king_moves;
   std::vector<Panel> panels;
   std::vector<Panel> crowned_panels;
+  LastReaders last_readers;
   BlockGrid blocks;
   std::unique_ptr<const SolvedTables::Captures> captures;
 
@@ -30,6 +31,7 @@ struct PairSide {
         king_moves(build.king_moves(of.mover.kings)),
         panels(solved.panels(*axis, of.waiter)),
         crowned_panels(crowned ? solved.panels(*crowned, of.waiter) : std::vector<Panel>{}),
+        last_readers(build.variant(), *axis, crowned.get(), panels, crowned_panels),
         blocks(TableIndex(build.variant(), axis, build.axis(of.waiter))) {}
 };
 
@@ -58,7 +60,7 @@ class HalfInProgress {
     std::shared_ptr<const Sheet>& sheet = read_[{crowned, rows.begin}];
     if (!sheet) {
       const auto [mover, waiter] = side.material;
-      sheet = crowned ? solved.sheet({waiter, mover.crowned()}, rows, after_->columns())
+      sheet = crowned ? solved.arrivals({waiter, mover.crowned()}, rows, after_->columns())
                       : solved.sheet({waiter, mover}, rows, after_->columns(), &journal);
     }
     return sheet.get();
@@ -129,7 +131,22 @@ class PairSolver {
     }
     journal_.add_patch(outputs);
     for (const HalfInProgress& half : halves) solved_->keep(half.half().output.material.swapped(), half.after());
+    release(sides_.front(), outer, inner.places);
+    release(sides_.back(), inner, outer.places);
     return true;
+  }
+
+  /// Lets go of the sheets that a panel was the last to read.
+  void release(const PairSide& side, const Panel& panel, IndexRange columns) {
+    const auto [mover, waiter] = side.material;
+    for (std::size_t read = 0; read < side.panels.size(); ++read) {
+      if (side.last_readers.own[read] == &panel)
+        solved_->release_sheet({waiter, mover}, side.panels[read].places, columns);
+    }
+    for (std::size_t read = 0; read < side.crowned_panels.size(); ++read) {
+      if (side.last_readers.crowned[read] != &panel) continue;
+      solved_->release_arrivals({waiter, mover.crowned()}, side.crowned_panels[read].places, columns);
+    }
   }
 
   /// Blocks whose tiles' levels add up to the same number do not depend on each other.

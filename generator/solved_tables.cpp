@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "crownhead/compression/block_grid.hpp"
+#include "crownhead/generator/arrival_rows.hpp"
 #include "crownhead/generator/parallel.hpp"
 #include "crownhead/probe/tablebase.hpp"
 
@@ -31,6 +32,7 @@ class Parts {
 /// Rows this long keep their capture map in the second-level cache, and still dwarf the cost of starting a jump.
 constexpr std::uint64_t capture_row_length = 16384;
 constexpr std::uint64_t cells_per_capture_task = 1 << 20;
+constexpr std::uint64_t cells_per_copy = 1 << 22;
 
 }  // namespace
 
@@ -51,10 +53,50 @@ std::shared_ptr<const Sheet> SolvedTables::sheet(Material material, IndexRange r
                                        [&] { return read_sheet(material, rows, columns, journal); });
 }
 
-void SolvedTables::keep(Material material, std::shared_ptr<const Sheet> sheet) {
+std::shared_ptr<const Sheet> SolvedTables::arrivals(Material material, IndexRange rows, IndexRange columns) {
+  return build_.workspace().get<Sheet>(key(Workspace::Kind::arrivals, material, rows.begin, columns.begin), [&] {
+    const std::shared_ptr<const Sheet> whole = sheet(material, rows, columns);
+    release_sheet(material, rows, columns);
+    return cut_to_arrivals(material, *whole);
+  });
+}
+
+void SolvedTables::keep(Material material, const std::shared_ptr<const Sheet>& sheet) {
   if (!build_.options().keep_sheets) return;
-  const Workspace::Key place = key(Workspace::Kind::sheet, material, sheet->rows().begin, sheet->columns().begin);
-  std::ignore = build_.workspace().get<Sheet>(place, [&] { return std::move(sheet); });
+  const auto place = [&](Workspace::Kind kind) {
+    return key(kind, material, sheet->rows().begin, sheet->columns().begin);
+  };
+  std::ignore = build_.workspace().get<Sheet>(place(Workspace::Kind::sheet), [&] { return sheet; });
+  if (!build_.has_reader(Workspace::Kind::arrivals, {material, scoring_.metric})) return;
+  std::ignore = build_.workspace().get<Sheet>(place(Workspace::Kind::arrivals),
+                                              [&] { return cut_to_arrivals(material, *sheet); });
+}
+
+void SolvedTables::release_sheet(Material material, IndexRange rows, IndexRange columns) {
+  const Workspace::Key place = key(Workspace::Kind::sheet, material, rows.begin, columns.begin);
+  if (build_.has_reader(Workspace::Kind::whole_table, place.table)) return build_.workspace().demote(place);
+  build_.workspace().forget(place);
+}
+
+void SolvedTables::release_arrivals(Material material, IndexRange rows, IndexRange columns) {
+  build_.workspace().forget(key(Workspace::Kind::arrivals, material, rows.begin, columns.begin));
+}
+
+std::shared_ptr<const Sheet> SolvedTables::cut_to_arrivals(Material material, const Sheet& sheet) {
+  const std::shared_ptr<const Axis> axis = build_.axis(material.waiter);
+  const int strip = build_.axis(material.mover)->strip();
+  const ArrivalRows arrivals(build_.variant(), *axis);
+  const std::span<const Axis::Slice> slices = axis->slices_in(sheet.rows());
+  const IndexRange rows{arrivals.begin_of(slices.front()), arrivals.begin_of(slices.back()) + arrivals.height()};
+  auto cut = std::make_shared<Sheet>(build_.workspace(), rows, sheet.columns(), chunk_bytes(scoring_.scale));
+  const Parts runs({0, slices.size()}, 1 + cells_per_copy / (arrivals.height() * sheet.columns().size()), 1);
+  parallel_for(runs.size(), [&](std::size_t run) {
+    for (const Axis::Slice& slice : slices.subspan(runs[run].begin, runs[run].size())) {
+      cut->copy_rows(sheet, {slice.begin + arrivals.first_rank(), slice.begin + axis->slice_size()},
+                     arrivals.begin_of(slice), strip);
+    }
+  });
+  return cut;
 }
 
 std::shared_ptr<const Sheet> SolvedTables::read_sheet(Material material, IndexRange rows, IndexRange columns,
@@ -111,9 +153,11 @@ std::shared_ptr<const WholeTable> SolvedTables::whole_table(Material material) {
     for (const Panel& row_panel : panels(*rows, material.mover)) {
       for (const Panel& column_panel : column_panels) {
         const std::shared_ptr<const Sheet> part = sheet(material, row_panel.places, column_panel.places);
-        const Parts bands(row_panel.places, std::max<std::uint64_t>(64, (1 << 22) / column_panel.places.size()), 1);
+        const Parts bands(row_panel.places, std::max<std::uint64_t>(64, cells_per_copy / column_panel.places.size()),
+                          1);
         parallel_for(bands.size(),
                      [&](std::size_t band) { kernels_->copy_rows(*part, columns->strip(), bands[band], *whole); });
+        build_.workspace().forget(key(Workspace::Kind::sheet, material, part->rows().begin, part->columns().begin));
       }
     }
     return whole;

@@ -33,8 +33,13 @@ class SolvedTables {
   /// A table that is still being solved is read from its journal.
   [[nodiscard]] std::shared_ptr<const Sheet> sheet(Material material, IndexRange rows, IndexRange columns,
                                                    const Journal* journal = nullptr);
-  /// Keeps a sheet that has just been solved for as long as there is room.
-  void keep(Material material, std::shared_ptr<const Sheet> sheet);
+  /// The same sheet, cut down to its ArrivalRows.
+  [[nodiscard]] std::shared_ptr<const Sheet> arrivals(Material material, IndexRange rows, IndexRange columns);
+  /// Keeps a sheet that has just been solved, and its arrivals, for as long as there is room.
+  void keep(Material material, const std::shared_ptr<const Sheet>& sheet);
+  /// Says that no more men will step into a sheet.
+  void release_sheet(Material material, IndexRange rows, IndexRange columns);
+  void release_arrivals(Material material, IndexRange rows, IndexRange columns);
 
   [[nodiscard]] std::unique_ptr<const Captures> captures(Material material);
   /// Plays the captures of a rectangle of the mover's positions.
@@ -45,6 +50,7 @@ class SolvedTables {
                                    ArmyIndex column = 0) const;
   [[nodiscard]] std::shared_ptr<const Sheet> read_sheet(Material material, IndexRange rows, IndexRange columns,
                                                         const Journal* journal);
+  [[nodiscard]] std::shared_ptr<const Sheet> cut_to_arrivals(Material material, const Sheet& sheet);
   [[nodiscard]] std::shared_ptr<const WholeTable> whole_table(Material material);
   [[nodiscard]] std::shared_ptr<const CaptureMap> whole_map(Force force);
   [[nodiscard]] std::array<CaptureMap::Smaller, 2> smaller_than(Force force,

@@ -1,5 +1,7 @@
 #include "crownhead/generator/workspace.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 namespace crownhead {
@@ -34,6 +36,18 @@ void Workspace::drop(const std::function<bool(const Key&)>& unwanted) {
   }
 }
 
+void Workspace::forget(const Key& key) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto place = by_key_.find(key); place != by_key_.end()) erase(place->second);
+}
+
+void Workspace::demote(const Key& key) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto place = by_key_.find(key); place != by_key_.end()) {
+    entries_.splice(entries_.begin(), entries_, place->second);
+  }
+}
+
 bool Workspace::evict_one() {
   const std::scoped_lock lock(mutex_);
   const auto unheld = std::ranges::find_if(entries_, [](const auto& entry) { return entry.use_count() == 1; });
@@ -44,11 +58,16 @@ bool Workspace::evict_one() {
 
 void Workspace::charge(std::size_t bytes) {
   used_ += bytes;
+  if (used_ <= limit_) return;
   while (used_ > limit_) {
     const std::size_t released = spare_.release_some();
     used_ -= released;
     if (released == 0 && !evict_one()) break;
   }
+#ifdef __GLIBC__
+  // What the heap keeps of evicted things is no longer counted, but would still be resident.
+  malloc_trim(0);
+#endif
 }
 
 std::byte* Workspace::allocate(std::size_t bytes) {

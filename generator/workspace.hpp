@@ -40,7 +40,7 @@ class Buffer {
 /// drops the least recently used things that nobody holds. Safe to use from many threads.
 class Workspace {
  public:
-  enum class Kind : std::uint8_t { axis, king_moves, capture_map, directory, sheet, whole_table };
+  enum class Kind : std::uint8_t { axis, king_moves, capture_map, directory, sheet, arrivals, whole_table };
 
   struct Key {
     Kind kind;
@@ -69,8 +69,18 @@ class Workspace {
     return {entry, static_cast<const T*>(entry->thing.get())};
   }
 
+  /// Evicts ahead of time, for a large thing that is counted only once it has been made.
+  void make_room(std::size_t bytes) {
+    charge(bytes);
+    used_ -= bytes;
+  }
+
   /// Drops the matching things that nobody holds.
   void drop(const std::function<bool(const Key&)>& unwanted);
+  /// Drops a thing, as soon as nobody holds it.
+  void forget(const Key& key);
+  /// Makes a thing the first to go when room is needed.
+  void demote(const Key& key);
 
  private:
   friend class Buffer;

@@ -239,6 +239,10 @@ class CapturePass {
     const WholeTable& table = *setting_.rest[rest.force.kings][rest.force.men].table[first.crowned ? 1 : 0];
     const Word* const no_room = rest.occupied(first.square);
     const Chunk* stops = table.row<Chunk>(first.row) + rest.begin;
+    // The smaller table is far larger than any cache, and its row is not needed until the capture has gone on.
+    for (std::size_t byte = 0; byte < words * sizeof(Chunk); byte += 64) {
+      __builtin_prefetch(reinterpret_cast<const char*>(stops) + byte);
+    }
     jumper.at = first.square;
     if (!arrives || rules_.crowning != Crowning::stop) jump_on(jumper, rest, no_room, best);
 

@@ -33,7 +33,7 @@ void begin_rows(const S& scale, const BlockHalf& half, StripPart part) {
                      for (std::uint32_t rank = first; rank < end; ++rank) {
                        const SquareSet kings = half.king_moves.kings(rank);
                        if (!kings.contains(exit.crowned_on))
-                         step_to(rank - first, half.crowned->king_rank(kings.with(exit.crowned_on)));
+                         step_to(rank - first, half.crowned->king_rank(kings.with(exit.crowned_on)) - exit.first_rank);
                      }
                    }
                  });
