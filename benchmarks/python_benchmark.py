@@ -1,6 +1,6 @@
 """What Python adds to a probe, as ratios of CPU times that are taken in turns in one run.
 
-PYTHONPATH=build/test/python python3 benchmarks/python_benchmark.py --build build/test --pieces 6
+PYTHONPATH=build/test/python python3 benchmarks/python_benchmark.py --build build/test
 """
 
 import argparse
