@@ -34,3 +34,6 @@ foreach(folder ${folders})
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+# The longest starts first, so that the others run beside it.
+set_tests_properties(generator PROPERTIES COST 100)
