@@ -22,7 +22,9 @@ auto demerit(const RatedMove& rated) {
 
 std::vector<RatedMove> rated_moves(const Tablebase& tablebase, const Position& position) {
   require_legal(tablebase.variant(), position);
-  const bool with_dtc = tablebase.has({Material::of(position), Metric::dtc});
+  // With one side gone, every distance is known without a table.
+  const bool with_dtc = position.white.all().empty() || position.black.all().empty() ||
+                        tablebase.has({Material::of(position), Metric::dtc});
   std::vector<RatedMove> moves;
   for (const Move& move : legal_moves(tablebase.variant(), position)) {
     const Position after = play(position, move);
