@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "crownhead/cli/output.hpp"
 #include "crownhead/notation/text.hpp"
 
@@ -64,11 +66,30 @@ std::string size_text(const Plan& plan) {
   return (plan.jobs.empty() ? "" : tables_in(plan.jobs) + "; ") + tables_in(plan.compactions) + " to make compact";
 }
 
+std::vector<Material> chosen_materials(const Variant& variant, std::optional<std::int64_t> pieces,
+                                       const std::vector<std::string>& names) {
+  std::vector<Material> materials;
+  if (pieces) {
+    if (!std::in_range<int>(*pieces)) throw LimitExceeded(fmt::format("no board has room for {} pieces", *pieces));
+    materials = materials_up_to(variant, static_cast<int>(*pieces));
+  }
+  for (const std::string& name : names) {
+    if (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos) {
+      throw UsageError(
+          fmt::format("{} is not a material like KKvK; a number of pieces goes after --pieces", excerpt(name)));
+    }
+    materials.push_back(parse_material(variant, name));
+  }
+  return materials;
+}
+
 OnDemandOptions on_demand_options(const Common& common, bool allowed) {
   OnDemandOptions options{.generate = {.threads = common.threads, .on_progress = progress_printer()}};
   if (!allowed) options.max_cpu_seconds = 0;
   options.on_build = [threads = common.threads](const Plan& plan) {
-    report(fmt::format("building {} in {} (about {})", size_text(plan),
+    const bool distances =
+        std::ranges::any_of(plan.jobs, [](const Job& job) { return job.pair.metric != Metric::wdl; });
+    report(fmt::format("building {}{} in {} (about {})", size_text(plan), distances ? ", for distances," : "",
                        variant_folder(plan.folder, plan.variant).string(),
                        duration_text(plan.seconds(threads) + 0.05)));
   };

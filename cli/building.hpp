@@ -13,6 +13,10 @@ namespace crownhead::cli {
 /// "41 tables, 6,408,836 positions"
 [[nodiscard]] std::string size_text(const Plan& plan);
 
+/// What --pieces and the MATERIAL arguments ask for together.
+[[nodiscard]] std::vector<Material> chosen_materials(const Variant& variant, std::optional<std::int64_t> pieces,
+                                                     const std::vector<std::string>& names);
+
 /// Builds small tables unasked, and says so; or never, if `allowed` is false.
 [[nodiscard]] OnDemandOptions on_demand_options(const Common& common, bool allowed = true);
 

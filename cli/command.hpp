@@ -31,10 +31,15 @@ struct Common {
   bool json;
 };
 
+/// An option's value that is written like 512M or 8G.
+struct Size {
+  std::uint64_t bytes = 0;
+};
+
 /// An argument or an option. Only main.cpp knows the parser, which is slow to compile.
 struct Argument {
   using Target = std::variant<bool*, std::optional<std::int64_t>*, std::optional<double>*, std::optional<std::string>*,
-                              std::vector<std::string>*>;
+                              std::optional<Size>*, std::vector<std::string>*>;
 
   std::string name;  ///< "--pieces" for an option, "FEN" for an argument by position
   Target target;     ///< a bool makes a flag

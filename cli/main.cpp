@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <csignal>
 
 #include "crownhead/cli/command.hpp"
 #include "crownhead/cli/output.hpp"
 #include "crownhead/compression/table_id.hpp"
 #include "crownhead/notation/rule_file.hpp"
+#include "crownhead/notation/text.hpp"
 
 namespace crownhead::cli {
 
@@ -31,6 +33,26 @@ struct OptionAdder {
   CLI::Option* operator()(bool* flag) const { return app.add_flag(argument.name, *flag, argument.help); }
   CLI::Option* operator()(std::vector<std::string>* words) const {
     return app.add_option(argument.name, *words, argument.help);
+  }
+  /// CLI11 would read 010 as octal.
+  CLI::Option* operator()(std::optional<std::int64_t>* number) const {
+    const auto read = [number, name = argument.name](const std::string& text) {
+      const char* const end = text.data() + text.size();
+      const auto [rest, fault] = std::from_chars(text.data(), end, number->emplace());
+      if (fault != std::errc{} || rest != end)
+        throw CLI::ValidationError(name, excerpt(text) + " is not a whole number");
+    };
+    return app.add_option_function<std::string>(argument.name, read, argument.help);
+  }
+  CLI::Option* operator()(std::optional<Size>* size) const {
+    const auto read = [size, name = argument.name](const std::string& text) {
+      try {
+        *size = Size{parse_bytes(text)};
+      } catch (const InvalidInput& fault) {
+        throw CLI::ValidationError(name, fault.what());
+      }
+    };
+    return app.add_option_function<std::string>(argument.name, read, argument.help);
   }
   template <class T>
   CLI::Option* operator()(std::optional<T>* value) const {
@@ -91,6 +113,13 @@ ExitStatus run_program(int argc, char** argv) {
   }
   try {
     app.parse(words_to_parse(argc, argv));
+  } catch (const CLI::ExtrasError& fault) {
+    const std::vector<std::string> extras = app.remaining();
+    if (app.get_subcommands().empty() && !extras.empty() && !extras.front().starts_with('-')) {
+      throw UsageError(fmt::format("unknown command {}; 'crownhead --help' lists them", excerpt(extras.front())));
+    }
+    app.exit(fault);
+    return ExitStatus::usage;
   } catch (const CLI::ParseError& fault) {
     return app.exit(fault) == 0 ? ExitStatus::done : ExitStatus::usage;
   }

@@ -17,7 +17,8 @@ constexpr double max_table_cells = 0x1p56;
 
 void require_piece_count(const Variant& variant, int pieces) {
   const int most = std::min(max_pieces, man_square_count(variant));
-  if (pieces < 2 || pieces > most) {
+  if (pieces < 2) throw LimitExceeded(fmt::format("too few pieces: a table has 2 to {}", most));
+  if (pieces > most) {
     throw LimitExceeded(fmt::format("{} pieces are beyond the limit: a table has 2 to {}", pieces, most));
   }
 }

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <span>
@@ -188,7 +189,10 @@ Variant load_variant(std::string_view name_or_path) {
   std::ifstream file(path, std::ios::binary);
   std::string text(max_rule_file_bytes + 1, '\0');
   file.read(text.data(), std::ssize(text));
-  if (!file.is_open() || file.bad()) throw InvalidVariant(fmt::format("{}: cannot read the rule file", path.string()));
+  if (!file.is_open() || file.bad()) {
+    throw StorageError(
+        fmt::format("{}: cannot read the rule file: {}", path.string(), std::generic_category().message(errno)));
+  }
   text.resize(file.gcount());
 
   std::string name = path.stem().string().substr(0, Variant::max_name_length);

@@ -75,7 +75,7 @@ Square parse_square(const Variant& variant, std::string_view text) {
   }
   if (!algebraic) {
     throw IllegalPosition(
-        fmt::format("stray character in {}: {} numbers its squares, and algebraic names are ambiguous", excerpt(text),
+        fmt::format("ambiguous square {}: {} numbers its squares; is the position from another variant?", excerpt(text),
                     variant.name()));
   }
   const int size = board.geometry().size;

@@ -29,13 +29,9 @@ class GenerateCommand : public Command {
 
   ExitStatus run(const Common& common) override {
     if (!pieces_ && materials_.empty()) throw UsageError("generate needs --pieces N, or a material such as KKvK");
-    if (pieces_) {
-      request_.materials =
-          materials_up_to(common.variant, static_cast<int>(std::clamp<std::int64_t>(*pieces_, -1, 9999)));
-    }
-    for (const std::string& text : materials_) request_.materials.push_back(parse_material(common.variant, text));
+    request_.materials = chosen_materials(common.variant, pieces_, materials_);
     const GenerateOptions options{
-        .threads = common.threads, .memory = memory_ ? parse_bytes(*memory_) : 0, .on_progress = progress_printer()};
+        .threads = common.threads, .memory = memory_ ? memory_->bytes : 0, .on_progress = progress_printer()};
     const Plan plan = make_plan(common.folder, common.variant, request_);
     const std::string folder = variant_folder(common.folder, common.variant).string();
     if (plan.empty()) {
@@ -96,7 +92,7 @@ class GenerateCommand : public Command {
 
   std::vector<std::string> materials_;
   std::optional<std::int64_t> pieces_;
-  std::optional<std::string> memory_;
+  std::optional<Size> memory_;
   bool dry_run_ = false;
   Request request_;
 };

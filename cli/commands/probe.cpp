@@ -25,13 +25,13 @@ struct ProbeFlags {
   bool csv = false;
   bool pdn = false;
   bool no_generate = false;
-  std::optional<std::string> cache;
+  std::optional<Size> cache;
 };
 
 /// Positions in no order touch every block, and decoding one costs as much as hundreds of probes. The cache takes its
 /// memory only as it fills, so a generous default costs a short run nothing.
 TablebaseOptions probe_cache(const ProbeFlags& flags, bool streaming) {
-  if (flags.cache) return {.cache_bytes = parse_bytes(*flags.cache)};
+  if (flags.cache) return {.cache_bytes = flags.cache->bytes};
   if (!streaming) return {};
   return {.cache_bytes = std::min(machine_memory() / 4, std::uint64_t{4} << 30)};
 }

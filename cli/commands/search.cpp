@@ -31,7 +31,7 @@ class SearchCommand : public Command {
 
   ExitStatus run(const Common& common) override {
     SearchLimits limits = given_limits();
-    const SearcherOptions options = memory_ ? SearcherOptions{parse_bytes(*memory_)} : SearcherOptions{};
+    const SearcherOptions options = memory_ ? SearcherOptions{memory_->bytes} : SearcherOptions{};
     const Variant& variant = common.variant;
     const Position position = parse_fen(variant, *fen_);
     const Tablebase tablebase(common.folder, variant);
@@ -116,7 +116,7 @@ class SearchCommand : public Command {
   std::optional<std::int64_t> depth_;
   std::optional<double> seconds_;
   std::optional<std::int64_t> nodes_;
-  std::optional<std::string> memory_;
+  std::optional<Size> memory_;
   bool no_tables_ = false;
   bool iterated_ = false;
 };

@@ -34,7 +34,10 @@ class VerifyCommand : public Command {
     const DigestList theirs = against_ ? DigestList::read(*against_) : DigestList{};
     if (against_) options.digests = &theirs;
     DigestList record = record_ && std::filesystem::exists(*record_) ? DigestList::read(*record_) : DigestList{};
-    if (common.json) options.on_report = [&](const MaterialReport& one) { print_report_json(common.variant, one); };
+    if (common.json)
+      options.on_report = [&](const MaterialReport& one) {
+        print_report_json(common.variant, one, sample_.has_value());
+      };
 
     const std::vector<MaterialReport> reports = verify_tables(tablebase, materials, options);
     options.on_progress = nullptr;  // takes its line off the screen
@@ -55,7 +58,7 @@ class VerifyCommand : public Command {
     if (seed_ && !sample_) throw UsageError("--seed goes with --sample");
     VerifyOptions options{.seed = static_cast<std::uint64_t>(seed_.value_or(1)),
                           .threads = common.threads,
-                          .memory = memory_ ? parse_bytes(*memory_) : 0,
+                          .memory = memory_ ? memory_->bytes : 0,
                           .on_progress = progress_printer()};
     if (wants_digests) options.level = VerifyLevel::digests;
     if (deep_) options.level = VerifyLevel::deep;
@@ -68,9 +71,7 @@ class VerifyCommand : public Command {
 
   [[nodiscard]] std::vector<Material> read_materials(const Tablebase& tablebase) const {
     const Variant& variant = tablebase.variant();
-    std::vector<Material> materials;
-    if (pieces_) materials = materials_up_to(variant, static_cast<int>(std::clamp<std::int64_t>(*pieces_, -1, 999)));
-    for (const std::string& text : materials_) materials.push_back(parse_material(variant, text));
+    std::vector<Material> materials = chosen_materials(variant, pieces_, materials_);
     if (materials.empty()) materials = materials_present(tablebase);
     if (materials.empty()) {
       throw StorageError(fmt::format("no tables in {} to verify; 'crownhead generate --pieces 4' builds some",
@@ -90,11 +91,12 @@ class VerifyCommand : public Command {
     return status;
   }
 
-  static void print_report_json(const Variant& variant, const MaterialReport& one) {
+  static void print_report_json(const Variant& variant, const MaterialReport& one, bool sampled) {
     Json json{{"material", name_of(one.material)},
               {"ok", one.ok()},
               {"tables", Json::array()},
               {"positions", one.positions},
+              {"sampled", sampled},
               {"wrong_values", one.wrong_values},
               {"digests", Json::object()},
               {"digests_matched", one.digests_matched},
@@ -133,7 +135,10 @@ class VerifyCommand : public Command {
     print_line(fmt::format("{}: {} file{}, whole and with valid checksums; none that they need is missing.",
                            coloured("ok", Outcome::win), files, files == 1 ? "" : "s"));
     if (level == VerifyLevel::checksums) print_line("The values were not looked at; --deep proves them.");
-    if (level == VerifyLevel::sample) print_line(count_text(positions) + " positions agree with their moves.");
+    if (level == VerifyLevel::sample) {
+      print_line(count_text(positions) +
+                 " positions agree with their moves. A sample is no proof; --deep without --sample is.");
+    }
     if (level == VerifyLevel::deep) print_line("All " + count_text(positions) + " positions follow from their moves.");
     if (level == VerifyLevel::deep || level == VerifyLevel::digests) {
       print_line(fmt::format("Digests that match the list: {}. Not listed: {}.", matched, files - matched));
@@ -146,7 +151,7 @@ class VerifyCommand : public Command {
   std::optional<std::int64_t> seed_;
   std::optional<std::string> against_;
   std::optional<std::string> record_;
-  std::optional<std::string> memory_;
+  std::optional<Size> memory_;
   bool deep_ = false;
   bool digests_ = false;
 };

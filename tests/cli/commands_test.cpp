@@ -53,6 +53,26 @@ TEST_CASE("perft counts from the start or from a FEN", "[cli]") {
   CHECK(run_crownhead({"perft", "1", "W:Wh6:Bd2,c5,g7", "--variant", "russian"}).out == "1\n");
 }
 
+TEST_CASE("A number with a leading zero is decimal", "[cli]") {
+  CHECK(objects_in(run_crownhead({"perft", "010", "W:W5:B", "--json"})).at(0)["depth"] == 10);
+}
+
+TEST_CASE("A move has its position's distances when the other side has no pieces", "[cli]") {
+  const nlohmann::json answer = objects_in(run_crownhead({"probe", "W:W28:B", "--moves", "--json"})).at(0);
+  CHECK(answer["dtc"] == 1);
+  CHECK(answer["moves"].at(0)["dtc"] == 1);
+}
+
+TEST_CASE("A deep verification of a sample says that it is one", "[cli]") {
+  const TempFolder folder;
+  REQUIRE(run_crownhead({"generate", "KvK", "--dir", folder.path()}).status == 0);
+  CHECK_THAT(run_crownhead({"verify", "--deep", "--sample", "3", "--dir", folder.path()}).out,
+             ContainsSubstring("no proof"));
+  CHECK(objects_in(run_crownhead({"verify", "--deep", "--sample", "3", "--json", "--dir", folder.path()}))
+            .at(0)["sampled"] == true);
+  CHECK(objects_in(run_crownhead({"verify", "--deep", "--json", "--dir", folder.path()})).at(0)["sampled"] == false);
+}
+
 TEST_CASE("variants lists every game and its losing form", "[cli]") {
   const auto variants = objects_in(run_crownhead({"variants", "--json"}));
   REQUIRE(variants.size() == 46);
@@ -67,7 +87,15 @@ TEST_CASE("The exit status tells the kind of failure", "[cli]") {
       {"generate --pieces 3 --fast", 2, "--fast"},
       {"generate --pieces 3 --threads 0", 2, "1 to 4096"},
       {"generate --pieces 11", 1, "2 to 10"},
-      {"generate --pieces 3 --memory lots", 1, "not a size"},
+      {"generate --pieces -3", 1, "too few pieces"},
+      {"generate --pieces 4294967298", 1, "4294967298 pieces"},
+      {"generate --pieces 0x3", 2, "--pieces: '0x3' is not a whole number"},
+      {"generate 4", 2, "goes after --pieces"},
+      {"generate --pieces 3 --memory lots", 2, "--memory: 'lots' is not a size"},
+      {"probe W:WK1:BK32 --cache lots", 2, "--cache: 'lots' is not a size"},
+      {"prob W:WK1:BK32", 2, "unknown command 'prob'"},
+      {"probe W:WKa1:BKb8", 1, "another variant"},
+      {"probe W:WK1:BK32 --variant absent.toml", 3, "No such file"},
       {"generate --pieces 7 --memory 100M", 1, "needs at least"},
       {"generate --pieces 2 --variant chess", 1, "english, italian"},
       {"generate --pieces 2 --dir /dev/null/tables", 3, "/dev/null/tables"},
