@@ -12,7 +12,8 @@ namespace crownhead {
 
 inline constexpr std::size_t max_rule_file_bytes = 16384;
 
-/// A built-in variant by name, or house rules from a path that ends in ".toml". Throws InvalidInput.
+/// A built-in variant by name, or house rules from a path that ends in ".toml".
+/// Throws InvalidInput, or StorageError if the file cannot be read.
 [[nodiscard]] Variant load_variant(std::string_view name_or_path);
 
 /// House rules from the text of a rule file. `default_name` serves when the file gives no name.

@@ -65,7 +65,7 @@ struct Claim {
 inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;
 
 /// Reads claims from TOML. `variant` serves where the text names none, and a rule file is looked for beside `origin`.
-/// Throws InvalidInput, naming the origin, the line and the fault.
+/// Throws InvalidInput, or StorageError for a rule file that cannot be read, naming the origin, the line and the fault.
 [[nodiscard]] std::vector<Claim> parse_claims(std::string_view text, const Variant& variant,
                                               const std::filesystem::path& origin);
 

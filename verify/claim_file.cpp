@@ -291,8 +291,8 @@ void require_shallow_keys(std::string_view text, std::uint32_t& line) {
 
 std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, const std::filesystem::path& origin) {
   std::uint32_t line = 1;
-  const auto refusal = [&](std::string_view fault) {
-    return InvalidInput(fmt::format("{}, line {}: {}", origin.string(), std::max(line, 1U), fault));
+  const auto located = [&](std::string_view fault) {
+    return fmt::format("{}, line {}: {}", origin.string(), std::max(line, 1U), fault);
   };
   try {
     require_shallow_keys(text, line);
@@ -308,9 +308,11 @@ std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, c
     return claims;
   } catch (const toml::parse_error& fault) {
     line = fault.source().begin.line;
-    throw refusal(fault.description());
+    throw InvalidInput(located(fault.description()));
   } catch (const InvalidInput& fault) {
-    throw refusal(fault.what());
+    throw InvalidInput(located(fault.what()));
+  } catch (const StorageError& fault) {
+    throw StorageError(located(fault.what()));
   }
 }
 

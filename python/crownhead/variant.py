@@ -16,7 +16,8 @@ class Variant:
     >>> Variant("checkers").name
     'english'
 
-    Raises `InvalidVariantError` for an unknown name, and `InvalidInputError` for a faulty rule file.
+    Raises `InvalidVariantError` for an unknown name, `InvalidInputError` for a faulty rule file, and `StorageError`
+    for one that cannot be read.
     """
 
     __slots__ = ("_game", "_identity", "_source")

@@ -96,6 +96,7 @@ TEST_CASE("A verdict comes with the refuting move, or with the tables that it ne
 TEST_CASE("A slip in a claim file is refused with its line", "[claims]") {
   CHECK_THROWS_WITH(judge_toml("fen = 'W:WK1:BK9'\nwld = 'win'"), ContainsSubstring("x.toml, line 4"));
   CHECK_THROWS_WITH(judge_toml("fen = 'W:WK1:BK99'"), ContainsSubstring("x.toml, line 3"));
+  CHECK_THROWS_WITH(judge_toml("variant = 'absent.toml'"), ContainsSubstring("x.toml, line 3: absent.toml"));
   CHECK_THROWS_WITH(judge_toml("fen = 'W:WK1:BK9'"), ContainsSubstring("claims nothing"));
   CHECK_THROWS_AS(judge_toml("fen = "), InvalidInput);
   const std::string claim = "[[claim]]\nname = 'x'\nfen = 'W:WK4,K8:BK7'\nwdl = ";
