@@ -22,9 +22,7 @@ auto demerit(const RatedMove& rated) {
 
 std::vector<RatedMove> rated_moves(const Tablebase& tablebase, const Position& position) {
   require_legal(tablebase.variant(), position);
-  // With one side gone, every distance is known without a table.
-  const bool with_dtc = position.white.all().empty() || position.black.all().empty() ||
-                        tablebase.has({Material::of(position), Metric::dtc});
+  const bool with_dtc = !position.has_both_sides() || tablebase.has({Material::of(position), Metric::dtc});
   std::vector<RatedMove> moves;
   for (const Move& move : legal_moves(tablebase.variant(), position)) {
     const Position after = play(position, move);

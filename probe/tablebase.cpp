@@ -77,8 +77,7 @@ class Tablebase::Prober {
 
  private:
   [[nodiscard]] bool is_stored(const Position& position) const {
-    return !position.white.all().empty() && !position.black.all().empty() &&
-           !(variant().rules().compulsory_capture && can_capture_(position));
+    return position.has_both_sides() && !(variant().rules().compulsory_capture && can_capture_(position));
   }
 
   template <bool Distances>
@@ -152,9 +151,8 @@ Value Tablebase::probe(const Position& position) const {
   Value value{wdl(position)};
   if (value.wdl == Outcome::draw) return value;
   // A forced capture might do without its own table, but a distance that comes and goes would puzzle users.
-  const bool needs_table = !position.white.all().empty() && !position.black.all().empty();
   const auto distance_by = [&](Metric metric) -> std::optional<Plies> {
-    if (needs_table && !has({Material::of(position), metric})) return std::nullopt;
+    if (position.has_both_sides() && !has({Material::of(position), metric})) return std::nullopt;
     return prober_->distance(position, value.wdl, metric);
   };
   value.dtw = distance_by(Metric::dtw);

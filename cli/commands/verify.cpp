@@ -34,10 +34,7 @@ class VerifyCommand : public Command {
     const DigestList theirs = against_ ? DigestList::read(*against_) : DigestList{};
     if (against_) options.digests = &theirs;
     DigestList record = record_ && std::filesystem::exists(*record_) ? DigestList::read(*record_) : DigestList{};
-    if (common.json)
-      options.on_report = [&](const MaterialReport& one) {
-        print_report_json(common.variant, one, sample_.has_value());
-      };
+    if (common.json) options.on_report = [&](const MaterialReport& one) { print_report_json(common.variant, one); };
 
     const std::vector<MaterialReport> reports = verify_tables(tablebase, materials, options);
     options.on_progress = nullptr;  // takes its line off the screen
@@ -91,12 +88,12 @@ class VerifyCommand : public Command {
     return status;
   }
 
-  static void print_report_json(const Variant& variant, const MaterialReport& one, bool sampled) {
+  void print_report_json(const Variant& variant, const MaterialReport& one) const {
     Json json{{"material", name_of(one.material)},
               {"ok", one.ok()},
               {"tables", Json::array()},
               {"positions", one.positions},
-              {"sampled", sampled},
+              {"sampled", sample_.has_value()},
               {"wrong_values", one.wrong_values},
               {"digests", Json::object()},
               {"digests_matched", one.digests_matched},
