@@ -20,6 +20,16 @@ namespace {
                                  full ? "; make room and run the command again, which carries on" : ""));
 }
 
+void sync_folder_of(const std::filesystem::path& entry) {
+  const std::filesystem::path folder = entry.has_parent_path() ? entry.parent_path() : ".";
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+  if (descriptor < 0) return;  // a folder may be writable and yet not readable
+  const int cause = ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  errno = cause;
+  if (cause != 0 && cause != EINVAL) fail_on(folder, "write");  // some file systems cannot sync a folder
+}
+
 }  // namespace
 
 std::optional<File> File::open_to_read(const std::filesystem::path& path) {
@@ -48,10 +58,11 @@ File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
 
-std::uint64_t File::size() const {
+FileVersion File::version() const {
   struct stat status{};
   if (::fstat(descriptor_, &status) != 0) fail_on(path_, "read");
-  return status.st_size;
+  return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
 }
 
 Bytes File::read(std::uint64_t offset, std::size_t count) const {
@@ -94,6 +105,46 @@ bool File::still_at_path() const {
   struct stat named{};
   return ::fstat(descriptor_, &ours) == 0 && ::stat(path_.c_str(), &named) == 0 && ours.st_dev == named.st_dev &&
          ours.st_ino == named.st_ino;
+}
+
+void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write) {
+  namespace fs = std::filesystem;
+  std::error_code fault;
+  const fs::file_status old = fs::status(path, fault);
+  const fs::path target = fs::is_regular_file(old) && fs::is_symlink(path, fault) ? fs::canonical(path) : path;
+  const File file = File::open_to_write(target.string() + ".new");
+  try {
+    if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions() | fs::perms::owner_write, fault);
+    file.resize(0);
+    write(file);
+    if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions(), fault);
+    file.sync();
+    if (::rename(file.path().c_str(), target.c_str()) != 0) fail_on(path, "write");
+  } catch (...) {
+    fs::remove(file.path(), fault);
+    throw;
+  }
+  sync_folder_of(target);
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view content) {
+  replace_file(path, [&](const File& file) {
+    file.write(0, {reinterpret_cast<const std::uint8_t*>(content.data()), content.size()});
+  });
+}
+
+void create_folder(const std::filesystem::path& folder) {
+  std::error_code fault;
+  if (folder.empty() || std::filesystem::is_directory(folder, fault)) return;
+  if (folder.has_relative_path()) create_folder(folder.parent_path());
+  std::filesystem::create_directory(folder, fault);
+  if (fault) throw StorageError(fmt::format("{}: cannot create the folder: {}", folder.string(), fault.message()));
+  sync_folder_of(folder);
+}
+
+bool may_write_in(const std::filesystem::path& folder) {
+  if (::faccessat(AT_FDCWD, folder.empty() ? "." : folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return true;
+  return errno == ENOENT && folder.has_relative_path() && may_write_in(folder.parent_path());
 }
 
 }  // namespace crownhead

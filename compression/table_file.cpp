@@ -144,10 +144,7 @@ void write_table_file(const std::filesystem::path& path, const Variant& variant,
   std::ranges::copy(variant.name(), header.variant.begin());
   const std::uint64_t identity = header.identity();
 
-  const File file = File::open_to_write(path.string() + ".new");
-  std::error_code fault;
-  try {
-    file.resize(0);
+  replace_file(path, [&](const File& file) {
     std::uint64_t written = sizeof(Header);
     Bytes pending;
     const auto flush = [&] {
@@ -174,13 +171,7 @@ void write_table_file(const std::filesystem::path& path, const Variant& variant,
     header.file_size = written;
     header.header_checksum = header.own_checksum();
     file.write(0, bytes_of(header));
-    file.sync();
-  } catch (...) {
-    std::filesystem::remove(file.path(), fault);
-    throw;
-  }
-  std::filesystem::rename(file.path(), path, fault);
-  if (fault) throw StorageError(fmt::format("{}: cannot write: {}", path.string(), fault.message()));
+  });
 }
 
 }  // namespace crownhead
