@@ -23,11 +23,10 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-# Each folder is one target and uses only the folders before it.
-foreach(folder rules notation indexing compression probe generator verify search explorer cli python packaging)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+# Each folder is one target. Its CMakeLists.txt says which of those before it it may use.
+foreach(folder platform rules notation indexing compression probe generator verify search analysis
+               hub explorer cli python packaging)
+  add_subdirectory(${folder})
 endforeach()
 
 if(CROWNHEAD_TESTS)

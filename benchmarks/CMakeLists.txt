@@ -1,4 +1,3 @@
-crownhead_expose_headers()
 find_package(benchmark REQUIRED)
 get_property(libraries GLOBAL PROPERTY CROWNHEAD_LIBRARIES)
 

@@ -1,7 +1,7 @@
 // The C++ side of python_benchmark.py. Reads English FENs, then for each line on standard input probes them all and
 // prints the CPU seconds and the sum of the outcomes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <fstream>

@@ -1,7 +1,7 @@
 // A bounded load run on loopback: 64 connections, one request in eight a bad one, and every answer checked.
 // Clients and server share the process, so the time and the memory are those of both.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <ctime>
@@ -9,8 +9,8 @@
 #include <fstream>
 
 #include "../tests/explorer/load_run.hpp"
-#include "crownhead/explorer/server.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "explorer/server.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,9 +1,9 @@
 // Whole builds, with compressing and writing. Compare the rows of one run with each other.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "crownhead/benchmarks/support.hpp"
+#include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/verify/reference_solver.hpp"

@@ -2,7 +2,7 @@
 //   pdn_benchmark [FILE.pdn]     a file of your own in place of the random games
 //   pdn_benchmark --fens N       prints N random English FENs of up to 6 pieces, for timing `crownhead probe -`
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

@@ -6,13 +6,13 @@
 #include <map>
 #include <random>
 
-#include "crownhead/benchmarks/support.hpp"
+#include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/probe/mapped_words.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "platform/mapped_words.hpp"
 
 namespace crownhead {
 namespace {

@@ -5,7 +5,7 @@
 // Each opening is a level, quiet position with two or three pieces more than the tables have, and is played twice,
 // with the sides exchanged. Moves are limited by nodes, so a run's games are the same on any machine.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,3 @@
-crownhead_expose_headers()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 

@@ -1,6 +1,6 @@
-#include "crownhead/cli/answer.hpp"
+#include "cli/answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

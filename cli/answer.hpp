@@ -2,13 +2,10 @@
 
 #include <string>
 
-#include "crownhead/cli/json.hpp"
-#include "crownhead/explorer/json.hpp"
+#include "analysis/answer_json.hpp"
+#include "cli/json.hpp"
 
 namespace crownhead::cli {
-
-using explorer::Answer;
-using explorer::answer_json;
 
 /// "White wins in 87 plies (dtc 12)"
 [[nodiscard]] std::string verdict_text(const Position& position, const Value& value);

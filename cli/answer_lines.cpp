@@ -1,12 +1,12 @@
-#include "crownhead/cli/answer_lines.hpp"
+#include "cli/answer_lines.hpp"
 
 #include <fmt/format.h>
 
-#include "crownhead/cli/input.hpp"
+#include "cli/input.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crownhead/cli/answer.hpp"
+#include "cli/answer.hpp"
 
 // Answers as one line each, for long runs of positions.
 

@@ -1,12 +1,13 @@
-#include "crownhead/cli/building.hpp"
+#include "cli/building.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
-#include "crownhead/cli/output.hpp"
-#include "crownhead/notation/text.hpp"
+#include "cli/output.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "crownhead/cli/command.hpp"
-#include "crownhead/generator/on_demand.hpp"
+#include "cli/command.hpp"
+#include "crownhead/analysis/on_demand.hpp"
 
 namespace crownhead::cli {
 

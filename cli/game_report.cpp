@@ -1,11 +1,11 @@
-#include "crownhead/cli/game_report.hpp"
+#include "cli/game_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "crownhead/cli/input.hpp"
-#include "crownhead/cli/json.hpp"
+#include "cli/input.hpp"
+#include "cli/json.hpp"
+#include "crownhead/analysis/book_notes.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/verify/book_notes.hpp"
 
 namespace crownhead::cli {
 namespace {

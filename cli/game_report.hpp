@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crownhead/verify/book.hpp"
+#include "crownhead/analysis/book.hpp"
 
 namespace crownhead::cli {
 

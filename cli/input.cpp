@@ -1,6 +1,6 @@
-#include "crownhead/cli/input.hpp"
+#include "cli/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 #include <memory>
 #include <system_error>
 
-#include "crownhead/cli/output.hpp"
+#include "cli/output.hpp"
 #include "crownhead/rules/errors.hpp"
 
 namespace crownhead::cli {

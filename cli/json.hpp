@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "crownhead/cli/output.hpp"
+#include "cli/output.hpp"
 
 namespace crownhead::cli {
 

@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <csignal>
 
-#include "crownhead/cli/command.hpp"
-#include "crownhead/cli/output.hpp"
-#include "crownhead/compression/table_id.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "crownhead/indexing/table_id.hpp"
 #include "crownhead/notation/rule_file.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 

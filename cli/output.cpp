@@ -1,6 +1,6 @@
-#include "crownhead/cli/output.hpp"
+#include "cli/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

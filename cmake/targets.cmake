@@ -30,24 +30,58 @@ if(CROWNHEAD_SANITIZE)
   add_link_options(-fsanitize=${CROWNHEAD_SANITIZE})
 endif()
 
-# Headers are included as "crownhead/FOLDER/NAME.hpp", here as when installed.
-set(CROWNHEAD_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
-file(MAKE_DIRECTORY "${CROWNHEAD_INCLUDE_DIR}/crownhead")
+# A public header is included as "crownhead/FOLDER/NAME.hpp", here as when installed; any other as "FOLDER/NAME.hpp".
+include_directories("${PROJECT_SOURCE_DIR}")
 
-function(crownhead_expose_headers)
-  get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${CROWNHEAD_INCLUDE_DIR}/crownhead/${folder}" SYMBOLIC)
+# Makes crownhead_NAME from the sources in the current folder and in its SUBFOLDERS. It may include and link the
+# libraries that it USES, and those that they use, and no others of ours. LINKS are other people's libraries.
+function(crownhead_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SUBFOLDERS")
+  set(library crownhead_${name})
+  list(TRANSFORM arg_SUBFOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${patterns})
+  add_library(${library} STATIC ${sources})
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${arg_LINKS})
+
+  set(allowed ${name})
+  foreach(used ${arg_USES})
+    target_link_libraries(${library} PUBLIC crownhead_${used})
+    get_target_property(theirs crownhead_${used} CROWNHEAD_ALLOWED)
+    list(APPEND allowed ${theirs})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(${library} PROPERTIES CROWNHEAD_ALLOWED "${allowed}" EXPORT_NAME ${name})
+
+  file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.?pp *.inl "${PROJECT_SOURCE_DIR}/include/crownhead/${name}/*")
+  add_custom_command(
+    OUTPUT uses.checked
+    COMMAND "${CMAKE_COMMAND}" "-DFILES=${checked}" "-DALLOWED=${allowed}" -P "${PROJECT_SOURCE_DIR}/cmake/check_uses.cmake"
+    COMMAND "${CMAKE_COMMAND}" -E touch uses.checked
+    DEPENDS ${checked} "${PROJECT_SOURCE_DIR}/cmake/check_uses.cmake"
+    COMMENT "Checking what ${name} includes"
+    VERBATIM)
+  target_sources(${library} PRIVATE uses.checked)
+  set_property(GLOBAL APPEND PROPERTY CROWNHEAD_LIBRARIES ${library})
 endfunction()
 
-# Makes crownhead::NAME from the current folder's sources. Further arguments go to target_link_libraries.
-function(crownhead_library name)
-  crownhead_expose_headers()
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_library(crownhead_${name} STATIC ${sources})
-  add_library(crownhead::${name} ALIAS crownhead_${name})
-  set_target_properties(crownhead_${name} PROPERTIES EXPORT_NAME ${name})
-  target_compile_features(crownhead_${name} PUBLIC cxx_std_20)
-  target_include_directories(crownhead_${name} PUBLIC $<BUILD_INTERFACE:${CROWNHEAD_INCLUDE_DIR}>)
-  target_link_libraries(crownhead_${name} ${ARGN})
-  set_property(GLOBAL APPEND PROPERTY CROWNHEAD_LIBRARIES crownhead_${name})
+# Builds files into a library. Its sources get them from FUNCTION(), which "FUNCTION.hpp" declares.
+function(crownhead_embed library function)
+  file(CONFIGURE OUTPUT ${function}.hpp CONTENT [[
+#pragma once
+#include <span>
+#include "platform/embedded_file.hpp"
+namespace crownhead { std::span<const EmbeddedFile> @function@(); }
+]] @ONLY)
+  add_custom_command(
+    OUTPUT ${function}.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DFILES=${ARGN}" -DFUNCTION=${function} -DOUTPUT=${function}.cpp
+            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${ARGN} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    COMMENT "Embedding ${function}"
+    VERBATIM)
+  target_sources(${library} PRIVATE ${function}.cpp)
+  target_include_directories(${library} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  set_source_files_properties(${function}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

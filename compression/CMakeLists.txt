@@ -1,1 +1,1 @@
-crownhead_library(compression PUBLIC crownhead::indexing PRIVATE fmt::fmt PkgConfig::zstd PkgConfig::xxhash)
+crownhead_library(compression USES indexing LINKS fmt::fmt PkgConfig::zstd PkgConfig::xxhash SUBFOLDERS codecs)

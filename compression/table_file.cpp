@@ -1,13 +1,13 @@
-#include "crownhead/compression/table_file.hpp"
+#include "compression/table_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 
-#include "crownhead/compression/zstd.hpp"
-#include "crownhead/notation/text.hpp"
+#include "compression/codecs/zstd.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

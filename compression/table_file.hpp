@@ -4,10 +4,10 @@
 #include <functional>
 #include <string_view>
 
-#include "crownhead/compression/block_codec.hpp"
-#include "crownhead/compression/file.hpp"
-#include "crownhead/compression/table_id.hpp"
-#include "crownhead/compression/tally.hpp"
+#include "compression/codecs/block_codec.hpp"
+#include "compression/tally.hpp"
+#include "crownhead/indexing/table_id.hpp"
+#include "platform/file.hpp"
 
 // The table file. docs/file-format.md describes it byte by byte.
 

@@ -1,4 +1,4 @@
-#include "crownhead/compression/tally.hpp"
+#include "compression/tally.hpp"
 
 #include <limits>
 #include <numeric>

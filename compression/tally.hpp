@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "compression/code.hpp"
 #include "crownhead/compression/bytes.hpp"
-#include "crownhead/compression/code.hpp"
 #include "crownhead/indexing/table_index.hpp"
 
 namespace crownhead {

@@ -1,16 +1,16 @@
-#include "crownhead/explorer/api.hpp"
+#include "explorer/api.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "crownhead/explorer/endpoints.hpp"
-#include "crownhead/explorer/page_files.hpp"
-#include "crownhead/explorer/square_map.hpp"
+#include "analysis/square_map.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
+#include "explorer/endpoints.hpp"
+#include "page_files.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::explorer {
 namespace {
@@ -66,7 +66,7 @@ const char* content_type_of(std::string_view name) {
 
 Reply file_reply(const Call& call, std::string_view name) {
   const auto files = page_files();
-  const auto file = std::ranges::find(files, name, &PageFile::name);
+  const auto file = std::ranges::find(files, name, &EmbeddedFile::name);
   return file == files.end() ? not_found(call) : Reply{200, std::string(file->contents), content_type_of(name)};
 }
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "crownhead/explorer/collection.hpp"
+#include "explorer/collection.hpp"
 
 // What the server answers, apart from sockets. openapi.json describes it.
 

@@ -1,4 +1,4 @@
-#include "crownhead/explorer/collection.hpp"
+#include "explorer/collection.hpp"
 
 #include <algorithm>
 

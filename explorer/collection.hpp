@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-#include "crownhead/generator/on_demand.hpp"
+#include "crownhead/analysis/on_demand.hpp"
 
 namespace crownhead::explorer {
 

@@ -1,4 +1,4 @@
-#include "crownhead/explorer/connection.hpp"
+#include "explorer/connection.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>

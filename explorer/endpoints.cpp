@@ -1,18 +1,18 @@
-#include "crownhead/explorer/endpoints.hpp"
+#include "explorer/endpoints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
-#include "crownhead/explorer/api.hpp"
-#include "crownhead/explorer/square_map.hpp"
+#include "analysis/square_map.hpp"
+#include "crownhead/analysis/claim.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/verify/claim.hpp"
+#include "explorer/api.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::explorer {
 namespace {

@@ -3,8 +3,8 @@
 #include <exception>
 #include <string_view>
 
-#include "crownhead/explorer/collection.hpp"
-#include "crownhead/explorer/json.hpp"
+#include "analysis/answer_json.hpp"
+#include "explorer/collection.hpp"
 
 // The bodies of the API's replies, one function for each path.
 

@@ -1,15 +1,15 @@
-#include "crownhead/explorer/server.hpp"
+#include "explorer/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include <algorithm>
 #include <charconv>
 #include <thread>
 
-#include "crownhead/explorer/api.hpp"
-#include "crownhead/explorer/connection.hpp"
-#include "crownhead/notation/text.hpp"
+#include "explorer/api.hpp"
+#include "explorer/connection.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::explorer {
 namespace {

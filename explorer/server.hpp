@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "crownhead/explorer/collection.hpp"
+#include "explorer/collection.hpp"
 
 namespace crownhead::explorer {
 

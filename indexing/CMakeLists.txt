@@ -1,1 +1,1 @@
-crownhead_library(indexing PUBLIC crownhead::notation PRIVATE fmt::fmt)
+crownhead_library(indexing USES notation LINKS fmt::fmt)

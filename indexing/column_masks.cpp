@@ -1,4 +1,4 @@
-#include "crownhead/indexing/column_masks.hpp"
+#include "indexing/column_masks.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,1 +1,1 @@
-crownhead_library(notation PUBLIC crownhead::rules PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+crownhead_library(notation USES rules LINKS fmt::fmt tomlplusplus::tomlplusplus)

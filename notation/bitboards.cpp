@@ -1,6 +1,6 @@
 #include "crownhead/notation/bitboards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"

@@ -1,6 +1,6 @@
 #include "crownhead/notation/fen.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,14 +1,15 @@
 #include "crownhead/notation/move_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,6 +1,6 @@
 #include "crownhead/notation/pdn_play.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -9,9 +9,9 @@
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

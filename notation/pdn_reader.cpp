@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "crownhead/notation/pdn_scanner.hpp"
-#include "crownhead/notation/text.hpp"
+#include "notation/pdn_scanner.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

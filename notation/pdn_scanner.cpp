@@ -1,12 +1,12 @@
-#include "crownhead/notation/pdn_scanner.hpp"
+#include "notation/pdn_scanner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "crownhead/notation/pdn.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

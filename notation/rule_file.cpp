@@ -1,6 +1,7 @@
 #include "crownhead/notation/rule_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -9,9 +10,9 @@
 #include <fstream>
 #include <span>
 
-#include "crownhead/notation/text.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

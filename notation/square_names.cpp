@@ -1,12 +1,12 @@
 #include "crownhead/notation/square_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
 
-#include "crownhead/notation/text.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,6 +1,6 @@
 #include "crownhead/notation/svg_diagram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

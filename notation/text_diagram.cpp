@@ -1,6 +1,6 @@
 #include "crownhead/notation/text_diagram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "crownhead/notation/square_names.hpp"
 

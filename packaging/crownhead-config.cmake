@@ -2,7 +2,7 @@
 #
 #   c          crownhead::c, the shared C library. Needs nothing else.
 #   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd and xxHash.
-#   generator  those, and crownhead::generator, crownhead::verify and crownhead::search. Needs oneTBB too.
+#   generator  those, and crownhead::generator, verify, search, analysis and hub. Needs oneTBB too.
 
 include(CMakeFindDependencyMacro)
 

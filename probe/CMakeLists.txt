@@ -1,1 +1,2 @@
-crownhead_library(probe PUBLIC crownhead::compression PRIVATE fmt::fmt Threads::Threads)
+crownhead_library(probe USES compression LINKS fmt::fmt Threads::Threads)
+add_subdirectory(c_api)

@@ -1,4 +1,4 @@
-#include "crownhead/probe/block_cache.hpp"
+#include "probe/block_cache.hpp"
 
 #include <algorithm>
 

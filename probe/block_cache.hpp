@@ -6,7 +6,7 @@
 #include <mutex>
 #include <span>
 
-#include "crownhead/probe/mapped_words.hpp"
+#include "platform/mapped_words.hpp"
 
 namespace crownhead {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "crownhead/compression/file.hpp"
+#include "platform/file.hpp"
 
 namespace crownhead {
 

@@ -1,9 +1,9 @@
-#include "crownhead/probe/generate_command.hpp"
+#include "probe/generate_command.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "crownhead/compression/table_id.hpp"
+#include "crownhead/indexing/table_id.hpp"
 
 namespace crownhead {
 

@@ -1,11 +1,11 @@
-#include "crownhead/probe/open_table.hpp"
+#include "probe/open_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "crownhead/compression/bit_moves.hpp"
-#include "crownhead/compression/modelled_codec.hpp"
+#include "compression/bit_moves.hpp"
+#include "compression/codecs/modelled_codec.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "crownhead/compression/block_grid.hpp"
-#include "crownhead/compression/instruction_set.hpp"
-#include "crownhead/compression/table_file.hpp"
-#include "crownhead/probe/block_cache.hpp"
+#include "compression/table_file.hpp"
+#include "crownhead/platform/instruction_set.hpp"
 #include "crownhead/probe/summary.hpp"
+#include "indexing/block_grid.hpp"
+#include "probe/block_cache.hpp"
 
 namespace crownhead {
 

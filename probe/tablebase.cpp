@@ -1,13 +1,13 @@
 #include "crownhead/probe/tablebase.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/probe/capture_test.hpp"
-#include "crownhead/probe/generate_command.hpp"
-#include "crownhead/probe/shelf.hpp"
+#include "probe/generate_command.hpp"
+#include "probe/open_tables.hpp"
+#include "rules/capture_test.hpp"
 
 namespace crownhead {
 namespace {
@@ -20,21 +20,21 @@ enum class Effort : std::uint8_t { memory_only, read_files, insist };
 class Tablebase::Prober {
  public:
   Prober(std::filesystem::path folder, Variant variant, const TablebaseOptions& options)
-      : shelf_(std::move(folder), std::move(variant), options), can_capture_(shelf_.variant()) {}
+      : tables_(std::move(folder), std::move(variant), options), can_capture_(tables_.variant()) {}
 
-  [[nodiscard]] Shelf& shelf() { return shelf_; }
-  [[nodiscard]] const Variant& variant() const { return shelf_.variant(); }
+  [[nodiscard]] OpenTables& tables() { return tables_; }
+  [[nodiscard]] const Variant& variant() const { return tables_.variant(); }
 
   const OpenTable* table(TableId id, Effort effort) {
     if (id.material.piece_count() > max_pieces) {
       if (effort == Effort::insist) require_indexable(variant(), id.material);
       return nullptr;
     }
-    if (const OpenTable* open = shelf_.if_open(id); open != nullptr || effort == Effort::memory_only) return open;
-    const OpenTable* opened = shelf_.open(id);
+    if (const OpenTable* open = tables_.if_open(id); open != nullptr || effort == Effort::memory_only) return open;
+    const OpenTable* opened = tables_.open(id);
     if (opened == nullptr && effort == Effort::insist) {
       require_indexable(variant(), id.material);
-      throw MissingTable(shelf_.folder(), variant(), id);
+      throw MissingTable(tables_.folder(), variant(), id);
     }
     return opened;
   }
@@ -45,7 +45,7 @@ class Tablebase::Prober {
       if (code != left_out) return code ? std::optional(code->outcome()) : std::nullopt;
       // Each further ply of this search takes a capture or a crowning, unless both tables of a pair are left out.
       if (depth > 8 * max_pieces) {
-        shelf_.if_open({Material::of(position)})->file().refuse("is left to its swapped table, and that one to it");
+        tables_.if_open({Material::of(position)})->file().refuse("is left to its swapped table, and that one to it");
       }
     }
     return best_reply(position, effort, depth);
@@ -57,7 +57,7 @@ class Tablebase::Prober {
       const std::optional<Code> code = look_up<true>(position, metric, Effort::read_files);
       if (!code) return std::nullopt;
       if (code->outcome() != outcome) {
-        shelf_.open({Material::of(position), metric})->file().refuse("disagrees with its wdl table");
+        tables_.open({Material::of(position), metric})->file().refuse("disagrees with its wdl table");
       }
       return code->plies(variant(), metric);
     }
@@ -87,7 +87,7 @@ class Tablebase::Prober {
     const TableCell cell = open->index().rank(position);
     const std::optional<Code> code = open->cached<Distances>(cell);
     if (code || effort == Effort::memory_only) return code;
-    return open->load(*shelf_.file_of(*open), cell);
+    return open->load(*tables_.file_of(*open), cell);
   }
 
   std::optional<Outcome> best_reply(const Position& position, Effort effort, int depth) {
@@ -109,7 +109,7 @@ class Tablebase::Prober {
     return best;
   }
 
-  Shelf shelf_;
+  OpenTables tables_;
   CaptureTest can_capture_;
 };
 
@@ -125,7 +125,7 @@ Tablebase& Tablebase::operator=(Tablebase&&) noexcept = default;
 Tablebase::~Tablebase() = default;
 
 const Variant& Tablebase::variant() const { return prober_->variant(); }
-const std::filesystem::path& Tablebase::folder() const { return prober_->shelf().folder(); }
+const std::filesystem::path& Tablebase::folder() const { return prober_->tables().folder(); }
 
 Outcome Tablebase::wdl(const Position& position) const {
   if (!variant().allows(position)) require_legal(variant(), position);
@@ -182,6 +182,6 @@ void Tablebase::check(TableId table) const {
     std::ignore = contents.read_block(*file, block);
 }
 
-void Tablebase::refresh() const { prober_->shelf().forget_missing(); }
+void Tablebase::refresh() const { prober_->tables().forget_missing(); }
 
 }  // namespace crownhead

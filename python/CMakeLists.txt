@@ -2,7 +2,6 @@ if(NOT CROWNHEAD_PYTHON)
   return()
 endif()
 
-crownhead_expose_headers()
 # Machines often have several Pythons, and the tests need one that can run them.
 if(NOT SKBUILD AND NOT Python_EXECUTABLE)
   foreach(candidate python3 /usr/bin/python3)

@@ -1,6 +1,6 @@
-#include "crownhead/python/batch.hpp"
+#include "python/batch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

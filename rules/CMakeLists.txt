@@ -1,1 +1,1 @@
-crownhead_library(rules PRIVATE fmt::fmt)
+crownhead_library(rules USES platform LINKS fmt::fmt)

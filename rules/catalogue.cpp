@@ -1,6 +1,7 @@
 #include "crownhead/rules/catalogue.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,1 +1,1 @@
-crownhead_library(search PUBLIC crownhead::probe PRIVATE fmt::fmt PkgConfig::xxhash Threads::Threads)
+crownhead_library(search USES probe LINKS fmt::fmt PkgConfig::xxhash)

@@ -1,4 +1,4 @@
-#include "crownhead/search/draw_prover.hpp"
+#include "search/draw_prover.hpp"
 
 #include <algorithm>
 #include <deque>

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "crownhead/search/knowledge.hpp"
+#include "search/knowledge.hpp"
 
 // Alpha-beta seldom proves a draw: it stops at a refutation that only looks good enough, and repetition proves
 // nothing in it. These two show that one side cannot lose. Each gives up, answering false, after about `nodes`

@@ -1,9 +1,9 @@
-#include "crownhead/search/evaluation.hpp"
+#include "search/evaluation.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "crownhead/search/score.hpp"
+#include "search/score.hpp"
 
 namespace crownhead::searching {
 namespace {

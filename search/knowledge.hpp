@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "crownhead/search/evaluation.hpp"
-#include "crownhead/search/tables.hpp"
-#include "crownhead/search/transpositions.hpp"
+#include "search/evaluation.hpp"
+#include "search/tables.hpp"
+#include "search/transpositions.hpp"
 
 namespace crownhead::searching {
 

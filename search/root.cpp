@@ -1,10 +1,10 @@
-#include "crownhead/search/root.hpp"
+#include "search/root.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/search/draw_prover.hpp"
+#include "search/draw_prover.hpp"
 
 namespace crownhead::searching {
 namespace {

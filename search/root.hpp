@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "crownhead/search/tree.hpp"
+#include "search/tree.hpp"
 
 namespace crownhead::searching {
 

@@ -1,13 +1,13 @@
 #include "crownhead/search/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/search/root.hpp"
+#include "search/root.hpp"
 
 namespace crownhead {
 namespace {

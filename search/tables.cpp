@@ -1,4 +1,4 @@
-#include "crownhead/search/tables.hpp"
+#include "search/tables.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/search/budget.hpp"
+#include "search/budget.hpp"
 
 namespace crownhead::searching {
 

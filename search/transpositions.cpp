@@ -1,4 +1,4 @@
-#include "crownhead/search/transpositions.hpp"
+#include "search/transpositions.hpp"
 
 #include <xxhash.h>
 

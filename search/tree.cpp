@@ -1,4 +1,4 @@
-#include "crownhead/search/tree.hpp"
+#include "search/tree.hpp"
 
 #include <algorithm>
 #include <limits>

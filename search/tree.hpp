@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "crownhead/search/knowledge.hpp"
-#include "crownhead/search/score.hpp"
+#include "search/knowledge.hpp"
+#include "search/score.hpp"
 
 namespace crownhead::searching {
 

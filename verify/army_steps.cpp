@@ -1,4 +1,4 @@
-#include "crownhead/verify/army_steps.hpp"
+#include "verify/army_steps.hpp"
 
 #include <stdexcept>
 

@@ -6,12 +6,12 @@
 #include <sstream>
 
 #include "crownhead/compression/bytes.hpp"
-#include "crownhead/generator/parallel.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/probe/capture_test.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/catalogue.hpp"
-#include "crownhead/verify/bundled_files.hpp"
-#include "crownhead/verify/text_file.hpp"
+#include "digest_files.hpp"
+#include "platform/text_file.hpp"
+#include "rules/capture_test.hpp"
 
 namespace crownhead {
 namespace {
@@ -65,8 +65,7 @@ void digest_tables(Pass& pass) {
 }
 
 const DigestList& DigestList::published() {
-  static const DigestList list =
-      parse(std::ranges::find(bundled_files(), "digests.tsv", &BundledFile::name)->text, "data/digests.tsv");
+  static const DigestList list = parse(digest_files().front().contents, "data/digests.tsv");
   return list;
 }
 

@@ -6,16 +6,16 @@
 // loss counts as open until none of its other steps leads to an open win. Sweeps close what they can, and a win that
 // stays open is false. Those other steps never leave a tile of rows, so each is swept by itself.
 
-#include "crownhead/verify/proof.hpp"
+#include "verify/proof.hpp"
 
 #include <atomic>
 #include <cstring>
 
-#include "crownhead/generator/parallel.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/probe/capture_test.hpp"
-#include "crownhead/verify/army_steps.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "crownhead/verify/digest.hpp"
+#include "rules/capture_test.hpp"
+#include "verify/army_steps.hpp"
 
 namespace crownhead {
 namespace {

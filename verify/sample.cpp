@@ -1,9 +1,9 @@
-#include "crownhead/verify/sample.hpp"
+#include "verify/sample.hpp"
 
 #include <random>
 
-#include "crownhead/generator/parallel.hpp"
 #include "crownhead/indexing/table_index.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {

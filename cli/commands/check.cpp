@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,13 +7,13 @@
 #include <fstream>
 #include <set>
 
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/game_report.hpp"
-#include "crownhead/cli/input.hpp"
-#include "crownhead/cli/output.hpp"
-#include "crownhead/notation/text.hpp"
-#include "crownhead/probe/generate_command.hpp"
-#include "crownhead/verify/book_notes.hpp"
+#include "cli/building.hpp"
+#include "cli/game_report.hpp"
+#include "cli/input.hpp"
+#include "cli/output.hpp"
+#include "crownhead/analysis/book_notes.hpp"
+#include "platform/text.hpp"
+#include "probe/generate_command.hpp"
 
 namespace crownhead::cli {
 namespace {

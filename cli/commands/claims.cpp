@@ -4,10 +4,10 @@
 #include <array>
 #include <cctype>
 
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/json.hpp"
+#include "cli/building.hpp"
+#include "cli/json.hpp"
+#include "crownhead/analysis/claim_page.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/verify/claim_page.hpp"
 
 namespace crownhead::cli {
 namespace {

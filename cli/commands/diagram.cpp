@@ -1,9 +1,9 @@
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/json.hpp"
-#include "crownhead/explorer/square_map.hpp"
+#include "analysis/square_map.hpp"
+#include "cli/building.hpp"
+#include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -44,8 +44,8 @@ class DiagramCommand : public Command {
     const Square square = parse_square(common.variant, *map_);
     const Tablebase tablebase(common.folder, common.variant);
     OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
-    options.marks = tables.answer([&] { return explorer::square_map(tablebase, position, square); });
-    options.caption = explorer::map_caption(common.variant, position, square);
+    options.marks = tables.answer([&] { return square_map(tablebase, position, square); });
+    options.caption = map_caption(common.variant, position, square);
   }
 
   std::optional<std::string> fen_;

@@ -1,13 +1,13 @@
-#include "crownhead/verify/find.hpp"
+#include "crownhead/analysis/find.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
-#include "crownhead/cli/answer.hpp"
-#include "crownhead/cli/building.hpp"
+#include "cli/answer.hpp"
+#include "cli/building.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

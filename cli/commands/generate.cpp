@@ -1,12 +1,12 @@
 #include "crownhead/generator/generate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/json.hpp"
-#include "crownhead/notation/text.hpp"
+#include "cli/building.hpp"
+#include "cli/json.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

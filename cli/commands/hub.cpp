@@ -1,8 +1,8 @@
-#include "crownhead/search/hub.hpp"
+#include "crownhead/hub/hub.hpp"
 
 #include <iostream>
 
-#include "crownhead/cli/command.hpp"
+#include "cli/command.hpp"
 
 namespace crownhead::cli {
 namespace {

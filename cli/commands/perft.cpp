@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 
-#include "crownhead/cli/command.hpp"
-#include "crownhead/cli/json.hpp"
-#include "crownhead/generator/parallel.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead::cli {

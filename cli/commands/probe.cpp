@@ -1,18 +1,18 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 
-#include "crownhead/cli/answer_lines.hpp"
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/input.hpp"
-#include "crownhead/generator/batch_on_demand.hpp"
-#include "crownhead/generator/machine.hpp"
+#include "cli/answer_lines.hpp"
+#include "cli/building.hpp"
+#include "cli/input.hpp"
+#include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/machine.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

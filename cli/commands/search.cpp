@@ -1,16 +1,17 @@
 #include "crownhead/search/search.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
-#include "crownhead/cli/command.hpp"
-#include "crownhead/cli/json.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/notation/text_diagram.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
 
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/json.hpp"
-#include "crownhead/explorer/server.hpp"
+#include "cli/building.hpp"
+#include "cli/json.hpp"
+#include "explorer/server.hpp"
 
 namespace crownhead::cli {
 namespace {

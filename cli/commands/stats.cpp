@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "crownhead/cli/command.hpp"
-#include "crownhead/cli/json.hpp"
-#include "crownhead/explorer/json.hpp"
+#include "analysis/answer_json.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/probe/tablebase.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -55,7 +55,7 @@ class StatsCommand : public Command {
       }
     }
     if (common.json) {
-      for (const MaterialStats& stats : all) print_json(explorer::stats_json(tablebase, stats.wdl.table.material));
+      for (const MaterialStats& stats : all) print_json(stats_json(tablebase, stats.wdl.table.material));
     } else if (!all.empty()) {
       print_overview(all);
       if (!materials_.empty()) {

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
-#include "crownhead/cli/command.hpp"
-#include "crownhead/cli/json.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/notation/text_diagram.hpp"

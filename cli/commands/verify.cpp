@@ -1,11 +1,11 @@
-#include "crownhead/verify/verify.hpp"
+#include "crownhead/verify/verifier.hpp"
 
 #include <fmt/format.h>
 
-#include "crownhead/cli/building.hpp"
-#include "crownhead/cli/json.hpp"
+#include "cli/building.hpp"
+#include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/notation/text.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {

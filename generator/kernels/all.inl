@@ -8,13 +8,13 @@ namespace crownhead {
 namespace {
 
 // clang-format off
-#include "crownhead/generator/kernels/bits.inl"
-#include "crownhead/generator/kernels/lanes.inl"
-#include "crownhead/generator/kernels/outcomes.inl"
-#include "crownhead/generator/kernels/distances.inl"
-#include "crownhead/generator/kernels/capture_parts.inl"
-#include "crownhead/generator/kernels/captures.inl"
-#include "crownhead/generator/kernels/steps.inl"
+#include "generator/kernels/bits.inl"
+#include "generator/kernels/lanes.inl"
+#include "generator/kernels/outcomes.inl"
+#include "generator/kernels/distances.inl"
+#include "generator/kernels/capture_parts.inl"
+#include "generator/kernels/captures.inl"
+#include "generator/kernels/steps.inl"
 // clang-format on
 
 /// Calls `work` with the strip's width in words as a constant.
@@ -35,25 +35,25 @@ class ScaleKernels final : public Kernels {
   }
 
   void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
-                     const Openings& openings) const override {
+                     const CaptureScores& capture_scores) const override {
     const int bits = setting.ranks.bits();
     // Each width of rank is code of its own, so only the commonest cases get a tight one.
     if constexpr (S::lane_bits <= 8) {
-      if (bits == 1) return capture_pass<1>(setting, map, rows, openings);
+      if (bits == 1) return capture_pass<1>(setting, map, rows, capture_scores);
     }
     if constexpr (S::lane_bits == 1) {
-      if (bits == 2) return capture_pass<2>(setting, map, rows, openings);
-      if (bits <= 4) return capture_pass<4>(setting, map, rows, openings);
+      if (bits == 2) return capture_pass<2>(setting, map, rows, capture_scores);
+      if (bits <= 4) return capture_pass<4>(setting, map, rows, capture_scores);
     }
-    capture_pass<max_pieces>(setting, map, rows, openings);
+    capture_pass<max_pieces>(setting, map, rows, capture_scores);
   }
 
-  void begin_block(const BlockHalf& half, StripPart part) const override {
-    by_width(half.openings.strip, [&](auto w) { begin_rows<S, w>(scale_, half, part); });
+  void begin_crossing(const CrossingHalf& half, StripPart part) const override {
+    by_width(half.capture_scores.strip, [&](auto w) { begin_rows<S, w>(scale_, half, part); });
   }
 
-  void sweep(const BlockHalf& half, StripPart part, Changes* changes) const override {
-    by_width(half.openings.strip, [&](auto w) {
+  void sweep(const CrossingHalf& half, StripPart part, Changes* changes) const override {
+    by_width(half.capture_scores.strip, [&](auto w) {
       if (half.masks == nullptr) return sweep_rows<S, w, false>(scale_, half, part, changes, nullptr);
       Passage<w> passage(*half.masks, variant_.board().square_count(), part.column);
       sweep_rows<S, w, true>(scale_, half, part, changes, &passage);
@@ -68,17 +68,18 @@ class ScaleKernels final : public Kernels {
     });
   }
 
-  EncodedBlock encode(const Grid& result, const Openings& openings, StripPart block, Tally& tally) const override {
-    return by_width(openings.strip, [&](auto w) {
+  EncodedBlock encode(const Grid& result, const CaptureScores& capture_scores, StripPart block,
+                      Tally& tally) const override {
+    return by_width(capture_scores.strip, [&](auto w) {
       return scale_.encode(result.at<Row<w>>(block.rows.begin, block.column),
-                           openings.open.at<Bits<w>>(block.rows.begin, block.column), block, tally);
+                           capture_scores.open.at<Bits<w>>(block.rows.begin, block.column), block, tally);
     });
   }
 
-  void decode(const EncodedBlock& encoded, const Openings& openings, StripPart block) const override {
-    by_width(openings.strip, [&](auto w) {
-      scale_.decode(encoded, openings.base.at<Row<w>>(block.rows.begin, block.column),
-                    openings.open.at<Bits<w>>(block.rows.begin, block.column), block.rows.size());
+  void decode(const EncodedBlock& encoded, const CaptureScores& capture_scores, StripPart block) const override {
+    by_width(capture_scores.strip, [&](auto w) {
+      scale_.decode(encoded, capture_scores.base.at<Row<w>>(block.rows.begin, block.column),
+                    capture_scores.open.at<Bits<w>>(block.rows.begin, block.column), block.rows.size());
     });
   }
 
@@ -99,9 +100,9 @@ class ScaleKernels final : public Kernels {
 
   template <int RankBits>
   void capture_pass(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
-                    const Openings& openings) const {
+                    const CaptureScores& capture_scores) const {
     CapturePass<S, RankBits> pass(variant_, scale_, setting, map);
-    by_width(openings.strip, [&](auto w) { pass.template run<w>(rows, openings); });
+    by_width(capture_scores.strip, [&](auto w) { pass.template run<w>(rows, capture_scores); });
   }
 
   const Variant& variant_;

@@ -1,8 +1,8 @@
 #if defined(__x86_64__)
-#include "crownhead/generator/kernels/prelude.hpp"
+#include "generator/kernels/prelude.hpp"
 
 #define CROWNHEAD_VECTOR_BYTES 32
 #define CROWNHEAD_TARGET "avx2,bmi,bmi2,popcnt"
 #define CROWNHEAD_MAKE_KERNELS avx2_kernels
-#include "crownhead/generator/kernels/all.inl"
+#include "generator/kernels/all.inl"
 #endif

@@ -1,8 +1,8 @@
 #if defined(__x86_64__)
-#include "crownhead/generator/kernels/prelude.hpp"
+#include "generator/kernels/prelude.hpp"
 
 #define CROWNHEAD_VECTOR_BYTES 64
 #define CROWNHEAD_TARGET "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx2,bmi,bmi2,popcnt"
 #define CROWNHEAD_MAKE_KERNELS avx512_kernels
-#include "crownhead/generator/kernels/all.inl"
+#include "generator/kernels/all.inl"
 #endif

@@ -18,24 +18,24 @@ class CapturePass {
         unblocked_(top_.end) {}
 
   template <int W>
-  void run(IndexRange rows, const Openings& openings) {
+  void run(IndexRange rows, const CaptureScores& capture_scores) {
     Hit* const best = levels_[0].best.reserve(top_.end);
     const Axis& axis = *setting_.movers;
     ArmyIndex row = rows.begin;
     for (const Axis::Slice& slice : axis.slices_in(rows)) {
-      for (; row < slice.begin; ++row) write_no_army<W>(row, openings);
+      for (; row < slice.begin; ++row) write_no_army<W>(row, capture_scores);
       Army army{slice.men, axis.king_set(static_cast<std::uint32_t>(row - slice.begin))};
       for (const ArmyIndex end = std::min(rows.end, slice.begin + axis.slice_size()); row < end; ++row) {
         if (army.kings.intersects(army.men)) {
-          write_no_army<W>(row, openings);
+          write_no_army<W>(row, capture_scores);
         } else {
           find_captures(army, slice.begin, row, best);
-          write_row<W>(army, row, best, openings);
+          write_row<W>(army, row, best, capture_scores);
         }
         if (axis.force().kings > 0) army.kings = next_subset(army.kings);
       }
     }
-    for (; row < rows.end; ++row) write_no_army<W>(row, openings);
+    for (; row < rows.end; ++row) write_no_army<W>(row, capture_scores);
   }
 
  private:
@@ -283,7 +283,8 @@ class CapturePass {
   }
 
   template <int W>
-  CROWNHEAD_INLINE void write_row(const Army& army, ArmyIndex row, Hit* best, const Openings& openings) const {
+  CROWNHEAD_INLINE void write_row(const Army& army, ArmyIndex row, Hit* best,
+                                  const CaptureScores& capture_scores) const {
     using Row = typename S::template Row<W>;
     const ColumnMasks& masks = top_.map->masks();
     if (rules_.losing) reward_having_no_move(army, best);
@@ -291,9 +292,9 @@ class CapturePass {
     const Word* const real = masks.real();
     const Word* const occupied = masks.occupied(Square{0});
     const std::size_t words = top_.end;
-    const std::size_t stride = openings.base.rows().size();
-    Row* base = openings.base.at<Row>(row, masks.columns().begin);
-    Bits<W>* open = openings.open.at<Bits<W>>(row, masks.columns().begin);
+    const std::size_t stride = capture_scores.base.rows().size();
+    Row* base = capture_scores.base.at<Row>(row, masks.columns().begin);
+    Bits<W>* open = capture_scores.open.at<Bits<W>>(row, masks.columns().begin);
     for (std::size_t first = 0; first < words; first += W, base += stride, open += stride) {
       if constexpr (W > 1) {
         // The strips lie too far apart for the processor to foresee these writes.
@@ -323,11 +324,11 @@ class CapturePass {
   }
 
   template <int W>
-  void write_no_army(ArmyIndex row, const Openings& openings) const {
+  void write_no_army(ArmyIndex row, const CaptureScores& capture_scores) const {
     const IndexRange columns = top_.map->masks().columns();
     for (ArmyIndex column = columns.begin; column < columns.end; column += 64 * W) {
-      *openings.base.at<typename S::template Row<W>>(row, column) = S::no_positions(~Bits<W>{});
-      *openings.open.at<Bits<W>>(row, column) = {};
+      *capture_scores.base.at<typename S::template Row<W>>(row, column) = S::no_positions(~Bits<W>{});
+      *capture_scores.open.at<Bits<W>>(row, column) = {};
     }
   }
 

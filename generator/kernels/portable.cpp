@@ -1,5 +1,5 @@
-#include "crownhead/generator/kernels/prelude.hpp"
+#include "generator/kernels/prelude.hpp"
 
 #define CROWNHEAD_VECTOR_BYTES 16
 #define CROWNHEAD_MAKE_KERNELS portable_kernels
-#include "crownhead/generator/kernels/all.inl"
+#include "generator/kernels/all.inl"

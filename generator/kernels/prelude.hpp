@@ -14,8 +14,8 @@
 #include <immintrin.h>
 #endif
 
-#include "crownhead/compression/bit_moves.hpp"
-#include "crownhead/generator/kernels.hpp"
+#include "compression/bit_moves.hpp"
+#include "generator/kernels/kernels.hpp"
 
 #define CROWNHEAD_PRAGMA(text) _Pragma(#text)
 #if defined(__clang__)

@@ -2,7 +2,7 @@
 
 /// Calls `visit(slice number, slice, first king rank, end king rank)` for the rows of a part that hold armies.
 template <class Visit>
-CROWNHEAD_INLINE void for_each_slice(const BlockHalf& half, IndexRange rows, Visit visit) {
+CROWNHEAD_INLINE void for_each_slice(const CrossingHalf& half, IndexRange rows, Visit visit) {
   const std::span<const Axis::Slice> slices = half.axis.slices();
   const ArmyIndex size = half.axis.slice_size();
   for (std::size_t number = half.tile.first_slice + (rows.begin - half.tile.places.begin) / size;
@@ -14,13 +14,13 @@ CROWNHEAD_INLINE void for_each_slice(const BlockHalf& half, IndexRange rows, Vis
 }
 
 template <class S, int W>
-void begin_rows(const S& scale, const BlockHalf& half, StripPart part) {
+void begin_rows(const S& scale, const CrossingHalf& half, StripPart part) {
   using Row = typename S::template Row<W>;
   for_each_slice(half, part.rows,
                  [&](std::size_t number, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
                    const ArmyIndex first_row = slice.begin + first;
-                   Row* const base = half.openings.base.at<Row>(first_row, part.column);
-                   const Bits<W>* const open = half.openings.open.at<Bits<W>>(first_row, part.column);
+                   Row* const base = half.capture_scores.base.at<Row>(first_row, part.column);
+                   const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(first_row, part.column);
                    for (const ManMoves::Exit& exit : half.man_moves.of(number).exits) {
                      const Row* const targets = exit.sheet->at<Row>(exit.slice_begin, part.column);
                      const auto step_to = [&](std::uint32_t row, std::uint32_t target) {
@@ -37,8 +37,8 @@ void begin_rows(const S& scale, const BlockHalf& half, StripPart part) {
                      }
                    }
                  });
-  const Row* const base = half.openings.base.at<Row>(part.rows.begin, part.column);
-  const Bits<W>* const open = half.openings.open.at<Bits<W>>(part.rows.begin, part.column);
+  const Row* const base = half.capture_scores.base.at<Row>(part.rows.begin, part.column);
+  const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(part.rows.begin, part.column);
   Row* const result = half.result.at<Row>(part.rows.begin, part.column);
   for (std::size_t row = 0, rows = part.rows.size(); row < rows; ++row) {
     result[row] = scale.back_up(S::join(base[row], S::draws(open[row])));
@@ -75,11 +75,11 @@ class Passage {
 };
 
 template <class S, int W, bool Flying>
-void sweep_rows(const S scale, const BlockHalf& half, StripPart part, Changes* changes, Passage<W>* passage) {
+void sweep_rows(const S scale, const CrossingHalf& half, StripPart part, Changes* changes, Passage<W>* passage) {
   using Row = typename S::template Row<W>;
   const ArmyIndex origin = part.rows.begin;
-  const Row* const base = half.openings.base.at<Row>(origin, part.column);
-  const Bits<W>* const open = half.openings.open.at<Bits<W>>(origin, part.column);
+  const Row* const base = half.capture_scores.base.at<Row>(origin, part.column);
+  const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(origin, part.column);
   Row* const result = half.result.at<Row>(origin, part.column);
   Bits<W>* const changed = half.changed.at<Bits<W>>(origin, part.column);
   const Row* const tile = half.after.at<Row>(half.tile.places.begin, part.column);

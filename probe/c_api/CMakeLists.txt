@@ -5,7 +5,7 @@ set_target_properties(crownhead_c PROPERTIES OUTPUT_NAME crownhead EXPORT_NAME c
                                              PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/crownhead.h")
 target_include_directories(crownhead_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_definitions(crownhead_c PRIVATE CROWNHEAD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(crownhead_c PRIVATE crownhead::probe fmt::fmt)
+target_link_libraries(crownhead_c PRIVATE crownhead_probe fmt::fmt)
 
 if(APPLE)
   target_link_options(crownhead_c PRIVATE "LINKER:-exported_symbol,_crownhead_*")

@@ -10,7 +10,7 @@
 
 #include "crownhead/generator/options.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/python/batch.hpp"
+#include "python/batch.hpp"
 
 namespace crownhead::python {
 

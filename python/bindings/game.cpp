@@ -5,8 +5,8 @@
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/svg_diagram.hpp"
 #include "crownhead/notation/text_diagram.hpp"
-#include "crownhead/python/bindings/bindings.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "python/bindings/bindings.hpp"
 
 namespace crownhead::python {
 namespace {

@@ -1,11 +1,11 @@
 // Work that may take long. Python runs it on a thread of its own, and watches and stops it through a Control.
 
-#include "crownhead/generator/on_demand.hpp"
+#include "crownhead/analysis/find.hpp"
+#include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/notation/move_text.hpp"
-#include "crownhead/notation/text.hpp"
-#include "crownhead/python/bindings/bindings.hpp"
 #include "crownhead/search/search.hpp"
-#include "crownhead/verify/find.hpp"
+#include "platform/text.hpp"
+#include "python/bindings/bindings.hpp"
 
 namespace crownhead::python {
 namespace {

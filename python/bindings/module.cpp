@@ -1,5 +1,5 @@
-#include "crownhead/python/bindings/bindings.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "python/bindings/bindings.hpp"
 
 namespace crownhead::python {
 namespace {

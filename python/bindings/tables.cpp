@@ -2,7 +2,7 @@
 
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/python/bindings/bindings.hpp"
+#include "python/bindings/bindings.hpp"
 
 namespace crownhead::python {
 namespace {

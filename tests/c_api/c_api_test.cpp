@@ -1,14 +1,16 @@
 #include <crownhead.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <thread>
 
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/notation/move_text.hpp"
-#include "crownhead/notation/text.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "platform/text.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead {
 namespace {

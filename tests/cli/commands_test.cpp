@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "crownhead/tests/support/support.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -1,11 +1,11 @@
 #include <random>
 
-#include "crownhead/compression/bit_moves.hpp"
-#include "crownhead/compression/block_codec.hpp"
-#include "crownhead/compression/block_grid.hpp"
-#include "crownhead/compression/stored_cells.hpp"
+#include "compression/bit_moves.hpp"
+#include "compression/codecs/block_codec.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "indexing/block_grid.hpp"
+#include "indexing/stored_cells.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -1,17 +1,16 @@
-#include "crownhead/explorer/api.hpp"
+#include "explorer/api.hpp"
 
 #include <atomic>
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "crownhead/explorer/json.hpp"
+#include "analysis/answer_json.hpp"
 #include "crownhead/notation/rule_file.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 namespace {
 
-using explorer::Json;
 using Parameters = std::multimap<std::string, std::string>;
 
 struct Api {

@@ -1,7 +1,8 @@
 #include <cmath>
 
 #include "crownhead/notation/svg_diagram.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 namespace {

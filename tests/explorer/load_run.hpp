@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "crownhead/explorer/json.hpp"
+#include "analysis/answer_json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "http_client.hpp"
 
@@ -48,9 +48,9 @@ inline std::vector<LoadCase> load_cases(const Tablebase& tablebase, int pieces, 
   std::vector<LoadCase> cases;
   while (cases.size() < count) {
     const Position position = random_ending(variant, pieces, random);
-    const explorer::Answer answer{position, tablebase.probe(position), rated_moves(tablebase, position)};
-    cases.push_back({get_request(api + "?fen=" + to_fen(variant, position)), 200,
-                     explorer::answer_json(variant, answer).dump() + '\n'});
+    const Answer answer{position, tablebase.probe(position), rated_moves(tablebase, position)};
+    cases.push_back(
+        {get_request(api + "?fen=" + to_fen(variant, position)), 200, answer_json(variant, answer).dump() + '\n'});
     if (cases.size() % 8 == 7) cases.push_back(bad[cases.size() / 8 % bad.size()]);
   }
   return cases;

@@ -1,8 +1,10 @@
-#include "crownhead/explorer/server.hpp"
+#include "explorer/server.hpp"
 
-#include "crownhead/explorer/api.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "explorer/api.hpp"
 #include "load_run.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 // The system's cpp-httplib is not instrumented, so the thread sanitizer misses the guards of its static variables.
 extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
@@ -61,7 +63,7 @@ TEST_CASE("Requests past a limit, or malformed, get a JSON error and end the con
     const HttpResponse response = served.ask(request);
     CHECK(response.status == status);
     CHECK(response.closes());
-    CHECK(explorer::Json::parse(response.body)["status"] == status);
+    CHECK(Json::parse(response.body)["status"] == status);
   }
   CHECK(served.ask(get_request("/")).status == 200);
 }

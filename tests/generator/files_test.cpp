@@ -1,9 +1,10 @@
 #include <thread>
 
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/generator/journal.hpp"
-#include "crownhead/generator/on_demand.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "generator/storage/journal.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead::test {
 namespace {
@@ -155,7 +156,7 @@ TEST_CASE("Compact tables are smaller, answer every position alike, and convert 
   CHECK(files_in(folder.path()) == standard_files);
 }
 
-TEST_CASE("A compact folder can grow, and stays compact when tables are built on demand", "[generator]") {
+TEST_CASE("A compact folder can grow, and stays compact when forms are kept", "[generator]") {
   const Variant english = variant_named("english");
   const auto compact_plan = [&](const TempFolder& folder, const char* material) {
     return make_plan(folder.path(), english, {.materials = {parse_material(english, material)}, .compact = true});
@@ -165,7 +166,7 @@ TEST_CASE("A compact folder can grow, and stays compact when tables are built on
   generate(compact_plan(at_once, "KMvKK"));
   generate(compact_plan(in_steps, "KKvKK"));
   const Tablebase tablebase(in_steps.path(), english);
-  OnDemand(tablebase, {}).require({{parse_material(english, "KMvKK")}});
+  generate(make_plan(in_steps.path(), english, {.materials = {parse_material(english, "KMvKK")}, .keep_forms = true}));
   CHECK(tablebase.summary({parse_material(english, "KKvKK")}).compact);
   generate(compact_plan(in_steps, "KMvKK"));
   CHECK(files_in(in_steps.path()) == files_in(at_once.path()));
@@ -186,19 +187,6 @@ TEST_CASE("Ten English pieces can be planned, but not built in a gigabyte", "[ge
   const Plan plan = make_plan(folder.path(), english, {materials_up_to(english, 10)});
   CHECK(plan.cost().positions > 30'000'000'000'000);
   CHECK_THROWS_AS(generate(plan, {.memory = 1 << 30}), LimitExceeded);
-}
-
-TEST_CASE("Small tables are built on demand, and large ones are priced", "[generator]") {
-  const TempFolder folder;
-  const Variant english = variant_named("english");
-  const Tablebase tablebase(folder.path(), english);
-  OnDemand tables(tablebase, {});
-  const auto ask = [&](const char* fen) {
-    return tables.answer([&] { return tablebase.wdl(parse_fen(english, fen)); });
-  };
-  CHECK(ask("W:WK19,K23:B12,K28") == Outcome::win);
-  CHECK_THROWS_WITH(ask("W:W12,14,21,31:B1,2,3,K30"),
-                    ContainsSubstring("crownhead generate MMMMvKMMM --dir") && ContainsSubstring("of memory"));
 }
 
 }  // namespace crownhead::test

@@ -2,12 +2,13 @@
 #include <random>
 
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/generator/parallel.hpp"
 #include "crownhead/notation/rule_file.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/tests/support/support.hpp"
 #include "crownhead/verify/reference_solver.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <random>
 
-#include "crownhead/indexing/column_masks.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "indexing/column_masks.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 

@@ -1,8 +1,8 @@
 #include "../../fuzz/text_properties.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/tests/notation/mutation.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/notation/mutation.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead {
 namespace {

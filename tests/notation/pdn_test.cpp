@@ -1,7 +1,7 @@
 #include "../../fuzz/text_properties.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/tests/notation/mutation.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/notation/mutation.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead {
 namespace {
@@ -176,7 +176,7 @@ TEST_CASE("Random games of every variant are written and read back", "[pdn]") {
 }
 
 TEST_CASE("A damaged book keeps most of its games", "[pdn]") {
-  const std::string book = test::read_file(test::source_folder() / "tests/books/problems.pdn");
+  const std::string book = test::read_file(test::source_folder() / "tests/data/problems.pdn");
   const Variant& english = fuzz::sample_variants().front();
   REQUIRE(fuzz::check_pdn_properties(english, book) == 7);
   std::mt19937 random(4);

@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
-#include "crownhead/generator/batch_on_demand.hpp"
-#include "crownhead/tests/notation/mutation.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "crownhead/analysis/batch_on_demand.hpp"
+#include "tests/notation/mutation.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead {
 namespace {

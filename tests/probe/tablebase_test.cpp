@@ -7,8 +7,9 @@
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/tests/support/support.hpp"
 #include "crownhead/verify/reference_solver.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead::test {
 namespace {

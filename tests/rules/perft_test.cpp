@@ -1,5 +1,5 @@
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 

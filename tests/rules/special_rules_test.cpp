@@ -1,11 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/support/support.hpp"
 
 namespace crownhead::test {
 namespace {

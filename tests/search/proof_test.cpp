@@ -1,11 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>
 
 #include "crownhead/search/search.hpp"
-#include "crownhead/tests/search/positions.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/search/positions.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 // Whatever the search calls certain is held against tables that it has not seen.
 

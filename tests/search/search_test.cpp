@@ -6,8 +6,10 @@
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/tests/search/positions.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "tests/search/positions.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead {
 namespace {

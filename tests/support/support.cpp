@@ -1,19 +1,13 @@
-#include "crownhead/tests/support/support.hpp"
-
-#include <fmt/core.h>
-#include <sys/wait.h>
+#include "tests/support/support.hpp"
 
 #include <cstdlib>
 #include <fstream>
 #include <set>
 #include <sstream>
 
-#include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/rule_file.hpp"
-#include "crownhead/notation/text.hpp"
 
 namespace crownhead::test {
-namespace {
 
 std::vector<std::string> split(const std::string& text, char separator) {
   std::vector<std::string> parts;
@@ -21,8 +15,6 @@ std::vector<std::string> split(const std::string& text, char separator) {
   for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
   return parts;
 }
-
-}  // namespace
 
 TempFolder::TempFolder() {
   std::string name = (std::filesystem::temp_directory_path() / "crownhead-test-XXXXXX").string();
@@ -36,8 +28,6 @@ TempFolder::~TempFolder() {
 }
 
 std::filesystem::path source_folder() { return CROWNHEAD_SOURCE_DIR; }
-std::filesystem::path program_path() { return CROWNHEAD_PROGRAM; }
-
 std::string read_file(const std::filesystem::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path.string());
@@ -74,35 +64,6 @@ std::vector<Variant> every_variant() {
     variants.push_back(load_variant(file.string()));
   }
   return variants;
-}
-
-Tablebase shared_tables(const Variant& variant, const Request& request) {
-  static const TempFolder folder;
-  generate(make_plan(folder.path(), variant, request));
-  return {folder.path(), variant};
-}
-
-Tablebase shared_tables(const Variant& variant, int pieces, bool distances) {
-  return shared_tables(variant, {materials_up_to(variant, pieces), distances, distances});
-}
-
-std::vector<std::string> Finished::lines() const { return split(out, '\n'); }
-
-Finished run_shell(const std::string& line, const std::string& input) {
-  const TempFolder scratch;
-  write_file(scratch.path() / "in", input);
-  const std::string command =
-      fmt::format("export CROWNHEAD={0} CROWNHEAD_DIR={1}/tables; ( {2}\n) <{1}/in >{1}/out 2>{1}/err",
-                  shell_word(program_path().string()), shell_word(scratch.path().string()), line);
-  const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(scratch.path() / "out"),
-          read_file(scratch.path() / "err")};
-}
-
-Finished run_crownhead(const std::vector<std::string>& arguments, const std::string& input) {
-  std::string line = "\"$CROWNHEAD\"";
-  for (const std::string& argument : arguments) line += ' ' + shell_word(argument);
-  return run_shell(line, input);
 }
 
 }  // namespace crownhead::test

@@ -13,10 +13,9 @@ using Catch::Matchers::ContainsSubstring;
 inline auto ContainsSubstring(const std::string& text) { return Catch::Matchers::Contains(text); }
 #endif
 
-#include "crownhead/generator/plan.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "crownhead/rules/errors.hpp"
 
 namespace crownhead::test {
 
@@ -41,9 +40,10 @@ class TempFolder {
 };
 
 [[nodiscard]] std::filesystem::path source_folder();
-[[nodiscard]] std::filesystem::path program_path();
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, const std::string& contents);
+
+[[nodiscard]] std::vector<std::string> split(const std::string& text, char separator);
 
 /// The rows of a file in tests/data, by the names in its header line.
 using Row = std::map<std::string, std::string>;
@@ -51,23 +51,5 @@ using Row = std::map<std::string, std::string>;
 
 /// Every built-in variant, its losing game, and every rule file in data/rules.
 [[nodiscard]] std::vector<Variant> every_variant();
-
-/// Builds what is missing in a folder that lasts as long as the test program, and opens it.
-/// The folder may hold more than was asked for; use a TempFolder to test what happens without a table.
-[[nodiscard]] Tablebase shared_tables(const Variant& variant, const Request& request);
-[[nodiscard]] Tablebase shared_tables(const Variant& variant, int pieces, bool distances = false);
-
-struct Finished {
-  int status;  ///< 128 + the signal, if it was killed
-  std::string out;
-  std::string err;
-
-  [[nodiscard]] std::vector<std::string> lines() const;
-};
-
-/// Runs the crownhead program to its end. Its default folder is an empty one of its own.
-[[nodiscard]] Finished run_crownhead(const std::vector<std::string>& arguments, const std::string& input = "");
-/// Runs a line of sh, in which $CROWNHEAD is the program.
-[[nodiscard]] Finished run_shell(const std::string& line, const std::string& input = "");
 
 }  // namespace crownhead::test

@@ -1,10 +1,13 @@
-#include "crownhead/verify/verify.hpp"
+#include "crownhead/verify/verifier.hpp"
 
-#include "crownhead/compression/block_grid.hpp"
-#include "crownhead/compression/stored_cells.hpp"
-#include "crownhead/compression/table_file.hpp"
+#include "compression/table_file.hpp"
+#include "crownhead/analysis/filter.hpp"
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/tests/support/support.hpp"
+#include "indexing/block_grid.hpp"
+#include "indexing/stored_cells.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,0 +1,132 @@
+#include "crownhead/analysis/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "crownhead/rules/move_generator.hpp"
+#include "platform/text.hpp"
+#include "probe/generate_command.hpp"
+
+namespace crownhead {
+namespace {
+
+Judgement judge_placements(const Variant& variant, const PlacementClaim& claim) {
+  std::uint64_t placements = 0;
+  for (const Material material : claim.materials) placements += position_count(variant, material);
+  return {placements == claim.placements ? ClaimVerdict::confirmed : ClaimVerdict::refuted,
+          count_text(placements) + " placements"};
+}
+
+/// All that a claim is known to need, given the first table that was found missing, so that one command does it.
+std::vector<TableId> tables_for_claim(const Claim& claim, TableId missing) {
+  std::vector<Material> materials{missing.material};
+  std::vector<Metric> metrics{missing.metric};
+  if (const auto* const set = std::get_if<SetClaim>(&claim.about)) {
+    materials = set->materials;
+    if (set->max_plies || set->longest || set->longest_at_least) metrics.push_back(set->where.metric);
+  } else if (const auto* const play = std::get_if<PlayClaim>(&claim.about)) {
+    if (play->position.piece_count() <= max_pieces) materials = {Material::of(play->position)};
+    if (play->dtw || play->passes_through) metrics.push_back(Metric::dtw);
+    if (play->dtc) metrics.push_back(Metric::dtc);
+  }
+  std::vector<TableId> tables;
+  for (const Material material : materials) {
+    for (const Metric metric : metrics) {
+      if (std::ranges::count(tables, TableId{material, metric}) == 0) tables.push_back({material, metric});
+    }
+  }
+  return tables;
+}
+
+Judgement unknown_for_want_of(const Tablebase& tablebase, std::vector<TableId> tables) {
+  Request request;
+  for (const TableId table : tables) {
+    request.materials.push_back(table.material);
+    request.dtw |= table.metric == Metric::dtw;
+    request.dtc |= table.metric == Metric::dtc;
+  }
+  const Cost cost = make_plan(tablebase.folder(), tablebase.variant(), request).cost();
+  std::string command = generate_command(tablebase.folder(), tablebase.variant(), tables);
+  return {.verdict = ClaimVerdict::unknown,
+          .reason = fmt::format("its tables take about {} of CPU time, {} of memory and {} of disk",
+                                duration_text(cost.cpu_seconds), bytes_text(cost.memory), bytes_text(cost.disk)),
+          .needs = std::move(tables),
+          .command = std::move(command)};
+}
+
+/// best_line() breaks ties by dtc where it can. This takes the first move, so it is the same with or without that.
+Line line_by_dtw(const Tablebase& tablebase, Position position) {
+  Line best = best_line(tablebase, position);
+  Line line{best.outcome};
+  for (std::size_t left = best.moves.size(); left > 0; --left) {
+    const MoveList moves = legal_moves(tablebase.variant(), position);
+    const Outcome reply = reversed(tablebase.wdl(position));
+    const Move* const next = std::ranges::find_if(moves, [&](const Move& move) {
+      const Value value = tablebase.probe(play(position, move));
+      return value.wdl == reply && value.dtw && value.dtw->count == left - 1;
+    });
+    if (next == moves.end()) return best;
+    line.moves.push_back(*next);
+    position = play(position, *next);
+  }
+  return line;
+}
+
+}  // namespace
+
+struct ClaimJudge::OpenVariant {
+  OpenVariant(const std::filesystem::path& folder, const Variant& variant, const OnDemandOptions& options)
+      : tablebase(folder, variant), tables(tablebase, options) {}
+
+  Tablebase tablebase;
+  OnDemand tables;
+};
+
+ClaimJudge::ClaimJudge(std::filesystem::path folder, OnDemandOptions options)
+    : folder_(std::move(folder)), options_(std::move(options)) {}
+ClaimJudge::~ClaimJudge() = default;
+
+ClaimJudge::OpenVariant& ClaimJudge::open(const Variant& variant) {
+  if (!open_ || open_->tablebase.variant().source() != variant.source() ||
+      open_->tablebase.variant().rules() != variant.rules()) {
+    open_ = std::make_unique<OpenVariant>(folder_, variant, options_);
+  }
+  return *open_;
+}
+
+const Tablebase& ClaimJudge::tablebase(const Variant& variant) { return open(variant).tablebase; }
+
+Judgement ClaimJudge::judge(const Claim& claim) {
+  if (const auto* const counted = std::get_if<PlacementClaim>(&claim.about)) {
+    return judge_placements(claim.variant, *counted);
+  }
+  OpenVariant& at_hand = open(claim.variant);
+  const auto question = [&] {
+    const auto* const play = std::get_if<PlayClaim>(&claim.about);
+    return play != nullptr ? judge_play(at_hand.tablebase, *play)
+                           : judge_set(at_hand.tablebase, std::get<SetClaim>(claim.about), options_.generate.threads);
+  };
+  try {
+    try {
+      return at_hand.tables.answer(question);
+    } catch (const TablesNeeded& needed) {
+      return unknown_for_want_of(at_hand.tablebase, tables_for_claim(claim, needed.table));
+    }
+  } catch (const LimitExceeded& limit) {
+    return {ClaimVerdict::unknown, limit.what()};
+  }
+}
+
+std::optional<Line> ClaimJudge::best_play(const Variant& variant, const Position& position) {
+  OpenVariant& at_hand = open(variant);
+  try {
+    return at_hand.tables.answer([&] { return line_by_dtw(at_hand.tablebase, position); });
+  } catch (const TablesNeeded&) {
+    return std::nullopt;
+  } catch (const LimitExceeded&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace crownhead

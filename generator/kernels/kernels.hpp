@@ -1,0 +1,126 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "compression/codecs/block_codec.hpp"
+#include "compression/tally.hpp"
+#include "crownhead/platform/instruction_set.hpp"
+#include "generator/solver/capture_map.hpp"
+#include "generator/solver/capture_ranks.hpp"
+#include "generator/solver/king_moves.hpp"
+#include "generator/solver/man_moves.hpp"
+
+// The solver's inner loops. They are written once, in kernels/, and compiled for each instruction set and scale.
+// In all of them the rows are the armies of the side to move.
+
+namespace crownhead {
+
+/// All that the captures of one side lead to.
+struct CaptureSetting {
+  /// What is left of the victims' force after a capture.
+  struct Rest {
+    const CaptureMap* map = nullptr;
+    std::array<const WholeTable*, 2> table{};  ///< without and with a man crowned by the capture
+  };
+
+  const Axis* movers;
+  const Axis* crowned;  ///< null where no man can be crowned
+  Force victims;
+  CaptureRanks ranks;
+  std::array<std::array<Rest, max_pieces>, max_pieces> rest{};  ///< by kings and men
+  std::array<const LastPieceTargets*, 2> last_piece{};          ///< by its kind
+};
+
+/// A rectangle of one side's positions before its steps are looked at.
+struct CaptureScores {
+  Grid base;  ///< what the mover has in hand; in a cell without a position, a mark that backs up to 0
+  Grid open;  ///< a bit a cell: it holds a position in which steps are legal
+  int strip;  ///< of the columns
+
+  CaptureScores(Workspace& workspace, IndexRange rows, IndexRange columns, int strip_columns, Scale scale)
+      : base(workspace, rows, columns, chunk_bytes(scale)), open(workspace, rows, columns, 8), strip(strip_columns) {}
+};
+
+/// Which of 64 rows of a strip have changed since they were last handed to the opponent.
+struct Changes {
+  static constexpr std::uint32_t everything = 1U << 30;
+
+  std::uint64_t rows = 0;
+  std::uint32_t cells = 0;
+};
+
+/// One side's half of a crossing: a tile of its armies against a tile of the opponent's.
+struct CrossingHalf {
+  const Axis& axis;
+  const Axis* crowned;
+  const Axis::Tile& tile;
+  const KingMoves& king_moves;
+  const ManMoves& man_moves;
+  const ColumnMasks* masks;  ///< of the opponent's tile; flying kings only
+  const CaptureScores& capture_scores;
+  const Sheet& after;   ///< the positions that this side's steps lead to
+  const Grid& result;   ///< this side's positions, as the opponent values them
+  const Grid& changed;  ///< a bit a cell, for the rows named in Changes
+};
+
+/// Some rows of one strip, beginning and ending on a strip of the rows' own axis.
+struct StripPart {
+  IndexRange rows;
+  ArmyIndex column;
+};
+
+/// How a kernel reads and writes scores.
+struct Scoring {
+  Scale scale;
+  Metric metric;
+  int step_limit;  ///< distances from here on do not fit the scale
+};
+
+class Kernels {
+ public:
+  virtual ~Kernels() = default;
+
+  /// Pairs the columns in `holders` with those of `smaller` that leave the square empty, from `first` on.
+  /// Writes the segments to the front of `segments`, and the number before each word, and in all, to `first_of_word`.
+  virtual void pair_columns(std::span<const std::uint64_t> holders, const ColumnMasks& smaller, Square square,
+                            ArmyIndex first, std::vector<Segment>& segments, std::uint32_t* first_of_word) const = 0;
+
+  /// Fills the scores of these rows, in the map's columns, from the captures and from having no move.
+  virtual void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
+                             const CaptureScores& capture_scores) const = 0;
+
+  /// Adds the steps that leave the tile to the base, and starts the result with the rest counted as draws.
+  virtual void begin_crossing(const CrossingHalf& half, StripPart part) const = 0;
+
+  /// One ply: takes each row's best successor. `changes` is for the part's first 64 rows.
+  virtual void sweep(const CrossingHalf& half, StripPart part, Changes* changes) const = 0;
+
+  /// Transposes what has changed in a result into the opponent's sheet. With null `changes`, everything.
+  virtual void hand_over(const Grid& result, const Grid* changed, int strip, StripPart part, const Changes* changes,
+                         const Sheet& sheet, int sheet_strip) const = 0;
+
+  /// Compresses one block of the file and counts its values, except the wins of a wdl table and the draws of another.
+  virtual EncodedBlock encode(const Grid& result, const CaptureScores& capture_scores, StripPart block,
+                              Tally& tally) const = 0;
+
+  /// The reverse: turns the block's base into its result, in place.
+  virtual void decode(const EncodedBlock& encoded, const CaptureScores& capture_scores, StripPart block) const = 0;
+
+  virtual void copy_rows(const Sheet& sheet, int strip, IndexRange rows, const WholeTable& whole) const = 0;
+};
+
+[[nodiscard]] std::unique_ptr<Kernels> portable_kernels(const Variant& variant, Scoring scoring);
+[[nodiscard]] std::unique_ptr<Kernels> avx2_kernels(const Variant& variant, Scoring scoring);
+[[nodiscard]] std::unique_ptr<Kernels> avx512_kernels(const Variant& variant, Scoring scoring);
+
+[[nodiscard]] inline std::unique_ptr<Kernels> make_kernels([[maybe_unused]] InstructionSet set, const Variant& variant,
+                                                           Scoring scoring) {
+#if defined(__x86_64__)
+  if (set == InstructionSet::avx512) return avx512_kernels(variant, scoring);
+  if (set == InstructionSet::avx2) return avx2_kernels(variant, scoring);
+#endif
+  return portable_kernels(variant, scoring);
+}
+
+}  // namespace crownhead

@@ -1,0 +1,149 @@
+#include "crownhead/generator/plan.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "compression/table_file.hpp"
+#include "crownhead/platform/parallel.hpp"
+#include "generator/plan/estimate.hpp"
+
+namespace crownhead {
+namespace {
+
+/// The pairs that one capture or one crowning leads to. All others follow from these.
+std::set<Material> next_pairs(const Variant& variant, Material pair) {
+  std::set<Material> next;
+  for (const auto& [own, other] : materials_of(pair)) {
+    if (own.men > 0 && variant.has_kings()) next.insert(pair_of({own.crowned(), other}));
+    for (const Piece piece : {Piece::man, Piece::king}) {
+      if (own.size() > 1 && own.count(piece) > 0) next.insert(pair_of({own.without(piece), other}));
+    }
+  }
+  return next;
+}
+
+void add_with_needs(const Variant& variant, Material pair, std::set<Material>& pairs) {
+  if (!pairs.insert(pair).second) return;
+  require_indexable(variant, pair);
+  for (const Material next : next_pairs(variant, pair)) add_with_needs(variant, next, pairs);
+}
+
+std::optional<Form> form_of(const std::filesystem::path& folder, const Variant& variant, TableId table) {
+  const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
+  return file ? std::optional(TableFile(*file, variant, table).form()) : std::nullopt;
+}
+
+/// How many of a pair's tables are in each state.
+struct PairState {
+  int missing = 0;
+  int standard = 0;
+  int compact = 0;
+
+  PairState(const Plan& plan, TableId pair) {
+    for (const Material material : materials_of(pair.material)) {
+      const std::optional<Form> form = form_of(plan.folder, plan.variant, {material, pair.metric});
+      ++(!form ? missing : form == Form::standard ? standard : compact);
+    }
+  }
+};
+
+void add_job(Plan& plan, TableId pair) {
+  Job job{pair, {}, estimate_cost(plan.variant, pair)};
+  for (const Material next : next_pairs(plan.variant, pair.material)) job.needs.push_back({next, pair.metric});
+  if (pair.metric != Metric::wdl) job.needs.push_back({pair.material, Metric::wdl});
+  plan.jobs.push_back(std::move(job));
+}
+
+/// The solver reads standard tables only. Solving a pair again is the quickest way back from the compact form.
+void plan_outcomes(Plan& plan, const std::vector<Material>& pairs) {
+  const Request& request = plan.request;
+  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc;
+  std::map<Material, PairState> states;
+  std::set<Material> read;
+  for (const Material pair : pairs) {
+    if (states.try_emplace(pair, plan, TableId{pair}).first->second.missing > 0)
+      add_with_needs(plan.variant, pair, read);
+  }
+  for (const Material pair : pairs) {
+    const PairState& state = states.at(pair);
+    const bool solve = state.missing > 0 || (state.compact > 0 && (expand || read.contains(pair)));
+    if (solve) add_job(plan, {pair});
+    if (request.compact ? solve || state.standard > 0 : solve && state.compact > 0 && !expand) {
+      plan.compactions.push_back({{pair}, {}, estimate_compaction(plan.variant, pair)});
+    }
+  }
+}
+
+}  // namespace
+
+Material pair_of(Material material) {
+  const auto key = [](Force force) { return std::tuple(force.men, force.kings); };
+  return key(material.mover) >= key(material.waiter) ? material : material.swapped();
+}
+
+std::vector<Material> materials_of(Material pair) {
+  if (pair == pair.swapped()) return {pair};
+  return {pair, pair.swapped()};
+}
+
+bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table) {
+  return form_of(folder, variant, table) == Form::standard;
+}
+
+Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
+  std::set<Material> wanted;
+  for (const Material material : request.materials) add_with_needs(variant, pair_of(material), wanted);
+  // Within one split, a pair comes soon after its crowned relatives, while their sheets are still in memory.
+  std::vector<Material> pairs(wanted.begin(), wanted.end());
+  std::ranges::sort(pairs, {}, [](Material pair) {
+    const Material large_first = pair.mover.size() >= pair.waiter.size() ? pair : pair.swapped();
+    return std::tuple(pair.piece_count(), large_first.mover.size(), large_first.mover.men, large_first.waiter.men);
+  });
+
+  Plan plan{folder, variant, request, {}, {}};
+  plan_outcomes(plan, pairs);
+  for (const Metric metric : {Metric::dtw, Metric::dtc}) {
+    if (!(metric == Metric::dtw ? request.dtw : request.dtc)) continue;
+    for (const Material pair : pairs) {
+      if (PairState(plan, {pair, metric}).missing > 0) add_job(plan, {pair, metric});
+    }
+  }
+  return plan;
+}
+
+Cost Plan::cost() const {
+  Cost sum;
+  std::uint64_t largest_journal = 0;
+  for (const std::vector<Job>* list : {&jobs, &compactions}) {
+    for (const Job& job : *list) {
+      sum.positions += job.cost.positions;
+      sum.cpu_seconds += job.cost.cpu_seconds;
+      sum.disk += job.cost.disk;
+      sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
+      sum.memory = std::max(sum.memory, job.cost.memory);
+      largest_journal = std::max(largest_journal, job.cost.disk);
+    }
+  }
+  sum.disk += largest_journal;
+  return sum;
+}
+
+double Plan::seconds(int threads) const {
+  return cost().cpu_seconds / (threads > 0 ? std::min(threads, available_threads()) : available_threads());
+}
+
+double Plan::critical_share() const {
+  std::map<TableId, double> done_at;
+  double longest = 0;
+  for (const Job& job : jobs) {
+    double start = 0;
+    for (const TableId need : job.needs) start = std::max(start, done_at[need]);
+    done_at[job.pair] = start + job.cost.cpu_seconds;
+    longest = std::max(longest, done_at[job.pair]);
+  }
+  return jobs.empty() ? 0 : longest / cost().cpu_seconds;
+}
+
+}  // namespace crownhead

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstring>
+
+#include "generator/storage/workspace.hpp"
+
+namespace crownhead {
+
+/// What a cell holds while a table is being solved.
+enum class Scale : std::uint8_t {
+  outcomes,         ///< two bits
+  short_distances,  ///< a byte
+  long_distances,   ///< two bytes, for the few tables that outgrow one
+};
+
+/// The bytes that 64 cells take.
+[[nodiscard]] constexpr int chunk_bytes(Scale scale) {
+  return scale == Scale::outcomes ? 16 : scale == Scale::short_distances ? 64 : 128;
+}
+
+/// A rectangle of cells, stored strip after strip, so that the rows of one strip lie together.
+class Grid {
+ public:
+  Grid(Workspace& workspace, IndexRange rows, IndexRange columns, int chunk_bytes)
+      : rows_(rows),
+        columns_(columns),
+        chunk_bytes_(chunk_bytes),
+        buffer_(workspace, rows.size() * columns.size() / 64 * chunk_bytes) {}
+
+  [[nodiscard]] IndexRange rows() const { return rows_; }
+  [[nodiscard]] IndexRange columns() const { return columns_; }
+
+  /// One row's part of the strip that holds `column`; the next rows follow it. A Row is Row::columns wide.
+  template <class Row>
+  [[nodiscard]] Row* at(ArmyIndex row, ArmyIndex column) const {
+    return buffer_.as<Row>() + (column - columns_.begin) / Row::columns * rows_.size() + (row - rows_.begin);
+  }
+
+  /// Copies some rows of a grid with the same columns, in strips of that width, to those from `first_row` on.
+  void copy_rows(const Grid& source, IndexRange rows, ArmyIndex first_row, int strip) const {
+    const std::size_t row_bytes = strip / 64 * chunk_bytes_;
+    for (std::size_t nth = 0; nth < columns_.size() / strip; ++nth) {
+      const auto place = [&](const Grid& grid, ArmyIndex row) {
+        return grid.buffer_.as<std::byte>() + (nth * grid.rows_.size() + row - grid.rows_.begin) * row_bytes;
+      };
+      std::memcpy(place(*this, first_row), place(source, rows.begin), rows.size() * row_bytes);
+    }
+  }
+
+  [[nodiscard]] static std::size_t memory_bytes() { return sizeof(Grid); }
+
+ private:
+  IndexRange rows_;
+  IndexRange columns_;
+  int chunk_bytes_;
+  Buffer buffer_;
+};
+
+/// A solved rectangle as the solver reads it. The rows are the side that has just moved, and a cell says what the
+/// position is worth to *that* side. Cells that hold no position are 0, the worst there is, so that a move onto an
+/// occupied square is never chosen.
+using Sheet = Grid;
+
+/// All sheets of a table in one piece, row after row, which is how captures read the smaller tables.
+class WholeTable {
+ public:
+  WholeTable(Workspace& workspace, ArmyIndex rows, ArmyIndex columns, int chunk_bytes)
+      : words_(columns / 64), buffer_(workspace, rows * words_ * chunk_bytes) {}
+
+  template <class Chunk>
+  [[nodiscard]] Chunk* row(ArmyIndex row) const {
+    return buffer_.as<Chunk>() + row * words_;
+  }
+
+  [[nodiscard]] static std::size_t memory_bytes() { return sizeof(WholeTable); }
+
+ private:
+  std::size_t words_;
+  Buffer buffer_;
+};
+
+}  // namespace crownhead

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "crownhead/indexing/axis.hpp"
+#include "crownhead/indexing/table_id.hpp"
+#include "generator/storage/spare_memory.hpp"
+
+namespace crownhead {
+
+class Workspace;
+
+/// Uninitialised memory that counts against a workspace's limit while it lives.
+class Buffer {
+ public:
+  Buffer(Workspace& workspace, std::size_t bytes);
+  Buffer(Buffer&& other) noexcept
+      : workspace_(other.workspace_), bytes_(other.bytes_), memory_(std::exchange(other.memory_, nullptr)) {}
+  Buffer& operator=(Buffer&&) = delete;
+  ~Buffer();
+
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return reinterpret_cast<T*>(memory_);
+  }
+
+ private:
+  Workspace& workspace_;
+  std::size_t bytes_;
+  std::byte* memory_;
+};
+
+/// The memory of one build: buffers, and a cache of things that can be made again. To stay within its limit it
+/// drops the least recently used things that nobody holds. Safe to use from many threads.
+class Workspace {
+ public:
+  enum class Kind : std::uint8_t { axis, king_moves, capture_map, directory, sheet, arrivals, whole_table };
+
+  struct Key {
+    Kind kind;
+    TableId table;  ///< or a force, as the table's mover
+    int chunk_bytes = 0;
+    ArmyIndex first_row = 0;
+    ArmyIndex first_column = 0;
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+
+  explicit Workspace(std::uint64_t limit) : limit_(limit) {}
+
+  /// The thing under that key, from `make()` if need be. Others who ask for it meanwhile wait.
+  /// T::memory_bytes() tells what it takes beyond its buffers.
+  template <class T, class Make>
+  [[nodiscard]] std::shared_ptr<const T> get(const Key& key, Make make) {
+    const std::shared_ptr<Entry> entry = touch(key);
+    const std::scoped_lock lock(entry->making);
+    if (!entry->thing) {
+      const std::shared_ptr<const T> made = make();
+      entry->thing = made;
+      entry->bytes = made->memory_bytes();
+      charge(entry->bytes);
+    }
+    return {entry, static_cast<const T*>(entry->thing.get())};
+  }
+
+  /// Evicts ahead of time, for a large thing that is counted only once it has been made.
+  void make_room(std::size_t bytes) {
+    charge(bytes);
+    used_ -= bytes;
+  }
+
+  /// Drops the matching things that nobody holds.
+  void drop(const std::function<bool(const Key&)>& unwanted);
+  /// Drops a thing, as soon as nobody holds it.
+  void forget(const Key& key);
+  /// Makes a thing the first to go when room is needed.
+  void demote(const Key& key);
+
+ private:
+  friend class Buffer;
+
+  struct Entry {
+    Entry(Workspace& owner, const Key& name) : workspace(owner), key(name) {}
+    ~Entry() { workspace.used_ -= bytes; }
+
+    Workspace& workspace;
+    Key key;
+    std::mutex making;
+    std::shared_ptr<const void> thing;
+    std::size_t bytes = 0;
+  };
+  using Entries = std::list<std::shared_ptr<Entry>>;
+
+  std::shared_ptr<Entry> touch(const Key& key);
+  Entries::iterator erase(Entries::iterator entry);
+  void charge(std::size_t bytes);
+  std::byte* allocate(std::size_t bytes);
+  bool evict_one();
+
+  std::uint64_t limit_;
+  std::atomic<std::uint64_t> used_ = 0;  ///< spare memory included
+  SpareMemory spare_;
+
+  std::mutex mutex_;
+  std::map<Key, Entries::iterator> by_key_;
+  Entries entries_;  ///< least recently used first
+};
+
+}  // namespace crownhead

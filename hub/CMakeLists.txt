@@ -1,0 +1,1 @@
+crownhead_library(hub USES search LINKS fmt::fmt Threads::Threads)

@@ -1,0 +1,139 @@
+#include "hub/hub_game.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/rules/errors.hpp"
+#include "crownhead/rules/move_generator.hpp"
+#include "platform/text.hpp"
+
+namespace crownhead::hub {
+namespace {
+
+constexpr int frisian_king_run = 3;
+
+/// At least two numbers, between dashes or crosses.
+std::vector<int> numbers_in(std::string_view move) {
+  std::vector<int> numbers;
+  const char* const end = move.data() + move.size();
+  for (const char* at = move.data();; ++at) {
+    const auto [next, fault] = std::from_chars(at, end, numbers.emplace_back());
+    at = next;
+    if (fault == std::errc() && at == end && numbers.size() >= 2) return numbers;
+    if (fault != std::errc() || at == end || (*at != '-' && *at != 'x')) {
+      throw IllegalMove(fmt::format("{} is not a move such as 32-28 or 28x19x23", excerpt(move)));
+    }
+  }
+}
+
+}  // namespace
+
+Game::Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves)
+    : variant_(std::move(variant)), position_(variant_.start()) {
+  if (start.find(':') != std::string_view::npos) {
+    position_ = parse_fen(variant_, start);
+  } else if (!start.empty()) {
+    position_ = parse_board_string(variant_, start);
+    if (numbering == Numbering::pydraughts) {
+      // It calls the side that starts White, and counts moves from a1 where squares have names.
+      const std::string& name = variant_.name();
+      if (name == "english") position_ = turned(variant_.board(), position_);
+      ranks_reversed_ = name == "russian" || name == "brazilian" || name == "turkish";
+    }
+  }
+  std::istringstream words{std::string(moves)};
+  for (std::string word; words >> word;) advance(read_move(word));
+}
+
+void Game::advance(const Move& move) {
+  history_.push_back(position_);
+  position_ = play(position_, move);
+}
+
+int Game::number_of(Square square) const {
+  return ranks_reversed_ ? square.index + 1 : square_number(variant_, square);
+}
+
+std::string Game::text_of(const Move& move) const {
+  std::vector<int> numbers{number_of(move.from), number_of(move.to)};
+  for (const Square square : move.captured) numbers.push_back(number_of(square));
+  std::sort(numbers.begin() + 2, numbers.end());
+  return fmt::format("{}", fmt::join(numbers, move.is_capture() ? "x" : "-"));
+}
+
+std::string Game::text_of(std::span<const Move> line) const {
+  std::string text;
+  for (const Move& move : line) text += (text.empty() ? "" : " ") + text_of(move);
+  return text;
+}
+
+Move Game::read_move(std::string_view text) const {
+  const std::vector<int> numbers = numbers_in(text);
+  const auto has_ends = [&](const Route& route) {
+    return number_of(route.front()) == numbers[0] && number_of(route.back()) == numbers[1];
+  };
+  std::vector<Move> meant;
+  for (const Move& move : legal_moves(variant_, position_)) {
+    // One move may stand for the round trips of several pieces, so its own ends do not settle it.
+    if (std::ranges::none_of(routes_of(variant_, position_, move), has_ends)) continue;
+    std::vector<int> victims;
+    for (const Square square : move.captured) victims.push_back(number_of(square));
+    if (std::is_permutation(victims.begin(), victims.end(), numbers.begin() + 2, numbers.end())) return move;
+    if (numbers.size() == 2) meant.push_back(move);
+  }
+  if (meant.size() == 1) return meant.front();
+  throw IllegalMove(fmt::format("{} is {} in {}", excerpt(text),
+                                meant.empty() ? "not legal" : "ambiguous without its captured squares",
+                                to_fen(variant_, position_)));
+}
+
+/// The king that has made its side's last three moves, none a capture; else no_square.
+Square Game::tired_king() const {
+  if (std::ssize(history_) < 2 * frisian_king_run) return no_square;
+  const Colour side = position_.to_move;
+  Square king = no_square;
+  SquareSet came_from;
+  for (int run = 1; run <= frisian_king_run; ++run) {
+    const Position& before = history_.end()[-2 * run];
+    const Position& after = history_.end()[1 - 2 * run];
+    const SquareSet to = after.army(side).kings - before.army(side).kings;
+    const bool is_king_step = before.army(side).men == after.army(side).men && before.waiter() == after.mover();
+    if (!is_king_step || (run > 1 && to != came_from)) return no_square;
+    if (run == 1) king = to.first();
+    came_from = before.army(side).kings - after.army(side).kings;
+  }
+  return king;
+}
+
+std::vector<Move> Game::playable_moves() const {
+  const MoveList legal = legal_moves(variant_, position_);
+  std::vector<Move> moves(legal.begin(), legal.end());
+  if (variant_.rules().precedence == Precedence::frisian && !position_.mover().men.empty()) {
+    const Square king = tired_king();
+    std::erase_if(moves, [&](const Move& move) { return move.from == king && !move.is_capture(); });
+  }
+  return moves;
+}
+
+void Game::continue_from(const Game& earlier) {
+  if (!history_.empty() || earlier.variant_.rules() != variant_.rules()) return;
+  const auto take_over = [&](std::initializer_list<Position> since) {
+    history_ = earlier.history_;
+    history_.insert(history_.end(), since);
+  };
+  for (const Move& move : legal_moves(variant_, earlier.position_)) {
+    const Position next = play(earlier.position_, move);
+    if (next == position_) return take_over({earlier.position_});
+    for (const Move& reply : legal_moves(variant_, next)) {
+      if (play(next, reply) == position_) return take_over({earlier.position_, next});
+    }
+  }
+}
+
+}  // namespace crownhead::hub

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "crownhead/search/search.hpp"
+#include "hub/hub_game.hpp"
+#include "hub/hub_line.hpp"
+
+namespace crownhead::hub {
+
+/// What a `level` line allows one move.
+struct Level {
+  std::optional<int> depth;
+  std::optional<std::uint64_t> nodes;
+  std::optional<double> seconds = 1;
+
+  /// Throws InvalidInput.
+  [[nodiscard]] static Level of(const Arguments& arguments);
+  [[nodiscard]] bool infinite() const { return !depth && !nodes && !seconds; }
+};
+
+enum class Go : std::uint8_t { think, ponder, analyze };
+
+/// Answers one `go` in the background, with exactly one `done`. The destructor stops it and waits for that.
+class Thinker {
+ public:
+  Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go go, Writer::Duration line_gap);
+
+  void stop() { thread_.request_stop(); }
+  /// The expected move was played: from now on the level's time runs.
+  void ponder_hit();
+  /// Gives a search that will end by itself up to this long to do so.
+  void wait(Writer::Duration patience);
+
+ private:
+  void think(const std::stop_token& stop);
+  [[nodiscard]] SearchResult search(const std::stop_token& stop);
+  [[nodiscard]] std::string info_line(const SearchResult& result) const;
+  /// The level's time, less what sending the answer takes.
+  [[nodiscard]] std::optional<double> seconds() const;
+
+  Searcher& searcher_;
+  Writer& writer_;
+  const Game game_;
+  const Level level_;
+  const Go go_;
+  const Writer::Duration gap_;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool held_;  ///< `done` must wait for `stop` or `ponder-hit`
+  bool done_ = false;
+  std::jthread thread_;
+  std::jthread timer_;
+};
+
+}  // namespace crownhead::hub

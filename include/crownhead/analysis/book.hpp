@@ -1,0 +1,95 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/notation/pdn.hpp"
+
+// Judges the problems and games of a PDN file by the tables.
+
+namespace crownhead {
+
+/// Whether a game's result is the true value of the position that it starts from.
+enum class BookVerdict : std::uint8_t { agrees, refuted, unknown, invalid };
+
+[[nodiscard]] std::string_view name_of(BookVerdict verdict);
+
+/// Something to say about a move.
+struct MoveRemark {
+  enum class Kind : std::uint8_t {
+    mistake,    ///< it changed the result
+    only_move,  ///< there was a choice, and nothing else kept the win or the draw
+    dual,       ///< other moves win too; or draw too, for the side that has to solve a drawn problem
+  };
+
+  Kind kind;
+  std::vector<std::size_t> path;  ///< indices from the main line: move, then variation and move for each level
+  std::uint64_t line;             ///< in the file
+  int ply;                        ///< from 1
+  std::string number;             ///< "3." or "3...", counted from the first move's number
+  std::string move;
+  Position position;                      ///< before the move
+  Outcome before;                         ///< for the player who moves
+  Outcome after;                          ///< likewise
+  std::vector<std::string> alternatives;  ///< the other moves that keep the result, best first
+};
+
+[[nodiscard]] std::string_view name_of(MoveRemark::Kind kind);
+
+/// Where a game's main line stops, if the tables know that position.
+struct GameEnding {
+  Position position;
+  Outcome wdl;
+  std::optional<Outcome> claimed;  ///< the game's result, for the side to move here
+};
+
+struct GameReport {
+  BookVerdict verdict = BookVerdict::unknown;
+  const Variant* variant = nullptr;  ///< belongs to the judge; null if the game names an unknown one
+  bool variant_assumed = false;      ///< neither the game nor the caller named it
+  std::optional<Position> start;
+  std::string result;                   ///< as written
+  std::optional<Outcome> claimed;       ///< for the side to move at the start
+  std::optional<Value> value;           ///< of the start
+  std::vector<std::string> best_moves;  ///< those that keep the start's win or draw
+  std::optional<TableId> missing;       ///< the table for want of which the start has no value
+  std::optional<GameEnding> ending;
+  std::vector<MoveRemark> remarks;
+  std::optional<PdnFault> fault;   ///< why the game is invalid
+  std::vector<PdnFault> warnings;  ///< variations that cannot be played
+};
+
+struct BookOptions {
+  /// Whether the judge's variant holds whatever a game's tags say, or only for games that name none.
+  bool force_variant = false;
+  /// Missing tables of up to this many pieces are built, as far as `on_demand` allows.
+  int build_pieces = 6;
+  OnDemandOptions on_demand;
+};
+
+/// For one thread.
+class BookJudge {
+ public:
+  BookJudge(std::filesystem::path folder, Variant variant, BookOptions options = {});
+  BookJudge(const BookJudge&) = delete;
+  BookJudge& operator=(const BookJudge&) = delete;
+  ~BookJudge();
+
+  /// A bad game or a missing table is a verdict. Throws StorageError for a damaged table or a failed build.
+  [[nodiscard]] GameReport judge(const PdnGame& game);
+
+ private:
+  class Tables;
+  class Examination;
+
+  Tables& tables_for(const Variant& variant);
+
+  std::filesystem::path folder_;
+  Variant variant_;
+  BookOptions options_;
+  std::map<std::string, std::unique_ptr<Tables>> tables_;
+};
+
+}  // namespace crownhead

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "crownhead/analysis/book.hpp"
+
+// A game's report in words.
+
+namespace crownhead {
+
+/// "the claim is that it is a draw, but White wins, by 27-23"
+[[nodiscard]] std::string finding_text(const GameReport& report);
+
+/// "turns a win into a draw; 27-23 wins"
+[[nodiscard]] std::string remark_text(const MoveRemark& remark);
+
+/// What the last position is worth, if that is not the game's result.
+[[nodiscard]] std::optional<std::string> ending_text(const GameReport& report);
+
+/// The game with its report as comments that begin with "crownhead:", in place of any such comments that it had.
+/// A mistake gains ? or ?? and an only move !, unless the move has a mark of its own.
+[[nodiscard]] PdnGame annotated(PdnGame game, const GameReport& report);
+
+}  // namespace crownhead

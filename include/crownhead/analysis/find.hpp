@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+#include "crownhead/analysis/filter.hpp"
+
+namespace crownhead {
+
+enum class FindOrder : std::uint8_t {
+  table,           ///< the quickest; the same on every run
+  longest_first,   ///< by the filter's metric, with draws last
+  shortest_first,  ///< likewise
+};
+
+struct FindOptions {
+  FindOrder order = FindOrder::table;
+  std::optional<std::uint64_t> limit;  ///< the most positions to give
+  int threads = 0;                     ///< 0 for every core
+  std::stop_token stop;                ///< a request to stop throws Cancelled
+  /// The most positions held for sorting. More matches than this cost further passes, not memory.
+  std::size_t sort_buffer = std::size_t{1} << 20;
+};
+
+/// Calls `visit(position, value)` for each position of the material that passes the filter, one call at a time and on
+/// the caller's thread, until it returns false. The memory used does not grow with the number of matches.
+///
+/// InvalidInput and MissingTable are thrown before the first call, so the question may be put to OnDemand::answer.
+void find_positions(const Tablebase& tablebase, Material material, const Filter& filter,
+                    const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options = {});
+
+/// Counts all the positions that pass; the order and the limit play no part. Throws as find_positions does.
+[[nodiscard]] OutcomeCounts count_positions(const Tablebase& tablebase, Material material, const Filter& filter,
+                                            const FindOptions& options = {});
+
+}  // namespace crownhead

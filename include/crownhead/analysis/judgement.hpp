@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crownhead/analysis/claim.hpp"
+
+namespace crownhead {
+
+enum class ClaimVerdict : std::uint8_t { confirmed, refuted, unknown };
+
+[[nodiscard]] constexpr std::string_view name_of(ClaimVerdict verdict) {
+  return verdict == ClaimVerdict::confirmed ? "confirmed" : verdict == ClaimVerdict::refuted ? "refuted" : "unknown";
+}
+
+struct Counterexample {
+  Position position;
+  Outcome wdl;  ///< the truth, for the side to move
+  /// It ends with the refuting move: a move of the side to move, or its try and the reply. Empty if the game is over.
+  std::vector<std::string> refutation;
+};
+
+struct Judgement {
+  static constexpr std::size_t max_counterexamples = 3;
+
+  ClaimVerdict verdict = ClaimVerdict::confirmed;
+  std::string reason;  ///< what was found, in words; may be empty if that is just what was claimed
+  std::vector<Counterexample> counterexamples;
+  std::uint64_t positions = 0;  ///< in a set
+  std::uint64_t against = 0;    ///< those of them that the claim does not fit, leaving out its stated exceptions
+  std::vector<TableId> needs;   ///< if unknown: the tables that would settle it, apart from those behind them
+  std::string command;          ///< builds those
+};
+
+/// Shows why a position is not what was claimed. Throws as Tablebase::probe does.
+[[nodiscard]] Counterexample counterexample_to(const Tablebase& tablebase, const Position& position, Outcome claimed);
+
+/// These throw MissingTable, and otherwise as Tablebase::probe does; the verdict is never unknown.
+[[nodiscard]] Judgement judge_play(const Tablebase& tablebase, const PlayClaim& claim);
+[[nodiscard]] Judgement judge_set(const Tablebase& tablebase, const SetClaim& claim, int threads = 0);
+
+}  // namespace crownhead

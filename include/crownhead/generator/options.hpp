@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+#include "crownhead/indexing/progress.hpp"
+#include "crownhead/platform/instruction_set.hpp"
+
+namespace crownhead {
+
+/// How to run a build. None of this changes a byte of the files.
+struct GenerateOptions {
+  int threads = 0;           ///< 0 for every core
+  std::uint64_t memory = 0;  ///< the most bytes for the whole process; 0 for a safe share of the machine's
+  /// Called often, from any thread but one at a time. It may throw to stop the build.
+  std::function<void(const Progress&)> on_progress;
+  /// A request to stop makes the build throw Cancelled within moments. What is done is kept.
+  std::stop_token stop;
+  /// The best that the processor has, unless a lower one is given.
+  std::optional<InstructionSet> instructions;
+
+  // These let small tables take the paths of large ones.
+  std::uint64_t panel_size = 0;  ///< places a panel; 0 for the usual
+  int short_step_limit = 125;    ///< the distance at which one byte a cell is given up; at most 125
+  bool keep_sheets = true;       ///< false reads every solved sheet back from the disk
+};
+
+}  // namespace crownhead

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "crownhead/indexing/table_id.hpp"
+
+namespace crownhead {
+
+/// The tables that are wanted. Whatever they depend on is built too, and wdl tables always.
+struct Request {
+  std::vector<Material> materials;
+  bool dtw = false;
+  bool dtc = false;
+  /// Make the wdl tables compact. Without it, a request for wdl tables alone turns compact ones back to standard.
+  bool compact = false;
+  /// Leave every table that is there in the form that it has.
+  bool keep_forms = false;
+};
+
+/// What a piece of work is expected to take. docs/scaling.md says how this is estimated.
+struct Cost {
+  std::uint64_t positions = 0;
+  double cpu_seconds = 0;
+  std::uint64_t disk = 0;
+  std::uint64_t least_memory = 0;  ///< below this it cannot run
+  std::uint64_t memory = 0;        ///< from here on, more memory makes it little faster
+};
+
+/// Solving a table together with its swapped one, which it depends on and which depends on it.
+struct Job {
+  TableId pair;                ///< as pair_of() names it
+  std::vector<TableId> needs;  ///< the pairs that must be solved first, whether or not they are already
+  Cost cost;
+};
+
+/// The jobs that are still to do, each after those that it needs.
+struct Plan {
+  std::filesystem::path folder;
+  Variant variant;
+  Request request;
+  std::vector<Job> jobs;
+  std::vector<Job> compactions;  ///< pairs to make compact once all jobs are done
+
+  [[nodiscard]] bool empty() const { return jobs.empty() && compactions.empty(); }
+
+  /// Sums, but for memory, which is that of the most demanding job.
+  [[nodiscard]] Cost cost() const;
+  /// The expected time on the clock; 0 threads means every core.
+  [[nodiscard]] double seconds(int threads) const;
+  /// The share of all work that lies on the longest chain of dependent jobs.
+  [[nodiscard]] double critical_share() const;
+};
+
+/// Looks at what the folder has, and changes nothing. Throws LimitExceeded, and CorruptTable for a damaged file.
+[[nodiscard]] Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request);
+
+/// The one of a material and its swapped one that names the pair: the side with more men comes first, because
+/// patches run along that side, and only its latest few need to stay in memory.
+[[nodiscard]] Material pair_of(Material material);
+
+/// A pair's one or two materials.
+[[nodiscard]] std::vector<Material> materials_of(Material pair);
+
+/// Whether the table is in the folder in the standard form. Throws CorruptTable if its header or directory is damaged.
+[[nodiscard]] bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table);
+
+}  // namespace crownhead

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "crownhead/indexing/progress.hpp"
+#include "crownhead/verify/digest.hpp"
+
+namespace crownhead {
+
+/// docs/verify.md says what each level proves. Each includes the first, and `deep` includes `digests`.
+enum class VerifyLevel : std::uint8_t { checksums, digests, sample, deep };
+
+enum class FaultKind : std::uint8_t {
+  missing,       ///< a table that was asked for, or that another rests on, is not there
+  damaged,       ///< a file fails a checksum or cannot be read
+  unchecked,     ///< the values rest on a table that is missing or damaged
+  wrong_value,   ///< under valid checksums
+  wrong_digest,  ///< the values are not those of the list that they were compared with
+};
+
+[[nodiscard]] std::string_view name_of(FaultKind kind);
+
+struct TableFault {
+  FaultKind kind;
+  std::string message;
+  std::optional<Position> position;
+};
+
+/// How one material's tables fared.
+struct MaterialReport {
+  Material material;
+  std::vector<Metric> metrics;     ///< the files that are there
+  std::uint64_t positions = 0;     ///< whose values were looked at
+  std::uint64_t wrong_values = 0;  ///< a few of them are among the faults
+  Digests digests;                 ///< at the levels `digests` and `deep`
+  int digests_matched = 0;         ///< how many of them are in the list, and the same there
+  std::vector<TableFault> faults;
+
+  [[nodiscard]] bool ok() const { return faults.empty(); }
+};
+
+struct VerifyOptions {
+  VerifyLevel level = VerifyLevel::checksums;
+  std::uint64_t sample_size = 1000;  ///< positions a material
+  std::uint64_t seed = 1;
+  const DigestList* digests = nullptr;  ///< to compare with; null for the published ones
+  int threads = 0;                      ///< 0 for every core
+  std::uint64_t memory = 0;             ///< the most bytes for a proof; 0 for a safe share of the machine's
+  /// Called often while values are checked, from any thread but one at a time.
+  std::function<void(const Progress&)> on_progress;
+  /// Called on the caller's thread as each report is ready.
+  std::function<void(const MaterialReport&)> on_report;
+  std::stop_token stop;  ///< a request to stop throws Cancelled
+};
+
+/// The materials that have a file of any metric, in the order of listings.
+[[nodiscard]] std::vector<Material> materials_present(const Tablebase& tablebase);
+
+/// A report for each of the materials, and for any other whose table they need and do not find, in the order of
+/// listings. Faults of the tables are reported, not thrown. Throws LimitExceeded at the start if memory is short.
+std::vector<MaterialReport> verify_tables(const Tablebase& tablebase, const std::vector<Material>& materials,
+                                          const VerifyOptions& options = {});
+
+}  // namespace crownhead

@@ -1,0 +1,43 @@
+#include "crownhead/indexing/table_id.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "crownhead/rules/errors.hpp"
+
+namespace crownhead {
+
+std::string file_name(TableId table) { return fmt::format("{}.{}", name_of(table.material), name_of(table.metric)); }
+
+std::vector<Material> materials_in(const std::filesystem::path& folder, const Variant& variant, Metric metric) {
+  std::vector<Material> materials;
+  std::error_code fault;
+  const std::filesystem::directory_iterator entries(variant_folder(folder, variant), fault);
+  if (fault && fault != std::errc::no_such_file_or_directory) {
+    throw StorageError(fmt::format("{}: cannot list: {}", variant_folder(folder, variant).string(), fault.message()));
+  }
+  for (const std::filesystem::directory_entry& entry : entries) {
+    try {
+      const Material material = parse_material(variant, entry.path().stem().string());
+      if (entry.path().filename() == file_name({material, metric})) materials.push_back(material);
+    } catch (const InvalidInput&) {
+      continue;  // someone else's file
+    }
+  }
+  std::ranges::sort(materials, listed_before);
+  return materials;
+}
+
+std::filesystem::path default_folder() {
+  const auto setting = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return std::filesystem::path(value == nullptr ? "" : value);
+  };
+  if (std::filesystem::path chosen = setting("CROWNHEAD_DIR"); !chosen.empty()) return chosen;
+  if (const std::filesystem::path data = setting("XDG_DATA_HOME"); data.is_absolute()) return data / "crownhead";
+  return setting("HOME") / ".local/share/crownhead";
+}
+
+}  // namespace crownhead

@@ -1,0 +1,2 @@
+crownhead_library(platform LINKS fmt::fmt)
+add_subdirectory(threads)

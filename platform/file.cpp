@@ -1,0 +1,150 @@
+#include "platform/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace crownhead {
+namespace {
+
+[[noreturn]] void fail_on(const std::filesystem::path& path, const char* action) {
+  const int cause = errno;
+  const bool full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+  throw StorageError(fmt::format("{}: cannot {}: {}{}", path.string(), action, std::generic_category().message(cause),
+                                 full ? "; make room and run the command again, which carries on" : ""));
+}
+
+void sync_folder_of(const std::filesystem::path& entry) {
+  const std::filesystem::path folder = entry.has_parent_path() ? entry.parent_path() : ".";
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+  if (descriptor < 0) return;  // a folder may be writable and yet not readable
+  const int cause = ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  errno = cause;
+  if (cause != 0 && cause != EINVAL) fail_on(folder, "write");  // some file systems cannot sync a folder
+}
+
+}  // namespace
+
+std::optional<File> File::open_to_read(const std::filesystem::path& path) {
+  // O_NONBLOCK changes nothing for a regular file, and keeps a pipe in its place from hanging the reader.
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor >= 0) return File(path, descriptor);
+  if (errno == ENOENT) return std::nullopt;
+  fail_on(path, "open");
+}
+
+File File::open_to_write(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_on(path, "create");
+  return {path, descriptor};
+}
+
+File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(path_, other.path_);
+  std::swap(descriptor_, other.descriptor_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+FileVersion File::version() const {
+  struct stat status{};
+  if (::fstat(descriptor_, &status) != 0) fail_on(path_, "read");
+  return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+Bytes File::read(std::uint64_t offset, std::size_t count) const {
+  Bytes bytes(count);
+  std::size_t done = 0;
+  while (done < count) {
+    const ssize_t got = ::pread(descriptor_, bytes.data() + done, count - done, static_cast<off_t>(offset + done));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) fail_on(path_, "read");
+    if (got > 0) done += got;
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+void File::write(std::uint64_t offset, ByteSpan bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t put = ::pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (put < 0 && errno != EINTR) fail_on(path_, "write");
+    if (put > 0) done += put;
+  }
+}
+
+void File::resize(std::uint64_t size) const {
+  if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_on(path_, "write");
+}
+
+void File::sync() const {
+  if (::fsync(descriptor_) != 0) fail_on(path_, "write");
+}
+
+bool File::try_lock() const {
+  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno == EWOULDBLOCK || errno == EINTR) return false;
+  fail_on(path_, "lock");
+}
+
+bool File::still_at_path() const {
+  struct stat ours{};
+  struct stat named{};
+  return ::fstat(descriptor_, &ours) == 0 && ::stat(path_.c_str(), &named) == 0 && ours.st_dev == named.st_dev &&
+         ours.st_ino == named.st_ino;
+}
+
+void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write) {
+  namespace fs = std::filesystem;
+  std::error_code fault;
+  const fs::file_status old = fs::status(path, fault);
+  const fs::path target = fs::is_regular_file(old) && fs::is_symlink(path, fault) ? fs::canonical(path) : path;
+  const File file = File::open_to_write(target.string() + ".new");
+  try {
+    if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions() | fs::perms::owner_write, fault);
+    file.resize(0);
+    write(file);
+    if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions(), fault);
+    file.sync();
+    if (::rename(file.path().c_str(), target.c_str()) != 0) fail_on(path, "write");
+  } catch (...) {
+    fs::remove(file.path(), fault);
+    throw;
+  }
+  sync_folder_of(target);
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view content) {
+  replace_file(path, [&](const File& file) {
+    file.write(0, {reinterpret_cast<const std::uint8_t*>(content.data()), content.size()});
+  });
+}
+
+void create_folder(const std::filesystem::path& folder) {
+  std::error_code fault;
+  if (folder.empty() || std::filesystem::is_directory(folder, fault)) return;
+  if (folder.has_relative_path()) create_folder(folder.parent_path());
+  std::filesystem::create_directory(folder, fault);
+  if (fault) throw StorageError(fmt::format("{}: cannot create the folder: {}", folder.string(), fault.message()));
+  sync_folder_of(folder);
+}
+
+bool may_write_in(const std::filesystem::path& folder) {
+  if (::faccessat(AT_FDCWD, folder.empty() ? "." : folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return true;
+  return errno == ENOENT && folder.has_relative_path() && may_write_in(folder.parent_path());
+}
+
+}  // namespace crownhead

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "crownhead/platform/bytes.hpp"
+#include "crownhead/platform/errors.hpp"
+
+namespace crownhead {
+
+/// Tells a file from one that has since taken its place, or from itself after a change.
+struct FileVersion {
+  std::uint64_t device = 0;
+  std::uint64_t number = 0;
+  std::uint64_t size = 0;
+  std::int64_t written_at = 0;
+
+  friend bool operator==(const FileVersion&, const FileVersion&) = default;
+};
+
+/// An open file. Reads name their place, so many threads may read at once. Failures throw StorageError.
+class File {
+ public:
+  /// Nothing if there is no such file.
+  [[nodiscard]] static std::optional<File> open_to_read(const std::filesystem::path& path);
+  /// Creates the file if need be, and keeps what it holds.
+  [[nodiscard]] static File open_to_write(const std::filesystem::path& path);
+
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::uint64_t size() const { return version().size; }
+  [[nodiscard]] FileVersion version() const;
+
+  /// Up to `count` bytes; fewer only where the file ends.
+  [[nodiscard]] Bytes read(std::uint64_t offset, std::size_t count) const;
+  void write(std::uint64_t offset, ByteSpan bytes) const;
+  void resize(std::uint64_t size) const;
+  /// Returns when the contents are on the disk.
+  void sync() const;
+
+  /// Takes a lock that lasts until the file is closed or the process dies. False if someone else has it.
+  [[nodiscard]] bool try_lock() const;
+  /// Whether the path still leads to this very file.
+  [[nodiscard]] bool still_at_path() const;
+
+ private:
+  File(std::filesystem::path path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
+
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+/// Has `write` fill a file of a temporary name, and gives that the path once it is all on the disk. Whatever happens,
+/// even a power cut, the path holds all of the old contents or all of the new. A file that is there keeps its mode,
+/// and a link is followed. The caller sees to it that nobody else replaces the same file meanwhile.
+void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write);
+void replace_file(const std::filesystem::path& path, std::string_view content);
+
+/// Creates a folder and those above it, so that they outlast a power cut.
+void create_folder(const std::filesystem::path& folder);
+
+/// Whether this process could create files in a folder, which need not exist yet.
+[[nodiscard]] bool may_write_in(const std::filesystem::path& folder);
+
+}  // namespace crownhead

@@ -1,0 +1,8 @@
+# A target of its own, so that an engine which only probes needs no oneTBB.
+crownhead_library(threads USES platform LINKS fmt::fmt TBB::tbb)
+
+set_source_files_properties(parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CROWNHEAD_SANITIZE MATCHES "thread")
+  # The sanitizer cannot see inside the system's oneTBB, so this one file tells it what oneTBB guarantees.
+  set_source_files_properties(parallel.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=thread;-DCROWNHEAD_TSAN")
+endif()

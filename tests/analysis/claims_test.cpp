@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <set>
+
+#include "crownhead/analysis/claim_page.hpp"
+#include "crownhead/analysis/find.hpp"
+#include "crownhead/indexing/table_index.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
+
+namespace crownhead {
+namespace {
+
+Judgement judge_toml(const std::string& keys) {
+  static const test::TempFolder folder;
+  ClaimJudge judge(folder.path(), {});
+  return judge.judge(parse_claims("[[claim]]\nname = 'x'\n" + keys, variant_named("english"), "x.toml").at(0));
+}
+
+TEST_CASE("Filters count what Trice counted, and what the moves say", "[find]") {
+  const Variant game = variant_named("english");
+  const Tablebase tablebase = test::shared_tables(game, 3, true);
+  const Material kings = parse_material(game, "KvK");
+  CHECK(count_positions(tablebase, kings, {}) == OutcomeCounts{230, 654, 108});
+  CHECK(count_positions(tablebase, kings, {.no_captures = true}) == OutcomeCounts{140, 650, 108});
+  CHECK(count_positions(tablebase, kings, {.min_plies = Plies{11}}).total() == 34);  // he printed 32
+  CHECK(count_positions(tablebase, kings, {.opposition = true}).total() == 2 * 16 * 16);
+  const Filter corner{
+      .to_move = Colour::black, .on = {parse_placement(game, "B:1,5")}, .off = {parse_placement(game, "WK:1-8")}};
+  CHECK(count_positions(tablebase, kings, corner).total() == 2 * 24);
+
+  const Material material = parse_material(game, "KMvK");
+  std::uint64_t only_moves = 0;
+  std::uint64_t zugzwangs = 0;
+  TableIndex(game, material).for_each([&](TableCell, const Position& position) {
+    only_moves += std::ranges::count(rated_moves(tablebase, position), true, &RatedMove::only_move);
+    zugzwangs += static_cast<int>(tablebase.wdl(position)) + static_cast<int>(tablebase.wdl(position.passed())) < 0;
+  });
+  CHECK(count_positions(tablebase, material, {.only_move = true}).total() == only_moves);
+  CHECK(count_positions(tablebase, material, {.zugzwang = true}).total() == zugzwangs);
+}
+
+TEST_CASE("Sorting gives the same list whatever the buffer and the threads", "[find]") {
+  const Tablebase tablebase = test::shared_tables(variant_named("english"), 3, true);
+  const auto list = [&](const FindOptions& options) {
+    std::vector<std::pair<int, Position>> found;
+    const auto keep = [&](const Position& position, const Value& value) {
+      found.emplace_back(value.dtw ? value.dtw->count : -1, position);
+      return true;
+    };
+    find_positions(tablebase, parse_material(tablebase.variant(), "KvK"), {}, keep, options);
+    return found;
+  };
+  const auto all = list({.order = FindOrder::longest_first});
+  CHECK(std::set(all.begin(), all.end()).size() == 992);
+  CHECK(std::ranges::is_sorted(all, std::greater{}, &std::pair<int, Position>::first));
+  CHECK((list({.order = FindOrder::longest_first, .threads = 1, .sort_buffer = 70}) == all));
+  CHECK((list({.order = FindOrder::longest_first, .limit = 40}) == decltype(all)(all.begin(), all.begin() + 40)));
+}
+
+TEST_CASE("find builds what it needs and refuses what makes no sense", "[find]") {
+  CHECK(test::run_crownhead({"find", "KKvK", "--wdl", "draw", "--no-captures", "--json"}).lines().size() == 10);
+  CHECK(test::run_crownhead({"find", "KvK", "--no-generate"}).status == 3);
+  CHECK(test::run_crownhead({"find", "KvK", "--wdl", "tie"}).status == 2);
+  CHECK(test::run_crownhead({"find", "KvK", "--on", "W:33"}).status == 1);
+  CHECK(test::run_crownhead({"find", "KKvK", "--opposition"}).status == 1);
+}
+
+TEST_CASE("A false claim of each kind is refuted", "[claims]") {
+  const auto [keys, reason] = GENERATE(table<std::string, std::string>({
+      {"fen = 'W:WK4,K8:BK7'\nwdl = 'win'", "is a draw, not a win"},
+      {"fen = 'W:WK29:BK4'\ndtw = 9", "dtw is 11"},
+      {"fen = 'W:WK4,K8:BK7'\nmove = '8-3'\nwdl = 'win'", "8-3 gives a"},
+      {"fen = 'W:WK14,K15:BK32'\nmove = '15-19'\nonly_move = true", "not the only move"},
+      {"fen = 'W:WK23:BK14'\nline = '1. 23-18'\nwdl = 'draw'", "at ply 1, 23-18 turns a draw into a loss"},
+      {"line = '11-15 11-15'", "at ply 2"},
+      {"legal_moves = '11-15'", "the legal moves are"},
+      {"material = 'KKvK'\nwdl = 'win'\nwhere = { no_captures = true }", "false in 10 of 12,200"},
+      {"material = 'KvK'\nwdl = ['win', 'draw', 'loss']\nexcept = 'W:WK29:BK4'", "is no exception"},
+      {"material = 'KvK'\nwdl = 'draw'\nat_least_percent = 70", "654 of 992"},
+      {"material = 'KvK'\nlongest = 12", "longest dtw is 11"},
+      {"material = 'KvK'\nwdl = 'win'\nwhere = { on = 'M:1' }", "no position passes"},
+      {"pieces = 1\nplacements = 121", "120 placements"},
+  }));
+  const Judgement judgement = judge_toml(keys);
+  CHECK(judgement.verdict == ClaimVerdict::refuted);
+  CHECK_THAT(judgement.reason, ContainsSubstring(reason));
+}
+
+TEST_CASE("A verdict comes with the refuting move, or with the tables that it needs", "[claims]") {
+  CHECK(judge_toml("fen = 'W:WK23:BK14'\nmove = '23-18'\nwdl = 'draw'").counterexamples.at(0).refutation ==
+        std::vector<std::string>{"23-18", "14x23"});
+  const Judgement large = judge_toml("fen = 'W:W21-24:B1-4'\ndtw = 99");
+  CHECK(large.verdict == ClaimVerdict::unknown);
+  CHECK_THAT(large.command, ContainsSubstring("generate MMMMvMMMM --dtw"));
+}
+
+TEST_CASE("A slip in a claim file is refused with its line", "[claims]") {
+  CHECK_THROWS_WITH(judge_toml("fen = 'W:WK1:BK9'\nwld = 'win'"), ContainsSubstring("x.toml, line 4"));
+  CHECK_THROWS_WITH(judge_toml("fen = 'W:WK1:BK99'"), ContainsSubstring("x.toml, line 3"));
+  CHECK_THROWS_WITH(judge_toml("variant = 'absent.toml'"), ContainsSubstring("x.toml, line 3: absent.toml"));
+  CHECK_THROWS_WITH(judge_toml("fen = 'W:WK1:BK9'"), ContainsSubstring("claims nothing"));
+  CHECK_THROWS_AS(judge_toml("fen = "), InvalidInput);
+  const std::string claim = "[[claim]]\nname = 'x'\nfen = 'W:WK4,K8:BK7'\nwdl = ";
+  CHECK(test::run_crownhead({"claims", "/dev/stdin"}, claim + "'draw'").status == 0);
+  CHECK(test::run_crownhead({"claims", "/dev/stdin"}, claim + "'win'").status == 1);
+}
+
+TEST_CASE("Every classic of the test data is bundled", "[claims]") {
+  const std::vector<Classic> classics = classic_positions();
+  for (const test::Row& row : test::data_rows("classics.tsv")) {
+    const Variant variant = variant_named(row.at("variant"));
+    const auto classic = std::ranges::find(classics, to_fen(variant, parse_fen(variant, row.at("fen"))), &Classic::fen);
+    REQUIRE(classic != classics.end());
+    CHECK(name_of(classic->wdl) == row.at("wdl"));
+  }
+}
+
+/// The page may have been made with more tables than are built here, so a section counts only if its tables are.
+void require_true_page(int most_pieces, double build_seconds, int least_judged) {
+  const std::string page = test::read_file(test::source_folder() / "docs/classics.md");
+  const test::TempFolder folder;
+  ClaimJudge judge(folder.path(), {.max_cpu_seconds = build_seconds});
+  int judged = 0;
+  for (const Claim& claim : bundled_claims()) {
+    INFO(claim.name << "; 'crownhead claims --markdown' writes docs/classics.md");
+    CHECK(page.find("\n## " + claim.name + "\n") != std::string::npos);
+    const auto* const set = std::get_if<SetClaim>(&claim.about);
+    const auto* const play = std::get_if<PlayClaim>(&claim.about);
+    const int pieces = set != nullptr    ? set->materials[0].piece_count()
+                       : play != nullptr ? play->position.piece_count()
+                                         : 0;
+    if (pieces > most_pieces - (claim.variant.board().square_count() > 32 ? 1 : 0) && pieces <= max_pieces) continue;
+    const Judgement judgement = judge.judge(claim);
+    if (judgement.verdict == ClaimVerdict::unknown) continue;
+    ++judged;
+    CHECK((judgement.verdict == ClaimVerdict::refuted) == !claim.correction.empty());
+    const std::string section = claim_page_section(judge, claim, judgement);
+    INFO(section);
+    CHECK(page.find(section) != std::string::npos);
+  }
+  CHECK(judged >= least_judged);
+}
+
+TEST_CASE("The page of classics is true of the small endings", "[claims][large]") { require_true_page(4, 20, 70); }
+
+TEST_CASE("The page of classics is true up to five pieces", "[claims][.long]") { require_true_page(5, 60, 100); }
+
+}  // namespace
+}  // namespace crownhead

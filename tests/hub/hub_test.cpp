@@ -1,0 +1,263 @@
+#include "crownhead/hub/hub.hpp"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <regex>
+#include <sstream>
+#include <thread>
+
+#include "crownhead/generator/generate.hpp"
+#include "crownhead/rules/move_generator.hpp"
+#include "hub/hub_game.hpp"
+#include "hub/hub_thinker.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/tables.hpp"
+
+namespace crownhead {
+namespace {
+
+/// Text from one thread to another, as through a pipe.
+class Pipe : public std::streambuf {
+ public:
+  void close() { push(traits_type::eof()); }
+
+ private:
+  int_type overflow(int_type c) override {
+    push(c);
+    return c;
+  }
+  /// A reader that has waited for a minute sees the end, so that a silent engine fails a test and does not hang it.
+  int_type underflow() override {
+    std::unique_lock lock(mutex_);
+    if (!filled_.wait_for(lock, std::chrono::minutes(1), [this] { return !queue_.empty(); })) return traits_type::eof();
+    const int_type c = queue_.front();
+    if (c == traits_type::eof()) return c;
+    queue_.pop_front();
+    current_ = traits_type::to_char_type(c);
+    setg(&current_, &current_, &current_ + 1);
+    return c;
+  }
+  void push(int_type c) {
+    const std::lock_guard lock(mutex_);
+    queue_.push_back(c);
+    filled_.notify_one();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable filled_;
+  std::deque<int_type> queue_;
+  char current_ = 0;
+};
+
+class HubClient {
+ public:
+  explicit HubClient(const std::filesystem::path& folder = {})
+      : engine_([this, folder] {
+          std::istream input(&to_engine_);
+          std::ostream output(&from_engine_);
+          serve_hub(input, output, {.folder = folder, .version = "1.0", .line_gap = {}});
+          from_engine_.close();
+        }) {
+    send("set-param name=tt-size value=14");
+  }
+  ~HubClient() { to_engine_.close(); }
+
+  void send(const std::string& lines) { std::ostream(&to_engine_) << lines << '\n'; }
+
+  /// The next line that begins so. Those before it are kept in `passed`.
+  std::string await(std::string_view start) {
+    passed.clear();
+    std::istream input(&from_engine_);
+    for (std::string line; std::getline(input, line); passed += line + '\n') {
+      if (line.starts_with(start)) return line;
+    }
+    FAIL("no line begins with " << start << " in:\n" << passed);
+    return "";
+  }
+
+  std::string think(const std::string& position, const std::string& level = "depth=4") {
+    send("pos " + position + "\nlevel " + level + "\ngo think");
+    return await("done");
+  }
+
+  std::string passed;
+
+ private:
+  Pipe to_engine_;
+  Pipe from_engine_;
+  std::jthread engine_;
+};
+
+std::vector<std::string> texts_of(const hub::Game& game) {
+  std::vector<std::string> texts;
+  for (const Move& move : game.playable_moves()) texts.push_back(game.text_of(move));
+  return texts;
+}
+
+}  // namespace
+
+// The file is what pydraughts 0.6.7 sent (>) and received (<) as it played both sides of an ending. Another move
+// that is as good is accepted, so the search may change.
+TEST_CASE("An ending that pydraughts played is replayed to its end", "[hub]") {
+  const Variant variant = variant_named("international");
+  const Tablebase tables = test::shared_tables(variant, {{parse_material(variant, "MMvMM")}});
+  const std::regex done_form(R"(done move=(\d+[-x][\dx]+)( ponder=\d+[-x][\dx]+)?)");
+  const std::regex info_form(R"(info depth=\d+ score=-?\d+\.\d\d nodes=\d+( [a-z-]+=[\w.]+)* pv="[-\dx ]+")");
+  HubClient client(tables.folder());
+  std::istringstream exchange(test::read_file(test::source_folder() / "tests/hub/pydraughts-ending.txt"));
+  std::string start;
+  std::string moves;
+  Position reached;
+  for (std::string line; std::getline(exchange, line);) {
+    const std::string text = line.substr(2);
+    const std::string command(hub::command_of(text));
+    if (command == "pos") {
+      const hub::Arguments arguments(text);
+      start = arguments.text("pos");
+      moves = arguments.has("moves") ? arguments.text("moves") : "";
+    }
+    if (line.starts_with('>')) {
+      client.send(text);
+    } else if (command == "done") {
+      const std::string done = client.await("done");
+      std::smatch match;
+      REQUIRE(std::regex_match(done, match, done_form));
+      std::istringstream infos(client.passed);
+      for (std::string info; std::getline(infos, info);) CHECK(std::regex_match(info, info_form));
+      const hub::Game game(variant, hub::Numbering::standard, start, moves + ' ' + match.str(1));
+      CHECK(std::ranges::count(texts_of({variant, hub::Numbering::standard, start, moves}), match.str(1)) == 1);
+      reached = game.position();
+      CHECK(tables.wdl(reached) == reversed(tables.wdl(game.history().back())));
+    } else if (command != "info") {
+      client.await(command);
+      CHECK(client.passed.empty());
+    }
+  }
+  CHECK(reached.piece_count() > 0);
+  CHECK(legal_moves(variant, reached).empty());
+}
+
+TEST_CASE("A Hub capture is its ends and then its victims", "[hub]") {
+  HubClient client;
+  CHECK(client.think("pos=W:W28:B12,22") == "done move=28x8x12x22");
+  CHECK_THAT(client.passed, ContainsSubstring("score=99.99"));
+  CHECK(client.think("pos=W:W28:B12,22 moves=28x8x22x12") == "done");
+  CHECK_THAT(client.passed, ContainsSubstring("proved=loss"));
+
+  const Variant english = variant_named("english");
+  const auto after = [&](const char* move) {
+    return to_fen(english, hub::Game(english, hub::Numbering::standard, "W:W26:B14,15,22,23", move).position());
+  };
+  CHECK(after("26x10x14x22") == "B:W10:B15,23");
+  CHECK_THROWS_WITH(after("26x10"), ContainsSubstring("ambiguous"));
+  CHECK_THROWS_AS(after("26x17x10"), IllegalMove);
+}
+
+TEST_CASE("On 8x8 boards pydraughts' numbering is understood, and the standard one on request", "[hub]") {
+  // One man on 22 and one on 1, by the standard numbers.
+  const std::string position = "pos=Wbeeeeeeeeeeeeeeeeeeeeweeeeeeeeee";
+  const auto origin = [&](const std::string& settings) {
+    HubClient client;
+    client.send(settings);
+    const std::string move = hub::Arguments(client.think(position)).text("move");
+    return move.substr(0, move.find('-'));
+  };
+  CHECK(origin("") == "11");
+  CHECK(origin("set-param name=variant value=russian") == "10");
+  CHECK(origin("set-param name=variant value=italian") == "22");
+  CHECK(origin("set-param name=numbering value=standard") == "22");
+}
+
+TEST_CASE("Bad lines do not end the engine", "[hub]") {
+  HubClient client;
+  for (const std::string& line : std::vector<std::string>{
+           "pos pos=W", "pos pos=", "pos moves=\"32-28", "pos moves=32-23", "pos moves=x", "pos moves=99999999999-1",
+           "pos moves=32-", "pos pos=\xff\x01=", "level depth=deep", "level time=nan", "set-param",
+           "set-param name=dir", "set-param name=tt-size value=99", "set-param name=tables value=perhaps",
+           "pos " + std::string(hub::max_line_length, 'x')}) {
+    INFO(line.substr(0, 40));
+    client.send(line + "\nping");
+    client.await("pong");
+    CHECK(std::regex_match(client.passed, std::regex("error message=\"[^\"=\n]+\"\n")));
+  }
+  client.send("\n \t\nfly away=\"\nstop\nponder-hit\nset-param name=book value=true\n=\nping\r");
+  client.await("pong");
+  CHECK(client.passed.empty());
+  CHECK_THAT(client.think("start unknown=1"), ContainsSubstring("done move=3"));
+}
+
+TEST_CASE("After a refused position or variant there is no move", "[hub]") {
+  HubClient client;
+  CHECK(client.think("start") != "done");
+  CHECK(client.think("pos=W:W51:B1") == "done");
+  client.send("set-param name=variant value=bt");
+  CHECK(client.think("start") == "done");
+  client.send("set-param name=variant value=losing");
+  CHECK(client.think("start") != "done");
+}
+
+TEST_CASE("An open-ended search answers ping, and is done only when told", "[hub]") {
+  HubClient client;
+  const auto [level, go, end] = GENERATE(table<std::string, std::string, std::string>(
+      {{"infinite", "analyze", "stop"}, {"move-time=0.01", "ponder", "ponder-hit"}, {"depth=2", "ponder", "stop"}}));
+  client.send(std::string("pos ") + GENERATE("start", "pos=W:W28:B22") + "\nlevel " + level + "\ngo " + go);
+  client.await("info");
+  client.send("ping");
+  client.await("pong");
+  CHECK_THAT(client.passed, !ContainsSubstring("done"));
+  client.send(end);
+  CHECK_THAT(client.await("done"), ContainsSubstring("move="));
+}
+
+TEST_CASE("A move takes a share of the clock, and never all of it", "[hub]") {
+  const auto seconds = [](const char* line) { return *hub::Level::of(hub::Arguments(line)).seconds; };
+  CHECK(seconds("level move-time=2.5") == 2.5);
+  CHECK(seconds("level time=60") == 2);
+  CHECK(seconds("level moves=10 time=60") == 6);
+  CHECK(seconds("level moves=1 time=10") < 10);
+  CHECK(seconds("level time=-1.5 inc=2") < 0.5);
+  CHECK(seconds("level time=-5") == 0);
+}
+
+TEST_CASE("A Frisian king rests after three moves, even if the client sends no moves", "[hub]") {
+  const Variant frisian = variant_named("frisian");
+  const auto game_of = [&](const std::string& start, const std::string& moves) {
+    return hub::Game(frisian, hub::Numbering::standard, start, moves);
+  };
+  const std::vector<std::string> rounds{"47-42 1-6", "42-48 6-11", "48-43 11-16"};
+  hub::Game game = game_of("W:WK47,45:B1", "");
+  for (const std::string& round : rounds) {
+    CHECK(texts_of(game).size() > 1);
+    hub::Game next = game_of(to_fen(frisian, game_of(to_fen(frisian, game.position()), round).position()), "");
+    next.continue_from(game);
+    game = next;
+  }
+  CHECK(game.history().size() == 6);
+  CHECK(texts_of(game) == std::vector<std::string>{"45-40"});
+}
+
+TEST_CASE("A damaged table is reported, and the engine still moves", "[hub]") {
+  const Variant variant = variant_named("international");
+  const test::TempFolder folder;
+  generate(make_plan(folder.path(), variant, {materials_up_to(variant, 2)}));
+  test::write_file(table_path(folder.path(), variant, {parse_material(variant, "MvM"), Metric::wdl}), "damaged");
+  HubClient client(folder.path());
+  CHECK_THAT(client.think("pos=W:W48:B3"), ContainsSubstring("done move=48-"));
+  CHECK_THAT(client.passed, ContainsSubstring("searching without tables"));
+}
+
+TEST_CASE("crownhead hub finishes a piped search, and ends with its input", "[hub][cli]") {
+  const test::Finished piped = test::run_crownhead({"hub"}, "hub\ninit\npos start\nlevel depth=3\ngo think\n");
+  CHECK(piped.status == 0);
+  CHECK(piped.err.empty());
+  CHECK_THAT(piped.out, ContainsSubstring("\nwait\nready\n") && ContainsSubstring("info depth=3 "));
+  CHECK_THAT(piped.lines().back(), ContainsSubstring("done move=3"));
+
+  const test::Finished endless = test::run_crownhead({"hub", "--variant", "english"}, "level infinite\ngo analyze\n");
+  CHECK(endless.status == 0);
+  CHECK_THAT(endless.lines().back(), ContainsSubstring("done move="));
+}
+
+}  // namespace crownhead

@@ -1,0 +1,288 @@
+#include "crownhead/verify/verifier.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <map>
+#include <set>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/platform/parallel.hpp"
+#include "indexing/needs.hpp"
+#include "platform/machine.hpp"
+#include "platform/text.hpp"
+#include "verify/proof.hpp"
+#include "verify/sample.hpp"
+
+namespace crownhead {
+namespace {
+
+constexpr std::array all_metrics{Metric::wdl, Metric::dtw, Metric::dtc};
+
+OutcomeCounts counts_in_header(const Tablebase& tablebase, TableId table) {
+  const TableSummary summary = tablebase.summary(table);
+  return {summary.wins, summary.draws, summary.losses};
+}
+
+std::string worth_text(Worth worth, Distances distances) {
+  std::string text = fmt::format("a {}", name_of(worth.wdl));
+  if (worth.wdl != Outcome::draw && distances.dtw) text += fmt::format(", dtw {}", worth.dtw);
+  if (worth.wdl != Outcome::draw && distances.dtc) text += fmt::format(", dtc {}", worth.dtc);
+  return text;
+}
+
+class Verifier {
+ public:
+  Verifier(const Tablebase& tablebase, const std::vector<Material>& materials, const VerifyOptions& options)
+      : tablebase_(tablebase), variant_(tablebase.variant()), options_(options) {
+    for (const Material material : materials) require_indexable(variant_, material);
+    asked_.insert(materials.begin(), materials.end());
+  }
+
+  std::vector<MaterialReport> run() {
+    for (const Material material : asked_) {
+      report_of(material);
+      // Half of a proof is about the swapped material.
+      if (options_.level == VerifyLevel::deep) report_of(material.swapped());
+    }
+    list_files();
+    if (options_.level == VerifyLevel::deep) require_memory();
+    with_threads(options_.threads, [&] { check_files(); });
+    for (const auto& [material, report] : reports_) total_ += work_of(report);
+    start_ = std::chrono::steady_clock::now();
+
+    std::vector<MaterialReport> finished;
+    for (auto& [material, report] : reports_) {
+      if (!asked_.contains(material) && options_.level == VerifyLevel::deep && asked_.contains(material.swapped())) {
+        continue;
+      }
+      finished.push_back(finish(report));
+      if (options_.on_report) options_.on_report(finished.back());
+    }
+    return finished;
+  }
+
+ private:
+  MaterialReport& report_of(Material material) {
+    return reports_.try_emplace(material, MaterialReport{material}).first->second;
+  }
+
+  [[nodiscard]] bool file_exists(TableId table) const {
+    std::error_code fault;
+    return std::filesystem::exists(table_path(tablebase_.folder(), variant_, table), fault);
+  }
+
+  void list_files() {
+    std::set<TableId> needed;
+    for (auto& [material, report] : reports_) {
+      for (const Metric metric : all_metrics) {
+        const bool there = file_exists({material, metric});
+        if (there) report.metrics.push_back(metric);
+        if (!there && metric != Metric::wdl) continue;
+        for (const TableId table : tables_behind(variant_, {material, metric})) needed.insert(table);
+      }
+    }
+    for (const TableId table : needed) {
+      if (file_exists(table)) continue;
+      unusable_.insert(table);
+      report_of(table.material)
+          .faults.push_back({FaultKind::missing, MissingTable(tablebase_.folder(), variant_, table).what()});
+    }
+  }
+
+  void require_memory() const {
+    const std::uint64_t allowed = options_.memory > 0 ? options_.memory : default_memory();
+    for (const auto& [material, report] : reports_) {
+      if (report.metrics.empty()) continue;
+      const std::uint64_t needed = proof_memory(variant_, material, {report.metrics.back() != Metric::wdl});
+      if (needed <= allowed) continue;
+      throw LimitExceeded(
+          fmt::format("proving {} takes {} of memory, and {} is allowed; raise --memory, or use --sample",
+                      name_of(material), bytes_text(needed), bytes_text(allowed)));
+    }
+  }
+
+  void check_files() {
+    std::vector<TableId> tables;
+    for (const auto& [material, report] : reports_) {
+      for (const Metric metric : report.metrics) tables.push_back({material, metric});
+    }
+    std::vector<std::string> faults(tables.size());
+    parallel_for(tables.size(), [&](std::size_t nth) { faults[nth] = fault_of_file(tables[nth]); });
+    for (std::size_t nth = 0; nth < tables.size(); ++nth) {
+      if (faults[nth].empty()) continue;
+      unusable_.insert(tables[nth]);
+      report_of(tables[nth].material).faults.push_back({FaultKind::damaged, faults[nth]});
+    }
+  }
+
+  [[nodiscard]] std::string fault_of_file(TableId table) const {
+    require_not_stopped();
+    try {
+      tablebase_.check(table);
+      const std::uint64_t counted = counts_in_header(tablebase_, table).total();
+      if (counted == position_count(variant_, table.material)) return "";
+      return fmt::format("{} counts {} positions for {}", file_name(table), count_text(counted),
+                         count_text(position_count(variant_, table.material)));
+    } catch (const StorageError& fault) {
+      return fault.what();
+    }
+  }
+
+  [[nodiscard]] std::uint64_t work_of(const MaterialReport& report) const {
+    if (options_.level == VerifyLevel::checksums || report.metrics.empty()) return 0;
+    const std::uint64_t positions = position_count(variant_, report.material);
+    return options_.level == VerifyLevel::sample ? std::min(positions, options_.sample_size) : positions;
+  }
+
+  /// The report as the caller gets it. What is wrong with a swapped table that was not asked for is told here.
+  MaterialReport finish(MaterialReport& report) {
+    check_values(report);
+    if (options_.level != VerifyLevel::deep || report.metrics.empty()) return report;
+    MaterialReport& swapped = report_of(report.material.swapped());
+    check_values(swapped);
+    compare_counts(report);
+    if (!asked_.contains(swapped.material) && asked_.contains(report.material)) {
+      report.wrong_values += swapped.wrong_values;
+      report.faults.insert(report.faults.end(), swapped.faults.begin(), swapped.faults.end());
+    }
+    return report;
+  }
+
+  void check_values(MaterialReport& report) {
+    if (work_of(report) == 0 || !checked_.insert(report.material).second) return;
+    const std::uint64_t before = done_;
+    const Distances distances{can_check(report, Metric::dtw), can_check(report, Metric::dtc)};
+    // A distance table that the probe refuses must not keep the outcomes from being checked.
+    if (can_check(report, Metric::wdl) && !try_pass(report, distances) && distances.any()) {
+      done_ = before;
+      try_pass(report, {});
+    }
+    done_ = before + work_of(report);
+    advance(report.material, 0);
+  }
+
+  bool can_check(MaterialReport& report, Metric metric) {
+    if (std::ranges::count(report.metrics, metric) == 0) return false;
+    for (const TableId table : tables_behind(variant_, {report.material, metric})) {
+      if (!unusable_.contains(table)) continue;
+      if (report.ok()) {
+        report.faults.push_back(
+            {FaultKind::unchecked, fmt::format("{} cannot be checked without a sound {}",
+                                               file_name({report.material, metric}), file_name(table))});
+      }
+      return false;
+    }
+    return true;
+  }
+
+  bool try_pass(MaterialReport& report, Distances distances) {
+    Pass pass(tablebase_, report.material, distances, [&](std::uint64_t more) { advance(report.material, more); });
+    try {
+      with_threads(options_.threads, [&] {
+        if (options_.level == VerifyLevel::digests) digest_tables(pass);
+        if (options_.level == VerifyLevel::sample) sample_tables(pass, options_.sample_size, options_.seed);
+        if (options_.level == VerifyLevel::deep) prove_tables(pass);
+      });
+    } catch (const StorageError& fault) {
+      report.faults.push_back({FaultKind::damaged, fault.what()});
+      return false;
+    }
+    note_wrong_values(report, pass.findings(), distances);
+    if (options_.level != VerifyLevel::sample) compare_digests(report, pass.findings(), distances);
+    if (options_.level == VerifyLevel::deep) counted_[report.material.swapped()] = pass.findings().swapped;
+    return true;
+  }
+
+  void note_wrong_values(MaterialReport& report, const Findings& findings, Distances distances) const {
+    report.positions = findings.positions;
+    report.wrong_values = findings.wrong;
+    for (const auto& [position, stored, due] : findings.examples) {
+      const std::string truth =
+          due ? "its moves make it " + worth_text(*due, distances) : "the winning moves only lead round in a circle";
+      report.faults.push_back(
+          {FaultKind::wrong_value,
+           fmt::format("{} is stored as {}, but {}", to_fen(variant_, position), worth_text(stored, distances), truth),
+           position});
+    }
+  }
+
+  void compare_digests(MaterialReport& report, const Findings& findings, Distances distances) const {
+    const DigestList& list = options_.digests != nullptr ? *options_.digests : DigestList::published();
+    const Digests listed = list.find(variant_, report.material);
+    for (const Metric metric : all_metrics) {
+      if (!distances.has(metric)) continue;
+      const auto nth = static_cast<std::size_t>(metric);
+      report.digests[nth] = digest_text(findings.digests[nth]);
+      if (listed[nth] == report.digests[nth]) {
+        ++report.digests_matched;
+      } else if (!listed[nth].empty()) {
+        report.faults.push_back({FaultKind::wrong_digest,
+                                 fmt::format("{} has the digest {}, where the list has {}",
+                                             file_name({report.material, metric}), report.digests[nth], listed[nth])});
+      }
+    }
+  }
+
+  /// The generator counted forced captures by its own means, so this also checks how the probe plays them out.
+  void compare_counts(MaterialReport& report) const {
+    const auto counted = counted_.find(report.material);
+    if (!report.ok() || counted == counted_.end() || reports_.at(report.material.swapped()).wrong_values > 0) return;
+    for (const Metric metric : report.metrics) {
+      const OutcomeCounts stated = counts_in_header(tablebase_, {report.material, metric});
+      if (stated == counted->second) continue;
+      report.faults.push_back(
+          {FaultKind::wrong_value,
+           fmt::format("{} states {} wins and {} losses, but probing gives {} and {}",
+                       file_name({report.material, metric}), count_text(stated.wins), count_text(stated.losses),
+                       count_text(counted->second.wins), count_text(counted->second.losses))});
+    }
+  }
+
+  void require_not_stopped() const {
+    if (options_.stop.stop_requested()) throw Cancelled("the verification was stopped");
+  }
+
+  void advance(Material material, std::uint64_t positions) {
+    require_not_stopped();
+    done_ += positions;
+    if (!options_.on_progress || done_ == 0) return;
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    const double rate = static_cast<double>(done_) / std::max(seconds, 1e-9);
+    options_.on_progress({{material}, done_, total_, seconds, rate, static_cast<double>(total_ - done_) / rate});
+  }
+
+  const Tablebase& tablebase_;
+  const Variant& variant_;
+  const VerifyOptions& options_;
+  std::set<Material> asked_;
+  std::map<Material, MaterialReport, decltype(&listed_before)> reports_{listed_before};
+  std::set<TableId> unusable_;
+  std::set<Material> checked_;
+  std::map<Material, OutcomeCounts> counted_;
+  std::uint64_t done_ = 0;
+  std::uint64_t total_ = 0;
+  std::chrono::steady_clock::time_point start_;
+};
+
+}  // namespace
+
+std::string_view name_of(FaultKind kind) {
+  constexpr std::array<std::string_view, 5> names{"missing", "damaged", "unchecked", "wrong_value", "wrong_digest"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::vector<Material> materials_present(const Tablebase& tablebase) {
+  std::set<Material, decltype(&listed_before)> present(listed_before);
+  for (const Metric metric : all_metrics) {
+    for (const Material material : tablebase.materials(metric)) present.insert(material);
+  }
+  return {present.begin(), present.end()};
+}
+
+std::vector<MaterialReport> verify_tables(const Tablebase& tablebase, const std::vector<Material>& materials,
+                                          const VerifyOptions& options) {
+  return Verifier(tablebase, materials, options).run();
+}
+
+}  // namespace crownhead
