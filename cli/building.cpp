@@ -1,12 +1,12 @@
 #include "cli/building.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "cli/output.hpp"
+#include "platform/console.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
@@ -41,7 +41,7 @@ class ProgressLine {
     if (std::exchange(on_screen_, false)) std::fputs("\r\x1b[K", stderr);
   }
 
-  bool terminal_ = ::isatty(STDERR_FILENO) != 0;
+  bool terminal_ = is_terminal(stderr);
   bool on_screen_ = false;
   double shown_at_ = 0;
   double latest_ = 0;

@@ -2,12 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
-#include <csignal>
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "crownhead/indexing/table_id.hpp"
 #include "crownhead/notation/rule_file.hpp"
+#include "platform/console.hpp"
+#include "platform/signals.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
@@ -124,10 +125,7 @@ ExitStatus run_program(int argc, char** argv) {
     return app.exit(fault) == 0 ? ExitStatus::done : ExitStatus::usage;
   }
   for (const std::unique_ptr<Command>& command : commands) {
-    if (!app.got_subcommand(command->name())) continue;
-    const ExitStatus status = command->run(common.resolved());
-    flush_output();
-    return status;
+    if (app.got_subcommand(command->name())) return command->run(common.resolved());
   }
   std::fputs(app.help().c_str(), stderr);
   return ExitStatus::usage;
@@ -138,15 +136,17 @@ ExitStatus run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if reporting an error fails
   using namespace crownhead::cli;
-  // A limit on file size then fails the write, with a message, rather than kill the process.
-  std::signal(SIGXFSZ, SIG_IGN);
+  crownhead::reserve_standard_streams();
+  crownhead::outlive_file_size_limit();
   try {
-    return static_cast<int>(run_program(argc, argv));
+    const ExitStatus status = run_program(argc, argv);
+    flush_output();
+    return static_cast<int>(status);
   } catch (const std::bad_alloc&) {
     report("out of memory; close other programs, or give generate a lower --memory");
     return static_cast<int>(ExitStatus::storage);
   } catch (const std::exception& fault) {
     report(fault.what());
-    return static_cast<int>(status_of(fault));
+    return static_cast<int>(output_was_lost() ? ExitStatus::storage : status_of(fault));
   }
 }

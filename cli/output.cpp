@@ -1,21 +1,32 @@
 #include "cli/output.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
 #include "crownhead/rules/errors.hpp"
+#include "platform/console.hpp"
 
 namespace crownhead::cli {
 namespace {
 
+/// Why output was lost. The stream drops what it could not write, so a later flush succeeds and cannot tell.
+std::atomic<int> output_fault = 0;
+
 [[noreturn]] void fail_to_print() {
-  throw StorageError("cannot write the output: " + std::generic_category().message(errno));
+  const int cause = output_fault;
+  throw StorageError("cannot write the output" + (cause == 0 ? "" : ": " + std::generic_category().message(cause)));
+}
+
+/// Whether all that was ever printed has been written, by std::cout too.
+bool try_to_flush() {
+  if (std::fflush(stdout) != 0) output_fault = errno;
+  return std::ferror(stdout) == 0;
 }
 
 /// Characters on the screen: without colour codes, and without the later bytes of UTF-8.
@@ -34,22 +45,26 @@ std::size_t printed_width(std::string_view text) {
 }  // namespace
 
 void print_line(std::string_view line) {
-  if (!line.empty() && std::fwrite(line.data(), 1, line.size(), stdout) != line.size()) fail_to_print();
-  if (std::fputc('\n', stdout) == EOF) fail_to_print();
+  const bool written = line.empty() || std::fwrite(line.data(), 1, line.size(), stdout) == line.size();
+  if (written && std::fputc('\n', stdout) != EOF) return;
+  output_fault = errno;
+  fail_to_print();
 }
 
 void flush_output() {
-  if (std::fflush(stdout) != 0) fail_to_print();
+  if (!try_to_flush()) fail_to_print();
 }
 
+bool output_was_lost() { return std::ferror(stdout) != 0; }
+
 void report(std::string_view message) {
-  std::fflush(stdout);
+  try_to_flush();
   std::fputs(fmt::format("crownhead: {}\n", message).c_str(), stderr);
 }
 
 bool use_colour() {
   const char* const refusal = std::getenv("NO_COLOR");
-  return (refusal == nullptr || *refusal == '\0') && ::isatty(STDOUT_FILENO) != 0;
+  return (refusal == nullptr || *refusal == '\0') && is_terminal(stdout);
 }
 
 std::string coloured(std::string_view text, Outcome outcome) {

@@ -10,7 +10,9 @@ namespace crownhead::cli {
 
 /// Writes a line to standard output. Throws StorageError if that fails.
 void print_line(std::string_view line);
+/// Throws StorageError if any output has been lost, now or earlier.
 void flush_output();
+[[nodiscard]] bool output_was_lost();
 
 /// Writes "crownhead: MESSAGE" to standard error.
 void report(std::string_view message);

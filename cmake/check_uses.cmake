@@ -1,6 +1,17 @@
-# Fails if one of FILES includes a header of a folder that is not ALLOWED, or if a public header includes a private one.
+# Fails if one of FILES includes a header of a folder that is not ALLOWED, if a public header includes a private one,
+# or if a file outside ROOT/platform includes a header of the operating system.
 cmake_minimum_required(VERSION 3.22)
+set(system_folders "sys|linux|asm|bits|net|netinet|arpa|mach")
+set(system_files "unistd|fcntl|poll|signal|pthread|sched|spawn|semaphore|malloc|dirent|dlfcn|termios|netdb|ifaddrs|pwd")
+string(APPEND system_files "|grp|glob|ftw|utime|syslog|syscall|aio|cpuid|cpuinfo|io|process|[Ww]indows|winsock2")
+
 foreach(path ${FILES})
+  file(RELATIVE_PATH place "${ROOT}" "${path}")
+  file(STRINGS "${path}" lines REGEX "^ *# *include *[<\"]((${system_folders})/.*|(${system_files})\\.h|csignal)[>\"]")
+  if(lines AND NOT place MATCHES "^(platform|explorer)/")
+    message(FATAL_ERROR "${path}: ${lines}: system calls belong in platform/")
+  endif()
+
   file(STRINGS "${path}" lines REGEX "^(#include (\"|<crownhead/).*/|// A released include path)")
   if(lines MATCHES "A released include path")
     continue()
@@ -12,7 +23,7 @@ foreach(path ${FILES})
     if(NOT folder IN_LIST ALLOWED)
       list(JOIN ALLOWED ", " names)
       message(FATAL_ERROR "${path}: ${line}: this folder may use only ${names}")
-    elseif(path MATCHES "/include/crownhead/[a-z]+/[a-z_]+\\.hpp$" AND NOT is_public)
+    elseif(place MATCHES "^include/crownhead/[a-z]+/[a-z_]+\\.hpp$" AND NOT is_public)
       message(FATAL_ERROR "${path}: ${line}: a public header may include only public ones")
     endif()
   endforeach()

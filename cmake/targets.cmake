@@ -33,6 +33,20 @@ endif()
 # A public header is included as "crownhead/FOLDER/NAME.hpp", here as when installed; any other as "FOLDER/NAME.hpp".
 include_directories("${PROJECT_SOURCE_DIR}")
 
+# Fails the target's build if the current folder, or the public headers of NAME, include what they may not.
+function(crownhead_check_uses target name allowed)
+  file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.?pp *.inl "${PROJECT_SOURCE_DIR}/include/crownhead/${name}/*")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/check_uses.cmake")
+  add_custom_command(
+    OUTPUT uses.checked
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${checked}" "-DALLOWED=${allowed}" -P "${script}"
+    COMMAND "${CMAKE_COMMAND}" -E touch uses.checked
+    DEPENDS ${checked} "${script}"
+    COMMENT "Checking what ${name} includes"
+    VERBATIM)
+  target_sources(${target} PRIVATE uses.checked)
+endfunction()
+
 # Makes crownhead_NAME from the sources in the current folder and in its SUBFOLDERS. It may include and link the
 # libraries that it USES, and those that they use, and no others of ours. LINKS are other people's libraries.
 function(crownhead_library name)
@@ -54,15 +68,7 @@ function(crownhead_library name)
   list(REMOVE_DUPLICATES allowed)
   set_target_properties(${library} PROPERTIES CROWNHEAD_ALLOWED "${allowed}" EXPORT_NAME ${name})
 
-  file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.?pp *.inl "${PROJECT_SOURCE_DIR}/include/crownhead/${name}/*")
-  add_custom_command(
-    OUTPUT uses.checked
-    COMMAND "${CMAKE_COMMAND}" "-DFILES=${checked}" "-DALLOWED=${allowed}" -P "${PROJECT_SOURCE_DIR}/cmake/check_uses.cmake"
-    COMMAND "${CMAKE_COMMAND}" -E touch uses.checked
-    DEPENDS ${checked} "${PROJECT_SOURCE_DIR}/cmake/check_uses.cmake"
-    COMMENT "Checking what ${name} includes"
-    VERBATIM)
-  target_sources(${library} PRIVATE uses.checked)
+  crownhead_check_uses(${library} ${name} "${allowed}")
   set_property(GLOBAL APPEND PROPERTY CROWNHEAD_LIBRARIES ${library})
 endfunction()
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <random>
 #include <set>
 
 #include "cli/building.hpp"
@@ -12,6 +12,7 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "crownhead/analysis/book_notes.hpp"
+#include "platform/signals.hpp"
 #include "platform/text.hpp"
 #include "probe/generate_command.hpp"
 
@@ -24,7 +25,7 @@ class AnnotatedFile {
   explicit AnnotatedFile(const std::string& path) : path_(path), written_(path) {
     std::error_code ignored;
     const std::filesystem::file_status status = std::filesystem::symlink_status(path, ignored);
-    if (!exists(status) || is_regular_file(status)) written_ += fmt::format(".{}.new", ::getpid());
+    if (!exists(status) || is_regular_file(status)) written_ += fmt::format(".{}.new", std::random_device()());
     stream_.open(written_, std::ios::binary);
     require_success();
   }

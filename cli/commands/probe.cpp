@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +10,9 @@
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
+#include "platform/console.hpp"
 #include "platform/machine.hpp"
+#include "platform/signals.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
@@ -142,7 +143,7 @@ class ProbeRun {
 /// The usual buffer would cost a system call for every fifty answers.
 void enlarge_output_buffer() {
   static std::array<char, std::size_t{1} << 18> buffer;
-  if (::isatty(STDOUT_FILENO) == 0) std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
+  if (!is_terminal(stdout)) std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
 }
 
 class ProbeCommand : public Command {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "cli/building.hpp"
 #include "cli/json.hpp"
 #include "explorer/server.hpp"
+#include "platform/signals.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -24,12 +24,7 @@ class ServeCommand : public Command {
   }
 
   ExitStatus run(const Common& common) override {
-    // Blocked before any thread starts, so that they all inherit it and only sigwait sees these signals.
-    sigset_t endings;
-    sigemptyset(&endings);
-    for (const int ending : {SIGINT, SIGTERM}) sigaddset(&endings, ending);
-    pthread_sigmask(SIG_BLOCK, &endings, nullptr);
-
+    hold_requests_to_end();
     const explorer::Server server(table_options(common), server_options());
     if (common.json) {
       print_json({{"url", server.url()}, {"port", server.port()}});
@@ -37,9 +32,7 @@ class ServeCommand : public Command {
       print_line(fmt::format("The explorer is at {} (Ctrl-C stops it)", server.url()));
     }
     flush_output();
-    int received = 0;
-    sigwait(&endings, &received);
-    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);  // a second Ctrl-C need not wait
+    wait_for_request_to_end();
     return ExitStatus::done;
   }
 

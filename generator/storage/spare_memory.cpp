@@ -1,11 +1,10 @@
 #include "generator/storage/spare_memory.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "platform/mapped_words.hpp"
+#include "platform/pages.hpp"
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
@@ -21,7 +20,7 @@ SpareMemory::~SpareMemory() {
 }
 
 std::size_t SpareMemory::rounded(std::size_t bytes) {
-  const auto page = static_cast<std::size_t>(::getpagesize());
+  const std::size_t page = page_bytes();
   return (bytes + page - 1) / page * page;
 }
 

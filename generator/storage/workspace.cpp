@@ -1,8 +1,8 @@
 #include "generator/storage/workspace.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
+
+#include "platform/pages.hpp"
 
 namespace crownhead {
 
@@ -64,10 +64,8 @@ void Workspace::charge(std::size_t bytes) {
     used_ -= released;
     if (released == 0 && !evict_one()) break;
   }
-#ifdef __GLIBC__
   // What the heap keeps of evicted things is no longer counted, but would still be resident.
-  malloc_trim(0);
-#endif
+  trim_heap();
 }
 
 std::byte* Workspace::allocate(std::size_t bytes) {

@@ -1,0 +1,2 @@
+add_test(NAME uses COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/check-uses" "${CMAKE_COMMAND}"
+                           "${PROJECT_SOURCE_DIR}/cmake/check_uses.cmake")
