@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "crownhead/rules/conversion.hpp"
+
 namespace crownhead {
 namespace {
 
@@ -14,11 +16,6 @@ struct PlacedMen {
 
   friend constexpr auto operator<=>(const PlacedMen&, const PlacedMen&) = default;
 };
-
-bool men_step_sideways(const Variant& variant) {
-  return variant.board().geometry().shape != Shape::hexagon &&
-         !(variant.steps(Piece::man) & directions::sideways).empty();
-}
 
 std::vector<PlacedMen> most_advanced_first(const Variant& variant, int men) {
   const Board& board = variant.board();

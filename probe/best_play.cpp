@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
@@ -29,8 +30,9 @@ std::vector<RatedMove> rated_moves(const Tablebase& tablebase, const Position& p
     const Value reply = tablebase.probe(after);
     Value value{reversed(reply.wdl)};
     if (reply.dtw) value.dtw = reply.dtw->next();
-    if (with_dtc && value.wdl != Outcome::draw && (reply.dtc || converts(position, move))) {
-      value.dtc = converts(position, move) ? Plies{1} : reply.dtc->next();
+    const bool ends_count = ends_dtc(tablebase.variant(), position, move);
+    if (with_dtc && value.wdl != Outcome::draw && (reply.dtc || ends_count)) {
+      value.dtc = ends_count ? Plies{1} : reply.dtc->next();
     }
     moves.push_back({move, after, value});
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/rules/conversion.hpp"
 #include "probe/generate_command.hpp"
 #include "probe/open_tables.hpp"
 #include "rules/capture_test.hpp"
@@ -67,8 +68,9 @@ class Tablebase::Prober {
     for (const Move& move : moves) {
       const Position next = play(position, move);
       if (outcome == Outcome::win && wdl(next, Effort::read_files) != Outcome::loss) continue;
-      const std::optional<Plies> rest =
-          metric == Metric::dtc && converts(position, move) ? Plies{0} : distance(next, reversed(outcome), metric);
+      const std::optional<Plies> rest = metric == Metric::dtc && ends_dtc(variant(), position, move)
+                                            ? Plies{0}
+                                            : distance(next, reversed(outcome), metric);
       if (!rest) return std::nullopt;
       if (!best || (outcome == Outcome::win) == (rest->next() < *best)) best = rest->next();
     }

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
@@ -29,10 +30,9 @@ std::vector<ArmyStep> army_steps(const Variant& variant, const Axis& axis, const
   steps.reserve(moves.size());
   for (const Move& move : moves) {
     const Piece piece = army.piece_on(move.from);
-    const bool by_man = piece == Piece::man;
     steps.push_back({move, path_of_step(board, variant.steps(piece, colour), move),
-                     move.crowns ? 0 : axis.rank(play(alone, move).army(colour), colour), by_man,
-                     by_man && board.advancement(move.to, colour) > board.advancement(move.from, colour)});
+                     move.crowns ? 0 : axis.rank(play(alone, move).army(colour), colour),
+                     ends_dtc(variant, alone, move)});
   }
   std::ranges::partition(steps, [](const ArmyStep& step) { return !step.move.crowns; });
   return steps;

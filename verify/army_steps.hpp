@@ -11,9 +11,8 @@ namespace crownhead {
 /// enemy stands in its path, so the move generator need be asked only once for all those positions.
 struct ArmyStep {
   Move move;
-  SquareSet path;       ///< the squares that it crosses and lands on
-  ArmyIndex place = 0;  ///< of the army afterwards, unless the move crowns
-  bool by_man = false;
+  SquareSet path;         ///< the squares that it crosses and lands on
+  ArmyIndex place = 0;    ///< of the army afterwards, unless the move crowns
   bool advances = false;  ///< a man comes nearer to the far edge, so the position can never recur
 };
 

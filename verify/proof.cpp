@@ -167,19 +167,18 @@ class TileProof {
     BestMove best(pass_.distances);
     bool wins_for_good = false;
     bool can_step = false;
-    const auto offer = [&](Worth reply, bool converts, bool for_good) {
-      best.offer(reply, converts);
+    const auto offer = [&](Worth reply, bool for_good) {
+      best.offer(reply, for_good);
       wins_for_good |= for_good && reply.wdl == Outcome::loss;
     };
     for (const ArmyStep& step : steps) {
       if (step.path.intersects(band_[column].squares)) continue;
       can_step = true;
-      offer(step.move.crowns ? pass_.probe(play(position, step.move)) : band_.worth(step.place, column), step.by_man,
-            step.advances);
+      offer(step.move.crowns ? pass_.probe(play(position, step.move)) : band_.worth(step.place, column), step.advances);
       if (wins_for_good && best.settled()) return {best.worth(variant_), true};
     }
     if (!variant_.rules().compulsory_capture && could_capture_(position)) {
-      for (const Move& move : legal_captures(variant_, position)) offer(pass_.probe(play(position, move)), true, true);
+      for (const Move& move : legal_captures(variant_, position)) offer(pass_.probe(play(position, move)), true);
     }
     return {best.worth(variant_), wins_for_good || !can_step};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
@@ -40,9 +41,9 @@ class ReferenceSolver::Retrograde {
     Outcome outcome;
   };
 
-  /// For dtc the outcomes are known already, so a man's move counts like one that leaves the pair.
+  /// For dtc the outcomes are known already, so a man's advance counts like one that leaves the pair.
   [[nodiscard]] bool stays_within(const Position& position, const Move& move) const {
-    return metric_ == Metric::dtc ? !converts(position, move) : !move.is_capture() && !move.crowns;
+    return metric_ == Metric::dtc ? !ends_dtc(variant_, position, move) : !move.is_capture() && !move.crowns;
   }
 
   void schedule(std::size_t plies, std::size_t side, std::size_t place, Outcome outcome) {
@@ -100,7 +101,7 @@ class ReferenceSolver::Retrograde {
   template <class Visit>
   void for_each_earlier(const Position& position, Visit visit) const {
     const Board& board = variant_.board();
-    for (const Square to : metric_ == Metric::dtc ? position.black.kings : position.black.all()) {
+    for (const Square to : position.black.all()) {
       const Piece piece = position.black.piece_on(to);
       for (const Direction back : variant_.steps(piece, Colour::black).turned()) {
         Square from = board.neighbour(to, back);
@@ -108,6 +109,7 @@ class ReferenceSolver::Retrograde {
           while (from != no_square && position.black.men.contains(from)) from = board.neighbour(from, back);
         }
         for (; from != no_square && !position.occupied().contains(from); from = board.neighbour(from, back)) {
+          if (metric_ == Metric::dtc && piece == Piece::man && advances(board, from, to)) break;
           Position earlier = position.passed();
           earlier.black.of(piece) = earlier.black.of(piece).without(to).with(from);
           if (variant_.allows(earlier)) visit(earlier);

@@ -4,6 +4,7 @@
 
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/platform/parallel.hpp"
+#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
@@ -15,7 +16,7 @@ void compare_with_successors(const Pass& pass, const Position& position, Finding
   const Variant& variant = pass.tablebase.variant();
   BestMove best(pass.distances);
   for (const Move& move : legal_moves(variant, position)) {
-    best.offer(pass.probe(play(position, move)), converts(position, move));
+    best.offer(pass.probe(play(position, move)), ends_dtc(variant, position, move));
     if (best.settled()) break;
   }
   const Worth stored = pass.probe(position);

@@ -20,7 +20,7 @@ class GenerateCommand : public Command {
     return {{"MATERIAL", &materials_, "Endings such as KKMvKM: kings and men, one side against the other"},
             {"--pieces", &pieces_, "Every ending with up to so many pieces", "N"},
             {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
-            {"--dtc", &request_.dtc, "Also the distances to the next capture or man move"},
+            {"--dtc", &request_.dtc, "Also the distances to the next capture or advance of a man"},
             {"--compact", &request_.compact,
              "Write, or convert to, the smallest files; without it they are converted back"},
             {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},

@@ -156,7 +156,7 @@ class ProbeCommand : public Command {
             {"--moves", &flags_.moves, "Add every move, best first"},
             {"--line", &flags_.line, "Add the best play to the end of the game"},
             {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
-            {"--dtc", &flags_.dtc, "The same for the distance to the next capture or man move"},
+            {"--dtc", &flags_.dtc, "The same for the distance to the next capture or advance of a man"},
             {"--csv", &flags_.csv, "Print a CSV table"},
             {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
             {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",

@@ -29,6 +29,8 @@ class ScaleKernels final : public Kernels {
  public:
   ScaleKernels(const Variant& variant, Scoring scoring) : variant_(variant), scale_(variant, scoring) {}
 
+  [[nodiscard]] InstructionSet instructions() const override { return CROWNHEAD_INSTRUCTIONS; }
+
   void pair_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square, ArmyIndex first,
                     std::vector<Segment>& segments, std::uint32_t* first_of_word) const override {
     pair_up_columns(holders, smaller, square, first, segments, first_of_word);
@@ -53,9 +55,10 @@ class ScaleKernels final : public Kernels {
   }
 
   void sweep(const CrossingHalf& half, StripPart part, Changes* changes) const override {
+    const bool flying = half.axis.force().kings > 0 && variant_.flies(Piece::king);
     by_width(half.capture_scores.strip, [&](auto w) {
-      if (half.masks == nullptr) return sweep_rows<S, w, false>(scale_, half, part, changes, nullptr);
-      Passage<w> passage(*half.masks, variant_.board().square_count(), part.column);
+      if (!flying) return sweep_rows<S, w, false>(scale_, half, part, changes, nullptr);
+      Passage<w> passage(half.masks, variant_.board().square_count(), part.column);
       sweep_rows<S, w, true>(scale_, half, part, changes, &passage);
     });
   }
@@ -68,10 +71,11 @@ class ScaleKernels final : public Kernels {
     });
   }
 
-  EncodedBlock encode(const Grid& result, const CaptureScores& capture_scores, StripPart block,
-                      Tally& tally) const override {
+  EncodedBlock encode(const CrossingHalf& half, StripPart block, Tally& tally) const override {
+    const CaptureScores& capture_scores = half.capture_scores;
     return by_width(capture_scores.strip, [&](auto w) {
-      return scale_.encode(result.at<Row<w>>(block.rows.begin, block.column),
+      if constexpr (std::is_same_v<S, Outcomes>) tally.add(Code::of(Outcome::win), count_wins<w>(half, block));
+      return scale_.encode(half.result.at<Row<w>>(block.rows.begin, block.column),
                            capture_scores.open.at<Bits<w>>(block.rows.begin, block.column), block, tally);
     });
   }

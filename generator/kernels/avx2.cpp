@@ -3,6 +3,7 @@
 
 #define CROWNHEAD_VECTOR_BYTES 32
 #define CROWNHEAD_TARGET "avx2,bmi,bmi2,popcnt"
+#define CROWNHEAD_INSTRUCTIONS InstructionSet::avx2
 #define CROWNHEAD_MAKE_KERNELS avx2_kernels
 #include "generator/kernels/all.inl"
 #endif

@@ -107,6 +107,7 @@ class Distances {
     const auto decided = std::make_unique_for_overwrite<Lane[]>(cells + 64);
     std::size_t stored_count = 0;
     std::size_t decided_count = 0;
+    std::size_t draws = 0;
     for (std::size_t row = 0; row < block.rows.size(); ++row) {
       for (int word = 0; word < W; ++word) {
         const Lanes<Lane> codes = codes_of(results[row].lanes[word]);
@@ -115,8 +116,10 @@ class Distances {
         codes.pack(wins_and_losses, &decided[decided_count]);
         stored_count += __builtin_popcountll(open[row][word]);
         decided_count += __builtin_popcountll(wins_and_losses);
+        draws += __builtin_popcountll(~results[row].lanes[word].differences(Lanes<Lane>::all(draw)));
       }
     }
+    tally.add(Code::of(Outcome::draw), draws);
     for (const Code longest : count_codes({decided.get(), decided_count}, tally)) {
       if (longest.number != 0) tally.offer({longest, first_cell_with(longest, results, block)});
     }

@@ -57,7 +57,7 @@ struct CrossingHalf {
   const Axis::Tile& tile;
   const KingMoves& king_moves;
   const ManMoves& man_moves;
-  const ColumnMasks* masks;  ///< of the opponent's tile; flying kings only
+  const ColumnMasks& masks;  ///< of the opponent's tile
   const CaptureScores& capture_scores;
   const Sheet& after;   ///< the positions that this side's steps lead to
   const Grid& result;   ///< this side's positions, as the opponent values them
@@ -81,6 +81,9 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
 
+  /// The set that these were compiled for.
+  [[nodiscard]] virtual InstructionSet instructions() const = 0;
+
   /// Pairs the columns in `holders` with those of `smaller` that leave the square empty, from `first` on.
   /// Writes the segments to the front of `segments`, and the number before each word, and in all, to `first_of_word`.
   virtual void pair_columns(std::span<const std::uint64_t> holders, const ColumnMasks& smaller, Square square,
@@ -100,9 +103,8 @@ class Kernels {
   virtual void hand_over(const Grid& result, const Grid* changed, int strip, StripPart part, const Changes* changes,
                          const Sheet& sheet, int sheet_strip) const = 0;
 
-  /// Compresses one block of the file and counts its values, except the wins of a wdl table and the draws of another.
-  virtual EncodedBlock encode(const Grid& result, const CaptureScores& capture_scores, StripPart block,
-                              Tally& tally) const = 0;
+  /// Compresses one block of the file and counts the value of each of its positions.
+  virtual EncodedBlock encode(const CrossingHalf& half, StripPart block, Tally& tally) const = 0;
 
   /// The reverse: turns the block's base into its result, in place.
   virtual void decode(const EncodedBlock& encoded, const CaptureScores& capture_scores, StripPart block) const = 0;

@@ -31,7 +31,7 @@ class Outcomes {
   [[nodiscard]] CROWNHEAD_INLINE Row<W> back_up(const Row<W>& row) const {
     return {~row.holds, ~row.wins};
   }
-  /// What a position is worth when a capture or a man's move leads to it.
+  /// What a position is worth when a capture or a man's advance leads to it.
   template <int W>
   [[nodiscard]] CROWNHEAD_INLINE Row<W> converted(const Row<W>& row) const {
     return row;

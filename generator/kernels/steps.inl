@@ -90,7 +90,7 @@ void sweep_rows(const S scale, const CrossingHalf& half, StripPart part, Changes
 
   for_each_slice(half, part.rows,
                  [&](std::size_t number, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
-                   const std::span<const ArmyIndex> inner = half.man_moves.of(number).inner;
+                   const auto [exits, inner, sideways] = half.man_moves.of(number);
                    const Row* const after = tile + (slice.begin - tile_begin);
                    if constexpr (Flying) passage->block(slice.men);
                    for (std::size_t rank = first, row = slice.begin + first - origin; rank < end; ++rank, ++row) {
@@ -100,6 +100,7 @@ void sweep_rows(const S scale, const CrossingHalf& half, StripPart part, Changes
                        for (const ArmyIndex target : inner) best = S::join(best, tile[target - tile_begin + rank]);
                        best = scale.converted(best);
                      }
+                     for (const ArmyIndex target : sideways) best = S::join(best, tile[target - tile_begin + rank]);
                      [[maybe_unused]] Bits<W> clear{};
                      for (std::size_t edge = first_edge[rank], last = first_edge[rank + 1]; edge < last; ++edge) {
                        if constexpr (Flying) {
@@ -121,6 +122,26 @@ void sweep_rows(const S scale, const CrossingHalf& half, StripPart part, Changes
                    }
                    if constexpr (Flying) passage->unblock(slice.men);
                  });
+}
+
+/// A win and a cell without a position have the same two bits, so the armies must tell them apart.
+template <int W>
+std::uint64_t count_wins(const CrossingHalf& half, StripPart part) {
+  const std::size_t word = (part.column - half.masks.columns().begin) / 64;
+  const auto clear_of = [&](SquareSet squares, Bits<W> columns) {
+    for (const Square square : squares) columns = columns & ~Bits<W>::load(half.masks.occupied(square) + word);
+    return columns;
+  };
+  std::uint64_t wins = 0;
+  for_each_slice(half, part.rows, [&](std::size_t, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
+    const Bits<W> clear_of_men = clear_of(slice.men, Bits<W>::load(half.masks.real() + word));
+    const auto* result = half.result.at<Outcomes::Row<W>>(slice.begin + first, part.column);
+    for (std::uint32_t rank = first; rank < end; ++rank, ++result) {
+      const SquareSet kings = half.king_moves.kings(rank);
+      if (!kings.intersects(slice.men)) wins += (clear_of(kings, clear_of_men) & ~result->holds).count();
+    }
+  });
+  return wins;
 }
 
 /// Transposes 64 rows of a strip into word `word` of as many rows of the target as the strip has columns.

@@ -218,10 +218,7 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
 void generate(const Plan& plan, const GenerateOptions& options) {
   if (plan.empty()) return;
   require_room(plan, options);
-  const std::filesystem::path folder = variant_folder(plan.folder, plan.variant);
-  std::error_code fault;
-  std::filesystem::create_directories(folder, fault);
-  if (fault) throw StorageError(fmt::format("{}: cannot create the folder: {}", folder.string(), fault.message()));
+  create_folder(variant_folder(plan.folder, plan.variant));
   JobRunner(plan, options).run();
 }
 

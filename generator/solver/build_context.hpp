@@ -6,6 +6,7 @@
 
 #include "crownhead/generator/options.hpp"
 #include "generator/kernels/kernels.hpp"
+#include "generator/storage/workspace.hpp"
 
 namespace crownhead {
 

@@ -8,8 +8,6 @@
 namespace crownhead {
 namespace {
 
-/// Smaller crossings are not worth sharing out: the wavefront has others for the idle threads.
-constexpr std::uint64_t min_parallel_cells = 1 << 21;
 constexpr std::uint64_t rows_per_part = 4096;
 
 /// One side of a crossing while it settles.
@@ -23,13 +21,11 @@ class CrossingSide {
         rows_(tile.places),
         columns_(columns),
         strip_(opponent.axis.strip()),
-        masks_(patch.axis.force().kings > 0 && build.variant().flies(Piece::king)
-                   ? std::make_unique<ColumnMasks>(build.variant(), opponent.axis, columns)
-                   : nullptr),
+        masks_(build.variant(), opponent.axis, columns),
         result_(build.workspace(), rows_, columns, chunk_bytes(scale)),
         changed_(build.workspace(), rows_, columns, sizeof(std::uint64_t)),
-        half_{patch.axis,   patch.crowned,        tile,        patch.king_moves, patch.man_moves,
-              masks_.get(), patch.capture_scores, patch.after, result_,          changed_},
+        half_{patch.axis, patch.crowned,        tile,        patch.king_moves, patch.man_moves,
+              masks_,     patch.capture_scores, patch.after, result_,          changed_},
         changes_(rows_.size() / 64 * (columns.size() / strip_)),
         stale_(columns.size() / strip_) {}
 
@@ -72,7 +68,7 @@ class CrossingSide {
                                  (part.column - all_columns.begin) / strip_;
         patch_.output.blocks[slot] = {
             patch_.blocks.block_of({row, part.column}),
-            kernels_.encode(result_, patch_.capture_scores, {{row, row + height}, part.column}, tally)};
+            patch_.journal.store(kernels_.encode(half_, {{row, row + height}, part.column}, tally))};
       }
       const std::scoped_lock lock(patch_.tally_mutex);
       patch_.output.tally.merge(tally);
@@ -102,7 +98,7 @@ class CrossingSide {
   IndexRange rows_;
   IndexRange columns_;
   int strip_;
-  std::unique_ptr<ColumnMasks> masks_;
+  ColumnMasks masks_;
   Grid result_;
   Grid changed_;
   CrossingHalf half_;

@@ -36,7 +36,8 @@ class ManMoves {
 
   struct OfSlice {
     std::span<const Exit> exits;
-    std::span<const ArmyIndex> inner;  ///< where the slices begin that are reached within the tile
+    std::span<const ArmyIndex> inner;     ///< where the slices begin that an advance reaches within the tile
+    std::span<const ArmyIndex> sideways;  ///< the same for the other steps, none of which leaves the tile
   };
 
   /// Gives the sheet that holds a row of the same table, or of the crowned one.
@@ -49,22 +50,28 @@ class ManMoves {
   [[nodiscard]] OfSlice of(std::size_t slice) const {
     const Start* const start = &starts_[slice - first_slice_];
     return {{exits_.data() + start[0].exit, exits_.data() + start[1].exit},
-            {inner_.data() + start[0].inner, inner_.data() + start[1].inner}};
+            {inner_.data() + start[0].inner, inner_.data() + start[1].inner},
+            {sideways_.data() + start[0].sideways, sideways_.data() + start[1].sideways}};
   }
 
   /// For each tile of the panel, the longest chain of the panel's tiles that it depends on.
   [[nodiscard]] std::span<const int> levels() const { return levels_; }
 
+  /// An upper bound, for each slice of the panel.
+  [[nodiscard]] static std::size_t bytes_per_slice(const Variant& variant, int men);
+
  private:
   struct Start {
     std::size_t exit;
     std::size_t inner;
+    std::size_t sideways;
   };
 
   std::size_t first_slice_;
   std::vector<Start> starts_;
   std::vector<Exit> exits_;
   std::vector<ArmyIndex> inner_;
+  std::vector<ArmyIndex> sideways_;
   std::vector<int> levels_;
 };
 

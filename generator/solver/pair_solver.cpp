@@ -8,6 +8,7 @@
 #include "crownhead/platform/parallel.hpp"
 #include "generator/solver/crossing_solver.hpp"
 #include "generator/solver/solved_tables.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {
@@ -38,14 +39,14 @@ struct PairSide {
 /// All that one half of a patch owns, or holds in memory, while the patch is solved.
 class HalfInProgress {
  public:
-  HalfInProgress(BuildContext& build, SolvedTables& solved, const Journal& journal, const PairSide& side,
-                 const Panel& panel, IndexRange columns, PatchOutput& output)
+  HalfInProgress(BuildContext& build, SolvedTables& solved, Journal& journal, const PairSide& side, const Panel& panel,
+                 IndexRange columns, PatchOutput& output)
       : after_(std::make_shared<Sheet>(build.workspace(), panel.places, columns, chunk_bytes(solved.scoring().scale))),
         man_moves_(build.variant(), *side.axis, side.crowned.get(), panel,
                    [&](bool crowned, ArmyIndex row) { return sheet_with(solved, journal, side, crowned, row); }),
         capture_scores_(solved.capture_scores(*side.captures, panel.places, columns)),
-        half_{*side.axis, side.crowned.get(), panel,  *side.king_moves, man_moves_, capture_scores_,
-              *after_,    side.blocks,        output, tally_mutex_} {
+        half_{*side.axis, side.crowned.get(), panel,   *side.king_moves, man_moves_,  capture_scores_,
+              *after_,    side.blocks,        journal, output,           tally_mutex_} {
     output.blocks.resize(panel.places.size() * columns.size() / side.blocks.cells_per_block());
   }
 
@@ -115,6 +116,7 @@ class PairSolver {
     for (PairSide& side : sides_) {
       if (!side.captures) side.captures = solved_->captures(side.material);
     }
+    journal_.begin_patch();
     std::vector<PatchOutput> outputs{{sides_.front().material}, {sides_.back().material}};
     if (&outer == &inner) outputs.pop_back();
     std::deque<HalfInProgress> halves;
@@ -129,7 +131,7 @@ class PairSolver {
         if (longest && longest->code.steps() >= solved_->scoring().step_limit) return false;
       }
     }
-    journal_.add_patch(outputs);
+    journal_.finish_patch(outputs);
     for (const HalfInProgress& half : halves) solved_->keep(half.half().output.material.swapped(), half.after());
     release(sides_.front(), outer, inner.places);
     release(sides_.back(), inner, outer.places);
@@ -181,13 +183,23 @@ class PairSolver {
   void write_file(const PairSide& side) const {
     const Variant& variant = build_.variant();
     const TableId id{side.material, pair_.metric};
-    Tally tally = journal_.tally(side.material);
-    tally.add(Code::of(id.metric == Metric::wdl ? Outcome::win : Outcome::draw),
-              position_count(variant, side.material) - tally.total());
+    const Tally& tally = journal_.tally(side.material);
+    check_total(id, tally);
     if (id.metric != Metric::wdl) check_against_wdl(id, tally);
     write_table_file(table_path(build_.folder(), variant, id), variant, id, Form::standard, tally,
                      side.blocks.block_count(),
                      [&](std::uint64_t block) { return journal_.read_block(side.material, block); });
+  }
+
+  /// The kernels count the values that they encode, while the number of positions comes from a formula.
+  void check_total(TableId id, const Tally& tally) const {
+    const std::uint64_t positions = position_count(build_.variant(), id.material);
+    if (tally.total() == positions) return;
+    journal_.remove();
+    throw CorruptTable(
+        fmt::format("the new {} has {} values for {} positions, which points to faulty memory or a bug; it was not "
+                    "written, and the same command solves it again",
+                    file_name(id), count_text(tally.total()), count_text(positions)));
   }
 
   /// The two were solved apart and counted in different ways, so this costs nothing and would catch a lot.

@@ -6,6 +6,8 @@
 
 #include "crownhead/indexing/axis.hpp"
 
+#include "crownhead/rules/value.hpp"
+
 namespace crownhead {
 
 /// A run of tiles. A panel of each side makes a *patch*: what is solved, stored and resumed in one go.

@@ -2,7 +2,8 @@
 
 #include <cstring>
 
-#include "generator/storage/workspace.hpp"
+#include "crownhead/indexing/axis.hpp"
+#include "generator/storage/buffer.hpp"
 
 namespace crownhead {
 

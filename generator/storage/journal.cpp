@@ -1,13 +1,25 @@
 #include "generator/storage/journal.hpp"
 
+#include <cstddef>
+
 namespace crownhead {
 namespace {
 
-/// Seeded with the rules, the pair, the layout and the patch's number, so that no foreign record passes.
+/// A record is this head, the patch's blocks in any order, and their index. The head is written last.
 struct RecordHead {
-  std::uint64_t size;
+  std::uint64_t index_offset;
+  std::uint64_t index_size;
+  /// Of the index. Seeded with the rules, the pair, the layout and the patch's number, so that no foreign record
+  /// passes.
   std::uint64_t checksum;
+  std::uint64_t head_checksum = 0;
+
+  [[nodiscard]] std::uint64_t own_checksum() const {
+    return crownhead::checksum(bytes_of(*this).first(offsetof(RecordHead, head_checksum)));
+  }
 };
+
+std::uint32_t block_checksum(ByteSpan bytes) { return static_cast<std::uint32_t>(checksum(bytes)); }
 
 }  // namespace
 
@@ -28,58 +40,86 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
   seed_ = checksum(identity, seed_);
   for (const int side : {0, 1}) tables_[side].blocks.resize(block_counts[side]);
 
-  for (const std::uint64_t size = file_.size(); size - end_ >= sizeof(RecordHead);) {
-    const auto head = ByteReader(file_.read(end_, sizeof(RecordHead))).read<RecordHead>();
-    if (head.size > size - end_ - sizeof(RecordHead)) break;
-    const Bytes record = file_.read(end_ + sizeof(RecordHead), head.size);
-    if (checksum(record, seed_ + patch_count_) != head.checksum) break;
-    index_record(record);
-  }
+  while (resume_patch()) continue;
   file_.resize(end_);
 }
 
-void Journal::add_patch(std::span<const PatchOutput> outputs) {
-  Bytes record;
-  for (const PatchOutput& output : outputs) {
-    append_varint(record, side_of(output.material));
-    output.tally.write(record);
-    append_varint(record, output.blocks.size());
-    for (const auto& [number, block] : output.blocks) {
-      append_varint(record, number);
-      append_varint(record, block.uniform.number);
-      append_varint(record, block.bytes.size());
-      append_bytes(record, block.bytes);
+bool Journal::resume_patch() {
+  const Bytes head_bytes = file_.read(end_, sizeof(RecordHead));
+  if (head_bytes.size() < sizeof(RecordHead)) return false;
+  const auto head = ByteReader(head_bytes).read<RecordHead>();
+  if (head.head_checksum != head.own_checksum()) return false;
+  const Bytes index = file_.read(head.index_offset, head.index_size);
+  if (checksum(index, seed_ + patch_count_) != head.checksum) return false;
+
+  std::vector<PatchOutput> outputs;
+  for (ByteReader reader(index); !reader.rest().empty();) {
+    const Material material = reader.read_varint() == 0 ? pair_.material : pair_.material.swapped();
+    outputs.push_back({material, Tally::read(reader)});
+    for (std::uint64_t left = reader.read_varint(); left > 0; --left) {
+      const std::uint64_t number = reader.read_varint();
+      const auto block = reader.read<StoredBlock>();
+      if (block.size > 0 && !read_if_sound(block)) return false;
+      outputs.back().blocks.emplace_back(number, block);
     }
   }
-  file_.write(end_, bytes_of(RecordHead{record.size(), checksum(record, seed_ + patch_count_)}));
-  file_.write(end_ + sizeof(RecordHead), record);
-  index_record(record);
+  adopt(outputs, head.index_offset + head.index_size);
+  return true;
 }
 
-void Journal::index_record(ByteSpan record) {
-  end_ += sizeof(RecordHead) + record.size();
-  for (ByteReader reader(record); !reader.rest().empty();) {
-    Table& table = tables_.at(reader.read_varint());
-    table.tally.merge(Tally::read(reader));
-    for (std::uint64_t left = reader.read_varint(); left > 0; --left) {
-      Place& place = table.blocks.at(reader.read_varint());
-      place.uniform = {static_cast<std::uint16_t>(reader.read_varint())};
-      place.size = static_cast<std::uint32_t>(reader.read_varint());
-      place.offset = end_ - reader.rest().size();
-      reader.take(place.size);
+void Journal::begin_patch() { *stored_end_ = end_ + sizeof(RecordHead); }
+
+StoredBlock Journal::store(const EncodedBlock& block) {
+  if (block.bytes.empty()) return {.check = block.uniform.number};
+  const std::uint64_t offset = stored_end_->fetch_add(block.bytes.size());
+  file_.write(offset, block.bytes);
+  return {offset, static_cast<std::uint32_t>(block.bytes.size()), block_checksum(block.bytes)};
+}
+
+void Journal::finish_patch(std::span<const PatchOutput> outputs) {
+  Bytes index;
+  for (const PatchOutput& output : outputs) {
+    append_varint(index, side_of(output.material));
+    output.tally.write(index);
+    append_varint(index, output.blocks.size());
+    for (const auto& [number, block] : output.blocks) {
+      append_varint(index, number);
+      append(index, block);
     }
   }
+  RecordHead head{*stored_end_, index.size(), checksum(index, seed_ + patch_count_)};
+  head.head_checksum = head.own_checksum();
+  file_.write(head.index_offset, index);
+  file_.write(end_, bytes_of(head));
+  adopt(outputs, head.index_offset + head.index_size);
+}
+
+void Journal::adopt(std::span<const PatchOutput> outputs, std::uint64_t end) {
+  for (const PatchOutput& output : outputs) {
+    Table& table = tables_[side_of(output.material)];
+    table.tally.merge(output.tally);
+    for (const auto& [number, block] : output.blocks) table.blocks.at(number) = block;
+  }
+  end_ = end;
   ++patch_count_;
 }
 
+std::optional<Bytes> Journal::read_if_sound(const StoredBlock& block) const {
+  Bytes bytes = file_.read(block.offset, block.size);
+  if (bytes.size() != block.size || block_checksum(bytes) != block.check) return std::nullopt;
+  return bytes;
+}
+
 EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
-  const Place& place = tables_[side_of(material)].blocks[block];
-  if (place.size == 0) return {place.uniform, {}};
-  Bytes bytes = file_.read(place.offset, place.size);
-  if (bytes.size() != place.size) {
-    throw StorageError(file_.path().string() + " was cut while in use; run the command again");
+  const StoredBlock& stored = tables_[side_of(material)].blocks[block];
+  if (stored.size == 0) return {{static_cast<std::uint16_t>(stored.check)}, {}};
+  std::optional<Bytes> bytes = read_if_sound(stored);
+  if (!bytes) {
+    throw StorageError(file_.path().string() +
+                       " was damaged while in use, by another program or a faulty disk; run the command again, which "
+                       "solves the damaged part anew");
   }
-  return {{}, std::move(bytes)};
+  return {{}, std::move(*bytes)};
 }
 
 void Journal::remove() const {

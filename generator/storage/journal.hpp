@@ -1,21 +1,30 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <memory>
 #include <vector>
 
 #include "compression/table_file.hpp"
 
 namespace crownhead {
 
+/// Where an encoded block lies in a journal.
+struct StoredBlock {
+  std::uint64_t offset = 0;
+  std::uint32_t size = 0;
+  std::uint32_t check = 0;  ///< the checksum of its bytes; without any, its uniform code
+};
+
 /// What solving a patch gives for one table.
 struct PatchOutput {
   Material material;
   Tally tally;
-  std::vector<std::pair<std::uint64_t, EncodedBlock>> blocks;  ///< with their numbers
+  std::vector<std::pair<std::uint64_t, StoredBlock>> blocks;  ///< with their numbers
 };
 
 /// The finished patches of a pair of tables, in a file that only grows. A build that was killed carries on from
-/// the last whole record. The file is also the lock that keeps two builds off the same pair.
+/// the last sound record. The file is also the lock that keeps two builds off the same pair.
 class Journal {
  public:
   /// Locks the pair's journal. Nothing if another build holds it.
@@ -27,35 +36,40 @@ class Journal {
   void resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts);
 
   [[nodiscard]] std::size_t patch_count() const { return patch_count_; }
-  void add_patch(std::span<const PatchOutput> outputs);
+
+  /// Drops what was stored for a patch that was never finished.
+  void begin_patch();
+  /// Writes a block as soon as it is encoded, so that no patch waits in memory. Many threads may store at once.
+  [[nodiscard]] StoredBlock store(const EncodedBlock& block);
+  void finish_patch(std::span<const PatchOutput> outputs);
 
   [[nodiscard]] const Tally& tally(Material material) const { return tables_[side_of(material)].tally; }
-  /// A block of a finished patch. Many threads may read at once, but not while a patch is added.
+  /// A block of a finished patch. Many threads may read at once, but not during finish_patch().
+  /// Throws StorageError if the file no longer holds what was stored.
   [[nodiscard]] EncodedBlock read_block(Material material, std::uint64_t block) const;
 
   void remove() const;
 
  private:
-  struct Place {
-    std::uint64_t offset = 0;
-    std::uint32_t size = 0;
-    Code uniform;
-  };
   struct Table {
     Tally tally;
-    std::vector<Place> blocks;
+    std::vector<StoredBlock> blocks;
   };
 
   Journal(File file, TableId pair, std::uint64_t fingerprint)
       : file_(std::move(file)), pair_(pair), seed_(fingerprint) {}
 
   [[nodiscard]] int side_of(Material material) const { return material == pair_.material ? 0 : 1; }
-  void index_record(ByteSpan record);
+  [[nodiscard]] std::optional<Bytes> read_if_sound(const StoredBlock& block) const;
+  /// Takes over the record at the end of the finished ones, if all of it is sound.
+  bool resume_patch();
+  void adopt(std::span<const PatchOutput> outputs, std::uint64_t end);
 
   File file_;
   TableId pair_;
   std::uint64_t seed_;
-  std::uint64_t end_ = 0;
+  std::uint64_t end_ = 0;  ///< of the finished records
+  std::unique_ptr<std::atomic<std::uint64_t>> stored_end_ = std::make_unique<std::atomic<std::uint64_t>>();
   std::size_t patch_count_ = 0;
   std::array<Table, 2> tables_;
 };

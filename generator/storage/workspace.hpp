@@ -10,31 +10,10 @@
 
 #include "crownhead/indexing/axis.hpp"
 #include "crownhead/indexing/table_id.hpp"
+#include "generator/storage/buffer.hpp"
 #include "generator/storage/spare_memory.hpp"
 
 namespace crownhead {
-
-class Workspace;
-
-/// Uninitialised memory that counts against a workspace's limit while it lives.
-class Buffer {
- public:
-  Buffer(Workspace& workspace, std::size_t bytes);
-  Buffer(Buffer&& other) noexcept
-      : workspace_(other.workspace_), bytes_(other.bytes_), memory_(std::exchange(other.memory_, nullptr)) {}
-  Buffer& operator=(Buffer&&) = delete;
-  ~Buffer();
-
-  template <class T>
-  [[nodiscard]] T* as() const {
-    return reinterpret_cast<T*>(memory_);
-  }
-
- private:
-  Workspace& workspace_;
-  std::size_t bytes_;
-  std::byte* memory_;
-};
 
 /// The memory of one build: buffers, and a cache of things that can be made again. To stay within its limit it
 /// drops the least recently used things that nobody holds. Safe to use from many threads.

@@ -57,7 +57,7 @@ typedef struct crownhead_position {
 typedef struct crownhead_value {
   crownhead_wdl wdl;
   int32_t dtw; /* plies to the end of the game */
-  int32_t dtc; /* plies up to and including the next capture or man move */
+  int32_t dtc; /* plies up to and including the next capture or advance of a man */
 } crownhead_value;
 
 typedef struct crownhead_move {

@@ -76,7 +76,7 @@ def generate(
     :param materials: Endings such as ``"KKMvKM"``.
     :param pieces: Every ending with up to so many pieces.
     :param dtw: Also the distances to the end of the game.
-    :param dtc: Also the distances to the next capture or man move.
+    :param dtc: Also the distances to the next capture or advance of a man.
     :param compact: ``True`` writes, or converts to, the smallest wdl files; ``False`` converts them back. By default
         new tables are standard, and those that are there stay as they are.
     :param threads: By default every core.

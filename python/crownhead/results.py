@@ -19,7 +19,7 @@ class Probe:
     fen: str
     wdl: Wdl
     dtw: int | None  #: plies to the end of the game
-    dtc: int | None  #: plies up to and including the next capture or man move
+    dtc: int | None  #: plies up to and including the next capture or advance of a man
     variant: Variant = field(repr=False)
 
     @property

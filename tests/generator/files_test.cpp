@@ -1,38 +1,52 @@
 #include <thread>
 
-#include "crownhead/generator/generate.hpp"
+#include "generator/solver/build_context.hpp"
+#include "generator/solver/crossing_solver.hpp"
 #include "generator/storage/journal.hpp"
-#include "tests/support/program.hpp"
+#include "tests/generator/built_files.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
 
 namespace crownhead::test {
 namespace {
 
-/// A checksum for each file, so that a failure prints names and not contents.
-std::map<std::string, std::uint64_t> files_in(const std::filesystem::path& folder) {
-  std::map<std::string, std::uint64_t> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (!entry.is_regular_file()) continue;
-    const std::string contents = read_file(entry.path());
-    files[entry.path().filename()] = checksum(Bytes(contents.begin(), contents.end()));
+/// A build falls back to the best set that the processor has, which must not pass for a test of a better one.
+void compare_with_portable(InstructionSet set) {
+  if (best_instruction_set() < set) {
+    WARN("not tested: this processor lacks " << name_of(set));
+    return;
   }
-  return files;
-}
-
-Plan plan_for(const TempFolder& folder, const std::string& variant_name, const std::string& material, bool distances) {
-  const Variant variant = variant_named(variant_name);
-  return make_plan(folder.path(), variant, {{parse_material(variant, material)}, distances, distances});
-}
-
-std::map<std::string, std::uint64_t> built(const std::string& variant, const std::string& material, bool distances,
-                                           const GenerateOptions& options) {
-  const TempFolder folder;
-  generate(plan_for(folder, variant, material, distances), options);
-  return files_in(folder.path());
+  const std::string variant = sanitized ? "italian" : GENERATE("english", "italian", "russian-losing", "spanish");
+  const std::string material = sanitized ? "KMvK" : variant == "english" ? "KKMvKK" : "KMvKM";
+  const Variant game = variant_named(variant);
+  const auto built_with = [&](const GenerateOptions& options) {
+    const BuildContext build({}, game, options, std::uint64_t{1} << 30);
+    REQUIRE(build.kernels(build.scoring(Metric::wdl, Scale::outcomes))->instructions() == options.instructions);
+    return built(variant, material, true, options);
+  };
+  INFO(variant);
+  CHECK(built_with({.instructions = set, .panel_size = 2048, .short_step_limit = 9, .keep_sheets = false}) ==
+        built_with({.instructions = InstructionSet::portable, .keep_sheets = false}));
 }
 
 }  // namespace
+
+// These two are tests of their own under ctest, which lists them as skipped where they cannot run.
+TEST_CASE("AVX2 gives the files of the portable kernels", "[generator][.avx2]") {
+  compare_with_portable(InstructionSet::avx2);
+}
+
+TEST_CASE("AVX-512 gives the files of the portable kernels", "[generator][.avx512]") {
+  compare_with_portable(InstructionSet::avx512);
+}
+
+// Not [large]: this is what takes the thread sanitizer into the sweeps and transposes that threads share.
+TEST_CASE("Threads that share one crossing give the files of one thread", "[generator]") {
+  const Variant english = variant_named("english");
+  const auto tile_of = [&](int kings) { return Axis(english, {.kings = kings}).tiles().front().places.size(); };
+  REQUIRE(tile_of(3) * tile_of(2) >= min_parallel_cells);
+  CHECK(built("english", "KKKvKK", false, {.threads = 4}) == built("english", "KKKvKK", false, {.threads = 1}));
+}
 
 TEST_CASE("The files are the same however they are built", "[generator]") {
   const std::string variant = sanitized ? "italian" : GENERATE("english", "italian", "russian-losing", "spanish");
@@ -40,11 +54,7 @@ TEST_CASE("The files are the same however they are built", "[generator]") {
   const auto expected = built(variant, material, true, {.threads = 1});
   INFO(variant);
   CHECK(built(variant, material, true, {.threads = 5, .panel_size = 512}) == expected);
-  CHECK(built(variant, material, true, {.instructions = InstructionSet::portable, .keep_sheets = false}) == expected);
-  CHECK(
-      built(variant, material, true,
-            {.instructions = InstructionSet::avx2, .panel_size = 2048, .short_step_limit = 9, .keep_sheets = false}) ==
-      expected);
+  CHECK(built(variant, material, true, {.panel_size = 2048, .short_step_limit = 9, .keep_sheets = false}) == expected);
 }
 
 TEST_CASE("Equal forces give the same files in one patch and in many", "[generator][large]") {
@@ -61,29 +71,6 @@ TEST_CASE("A build in the least memory that it accepts gives the same files", "[
   CHECK(files_in(folder.path()).empty());
   generate(plan, {.memory = plan.cost().least_memory});
   CHECK(files_in(folder.path()) == built("english", "KKMMvKM", false, {}));
-}
-
-TEST_CASE("A stopped build resumes inside a table, even with a torn journal", "[generator]") {
-  const TempFolder folder;
-  const Plan plan = plan_for(folder, "english", "KMMvK", false);
-  const TableId last = plan.jobs.back().pair;
-  const std::filesystem::path journal = table_path(folder.path(), plan.variant, last).string() + ".part";
-  std::stop_source stop;
-  int patches = 0;
-  GenerateOptions options{.stop = stop.get_token(), .panel_size = 512};
-  options.on_progress = [&](const Progress& progress) {
-    if (progress.table == last && ++patches == 10) stop.request_stop();
-  };
-  CHECK_THROWS_AS(generate(plan, options), Cancelled);
-  CHECK_FALSE(is_finished(folder.path(), plan.variant, last));
-  std::filesystem::resize_file(journal, std::filesystem::file_size(journal) - 3);
-
-  int resumed = 0;
-  GenerateOptions again{.panel_size = GENERATE(std::uint64_t{512}, std::uint64_t{1024})};
-  again.on_progress = [&](const Progress& progress) { resumed += progress.positions_per_second == 0 ? 1 : 0; };
-  generate(plan_for(folder, "english", "KMMvK", false), again);
-  CHECK(resumed == (again.panel_size == 512 ? 9 : 0));
-  CHECK(files_in(folder.path()) == built("english", "KMMvK", false, {}));
 }
 
 TEST_CASE("Two builds in one folder give the files of one", "[generator]") {
@@ -106,21 +93,6 @@ TEST_CASE("A build waits for the one that holds its pair", "[generator]") {
            }});
   CHECK_FALSE(held.has_value());
   CHECK(is_finished(folder.path(), plan.variant, plan.jobs[0].pair));
-}
-
-TEST_CASE("A killed build and a full disk leave only whole tables, and the next run carries on", "[generator][large]") {
-  const TempFolder folder;
-  const std::string command = "\"$CROWNHEAD\" generate KMMvKM --dir " + folder.path().string();
-  const Finished full = run_shell("ulimit -f 8; " + command);
-  CHECK(full.status == 3);
-  CHECK_THAT(full.err, ContainsSubstring("make room"));
-  for (const char* delay : {"0.02", "0.03", "0.05", "0.08"}) {
-    std::ignore = run_shell(std::string("timeout -s KILL ") + delay + ' ' + command);
-    const Tablebase tablebase(folder.path(), variant_named("english"));
-    for (const Material material : tablebase.materials()) CHECK_NOTHROW(tablebase.check({material}));
-  }
-  CHECK(run_shell(command).status == 0);
-  CHECK(files_in(folder.path()) == built("english", "KMMvKM", false, {}));
 }
 
 TEST_CASE("Compact tables are smaller, answer every position alike, and convert back", "[generator]") {

@@ -1,5 +1,5 @@
-#include <mutex>
 #include <random>
+#include <set>
 
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/rule_file.hpp"
@@ -7,6 +7,7 @@
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "crownhead/verify/reference_solver.hpp"
+#include "indexing/first_dtc.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
 
@@ -69,22 +70,36 @@ Variant shrunk(const Variant& variant) {
   return {variant.name(), rules, variant.customs()};
 }
 
+/// Whether the top moves of both sides end the game as the tables say, with no position coming twice.
+bool play_ends(const Tablebase& tablebase, const Position& start) {
+  const bool white_wins = (tablebase.wdl(start) == Outcome::win) == (start.to_move == Colour::white);
+  std::set<std::string> seen;
+  for (Position at = start; seen.insert(to_fen(tablebase.variant(), at)).second;) {
+    const std::vector<RatedMove> moves = rated_moves(tablebase, at);
+    if (moves.empty()) return ((at.to_move == Colour::white) == tablebase.variant().rules().losing) == white_wins;
+    at = moves.front().after;
+  }
+  return false;
+}
+
 std::string longest_text(const std::optional<LongestPlay>& longest) {
   return longest ? std::to_string(longest->plies.count) : "-";
 }
 
-void check_published_rows(const std::function<bool(const Variant&, int pieces)>& wanted,
+void check_published_rows(const std::function<bool(const Variant&, int pieces, Metric)>& wanted,
                           const std::function<Tablebase(const Variant&, const Request&)>& tables) {
   int checked = 0;
   for (const char* file : {"published.tsv", "classics.tsv"}) {
     for (const Row& row : data_rows(file)) {
       const Variant variant = variant_named(row.at("variant"));
       const Position position = parse_fen(variant, row.at("fen"));
-      if (!wanted(variant, position.piece_count())) continue;
+      if (!wanted(variant, position.piece_count(), Metric::wdl)) continue;
+      const bool distances = wanted(variant, position.piece_count(), Metric::dtw);
       INFO(row.at("variant") << ' ' << row.at("fen"));
       const Value value = tables(variant, {{Material::of(position)}, !row.at("dtw").empty()}).probe(position);
       CHECK(name_of(value.wdl) == row.at("wdl"));
-      if (value.dtw && !row.at("dtw").empty()) CHECK(value.dtw->count == std::stoi(row.at("dtw")));
+      if (distances && !row.at("dtw").empty())
+        CHECK((value.dtw ? std::to_string(value.dtw->count) : "none") == row.at("dtw"));
       ++checked;
     }
   }
@@ -164,15 +179,15 @@ TEST_CASE("Counts and longest plays equal the reference", "[generator]") {
 
 TEST_CASE("Published values hold", "[generator][large]") {
   check_published_rows(
-      [](const Variant& variant, int pieces) { return pieces <= (variant.name() == "english" ? 5 : 4); },
+      [](const Variant& variant, int pieces, Metric) { return pieces <= (variant.name() == "english" ? 5 : 4); },
       [](const Variant& variant, const Request& request) { return shared_tables(variant, request); });
 }
 
 TEST_CASE("Published values hold for every table in the default folder", "[generator][.folder]") {
   check_published_rows(
-      [](const Variant& variant, int pieces) {
+      [](const Variant& variant, int pieces, Metric metric) {
         return std::ranges::all_of(materials_up_to(variant, pieces), [&](Material material) {
-          return std::filesystem::exists(table_path(default_folder(), variant, {material}));
+          return std::filesystem::exists(table_path(default_folder(), variant, {material, metric}));
         });
       },
       [](const Variant& variant, const Request&) { return Tablebase(default_folder(), variant); });
@@ -226,6 +241,41 @@ TEST_CASE("Playing the top move for both sides ends a win in exactly dtw plies",
       REQUIRE(legal_moves(variant, position).empty());
       REQUIRE((position.to_move == Colour::white) == variant.rules().losing);
     }
+  }
+}
+
+TEST_CASE("Play by dtc alone ends the game in every variant", "[generator]") {
+  std::mt19937_64 random(7);
+  for (const Variant& variant : distinct_games()) {
+    const TempFolder folder;
+    const std::vector<Material> materials = materials_up_to(variant, sanitized ? 2 : 3);
+    generate(make_plan(folder.path(), variant, {.materials = materials, .dtc = true}));
+    const Tablebase tablebase(folder.path(), variant);
+    for (const Material material : materials) {
+      const TableIndex index(variant, material);
+      for (int sample = 0; sample < (sanitized ? 2 : 20); ++sample) {
+        const Position position = index.sample(random);
+        INFO(variant.name() << ' ' << to_fen(variant, position));
+        if (tablebase.wdl(position) != Outcome::draw) REQUIRE(play_ends(tablebase, position));
+      }
+    }
+  }
+}
+
+TEST_CASE("A man's sideways step does not end the count of dtc", "[generator]") {
+  const Variant turkish = variant_named("turkish");
+  const Position position = parse_fen(turkish, "W:Wg1,d6:Bh2");  // only g1-h1 wins
+  const TempFolder folder;
+  generate(make_plan(folder.path(), turkish, {.materials = {Material::of(position)}, .dtc = true}));
+  const Tablebase tablebase(folder.path(), turkish);
+  const Position after = rated_moves(tablebase, position).at(0).after;
+  CHECK(tablebase.probe(position).dtc == tablebase.probe(after).dtc.value().next());
+  CHECK(play_ends(tablebase, position));
+
+  CHECK(dtc_differs_from_format_1(turkish, parse_material(turkish, "KvM")));
+  CHECK_FALSE(dtc_differs_from_format_1(turkish, parse_material(turkish, "KKvK")));
+  for (const char* name : {"english", "frisian", "gothic", "hexdame"}) {
+    CHECK_FALSE(dtc_differs_from_format_1(variant_named(name), Material::of(position)));
   }
 }
 

@@ -22,7 +22,8 @@ struct SpoiledFolder {
   [[nodiscard]] std::filesystem::path path(TableId table) const { return table_path(temp.path(), game, table); }
 
   /// Writes the table again with valid checksums, and with `change(position, code)` for each stored value.
-  void rewrite(TableId table, const std::function<Code(const Position&, Code)>& change) const {
+  void rewrite(TableId table, const std::function<Code(const Position&, Code)>& change,
+               std::uint64_t extra_wins = 0) const {
     const Tablebase tablebase(temp.path(), game);
     const TableIndex index(game, table.material);
     const BlockGrid grid(index);
@@ -43,7 +44,9 @@ struct SpoiledFolder {
       return encode_outcomes(packed);
     };
     const TableFile old(*File::open_to_read(path(table)), game, table);
-    write_table_file(path(table), game, table, Form::standard, old.tally(), grid.block_count(), block_at);
+    Tally tally = old.tally();
+    tally.add(Code::of(Outcome::win), extra_wins);
+    write_table_file(path(table), game, table, Form::standard, tally, grid.block_count(), block_at);
   }
 
   [[nodiscard]] MaterialReport verify(TableId table, VerifyLevel level) const {
@@ -103,6 +106,15 @@ TEST_CASE("One wrong value under a valid checksum is caught", "[verify]") {
   const test::Finished deep = folder.run({"--deep"});
   CHECK(deep.status == 1);
   CHECK_THAT(deep.out, ContainsSubstring("W:WK4,K8:BK7 is stored as a win, but its moves make it a draw"));
+}
+
+TEST_CASE("Totals that do not add up to the positions are caught without a probe", "[verify]") {
+  const SpoiledFolder folder;
+  const TableId table = folder.id("KKvK");
+  folder.rewrite(table, [](const Position&, Code code) { return code; }, 1);
+  const MaterialReport report = folder.verify(table, VerifyLevel::checksums);
+  REQUIRE(has_fault(report, FaultKind::damaged));
+  CHECK_THAT(report.faults[0].message, ContainsSubstring("counts 14,881 positions for 14,880"));
 }
 
 TEST_CASE("One wrong distance is caught", "[verify]") {

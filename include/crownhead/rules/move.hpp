@@ -32,7 +32,7 @@ struct Move {
   return position;
 }
 
-/// Whether a move can never be taken back: a capture or a man's move. It ends the count of dtc.
+/// A capture or any move of a man, which starts a draw rule's count of quiet moves afresh. For dtc, see ends_dtc().
 [[nodiscard]] constexpr bool converts(const Position& position, const Move& move) {
   return move.is_capture() || position.mover().men.contains(move.from);
 }

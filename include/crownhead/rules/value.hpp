@@ -29,7 +29,7 @@ struct Plies {
 enum class Metric : std::uint8_t {
   wdl,  ///< win, draw or loss
   dtw,  ///< plies until the side to move has no move
-  dtc,  ///< plies up to and including the next capture or man move, or to the end of the game
+  dtc,  ///< plies up to and including the next capture or advance of a man, or to the end of the game
 };
 
 [[nodiscard]] constexpr std::string_view name_of(Metric metric) {
