@@ -20,7 +20,8 @@ struct ServerOptions {
 /// Serves the page and the API on threads of its own, for as long as it lives.
 class Server {
  public:
-  /// Returns once it listens. Throws InvalidInput for bad options, StorageError if the address cannot be had.
+  /// Returns once it listens. Throws InvalidInput for bad options, StorageError if the address or a thread cannot be
+  /// had.
   Server(CollectionOptions tables, ServerOptions options);
   /// Stops any build, and waits for the replies under way.
   ~Server();
