@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "cli/command.hpp"
+#include "cli/outline.hpp"
 #include "cli/output.hpp"
 #include "crownhead/indexing/table_id.hpp"
 #include "crownhead/notation/rule_file.hpp"
@@ -18,6 +19,8 @@ namespace crownhead::cli {
 #undef CROWNHEAD_COMMAND
 
 namespace {
+
+constexpr std::string_view first_example = R"(crownhead probe "W:WK19,K23:B12,K28" --line)";
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -90,6 +93,33 @@ struct CommonArguments {
   }
 };
 
+CommandOutline outline_of(const CLI::App& app) {
+  CommandOutline command{app.get_name(), app.get_description()};
+  for (const CLI::Option* const option : app.get_options()) {
+    if (option->get_positional()) {
+      command.operands.push_back(
+          {option->get_name(), option->get_description(), option->get_required(), option->get_expected_max() > 1});
+    } else {
+      const bool unnamed_value = option->get_expected_max() > 0 && option->get_type_name().empty();
+      command.options.push_back(
+          {option->get_name(), option->get_description(), unnamed_value ? "VALUE" : option->get_type_name()});
+    }
+  }
+  return command;
+}
+
+std::string description_of(const CLI::App& app, std::string_view format) {
+  ProgramOutline program{outline_of(app), {}, CROWNHEAD_VERSION, std::string(first_example)};
+  for (const CLI::App* const command : app.get_subcommands([](const CLI::App*) { return true; })) {
+    program.commands.push_back(outline_of(*command));
+  }
+  if (format == "man") return manual_page(program);
+  if (format == "bash") return bash_completion(program);
+  if (format == "zsh") return zsh_completion(program);
+  if (format == "fish") return fish_completion(program);
+  throw UsageError(fmt::format("--describe takes man, bash, zsh or fish, not {}", excerpt(format)));
+}
+
 /// Last first, as CLI11 takes them. It would split [FEN "..."] like a list in brackets, which a blank prevents.
 std::vector<std::string> words_to_parse(int argc, char** argv) {
   std::vector<std::string> words(std::reverse_iterator(argv + argc), std::reverse_iterator(argv + std::min(argc, 1)));
@@ -102,10 +132,13 @@ std::vector<std::string> words_to_parse(int argc, char** argv) {
 ExitStatus run_program(int argc, char** argv) {
   CLI::App app("Endgame tablebases for draughts and its variants.", "crownhead");
   app.set_version_flag("--version", "crownhead " CROWNHEAD_VERSION);
-  app.footer("Try:  crownhead probe \"W:WK19,K23:B12,K28\" --line");
+  app.footer(fmt::format("Try:  {}", first_example));
   app.require_subcommand(0, 1);
   CommonArguments common;
   add_arguments(app, common.arguments());
+  std::optional<std::string> format;
+  add_arguments(
+      app, {{"--describe", &format, "Print the manual page (man), or completion for bash, zsh or fish", "FORMAT"}});
   const std::vector<std::unique_ptr<Command>> commands = all_commands();
   for (const std::unique_ptr<Command>& command : commands) {
     CLI::App& subcommand = *app.add_subcommand(command->name(), command->summary())->footer("");
@@ -123,6 +156,11 @@ ExitStatus run_program(int argc, char** argv) {
     return ExitStatus::usage;
   } catch (const CLI::ParseError& fault) {
     return app.exit(fault) == 0 ? ExitStatus::done : ExitStatus::usage;
+  }
+  if (format) {
+    if (!app.get_subcommands().empty()) throw UsageError("--describe is about all commands, and takes none");
+    print_line(description_of(app, *format));
+    return ExitStatus::done;
   }
   for (const std::unique_ptr<Command>& command : commands) {
     if (app.got_subcommand(command->name())) return command->run(common.resolved());

@@ -8,23 +8,24 @@ install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY ../examples DESTINATION "${CMAKE_INSTALL_DOCDIR}" USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../data/rules DESTINATION "${CMAKE_INSTALL_DATADIR}/crownhead")
 
-# The manual page and the completions are written from the program's --help, so the program must run here.
+# The manual page and the completions are written by the program, so it must run here.
 if(NOT CMAKE_CROSSCOMPILING AND NOT CROWNHEAD_SANITIZE)
   set(written "")
-  function(crownhead_from_help format file destination)
+  function(crownhead_described format file destination)
     add_custom_command(
       OUTPUT ${file}
-      COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/help/write" $<TARGET_FILE:crownhead> ${format} ${file}
-      DEPENDS crownhead help/write help/read.awk help/${format}.awk
+      COMMAND crownhead --describe ${format} > ${file}.new
+      COMMAND "${CMAKE_COMMAND}" -E rename ${file}.new ${file}
+      DEPENDS crownhead
       VERBATIM)
     install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${file}" DESTINATION "${destination}" ${ARGN})
     set(written ${written} ${file} PARENT_SCOPE)
   endfunction()
-  crownhead_from_help(man crownhead.1 "${CMAKE_INSTALL_MANDIR}/man1")
-  crownhead_from_help(bash crownhead.bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME crownhead)
-  crownhead_from_help(fish crownhead.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
+  crownhead_described(man crownhead.1 "${CMAKE_INSTALL_MANDIR}/man1")
+  crownhead_described(bash crownhead.bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME crownhead)
+  crownhead_described(fish crownhead.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
   # Debian's zsh looks in the first of these under /usr, and every zsh in the second under /usr/local.
-  crownhead_from_help(zsh _crownhead "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")
+  crownhead_described(zsh _crownhead "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")
   install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_crownhead" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")
   add_custom_target(crownhead_manuals ALL DEPENDS ${written})
 endif()
