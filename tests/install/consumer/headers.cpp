@@ -1,0 +1,47 @@
+// The include paths that release 0.1.0 promised: those that its manual and examples name, those for rule files, PDN,
+// books, claims, find, verify, building on demand and Hub, and all that these included.
+
+#include <crownhead/compression/instruction_set.hpp>
+#include <crownhead/compression/range_coder.hpp>
+#include <crownhead/compression/table_id.hpp>
+#include <crownhead/generator/batch_on_demand.hpp>
+#include <crownhead/generator/generate.hpp>
+#include <crownhead/generator/on_demand.hpp>
+#include <crownhead/generator/options.hpp>
+#include <crownhead/generator/parallel.hpp>
+#include <crownhead/generator/plan.hpp>
+#include <crownhead/indexing/material.hpp>
+#include <crownhead/notation/fen.hpp>
+#include <crownhead/notation/line_reader.hpp>
+#include <crownhead/notation/move_text.hpp>
+#include <crownhead/notation/pdn.hpp>
+#include <crownhead/notation/pdn_play.hpp>
+#include <crownhead/notation/rule_file.hpp>
+#include <crownhead/notation/svg_diagram.hpp>
+#include <crownhead/probe/best_play.hpp>
+#include <crownhead/probe/summary.hpp>
+#include <crownhead/probe/tablebase.hpp>
+#include <crownhead/rules/board.hpp>
+#include <crownhead/rules/catalogue.hpp>
+#include <crownhead/rules/errors.hpp>
+#include <crownhead/rules/move.hpp>
+#include <crownhead/rules/position.hpp>
+#include <crownhead/rules/rules.hpp>
+#include <crownhead/rules/square.hpp>
+#include <crownhead/rules/value.hpp>
+#include <crownhead/rules/variant.hpp>
+#include <crownhead/search/hub.hpp>
+#include <crownhead/search/proof.hpp>
+#include <crownhead/search/search.hpp>
+#include <crownhead/verify/book.hpp>
+#include <crownhead/verify/book_notes.hpp>
+#include <crownhead/verify/claim.hpp>
+#include <crownhead/verify/claim_page.hpp>
+#include <crownhead/verify/digest.hpp>
+#include <crownhead/verify/filter.hpp>
+#include <crownhead/verify/find.hpp>
+#include <crownhead/verify/findings.hpp>
+#include <crownhead/verify/judge.hpp>
+#include <crownhead/verify/judgement.hpp>
+#include <crownhead/verify/verify.hpp>
+#include <crownhead/verify/worth.hpp>
