@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "crownhead/analysis/claim_page.hpp"
@@ -116,15 +119,36 @@ TEST_CASE("Every classic of the test data is bundled", "[claims]") {
   }
 }
 
-/// The page may have been made with more tables than are built here, so a section counts only if its tables are.
+/// The rows of the tables in docs/classics.md, by their first cell.
+std::map<std::string, std::string> rows_of_classics() {
+  std::map<std::string, std::string> rows;
+  for (const std::string& line : test::split(test::read_file(test::source_folder() / "docs/classics.md"), '\n')) {
+    if (line.starts_with("| ") && !line.ends_with("| Verdict |")) rows[line.substr(2, line.find(" |") - 2)] = line;
+  }
+  return rows;
+}
+
+void check_row(const std::string& row, ClaimJudge& judge, const Claim& claim, const Judgement& judgement) {
+  INFO(row);
+  const std::string reason = judgement.reason.empty() ? "" : "; " + judgement.reason;
+  CHECK(row.ends_with(fmt::format("| {}{} |", name_of(judgement.verdict), reason)));
+  if (!claim.classic) return;
+  const auto& play = std::get<PlayClaim>(claim.about);
+  const std::size_t plies = judge.best_play(claim.variant, play.position).value().moves.size();
+  CHECK_THAT(row, ContainsSubstring(fmt::format("| `{}` | {} | {} |", to_fen(claim.variant, play.position),
+                                                name_of(play.wdl.value()), plies > 0 ? std::to_string(plies) : "")));
+}
+
+/// The page rests on more tables than are built here, so a verdict is checked only if its tables are.
 void require_true_page(int most_pieces, double build_seconds, int least_judged) {
-  const std::string page = test::read_file(test::source_folder() / "docs/classics.md");
+  std::map<std::string, std::string> rows = rows_of_classics();
   const test::TempFolder folder;
   ClaimJudge judge(folder.path(), {.max_cpu_seconds = build_seconds});
   int judged = 0;
   for (const Claim& claim : bundled_claims()) {
-    INFO(claim.name << "; 'crownhead claims --markdown' writes docs/classics.md");
-    CHECK(page.find("\n## " + claim.name + "\n") != std::string::npos);
+    INFO(claim.name);
+    const auto row = rows.extract(claim.name);
+    CHECK((row || claim.correction.empty()));
     const auto* const set = std::get_if<SetClaim>(&claim.about);
     const auto* const play = std::get_if<PlayClaim>(&claim.about);
     const int pieces = set != nullptr    ? set->materials[0].piece_count()
@@ -135,11 +159,32 @@ void require_true_page(int most_pieces, double build_seconds, int least_judged) 
     if (judgement.verdict == ClaimVerdict::unknown) continue;
     ++judged;
     CHECK((judgement.verdict == ClaimVerdict::refuted) == !claim.correction.empty());
-    const std::string section = claim_page_section(judge, claim, judgement);
-    INFO(section);
-    CHECK(page.find(section) != std::string::npos);
+    if (row) check_row(row.mapped(), judge, claim, judgement);
   }
   CHECK(judged >= least_judged);
+  CHECK(rows.empty());
+}
+
+TEST_CASE("The full page has a claim's words, verdict, counterexamples and best play", "[claims]") {
+  const test::Finished run = test::run_crownhead({"claims", "/dev/stdin", "--markdown"}, R"(
+      [[claim]]
+      name = "Corner *trap*"
+      fen = "W:WK29:BK4"
+      wdl = "win"
+      source = "<Trice>"
+      [[claim]]
+      name = "Two kings"
+      fen = "W:WK4,K8:BK7"
+      wdl = "win"
+      correction = "One is lost.")");
+  CHECK(run.status == 0);
+  CHECK(run.out.starts_with(claim_page_heading()));
+  for (const std::string part :
+       {"\n## Corner \\*trap\\*\n", "`W:WK29:BK4`, english, White to move: said to be a win.",
+        "Verdict: **confirmed**.\n\nWhite wins in 11 plies:\n\n```\n29-25 4-8 ", "Source: \\<Trice\\>",
+        "Verdict: **refuted**", "- `W:WK4,K8:BK7 is a draw: ", "The truth: One is lost.\n\nWhite draws by "}) {
+    CHECK_THAT(run.out, ContainsSubstring(part));
+  }
 }
 
 TEST_CASE("The page of classics is true of the small endings", "[claims][large]") { require_true_page(4, 20, 70); }
