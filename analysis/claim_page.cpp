@@ -56,10 +56,11 @@ std::string best_play_paragraph(ClaimJudge& judge, const Variant& variant, const
 
 std::string verdict_paragraph(const Claim& claim, const Judgement& judgement) {
   std::string text = fmt::format("\nVerdict: **{}**", name_of(judgement.verdict));
-  if (!judgement.needs.empty()) {
-    return text +
-           fmt::format(" until `{}` is run.\n", generate_command(default_folder(), claim.variant, judgement.needs));
+  if (!judgement.command.empty()) {
+    return text + fmt::format(" until `{}` is run; {}.\n",
+                              generate_command(default_folder(), claim.variant, judgement.needs), judgement.reason);
   }
+  if (!judgement.needs.empty()) return text + "; its tables cannot be built on this machine.\n";
   text += judgement.reason.empty() ? ".\n" : fmt::format("; {}.\n", as_markdown_text(judgement.reason));
   if (!judgement.counterexamples.empty()) text += '\n';
   for (const Counterexample& example : judgement.counterexamples) {
@@ -77,9 +78,8 @@ std::string counterexample_text(const Variant& variant, const Counterexample& ex
 
 std::string claim_page_heading() {
   return "# The classics, judged\n\n"
-         "What the books say about the endgame, and what the tables say. `crownhead claims --markdown` writes this "
-         "page;\n[claims.md](claims.md) tells how to read a claim and write your own. A result is for the side to "
-         "move.\nIn a diagram, w and b are men, W and B are kings, and White plays up the page.\n";
+         "What the books say about the endgame, and what the tables say. A result is for the side to move.\n"
+         "In a diagram, w and b are men, W and B are kings, and White plays up the page.\n";
 }
 
 std::string claim_page_section(ClaimJudge& judge, const Claim& claim, const Judgement& judgement) {

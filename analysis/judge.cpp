@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "analysis/build_hint.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
-#include "probe/generate_command.hpp"
 
 namespace crownhead {
 namespace {
@@ -40,19 +40,18 @@ std::vector<TableId> tables_for_claim(const Claim& claim, TableId missing) {
 }
 
 Judgement unknown_for_want_of(const Tablebase& tablebase, std::vector<TableId> tables) {
-  Request request;
-  for (const TableId table : tables) {
-    request.materials.push_back(table.material);
-    request.dtw |= table.metric == Metric::dtw;
-    request.dtc |= table.metric == Metric::dtc;
+  BuildHint hint = build_hint(tablebase.folder(), tablebase.variant(), tables, 0);
+  std::string reason = "its tables cannot be built here: " + hint.obstacle;
+  if (hint.obstacle.empty()) {
+    reason =
+        fmt::format("its tables take about {} of CPU time, {} of memory and {} of disk",
+                    duration_text(hint.cost.cpu_seconds), bytes_text(hint.cost.memory), bytes_text(hint.cost.disk));
   }
-  const Cost cost = make_plan(tablebase.folder(), tablebase.variant(), request).cost();
-  std::string command = generate_command(tablebase.folder(), tablebase.variant(), tables);
+  if (!hint.read_only_folder.empty()) reason += ", and their folder is read-only";
   return {.verdict = ClaimVerdict::unknown,
-          .reason = fmt::format("its tables take about {} of CPU time, {} of memory and {} of disk",
-                                duration_text(cost.cpu_seconds), bytes_text(cost.memory), bytes_text(cost.disk)),
+          .reason = std::move(reason),
           .needs = std::move(tables),
-          .command = std::move(command)};
+          .command = std::move(hint.command)};
 }
 
 /// best_line() breaks ties by dtc where it can. This takes the first move, so it is the same with or without that.

@@ -1,56 +1,97 @@
 #include "crownhead/analysis/on_demand.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "platform/text.hpp"
-#include "probe/generate_command.hpp"
+#include "analysis/build_hint.hpp"
+#include "platform/file.hpp"
 
 namespace crownhead {
-namespace {
-
-std::vector<TableId> requested_tables(const Request& request) {
-  std::vector<TableId> tables;
-  for (const Material material : request.materials) {
-    if (request.dtw) tables.push_back({material, Metric::dtw});
-    if (request.dtc) tables.push_back({material, Metric::dtc});
-    tables.push_back({material, Metric::wdl});
-  }
-  return tables;
-}
-
-}  // namespace
 
 TablesNeeded::TablesNeeded(const Plan& plan, TableId missing, int threads)
-    : MissingTable(plan.folder, plan.variant, missing),
-      command(generate_command(plan.folder, plan.variant, requested_tables(plan.request))),
-      cost(plan.cost()),
-      seconds(plan.seconds(threads)),
-      message(fmt::format("{} is missing; it takes about {}, {} of memory and {} of disk to build with: {}",
-                          table_path(plan.folder, plan.variant, missing).string(), duration_text(seconds),
-                          bytes_text(cost.memory), bytes_text(cost.disk), command)) {}
+    : MissingTable(plan.folder, plan.variant, missing) {
+  const BuildHint hint = build_hint(plan, threads);
+  command = hint.command;
+  cost = hint.cost;
+  seconds = hint.seconds;
+  message = missing_text(table_path(plan.folder, plan.variant, missing), hint);
+}
+
+/// The right to build, while it lives.
+class BuildQueue::Turn {
+ public:
+  Turn(BuildQueue& queue, BuildTerms::Clock::time_point deadline) : queue_(queue) {
+    std::unique_lock lock(queue.mutex_);
+    if (!queue.turn_over_.wait_until(lock, deadline, [&] { return !queue.building_; })) {
+      throw OutOfTime("other tables are being built; ask again shortly");
+    }
+    queue.building_ = true;
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    const std::scoped_lock lock(queue_.mutex_);
+    queue_.building_ = false;
+    queue_.turn_over_.notify_all();
+  }
+
+  void spend(double cpu_seconds) const {
+    const std::scoped_lock lock(queue_.mutex_);
+    queue_.cpu_seconds_left_ -= cpu_seconds;
+  }
+
+ private:
+  BuildQueue& queue_;
+};
+
+double BuildQueue::cpu_seconds_left() {
+  const std::scoped_lock lock(mutex_);
+  return cpu_seconds_left_;
+}
 
 void OnDemand::require(const Request& wanted) {
   Request request = wanted;
   request.keep_forms = true;
-  const auto affordable_plan = [&] {
-    Plan plan = make_plan(tablebase_.folder(), tablebase_.variant(), request);
-    if (plan.cost().cpu_seconds > options_.max_cpu_seconds) {
-      const std::vector<TableId> tables = requested_tables(request);
-      const auto absent = std::ranges::find_if(tables, [&](TableId table) { return !tablebase_.has(table); });
-      throw TablesNeeded(plan, absent != tables.end() ? *absent : plan.jobs.back().pair, options_.generate.threads);
-    }
-    return plan;
-  };
+  supply(request, {});
+}
+
+void OnDemand::require_table(TableId table, const BuildTerms& terms) { supply(request_for({&table, 1}), terms); }
+
+void OnDemand::supply(const Request& request, const BuildTerms& terms) {
   // A refusal need not wait for someone else's build, but what is left to do is known only after it.
-  if (!affordable_plan().jobs.empty()) {
-    const std::scoped_lock lock(building_);
-    const Plan plan = affordable_plan();
-    if (options_.on_build && !plan.jobs.empty()) options_.on_build(plan);
-    generate(plan, options_.generate);
+  if (!affordable_plan(request, terms).jobs.empty()) {
+    const BuildQueue::Turn turn(*queue_, terms.deadline);
+    const Plan plan = affordable_plan(request, terms);
+    turn.spend(plan.cost().cpu_seconds);
+    build(plan, terms.deadline);
   }
   tablebase_.refresh();
+}
+
+Plan OnDemand::affordable_plan(const Request& request, const BuildTerms& terms) const {
+  const std::filesystem::path& folder = tablebase_.folder();
+  const Variant& variant = tablebase_.variant();
+  Plan plan = make_plan(folder, variant, request);
+  if (plan.jobs.empty()) return plan;
+  const double allowed = std::min(options_.max_cpu_seconds, queue_->cpu_seconds_left());
+  if (terms.may_build && plan.cost().cpu_seconds < allowed && may_write_in(variant_folder(folder, variant)))
+    return plan;
+
+  std::vector<TableId> tables = tables_of(request);
+  const auto absent = std::ranges::find_if(tables, [&](TableId table) { return !tablebase_.has(table); });
+  const TableId missing = absent != tables.end() ? *absent : plan.jobs.back().pair;
+  if (terms.also_needed.empty()) throw TablesNeeded(plan, missing, options_.generate.threads);
+  tables.insert(tables.end(), terms.also_needed.begin(), terms.also_needed.end());
+  throw TablesNeeded(make_plan(folder, variant, request_for(tables)), missing, options_.generate.threads);
+}
+
+void OnDemand::build(const Plan& plan, BuildTerms::Clock::time_point deadline) const {
+  if (options_.on_build && !plan.jobs.empty()) options_.on_build(plan);
+  GenerateOptions options = options_.generate;
+  options.on_progress = [&](const Progress& progress) {
+    if (BuildTerms::Clock::now() > deadline) throw OutOfTime("the tables are not finished yet; ask again to carry on");
+    if (options_.generate.on_progress) options_.generate.on_progress(progress);
+  };
+  generate(plan, options);
 }
 
 }  // namespace crownhead

@@ -8,6 +8,7 @@
 #include "analysis/square_map.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/square_names.hpp"
+#include "explorer/board_json.hpp"
 #include "explorer/endpoints.hpp"
 #include "page_files.hpp"
 #include "platform/text.hpp"
@@ -115,7 +116,7 @@ Reply route(Collection& collection, const Call& call) {
   }
   if (of_variant) {
     const bool may_build = switch_parameter(call, "build", true);
-    return variant_reply({collection, collection.tablebase(variant), call.deadline, may_build}, call, topic);
+    return variant_reply(collection.inquiry(variant, call.deadline, may_build), call, topic);
   }
   if (rest == "variants") return json_reply(variants_body(collection));
   if (!rest.empty()) return file_reply(call, rest);

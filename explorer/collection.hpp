@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <string>
@@ -12,11 +11,6 @@ namespace crownhead::explorer {
 
 using Clock = std::chrono::steady_clock;
 
-/// A request has used up its time. Whatever was built for it is kept, so asking again gets further.
-struct OutOfTime : Error {
-  using Error::Error;
-};
-
 struct CollectionOptions {
   std::filesystem::path folder;
   Variant home;  ///< the one that the page opens with; it may be of house rules
@@ -25,59 +19,47 @@ struct CollectionOptions {
   double total_cpu_seconds = 600;
 };
 
-/// The tables of every variant in one folder, with one build at a time among them all. Safe from many threads.
-class Collection {
- public:
-  explicit Collection(CollectionOptions options) : options_(std::move(options)) {}
-
-  [[nodiscard]] const CollectionOptions& options() const { return options_; }
-
-  /// The home variant or a built-in one, never a rule file. Throws InvalidVariant.
-  [[nodiscard]] const Tablebase& tablebase(std::string_view variant);
-
-  /// Makes sure of a table and all that it depends on. Throws TablesNeeded, OutOfTime, or as generate() does.
-  void require(const Tablebase& tablebase, TableId table, bool may_build, Clock::time_point deadline);
-
- private:
-  struct Opened {
-    Tablebase tablebase;
-    Clock::time_point refreshed;
-  };
-  class Turn;
-
-  void build(const Plan& plan, Clock::time_point deadline);
-
-  CollectionOptions options_;
-  std::mutex mutex_;
-  std::map<std::string, Opened, std::less<>> opened_;
-  std::condition_variable turn_over_;
-  bool building_ = false;
-  double cpu_seconds_spent_ = 0;
-};
-
 /// One request's use of one variant's tables.
 struct Inquiry {
-  Collection& collection;
   const Tablebase& tablebase;
+  OnDemand& on_demand;
   Clock::time_point deadline;
   bool may_build;
 
   [[nodiscard]] const Variant& variant() const { return tablebase.variant(); }
-  void require(TableId table) const { collection.require(tablebase, table, may_build, deadline); }
+  void require(TableId table) const { on_demand.require_table(table, {{}, may_build, deadline}); }
 
-  /// Returns `question()`, building and asking again whenever it throws MissingTable.
   template <class Question>
-  [[nodiscard]] auto answer(Question question) const {
-    for (std::optional<TableId> built;;) {
-      if (Clock::now() > deadline) throw OutOfTime("the request ran out of time; ask for less at once");
-      try {
-        return question();
-      } catch (const MissingTable& missing) {
-        if (std::exchange(built, missing.table) == missing.table) throw;
-        require(missing.table);
-      }
-    }
+  [[nodiscard]] auto answer(Question question, std::vector<TableId> also_needed = {}) const {
+    if (Clock::now() > deadline) throw OutOfTime("the request ran out of time; ask for less at once");
+    return on_demand.answer(question, {std::move(also_needed), may_build, deadline});
   }
+};
+
+/// The tables of every variant in one folder, with one build at a time among them all. Safe from many threads.
+class Collection {
+ public:
+  explicit Collection(CollectionOptions options)
+      : options_(std::move(options)), builds_(std::make_shared<BuildQueue>(options_.total_cpu_seconds)) {}
+
+  [[nodiscard]] const CollectionOptions& options() const { return options_; }
+
+  /// About the home variant or a built-in one, never a rule file. Throws InvalidVariant.
+  [[nodiscard]] Inquiry inquiry(std::string_view variant, Clock::time_point deadline, bool may_build);
+
+ private:
+  struct Opened {
+    Opened(const Collection& collection, const Variant& variant);
+
+    Tablebase tablebase;
+    OnDemand on_demand;
+    Clock::time_point refreshed = Clock::now();
+  };
+
+  CollectionOptions options_;
+  std::shared_ptr<BuildQueue> builds_;
+  std::mutex mutex_;
+  std::map<std::string, Opened, std::less<>> opened_;
 };
 
 }  // namespace crownhead::explorer

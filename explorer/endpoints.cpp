@@ -12,6 +12,7 @@
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "explorer/api.hpp"
+#include "explorer/board_json.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::explorer {
@@ -57,13 +58,8 @@ Json parse_batch(std::string_view text) {
   return batch;
 }
 
-Answer look_up(const Inquiry& inquiry, const Position& position, bool with_moves) {
-  return inquiry.answer([&] {
-    Answer answer{position};
-    if (with_moves) answer.moves = rated_moves(inquiry.tablebase, position);
-    answer.value = inquiry.tablebase.probe(position);
-    return answer;
-  });
+Answer inquire(const Inquiry& inquiry, const Position& position, Asked asked) {
+  return inquiry.answer([&] { return look_up(inquiry.tablebase, position, asked); }, distance_tables(position, asked));
 }
 
 bool is_ending(Material material) { return material.mover.size() > 0 && material.waiter.size() > 0; }
@@ -83,7 +79,7 @@ Json try_for_distances(const Inquiry& inquiry, Material material) {
 
 Json rated_view(const Inquiry& inquiry, const Position& position) {
   Json missing = try_for_distances(inquiry, Material::of(position));
-  const Answer answer = look_up(inquiry, position, true);
+  const Answer answer = inquire(inquiry, position, {.moves = true});
   Json view = answer_json(inquiry.variant(), answer);
   for (std::size_t i = 0; i < answer.moves->size(); ++i) {
     add_routes(view["moves"][i], inquiry.variant(), position, (*answer.moves)[i].move);
@@ -117,7 +113,7 @@ Json unrated_view(const Variant& variant, const Position& position, const std::e
 Json error_json(const std::exception& fault) {
   const auto [status, code] = status_and_code(fault);
   Json json{{"error", fault.what()}, {"code", code}, {"status", status}};
-  if (const auto* needed = dynamic_cast<const TablesNeeded*>(&fault)) {
+  if (const auto* needed = dynamic_cast<const TablesNeeded*>(&fault); needed != nullptr && !needed->command.empty()) {
     json["build"] = {{"command", needed->command},
                      {"seconds", needed->seconds},
                      {"memory", needed->cost.memory},
@@ -149,7 +145,7 @@ Json variants_body(const Collection& collection) {
 }
 
 Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves) {
-  return answer_json(inquiry.variant(), look_up(inquiry, position, with_moves));
+  return answer_json(inquiry.variant(), inquire(inquiry, position, {.moves = with_moves}));
 }
 
 Json batch_body(const Inquiry& inquiry, std::string_view request) {
@@ -169,11 +165,11 @@ Json batch_body(const Inquiry& inquiry, std::string_view request) {
 }
 
 Json line_body(const Inquiry& inquiry, const Position& position) {
-  const Line line = inquiry.answer([&] { return best_line(inquiry.tablebase, position); });
-  Json json = answer_json(inquiry.variant(), {position, inquiry.tablebase.probe(position), std::nullopt, line});
+  const Answer answer = inquire(inquiry, position, {.line = true});
+  Json json = answer_json(inquiry.variant(), answer);
   json["fens"] = Json::array();
   Position at = position;
-  for (const Move& move : line.moves) {
+  for (const Move& move : answer.line->moves) {
     at = play(at, move);
     json["fens"].push_back(to_fen(inquiry.variant(), at));
   }
@@ -202,7 +198,7 @@ Json map_body(const Inquiry& inquiry, const Position& position, Square square) {
 }
 
 Json stats_body(const Inquiry& inquiry, Material material) {
-  return inquiry.answer([&] { return stats_json(inquiry.tablebase, material); });
+  return stats_json(inquiry.variant(), inquiry.answer([&] { return MaterialStats(inquiry.tablebase, material); }));
 }
 
 Json all_stats_body(const Inquiry& inquiry) {

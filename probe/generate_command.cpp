@@ -7,6 +7,13 @@
 
 namespace crownhead {
 
+std::string place_options(const std::filesystem::path& folder, const Variant& variant) {
+  std::string options;
+  if (variant.source() != "english") options += " --variant " + shell_word(variant.source());
+  if (folder != default_folder()) options += " --dir " + shell_word(folder.string());
+  return options;
+}
+
 std::string generate_command(const std::filesystem::path& folder, const Variant& variant,
                              std::span<const TableId> tables) {
   std::string command = "crownhead generate";
@@ -18,9 +25,7 @@ std::string generate_command(const std::filesystem::path& folder, const Variant&
   for (const Metric metric : {Metric::dtw, Metric::dtc}) {
     if (std::ranges::count(tables, metric, &TableId::metric) > 0) command.append(" --").append(name_of(metric));
   }
-  if (variant.source() != "english") command += " --variant " + shell_word(variant.source());
-  if (folder != default_folder()) command += " --dir " + shell_word(folder.string());
-  return command;
+  return command + place_options(folder, variant);
 }
 
 }  // namespace crownhead

@@ -116,7 +116,8 @@ class Tablebase::Prober {
 };
 
 MissingTable::MissingTable(const std::filesystem::path& folder, const Variant& variant, TableId missing)
-    : StorageError(fmt::format("{} is missing; build it with: {}", table_path(folder, variant, missing).string(),
+    : StorageError(fmt::format("{} is missing; if there is room (--dry-run tells the cost), build it with: {}",
+                               table_path(folder, variant, missing).string(),
                                generate_command(folder, variant, {&missing, 1}))),
       table(missing) {}
 

@@ -85,8 +85,9 @@ class Verifier {
     for (const TableId table : needed) {
       if (file_exists(table)) continue;
       unusable_.insert(table);
-      report_of(table.material)
-          .faults.push_back({FaultKind::missing, MissingTable(tablebase_.folder(), variant_, table).what()});
+      const std::string message = options_.describe_missing ? options_.describe_missing(table)
+                                                            : MissingTable(tablebase_.folder(), variant_, table).what();
+      report_of(table.material).faults.push_back({FaultKind::missing, message});
     }
   }
 

@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "analysis/build_hint.hpp"
 #include "cli/building.hpp"
 #include "cli/game_report.hpp"
 #include "cli/input.hpp"
@@ -14,7 +15,6 @@
 #include "crownhead/analysis/book_notes.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
-#include "probe/generate_command.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -93,8 +93,8 @@ class BookTotals {
       const int fewest = pieces(std::ranges::min(tables, {}, pieces));
       std::vector<TableId> smallest;
       std::ranges::copy_if(tables, std::back_inserter(smallest), [&](TableId id) { return pieces(id) == fewest; });
-      report(fmt::format("the smallest missing tables have {} pieces; build them with: {}", fewest,
-                         generate_command(common.folder, *variant, smallest)));
+      report(fmt::format("the smallest set of missing tables has {} pieces; {}", fewest,
+                         build_hint(common.folder, *variant, smallest, common.threads).text()));
     }
   }
 

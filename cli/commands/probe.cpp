@@ -19,10 +19,7 @@ namespace crownhead::cli {
 namespace {
 
 struct ProbeFlags {
-  bool moves = false;
-  bool line = false;
-  bool dtw = false;
-  bool dtc = false;
+  Asked asked;
   bool csv = false;
   bool pdn = false;
   bool no_generate = false;
@@ -47,7 +44,7 @@ class ProbeRun {
         tables_(tablebase_, on_demand_options(common, !flags.no_generate)) {
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
     if (!flags.pdn && (streaming || format != LineFormat::text)) {
-      lines_.emplace(common.variant, format, flags.moves, flags.line);
+      lines_.emplace(common.variant, format, flags.asked.moves, flags.asked.line);
     }
   }
 
@@ -71,7 +68,8 @@ class ProbeRun {
     Answer answer;
     try {
       position = parse_fen(common_.variant, input);
-      answer = tables_.answer([&] { return look_up(*position); });
+      answer = tables_.answer([&] { return look_up(tablebase_, *position, flags_.asked); },
+                              distance_tables(*position, flags_.asked));
     } catch (const Error& fault) {
       return refuse(input, line_number, fault, position);
     }
@@ -80,22 +78,6 @@ class ProbeRun {
   }
 
  private:
-  [[nodiscard]] Answer look_up(const Position& position) const {
-    Answer answer{position};
-    if (flags_.line) answer.line = best_line(tablebase_, position);
-    answer.value = tablebase_.probe(position);
-    if (answer.value.wdl != Outcome::draw) {
-      if (flags_.dtw && !answer.value.dtw) throw missing(position, Metric::dtw);
-      if (flags_.dtc && !answer.value.dtc) throw missing(position, Metric::dtc);
-    }
-    if (flags_.moves) answer.moves = rated_moves(tablebase_, position);
-    return answer;
-  }
-
-  [[nodiscard]] MissingTable missing(const Position& position, Metric metric) const {
-    return {common_.folder, common_.variant, {Material::of(position), metric}};
-  }
-
   void show(const Answer& answer) {
     if (lines_) return lines_->print(answer);
     if (std::exchange(shown_, true)) print_line("");
@@ -153,10 +135,10 @@ class ProbeCommand : public Command {
 
   std::vector<Argument> arguments() override {
     return {{"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
-            {"--moves", &flags_.moves, "Add every move, best first"},
-            {"--line", &flags_.line, "Add the best play to the end of the game"},
-            {"--dtw", &flags_.dtw, "Insist on the distance to the win, building its tables if they are small"},
-            {"--dtc", &flags_.dtc, "The same for the distance to the next capture or advance of a man"},
+            {"--moves", &flags_.asked.moves, "Add every move, best first"},
+            {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
+            {"--dtw", &flags_.asked.dtw, "Insist on the distance to the win, building its tables if they are small"},
+            {"--dtc", &flags_.asked.dtc, "The same for the distance to the next capture or advance of a man"},
             {"--csv", &flags_.csv, "Print a CSV table"},
             {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
             {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",
@@ -168,8 +150,8 @@ class ProbeCommand : public Command {
     if (std::ranges::count(std::array{common.json, flags_.csv, flags_.pdn}, true) > 1) {
       throw UsageError("give only one of --json, --csv and --pdn");
     }
-    if (flags_.pdn && flags_.moves) throw UsageError("--pdn prints a line, and has no place for --moves");
-    flags_.line = flags_.line || flags_.pdn;
+    if (flags_.pdn && flags_.asked.moves) throw UsageError("--pdn prints a line, and has no place for --moves");
+    flags_.asked.line = flags_.asked.line || flags_.pdn;
     const bool streaming = std::ranges::find(fens_, "-") != fens_.end();
     end_with_closed_pipe();
     if (streaming) enlarge_output_buffer();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/answer_json.hpp"
+#include "analysis/build_hint.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -11,19 +12,6 @@
 
 namespace crownhead::cli {
 namespace {
-
-struct MaterialStats {
-  TableSummary wdl;
-  std::optional<TableSummary> dtw;
-  std::optional<TableSummary> dtc;
-
-  MaterialStats(const Tablebase& tablebase, Material material) : wdl(tablebase.summary({material, Metric::wdl})) {
-    if (tablebase.has({material, Metric::dtw})) dtw = tablebase.summary({material, Metric::dtw});
-    if (tablebase.has({material, Metric::dtc})) dtc = tablebase.summary({material, Metric::dtc});
-  }
-
-  [[nodiscard]] std::uint64_t bytes() const { return wdl.bytes + (dtw ? dtw->bytes : 0) + (dtc ? dtc->bytes : 0); }
-};
 
 class StatsCommand : public Command {
  public:
@@ -40,8 +28,7 @@ class StatsCommand : public Command {
     std::vector<Material> materials = materials_.empty() ? tablebase.materials() : std::vector<Material>{};
     for (const std::string& text : materials_) materials.push_back(parse_material(common.variant, text));
     if (materials.empty()) {
-      report(fmt::format("no tables in {} yet; 'crownhead generate --pieces 4' builds some",
-                         variant_folder(common.folder, common.variant).string()));
+      report(no_tables_text(common.folder, common.variant, common.threads));
       return ExitStatus::done;
     }
     ExitStatus status = ExitStatus::done;
@@ -49,13 +36,16 @@ class StatsCommand : public Command {
     for (const Material material : materials) {
       try {
         all.emplace_back(tablebase, material);
+      } catch (const MissingTable& missing) {
+        report(missing_text(common.folder, common.variant, missing.table, common.threads));
+        status = ExitStatus::storage;
       } catch (const StorageError& fault) {
         report(fault.what());
         status = ExitStatus::storage;
       }
     }
     if (common.json) {
-      for (const MaterialStats& stats : all) print_json(stats_json(tablebase, stats.wdl.table.material));
+      for (const MaterialStats& stats : all) print_json(stats_json(common.variant, stats));
     } else if (!all.empty()) {
       print_overview(all);
       if (!materials_.empty()) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/build_hint.hpp"
 #include "cli/building.hpp"
 #include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -30,15 +31,24 @@ class VerifyCommand : public Command {
   ExitStatus run(const Common& common) override {
     VerifyOptions options = read_options(common);
     const Tablebase tablebase(common.folder, common.variant);
-    const std::vector<Material> materials = read_materials(tablebase);
+    const std::vector<Material> materials = read_materials(tablebase, common.threads);
     const DigestList theirs = against_ ? DigestList::read(*against_) : DigestList{};
     if (against_) options.digests = &theirs;
     DigestList record = record_ && std::filesystem::exists(*record_) ? DigestList::read(*record_) : DigestList{};
     if (common.json) options.on_report = [&](const MaterialReport& one) { print_report_json(common.variant, one); };
+    std::vector<TableId> missing;
+    options.describe_missing = [&](TableId table) {
+      missing.push_back(table);
+      return table_path(common.folder, common.variant, table).string() + " is missing";
+    };
 
     const std::vector<MaterialReport> reports = verify_tables(tablebase, materials, options);
     options.on_progress = nullptr;  // takes its line off the screen
     if (!common.json) print_reports(reports, options.level);
+    if (!missing.empty()) {
+      report("as for all that is missing, " +
+             build_hint(common.folder, common.variant, missing, common.threads).text());
+    }
     const ExitStatus status = status_of_reports(reports);
     if (record_ && status == ExitStatus::done) {
       for (const MaterialReport& one : reports) record.set(common.variant, one.material, one.digests);
@@ -66,14 +76,11 @@ class VerifyCommand : public Command {
     return options;
   }
 
-  [[nodiscard]] std::vector<Material> read_materials(const Tablebase& tablebase) const {
+  [[nodiscard]] std::vector<Material> read_materials(const Tablebase& tablebase, int threads) const {
     const Variant& variant = tablebase.variant();
     std::vector<Material> materials = chosen_materials(variant, pieces_, materials_);
     if (materials.empty()) materials = materials_present(tablebase);
-    if (materials.empty()) {
-      throw StorageError(fmt::format("no tables in {} to verify; 'crownhead generate --pieces 4' builds some",
-                                     variant_folder(tablebase.folder(), variant).string()));
-    }
+    if (materials.empty()) throw StorageError(no_tables_text(tablebase.folder(), variant, threads));
     return materials;
   }
 

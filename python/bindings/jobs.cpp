@@ -1,5 +1,7 @@
 // Work that may take long. Python runs it on a thread of its own, and watches and stops it through a Control.
 
+#include "analysis/answer.hpp"
+#include "analysis/build_hint.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -55,9 +57,24 @@ void run_plan(const Plan& plan, int threads, std::uint64_t memory, Control& cont
   generate(plan, watched_by(control, threads, memory));
 }
 
-void build_if_small(const Tablebase& tablebase, std::string_view material, std::string_view metric, Control& control) {
+TableId table_named(const Tablebase& tablebase, std::string_view material, std::string_view metric) {
+  return {parse_material(tablebase.variant(), material), metric == "wdl" ? Metric::wdl : parse_distance_metric(metric)};
+}
+
+std::vector<TableId> tables_for_line(const Tablebase& tablebase, const std::optional<std::string>& fen) {
+  return fen ? distance_tables(parse_fen(tablebase.variant(), *fen), {.line = true}) : std::vector<TableId>{};
+}
+
+void build_if_small(const Tablebase& tablebase, std::string_view material, std::string_view metric,
+                    const std::optional<std::string>& line_from, Control& control) {
   OnDemand(tablebase, {.generate = watched_by(control, 0, 0)})
-      .require({{parse_material(tablebase.variant(), material)}, metric == "dtw", metric == "dtc"});
+      .require_table(table_named(tablebase, material, metric), {tables_for_line(tablebase, line_from)});
+}
+
+py::bytes describe_missing(const Tablebase& tablebase, std::string_view material, std::string_view metric,
+                           const std::optional<std::string>& line_from) {
+  return missing_text(tablebase.folder(), tablebase.variant(), table_named(tablebase, material, metric), 0,
+                      tables_for_line(tablebase, line_from));
 }
 
 /// From the dictionary that crownhead.Tablebase.find makes of its conditions.
@@ -158,6 +175,7 @@ void bind_jobs(py::module_& module) {
       .def("run", &run_plan, WithoutGil());
   module.def("parse_bytes", &parse_bytes);
   module.def("build_if_small", &build_if_small, WithoutGil());
+  module.def("describe_missing", &describe_missing);
   module.def("find", &find_in);
   module.def("count", &count_in);
   module.def("search", &search_in, WithoutGil());

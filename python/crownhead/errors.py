@@ -38,7 +38,7 @@ class CorruptTableError(StorageError):
 
 
 class MissingTableError(StorageError):
-    """A table that a question needs is not in the folder. The message has the command that builds it."""
+    """A table that a question needs is not in the folder. The message says how to build it, and at what cost."""
 
     def __init__(self, message: str, material: str = "", metric: str = "wdl") -> None:
         super().__init__(message)

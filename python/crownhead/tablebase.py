@@ -95,8 +95,9 @@ class Tablebase:
 
     def get(self, position: PositionLike) -> Probe | None:
         """As `probe`, but ``None`` when a table is missing or there are more pieces than any table can have."""
+        fen = fen_of(position, self._variant)
         try:
-            return self.probe(position)
+            return Probe(*self._ask(lambda tables: tables.probe(fen), priced=False), self._variant)
         except (MissingTableError, LimitExceededError):
             return None
 
@@ -113,7 +114,7 @@ class Tablebase:
     def line(self, position: PositionLike) -> Line:
         """Best play to the end of the game. Needs the dtw tables."""
         fen = fen_of(position, self._variant)
-        return Line(*self._ask(lambda tables: tables.line(fen)))
+        return Line(*self._ask(lambda tables: tables.line(fen), line_from=fen))
 
     def probe_batch(self, positions: Positions, *, distances: bool = False, missing_ok: bool = False) -> Batch:
         """Probes many positions at native speed, without holding the GIL. A refusal names its row.
@@ -262,8 +263,11 @@ class Tablebase:
             raise ClosedError("the tablebase is closed")
         return tables
 
-    def _ask(self, question: Callable[[_core.Tables], T]) -> T:
-        """Asks again after a missing table, which may have been built since, or may be built now."""
+    def _ask(self, question: Callable[[_core.Tables], T], *, line_from: str | None = None, priced: bool = True) -> T:
+        """Asks again after a missing table, which may have been built since, or may be built now.
+
+        Pricing a build takes far longer than a probe, so a caller that drops the error does without.
+        """
         tables = self._open_tables()
         lacking = None
         while True:
@@ -271,8 +275,11 @@ class Tablebase:
                 return question(tables)
             except MissingTableError as missing:
                 if lacking == (missing.material, missing.metric):
+                    if priced:
+                        text = _core.describe_missing(tables, missing.material, missing.metric, line_from)
+                        missing.args = (text.decode(errors="replace"),)
                     raise
                 lacking = (missing.material, missing.metric)
             if self._auto_generate:
-                _jobs.run(functools.partial(_core.build_if_small, tables, *lacking))
+                _jobs.run(functools.partial(_core.build_if_small, tables, *lacking, line_from))
             tables.refresh()

@@ -102,7 +102,9 @@ TEST_CASE("The exit status tells the kind of failure", "[cli]") {
       {"generate --pieces 2 --dir /dev/null/tables", 3, "/dev/null/tables"},
       {"probe W:W3:B10", 1, "crowning row"},
       {"probe W:WK1:BK32 --no-generate", 3, "crownhead generate KvK"},
-      {"probe B:W30,K31,K32:BK20,21,K22,K23,K1", 3, "crownhead generate KKKKMvKKM"},
+      {"probe B:W30,K31,K32:BK20,21,K22,K23 --dtw --no-generate", 3, "crownhead generate KKKMvKKM --dtw"},
+      {"--describe csh", 2, "man, bash, zsh or fish"},
+      {"--describe man >/dev/full", 3, "cannot write"},
       {"stats KvK", 3, "KvK.wdl is missing"},
       {"variants >/dev/full", 3, "cannot write"},
   }));

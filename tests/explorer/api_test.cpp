@@ -122,6 +122,15 @@ TEST_CASE("Without tables a view has the legal moves, their routes and the comma
   CHECK(std::filesystem::is_empty(api.folder.path()));
 }
 
+TEST_CASE("The command for missing tables builds all that was asked, and is left out if it would fail", "[explorer]") {
+  Api api({.max_cpu_seconds = 0});
+  const std::string command = api.about("/api/english/line", two_kings_v_one)["build"]["command"];
+  CHECK(command.starts_with("crownhead generate KKvK --dtw"));
+  const Json too_large = api.about("/api/international", "W:W31-35:B1-4");
+  CHECK_FALSE(too_large.contains("build"));
+  CHECK_THAT(too_large["error"].get<std::string>(), ContainsSubstring("cannot be built here"));
+}
+
 TEST_CASE("Builds stay within their limits", "[explorer]") {
   SECTION("of one build") { CHECK(Api().about("/api/international", "W:W31-35:B1-4")["code"] == "tables_missing"); }
   SECTION("of all builds together") {

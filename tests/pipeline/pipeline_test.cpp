@@ -110,9 +110,9 @@ TEST_CASE("Moves without distances say how to get them", "[probe]") {
 }
 
 TEST_CASE("A table that is too large is planned once, and the run goes on", "[probe]") {
-  const test::Finished run = probe("W:W25-28:B5-8\nW:WK14:BK4\n", {"--json"});
+  const test::Finished run = probe("W:W25-28:B5-7\nW:WK14:BK4\n", {"--json"});
   CHECK(run.status == 3);
-  CHECK_THAT(run.lines().at(0), ContainsSubstring("crownhead generate MMMMvMMMM"));
+  CHECK_THAT(run.lines().at(0), ContainsSubstring("crownhead generate MMMMvMMM"));
   CHECK_THAT(run.lines().at(1), ContainsSubstring("\"win\""));
 
   const Tablebase tablebase(small_tables(), variant_named("english"));

@@ -61,8 +61,8 @@ TEST_CASE("An illegal position is refused with its cause", "[probe]") {
 TEST_CASE("The library never generates, and finds new tables after a refresh", "[probe]") {
   const TempFolder folder;
   const Tablebase tablebase(folder.path(), english());
-  CHECK_THROWS_WITH(tablebase.wdl(at("W:WK1:BK32")),
-                    ContainsSubstring("KvK.wdl is missing; build it with: crownhead generate KvK"));
+  CHECK_THROWS_WITH(tablebase.wdl(at("W:WK1:BK32")), ContainsSubstring("KvK.wdl is missing;") &&
+                                                         ContainsSubstring("build it with: crownhead generate KvK"));
   CHECK(std::filesystem::is_empty(folder.path()));
   generate(make_plan(folder.path(), english(), {materials_up_to(english(), 2)}));
   tablebase.refresh();

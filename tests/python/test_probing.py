@@ -107,10 +107,12 @@ def test_what_is_not_a_position_is_refused(tablebase):
 
 def test_a_missing_table_says_how_to_build_it_and_is_found_once_built(tmp_path):
     tablebase = Tablebase(tmp_path)
-    with pytest.raises(crownhead.MissingTableError, match="crownhead generate") as refusal:
+    with pytest.raises(crownhead.MissingTableError, match=r"takes about .* crownhead generate KvK --dir") as refusal:
         tablebase.probe("W:WK1:BK32")
     missing = pickle.loads(pickle.dumps(refusal.value))
     assert (missing.material, missing.metric, str(missing)) == ("KvK", "wdl", str(refusal.value))
+    with pytest.raises(crownhead.MissingTableError, match="crownhead generate KKvKM --dtw"):
+        tablebase.line(FIRST_POSITION)
     assert tablebase.get("W:WK1:BK32") is None
     assert tablebase.get(Position()) is None
     assert not list(tmp_path.iterdir())
@@ -122,7 +124,9 @@ def test_small_tables_are_built_on_request_and_large_ones_are_not(tmp_path):
     tablebase = Tablebase(tmp_path, auto_generate=True)
     assert len(tablebase.line(FIRST_POSITION)) == 61
     with pytest.raises(crownhead.MissingTableError, match="it takes about"):
-        tablebase.probe("W:W29,30,31,K32,K28:B1,2,3,K4,K5")
+        tablebase.probe("W:W25-28:B5-7")
+    with pytest.raises(crownhead.MissingTableError, match="it cannot be built here"):
+        Tablebase(tmp_path, "international").probe("W:W31-35:B1-4")
 
 
 def test_a_damaged_table_is_refused(folder, tmp_path):

@@ -29,7 +29,7 @@ struct Judgement {
   std::uint64_t positions = 0;  ///< in a set
   std::uint64_t against = 0;    ///< those of them that the claim does not fit, leaving out its stated exceptions
   std::vector<TableId> needs;   ///< if unknown: the tables that would settle it, apart from those behind them
-  std::string command;          ///< builds those
+  std::string command;          ///< builds those; empty if this machine cannot
 };
 
 /// Shows why a position is not what was claimed. Throws as Tablebase::probe does.

@@ -55,6 +55,8 @@ struct VerifyOptions {
   /// Called on the caller's thread as each report is ready.
   std::function<void(const MaterialReport&)> on_report;
   std::stop_token stop;  ///< a request to stop throws Cancelled
+  /// Words the fault of a table that is not there, in place of MissingTable's message.
+  std::function<std::string(TableId)> describe_missing;
 };
 
 /// The materials that have a file of any metric, in the order of listings.

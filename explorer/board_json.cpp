@@ -1,0 +1,57 @@
+#include "explorer/board_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead::explorer {
+namespace {
+
+template <class Squares>
+Json names_json(const Variant& variant, const Squares& squares) {
+  Json names = Json::array();
+  for (const Square square : squares) names.push_back(square_name(variant, square));
+  return names;
+}
+
+Json tile_json(const Variant& variant, const BoardLayout::Tile& tile) {
+  Json json{{"x", tile.centre.x}, {"y", tile.centre.y}, {"shade", tile.shade}, {"square", nullptr}};
+  json["crowns"] = Json::array();
+  if (tile.square == no_square) return json;
+  json["square"] = square_name(variant, tile.square);
+  if (variant.crowning_squares(Colour::white).contains(tile.square)) json["crowns"].push_back("white");
+  if (variant.crowning_squares(Colour::black).contains(tile.square)) json["crowns"].push_back("black");
+  return json;
+}
+
+}  // namespace
+
+Json marks_json(const Variant& variant, std::span<const SquareMark> marks) {
+  Json json = Json::array();
+  for (const SquareMark& mark : marks) {
+    Json entry{{"square", square_name(variant, mark.square)}};
+    add_value(entry, mark.value);
+    json.push_back(std::move(entry));
+  }
+  return json;
+}
+
+Json board_json(const Variant& variant) {
+  const BoardLayout layout(variant.board());
+  Json tiles = Json::array();
+  for (const BoardLayout::Tile& tile : layout.tiles) tiles.push_back(tile_json(variant, tile));
+  return {{"name", variant.name()},           {"start", to_fen(variant, variant.start())},
+          {"has_kings", variant.has_kings()}, {"losing", variant.rules().losing},
+          {"hexagonal", layout.hexagonal},    {"width", layout.width},
+          {"height", layout.height},          {"tiles", std::move(tiles)}};
+}
+
+void add_routes(Json& entry, const Variant& variant, const Position& position, const Move& move) {
+  entry["routes"] = Json::array();
+  for (const Route& route : routes_of(variant, position, move)) entry["routes"].push_back(names_json(variant, route));
+  entry["captured"] = names_json(variant, move.captured);
+}
+
+}  // namespace crownhead::explorer
