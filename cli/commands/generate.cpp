@@ -40,8 +40,9 @@ class GenerateCommand : public Command {
     }
     if (dry_run_) common.json ? print_plan_json(plan) : print_plan(plan);
     const Cost cost = plan.cost();
-    report(fmt::format("{}: about {}, {} of disk and {} of memory (at least {})", size_text(plan),
-                       duration_text(plan.seconds(common.threads)), bytes_text(cost.disk), bytes_text(cost.memory),
+    report(fmt::format("{}: about {}, {} of disk and up to {} of memory (at least {})", size_text(plan),
+                       duration_text(plan.seconds(common.threads)), bytes_text(cost.disk),
+                       bytes_text(std::max(memory_limit(plan, options), cost.least_memory)),
                        bytes_text(cost.least_memory)));
     if (dry_run_) return ExitStatus::done;
 

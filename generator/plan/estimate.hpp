@@ -6,7 +6,7 @@
 
 namespace crownhead {
 
-/// What the program takes beside its workspace: code, stacks, and buffers too small to count.
+/// What the program takes beside its workspace: code, a few threads, and buffers too small to count.
 inline constexpr std::uint64_t uncounted_memory = std::uint64_t{64} << 20;
 
 /// The cost of solving one pair. It builds no axis, so it is quick for any size.

@@ -1,14 +1,17 @@
 #include "generator/solver/build_context.hpp"
 
+#include "generator/solver/footprints.hpp"
+
 namespace crownhead {
 
 BuildContext::BuildContext(std::filesystem::path folder, const Variant& variant, const GenerateOptions& options,
-                           std::uint64_t memory)
+                           std::uint64_t memory, std::uint64_t crossing_memory)
     : folder_(std::move(folder)),
       variant_(variant),
       options_(options),
       instructions_(std::min(best_instruction_set(), options.instructions.value_or(InstructionSet::avx512))),
-      workspace_(memory) {
+      workspace_(memory),
+      crossing_memory_(crossing_memory) {
   last_piece_[0] = std::make_unique<LastPieceTargets>(variant, *axis({.men = 1}));
   last_piece_[1] = std::make_unique<LastPieceTargets>(variant, *axis({.kings = 1}));
 }
@@ -25,8 +28,9 @@ std::unique_ptr<Kernels> BuildContext::kernels(Scoring scoring) const {
 }
 
 std::shared_ptr<const Axis> BuildContext::axis(Force force) {
-  return workspace_.get<Axis>({Workspace::Kind::axis, {{force, {}}}},
-                              [&] { return std::make_shared<Axis>(variant_, force); });
+  return workspace_.get<Axis>(
+      {Workspace::Kind::axis, {{force, {}}}}, [&] { return std::make_shared<Axis>(variant_, force); },
+      static_cast<std::size_t>(2 * axis_bytes(variant_, force)));
 }
 
 std::shared_ptr<const Axis> BuildContext::crowned_axis(Force force) {
@@ -35,10 +39,9 @@ std::shared_ptr<const Axis> BuildContext::crowned_axis(Force force) {
 
 std::shared_ptr<const KingMoves> BuildContext::king_moves(int kings) {
   const Force force{.kings = kings};
-  return workspace_.get<KingMoves>({Workspace::Kind::king_moves, {{force, {}}}}, [&] {
-    workspace_.make_room(static_cast<std::size_t>(KingMoves::memory_bytes(variant_, kings)));
-    return std::make_shared<KingMoves>(variant_, *axis(force));
-  });
+  return workspace_.get<KingMoves>(
+      {Workspace::Kind::king_moves, {{force, {}}}}, [&] { return std::make_shared<KingMoves>(variant_, *axis(force)); },
+      static_cast<std::size_t>(KingMoves::memory_bytes(variant_, kings)));
 }
 
 void BuildContext::check_stop() const {

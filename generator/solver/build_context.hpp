@@ -14,12 +14,14 @@ namespace crownhead {
 class BuildContext {
  public:
   BuildContext(std::filesystem::path folder, const Variant& variant, const GenerateOptions& options,
-               std::uint64_t memory);
+               std::uint64_t memory, std::uint64_t crossing_memory = 0);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const GenerateOptions& options() const { return options_; }
   [[nodiscard]] Workspace& workspace() { return workspace_; }
+  /// What a job's crossings may take at once, beyond one of them.
+  [[nodiscard]] std::uint64_t crossing_memory() const { return crossing_memory_; }
 
   [[nodiscard]] Scoring scoring(Metric metric, Scale scale) const;
   [[nodiscard]] std::unique_ptr<Kernels> kernels(Scoring scoring) const;
@@ -50,6 +52,7 @@ class BuildContext {
   const GenerateOptions& options_;
   InstructionSet instructions_;
   Workspace workspace_;
+  std::uint64_t crossing_memory_;
   std::set<Workspace::Key> read_;
   std::array<std::unique_ptr<LastPieceTargets>, 2> last_piece_;
   std::atomic<bool> abandoned_ = false;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "crownhead/platform/parallel.hpp"
+#include "generator/solver/footprints.hpp"
 
 namespace crownhead {
 namespace {
@@ -21,6 +22,8 @@ class CrossingSide {
         rows_(tile.places),
         columns_(columns),
         strip_(opponent.axis.strip()),
+        claim_(build.workspace(),
+               static_cast<std::size_t>(column_mask_bytes(build.variant(), static_cast<double>(columns.size())))),
         masks_(build.variant(), opponent.axis, columns),
         result_(build.workspace(), rows_, columns, chunk_bytes(scale)),
         changed_(build.workspace(), rows_, columns, sizeof(std::uint64_t)),
@@ -98,6 +101,7 @@ class CrossingSide {
   IndexRange rows_;
   IndexRange columns_;
   int strip_;
+  Workspace::Claim claim_;
   ColumnMasks masks_;
   Grid result_;
   Grid changed_;

@@ -7,11 +7,20 @@
 
 #include "crownhead/platform/parallel.hpp"
 #include "generator/solver/crossing_solver.hpp"
+#include "generator/solver/footprints.hpp"
 #include "generator/solver/solved_tables.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
 namespace {
+
+std::size_t man_move_bytes(const Variant& variant, const Axis& axis, std::span<const Panel> panels) {
+  std::size_t slices = 0;
+  for (const Panel& panel : panels) {
+    slices = std::max(slices, panel.tiles.back().end_slice - panel.tiles.front().first_slice);
+  }
+  return slices * ManMoves::bytes_per_slice(variant, axis.force().men);
+}
 
 /// One side of a pair, as the side to move.
 struct PairSide {
@@ -21,8 +30,9 @@ struct PairSide {
   std::shared_ptr<const KingMoves> king_moves;
   std::vector<Panel> panels;
   std::vector<Panel> crowned_panels;
-  LastReaders last_readers;
   BlockGrid blocks;
+  Workspace::Claim claim;  ///< for the blocks' places, and for the men's moves in a patch or its mirror image
+  LastReaders last_readers;
   std::unique_ptr<const SolvedTables::Captures> captures;
 
   PairSide(BuildContext& build, const SolvedTables& solved, Material of)
@@ -32,8 +42,10 @@ struct PairSide {
         king_moves(build.king_moves(of.mover.kings)),
         panels(solved.panels(*axis, of.waiter)),
         crowned_panels(crowned ? solved.panels(*crowned, of.waiter) : std::vector<Panel>{}),
-        last_readers(build.variant(), *axis, crowned.get(), panels, crowned_panels),
-        blocks(TableIndex(build.variant(), axis, build.axis(of.waiter))) {}
+        blocks(TableIndex(build.variant(), axis, build.axis(of.waiter))),
+        claim(build.workspace(), blocks.block_count() * bookkeeping_per_block +
+                                     (of == of.swapped() ? 2 : 1) * man_move_bytes(build.variant(), *axis, panels)),
+        last_readers(build.variant(), *axis, crowned.get(), panels, crowned_panels) {}
 };
 
 /// All that one half of a patch owns, or holds in memory, while the patch is solved.
@@ -162,13 +174,29 @@ class PairSolver {
         fronts[first.man_moves.levels()[a] + second.man_moves.levels()[b]].emplace_back(a, b);
       }
     }
+    const double each = crossing_size(first.panel, second.panel);
+    const auto at_once = 1 + static_cast<std::size_t>(static_cast<double>(build_.crossing_memory()) / each);
     for (const auto& front : fronts) {
-      parallel_for(front.second.size(), [&](std::size_t crossing) {
-        const auto [a, b] = front.second[crossing];
-        solve_crossing(build_, solved_->kernels(), solved_->scoring().scale, first, first.panel.tiles[a], second,
-                       second.panel.tiles[b]);
+      std::atomic<std::size_t> next = 0;
+      parallel_for(std::min(at_once, front.second.size()), [&](std::size_t) {
+        for (std::size_t crossing = next++; crossing < front.second.size(); crossing = next++) {
+          const auto [a, b] = front.second[crossing];
+          solve_crossing(build_, solved_->kernels(), solved_->scoring().scale, first, first.panel.tiles[a], second,
+                         second.panel.tiles[b]);
+        }
       });
     }
+  }
+
+  /// The bytes of the largest crossing of two panels.
+  [[nodiscard]] double crossing_size(const Panel& one, const Panel& other) const {
+    const auto largest_tile = [](const Panel& panel) {
+      const auto size = [](const Axis::Tile& tile) { return tile.places.size(); };
+      return static_cast<double>(size(std::ranges::max(panel.tiles, {}, size)));
+    };
+    const Scale scale = solved_->scoring().scale;
+    return crossing_bytes(build_.variant(), scale, largest_tile(one), largest_tile(other)) +
+           crossing_bytes(build_.variant(), scale, largest_tile(other), largest_tile(one));
   }
 
   void widen() {

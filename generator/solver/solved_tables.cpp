@@ -5,6 +5,7 @@
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "generator/solver/arrival_rows.hpp"
+#include "generator/solver/footprints.hpp"
 #include "indexing/block_grid.hpp"
 
 namespace crownhead {
@@ -121,7 +122,7 @@ std::shared_ptr<const Sheet> SolvedTables::read_sheet(Material material, IndexRa
   // The sheet's columns are the movers. A few thousand at a time keep the scratch space small.
   const int height = index.rows().strip();
   const int width = index.columns().strip();
-  const Parts movers(columns, std::max<std::uint64_t>(2 * height, (std::uint64_t{1} << 25) / rows.size()), height);
+  const Parts movers(columns, std::max<std::uint64_t>(2 * height, cells_per_reading / rows.size()), height);
   for (std::size_t part = 0; part < movers.size(); ++part) {
     if (movers[part].size() == 0) continue;
     const CaptureScores played = capture_scores(*plays, movers[part], rows);
@@ -178,12 +179,16 @@ std::array<CaptureMap::Smaller, 2> SolvedTables::smaller_than(Force force,
 }
 
 std::shared_ptr<const CaptureMap> SolvedTables::whole_map(Force force) {
-  return build_.workspace().get<CaptureMap>({Workspace::Kind::capture_map, {{force, {}}}}, [&] {
-    std::vector<std::shared_ptr<const void>> held;
-    const std::shared_ptr<const Axis> axis = build_.axis(force);
-    return std::make_shared<CaptureMap>(build_.variant(), *kernels_, *axis, IndexRange{0, axis->size()},
-                                        smaller_than(force, held));
-  });
+  const auto columns = static_cast<double>(Axis::unpadded_size(build_.variant(), force));
+  return build_.workspace().get<CaptureMap>(
+      {Workspace::Kind::capture_map, {{force, {}}}},
+      [&] {
+        std::vector<std::shared_ptr<const void>> held;
+        const std::shared_ptr<const Axis> axis = build_.axis(force);
+        return std::make_shared<CaptureMap>(build_.variant(), *kernels_, *axis, IndexRange{0, axis->size()},
+                                            smaller_than(force, held));
+      },
+      static_cast<std::size_t>(capture_map_bytes(build_.variant(), force, columns)));
 }
 
 std::unique_ptr<const SolvedTables::Captures> SolvedTables::captures(Material material) {

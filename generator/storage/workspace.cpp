@@ -5,6 +5,12 @@
 #include "platform/pages.hpp"
 
 namespace crownhead {
+namespace {
+
+/// Trimming walks the whole heap, so it waits until there is this much to gain.
+constexpr std::uint64_t least_to_trim = 2 << 20;
+
+}  // namespace
 
 Buffer::Buffer(Workspace& workspace, std::size_t bytes)
     : workspace_(workspace), bytes_(SpareMemory::rounded(bytes)), memory_(workspace.allocate(bytes_)) {}
@@ -58,21 +64,24 @@ bool Workspace::evict_one() {
 
 void Workspace::charge(std::size_t bytes) {
   used_ += bytes;
-  if (used_ <= limit_) return;
   while (used_ > limit_) {
+    if (freed_ >= least_to_trim) {
+      const std::uint64_t freed = freed_.exchange(0);
+      trim_heap();
+      used_ -= freed;
+      continue;
+    }
     const std::size_t released = spare_.release_some();
     used_ -= released;
     if (released == 0 && !evict_one()) break;
   }
-  // What the heap keeps of evicted things is no longer counted, but would still be resident.
-  trim_heap();
 }
 
 std::byte* Workspace::allocate(std::size_t bytes) {
   // At the limit, what is evicted can usually be used again as it is, with no trip to the system.
   do {
     if (std::byte* const memory = spare_.take(bytes)) return memory;
-  } while (used_ + bytes > limit_ && spare_.size() < bytes + limit_ / 16 && evict_one());
+  } while (used_ + bytes > limit_ && spare_.size() + freed_ < bytes + limit_ / 16 && evict_one());
   charge(SpareMemory::mapped_size(bytes));
   return spare_.map(bytes);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <list>
@@ -31,27 +32,42 @@ class Workspace {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
+  /// Counts memory on the heap against the limit while it lives. Room is made first.
+  class Claim {
+   public:
+    Claim(Workspace& workspace, std::size_t bytes) : workspace_(workspace), bytes_(bytes) { workspace.charge(bytes); }
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim() { workspace_.freed_ += bytes_; }
+
+    /// Leaves up to so many of its bytes for another to count, and says how many.
+    std::size_t hand_over(std::size_t bytes) {
+      bytes = std::min(bytes, bytes_);
+      bytes_ -= bytes;
+      return bytes;
+    }
+
+   private:
+    Workspace& workspace_;
+    std::size_t bytes_;
+  };
+
   explicit Workspace(std::uint64_t limit) : limit_(limit) {}
 
   /// The thing under that key, from `make()` if need be. Others who ask for it meanwhile wait.
-  /// T::memory_bytes() tells what it takes beyond its buffers.
+  /// T::memory_bytes() tells what it takes beyond its buffers, and `making_bytes` is the most that making it takes.
   template <class T, class Make>
-  [[nodiscard]] std::shared_ptr<const T> get(const Key& key, Make make) {
+  [[nodiscard]] std::shared_ptr<const T> get(const Key& key, Make make, std::size_t making_bytes = 0) {
     const std::shared_ptr<Entry> entry = touch(key);
     const std::scoped_lock lock(entry->making);
     if (!entry->thing) {
+      Claim claim(*this, making_bytes);
       const std::shared_ptr<const T> made = make();
       entry->thing = made;
       entry->bytes = made->memory_bytes();
-      charge(entry->bytes);
+      charge(entry->bytes - claim.hand_over(entry->bytes));
     }
     return {entry, static_cast<const T*>(entry->thing.get())};
-  }
-
-  /// Evicts ahead of time, for a large thing that is counted only once it has been made.
-  void make_room(std::size_t bytes) {
-    charge(bytes);
-    used_ -= bytes;
   }
 
   /// Drops the matching things that nobody holds.
@@ -66,7 +82,7 @@ class Workspace {
 
   struct Entry {
     Entry(Workspace& owner, const Key& name) : workspace(owner), key(name) {}
-    ~Entry() { workspace.used_ -= bytes; }
+    ~Entry() { workspace.freed_ += bytes; }
 
     Workspace& workspace;
     Key key;
@@ -83,7 +99,8 @@ class Workspace {
   bool evict_one();
 
   std::uint64_t limit_;
-  std::atomic<std::uint64_t> used_ = 0;  ///< spare memory included
+  std::atomic<std::uint64_t> used_ = 0;   ///< spare and freed memory included
+  std::atomic<std::uint64_t> freed_ = 0;  ///< given back to the heap, which may keep it resident until it is trimmed
   SpareMemory spare_;
 
   std::mutex mutex_;

@@ -5,6 +5,9 @@
 
 namespace crownhead {
 
+/// The most memory that the build will take: the options' limit, or else one that suits the plan and the machine.
+[[nodiscard]] std::uint64_t memory_limit(const Plan& plan, const GenerateOptions& options);
+
 /// Throws LimitExceeded, saying what would do, unless the plan fits the memory and the free disk.
 void require_room(const Plan& plan, const GenerateOptions& options);
 

@@ -1,0 +1,138 @@
+#include "generator/plan/memory_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "crownhead/rules/conversion.hpp"
+#include "generator/plan/estimate.hpp"
+#include "generator/solver/footprints.hpp"
+#include "generator/solver/king_moves.hpp"
+#include "generator/solver/man_moves.hpp"
+
+namespace crownhead {
+namespace {
+
+/// An axis as the solver will cut it.
+struct AxisShape {
+  double strip;
+  double slice;
+  double places;
+  double tile;
+  double panel;
+
+  AxisShape(const Variant& variant, Force own, Force opponent, Metric metric) {
+    const auto unpadded = static_cast<double>(Axis::unpadded_size(variant, own));
+    strip = unpadded <= 2 * Axis::narrow_strip ? Axis::narrow_strip : Axis::wide_strip;
+    slice = static_cast<double>(choose(variant.board().square_count(), own.kings));
+    const auto padded = [&](double size) { return std::ceil(size / strip) * strip; };
+    // A tile takes runs of slices, which stay together where men step sideways, until it has little padding.
+    const double run = slice * (men_step_sideways(variant) ? std::pow(variant.board().geometry().size, own.men) : 1);
+    double filled = run;
+    while (8 * (padded(filled) - filled) > filled) filled += run;
+    places = padded(unpadded * (own.men == 0 ? 1 : std::max(1.05, padded(filled) / filled)));
+    tile = std::min(places, padded(filled));
+    panel = std::min(places, std::max(tile, 1.25 * static_cast<double>(usual_panel_size(opponent.size(), metric))));
+  }
+};
+
+class MemoryModel {
+ public:
+  /// No plan can tell which distances will outgrow a byte, so there must be room for two.
+  MemoryModel(const Variant& variant, TableId pair)
+      : variant_(variant),
+        pair_(pair.material),
+        metric_(pair.metric),
+        scale_(pair.metric == Metric::wdl ? Scale::outcomes : Scale::long_distances),
+        cell_(chunk_bytes(scale_) / 64.0) {}
+
+  [[nodiscard]] double least() const {
+    std::set<Material> played = crowned_tables(variant_, pair_);
+    double held = 0;
+    double patch = 0;
+    double crossing = 0;
+    for (const Material side : materials_of(pair_)) {
+      const AxisShape own = shape(side.mover, side.waiter);
+      const AxisShape other = shape(side.waiter, side.mover);
+      const double halves = pair_ == pair_.swapped() && own.tile < own.places ? 2 : 1;
+      played.insert(side);
+      held += KingMoves::memory_bytes(variant_, side.mover.kings) +
+              own.places / own.strip * other.places / other.strip * bookkeeping_per_block +
+              halves * (own.panel / own.slice + 1) *
+                  static_cast<double>(ManMoves::bytes_per_slice(variant_, side.mover.men));
+      patch += (own.panel < own.places ? halves : 1) *
+               (own.panel * (2 * cell_ + 0.125) + rows_stepped_into(side) * cell_) * other.panel;
+      crossing += halves * crossing_bytes(variant_, scale_, own.tile, other.tile);
+    }
+
+    const std::set<Material> smaller = tables_after_captures(variant_, played);
+    double reading = 0;
+    for (const Material table : played) reading = std::max(reading, reading_scratch(table));
+    double reading_smaller = 0;
+    for (const Material table : smaller) {
+      held += whole_table(table);
+      double bytes = reading_scratch(table) +
+                     shape(table.mover, table.waiter).panel * shape(table.waiter, table.mover).panel * cell_;
+      for (const Material below : tables_after_captures(variant_, {table})) bytes += whole_table(below);
+      reading_smaller = std::max(reading_smaller, bytes);
+    }
+
+    double making_axis = 0;
+    std::set<Force> forces;
+    std::set<Force> victims;
+    played.insert(smaller.begin(), smaller.end());
+    for (const Material table : played) forces.insert({table.mover, table.waiter});
+    for (const Material table : smaller) victims.insert(table.mover);
+    for (const Force force : forces) {
+      held += axis_bytes(variant_, force);
+      making_axis = std::max(making_axis, axis_bytes(variant_, force));
+    }
+    for (const Force force : victims) held += capture_map_bytes(variant_, force, shape(force, force).places);
+    return held + std::max({making_axis, reading_smaller, patch + std::max(crossing, reading)});
+  }
+
+  [[nodiscard]] double band() const {
+    const auto [outer, inner] = pair_;
+    const double share =
+        outer.men == 0 ? 0 : std::min(1.0, 3.0 / (variant_.board().geometry().size * std::sqrt(outer.men)));
+    const double usual_cell = std::min(cell_, 1.0);
+    return 2 * share * shape(outer, inner).places * shape(inner, outer).places * usual_cell;
+  }
+
+ private:
+  [[nodiscard]] AxisShape shape(Force own, Force opponent) const { return {variant_, own, opponent, metric_}; }
+
+  [[nodiscard]] double whole_table(Material table) const {
+    return shape(table.mover, table.waiter).places * shape(table.waiter, table.mover).places * cell_;
+  }
+
+  /// The rows of the other panels, of its own table and of the crowned one, that the men of one panel reach.
+  [[nodiscard]] double rows_stepped_into(Material side) const {
+    const AxisShape own = shape(side.mover, side.waiter);
+    const double rows = std::min(own.places - own.panel, 2.0 * side.mover.men * own.panel);
+    if (side.mover.men == 0 || !variant_.has_kings()) return rows;
+    const AxisShape crowned = shape(side.mover.crowned(), side.waiter);
+    return rows + std::min(crowned.places, (side.mover.men + 1) * crowned.panel);
+  }
+
+  /// The capture scores that it takes to read one of the table's sheets back.
+  [[nodiscard]] double reading_scratch(Material table) const {
+    const AxisShape movers = shape(table.mover, table.waiter);
+    const double rows = shape(table.waiter, table.mover).panel;
+    const double cells = std::min(movers.panel * rows, std::max<double>(cells_per_reading, 2 * movers.strip * rows));
+    return cells * (cell_ + 0.125);
+  }
+
+  const Variant& variant_;
+  Material pair_;
+  Metric metric_;
+  Scale scale_;
+  double cell_;
+};
+
+}  // namespace
+
+double least_workspace(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).least(); }
+
+double band_of_sheets(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).band(); }
+
+}  // namespace crownhead

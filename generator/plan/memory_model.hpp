@@ -1,0 +1,13 @@
+#pragma once
+
+#include "crownhead/indexing/table_id.hpp"
+
+namespace crownhead {
+
+/// All that is held at once while one patch of the pair is solved, in bytes.
+[[nodiscard]] double least_workspace(const Variant& variant, TableId pair);
+
+/// What must stay in memory besides, if no sheet is to be read twice: about two levels of the outer side's men.
+[[nodiscard]] double band_of_sheets(const Variant& variant, TableId pair);
+
+}  // namespace crownhead

@@ -1,0 +1,27 @@
+#include "generator/plan/progress_meter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace crownhead {
+
+void ProgressMeter::advance(const Job& job, double share, bool by_others, bool waiting) {
+  const std::scoped_lock lock(mutex_);
+  const double gain = share - std::exchange(shares_[&job], share);
+  const double positions = gain * static_cast<double>(job.cost.positions);
+  positions_ += positions;
+  work_ += gain * job.cost.cpu_seconds;
+  if (!by_others) {
+    own_positions_ += positions;
+    own_work_ += gain * job.cost.cpu_seconds;
+  }
+  if (!options_.on_progress) return;
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const double work_left = std::max(0.0, total_.cpu_seconds - work_);
+  options_.on_progress({job.pair, std::min(static_cast<std::uint64_t>(std::round(positions_)), total_.positions),
+                        total_.positions, seconds, own_positions_ / seconds,
+                        own_work_ > 0 ? work_left * seconds / own_work_ : work_left, waiting});
+}
+
+}  // namespace crownhead
