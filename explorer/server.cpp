@@ -281,7 +281,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   /// Closing on unread bytes would reset the client before it reads the reply.
   void hang_up() {
     error_code ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
+    socket_.shutdown(Socket::shutdown_send, ignored);  // NOLINT(bugprone-unused-return-value)
     allow(drain_time);
     drain();
   }
@@ -303,6 +303,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     timer_.expires_after(time);
     timer_.async_wait([weak = weak_from_this()](error_code) {
       error_code ignored;
+      // NOLINTNEXTLINE(bugprone-unused-return-value): Asio returns the error a second time
       if (const auto self = weak.lock(); self && self->out_of_time()) self->socket_.cancel(ignored);
     });
   }
@@ -384,7 +385,7 @@ class Server::Listener {
       if (fault) return accept_later();  // such as no file descriptor to spare
       // Queued first, so that accepting goes on even if there is no memory for this connection.
       asio::post(sockets_, [this] { accept(); });
-      socket.set_option(tcp::no_delay(true), fault);
+      socket.set_option(tcp::no_delay(true), fault);  // NOLINT(bugprone-unused-return-value)
       std::make_shared<Connection>(site_, std::move(socket))->await_request();
     });
   }
