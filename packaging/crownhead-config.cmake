@@ -1,7 +1,7 @@
 # find_package(crownhead [COMPONENTS ...]) gives these targets; all of them if no component is named.
 #
 #   c          crownhead::c, the shared C library. Needs nothing else.
-#   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd and xxHash.
+#   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd, xxHash and cpuinfo.
 #   generator  those, and crownhead::generator, verify, search, analysis and hub. Needs oneTBB too.
 
 include(CMakeFindDependencyMacro)
@@ -25,9 +25,10 @@ if("probe" IN_LIST _crownhead_wanted OR "generator" IN_LIST _crownhead_wanted)
   find_dependency(PkgConfig)
   pkg_check_modules(zstd QUIET IMPORTED_TARGET libzstd)
   pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
-  if(NOT zstd_FOUND OR NOT xxhash_FOUND)
+  pkg_check_modules(cpuinfo QUIET IMPORTED_TARGET libcpuinfo)
+  if(NOT zstd_FOUND OR NOT xxhash_FOUND OR NOT cpuinfo_FOUND)
     set(crownhead_FOUND FALSE)
-    set(crownhead_NOT_FOUND_MESSAGE "crownhead's C++ libraries need libzstd and libxxhash, as pkg-config finds them")
+    set(crownhead_NOT_FOUND_MESSAGE "crownhead's C++ libraries need pkg-config to find libzstd, libxxhash and libcpuinfo")
     return()
   endif()
   include("${CMAKE_CURRENT_LIST_DIR}/probe-targets.cmake")

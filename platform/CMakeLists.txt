@@ -1,2 +1,2 @@
-crownhead_library(platform LINKS fmt::fmt)
+crownhead_library(platform LINKS fmt::fmt PkgConfig::cpuinfo)
 add_subdirectory(threads)
