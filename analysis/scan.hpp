@@ -24,17 +24,17 @@ class Scan {
     const std::size_t most =
         4 * static_cast<std::size_t>(options_.threads > 0 ? options_.threads : available_threads());
     std::vector<Part> parts;
-    for (std::size_t first = 0; first < count; first += parts.size()) {
-      if (options_.stop.stop_requested()) throw Cancelled("the search was stopped");
-      // The first batches are small, since a few matches are often all that is wanted.
-      parts.assign(std::min({first + 1, most, count - first}), Part{});
-      with_threads(options_.threads, [&] {
+    with_threads(options_.threads, [&] {
+      for (std::size_t first = 0; first < count; first += parts.size()) {
+        if (options_.stop.stop_requested()) throw Cancelled("the search was stopped");
+        // The first batches are small, since a few matches are often all that is wanted.
+        parts.assign(std::min({first + 1, most, count - first}), Part{});
         parallel_for(parts.size(), [&](std::size_t nth) {
           for_each_match(first + nth, [&](const Position& position) { add(parts[nth], position); });
         });
-      });
-      if (!std::ranges::all_of(parts, std::ref(take))) return;
-    }
+        if (!std::ranges::all_of(parts, std::ref(take))) return;
+      }
+    });
   }
 
  private:

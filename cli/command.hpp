@@ -29,6 +29,7 @@ struct Common {
   std::filesystem::path folder;
   int threads;  ///< 0 for every core
   bool json;
+  bool folder_given = false;
 };
 
 /// An option's value that is written like 512M or 8G.

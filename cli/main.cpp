@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "crownhead/indexing/table_id.hpp"
 #include "crownhead/notation/rule_file.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "platform/console.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
@@ -88,8 +89,16 @@ struct CommonArguments {
   [[nodiscard]] Common resolved() const {
     if (threads && (*threads < 1 || *threads > 4096)) throw UsageError("--threads takes a number from 1 to 4096");
     if (folder && folder->empty()) throw UsageError("--dir is empty");
-    return {load_variant(variant.value_or("english")), variant.has_value(),
-            folder ? std::filesystem::path(*folder) : default_folder(), static_cast<int>(threads.value_or(0)), json};
+    const int usable_threads = threads ? std::min(static_cast<int>(*threads), most_threads()) : 0;
+    if (threads > usable_threads) {
+      report(fmt::format("{} threads are too many for this machine; using {}", *threads, usable_threads));
+    }
+    return {load_variant(variant.value_or("english")),
+            variant.has_value(),
+            folder ? std::filesystem::path(*folder) : default_folder(),
+            usable_threads,
+            json,
+            folder.has_value()};
   }
 };
 

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "crownhead/rules/errors.hpp"
+#include "platform/start_thread.hpp"
+
 namespace crownhead::hub {
 namespace {
 
@@ -44,23 +47,29 @@ Thinker::Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go 
       go_(go),
       gap_(std::min(line_gap, Writer::Duration(level.seconds.value_or(max_seconds) / 5))),
       held_(go == Go::ponder || level.infinite()),
-      thread_([this](const std::stop_token& stop) { think(stop); }) {}
+      thread_(start_thread([this](const std::stop_token& stop) { think(stop); })) {}
 
 std::optional<double> Thinker::seconds() const {
   return level_.seconds ? std::optional(*level_.seconds - gap_.count()) : std::nullopt;
 }
 
 void Thinker::ponder_hit() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (!held_ || level_.infinite()) return;
   held_ = false;
   changed_.notify_all();
   if (!level_.seconds) return;
-  timer_ = std::jthread([this, search = thread_.get_stop_source()](const std::stop_token& cancel) mutable {
-    std::unique_lock waiting(mutex_);
-    changed_.wait_for(waiting, cancel, Writer::Duration(*seconds()), [this] { return done_; });
-    search.request_stop();
-  });
+  lock.unlock();
+  try {
+    timer_ = start_thread([this, search = thread_.get_stop_source()](const std::stop_token& cancel) mutable {
+      std::unique_lock waiting(mutex_);
+      changed_.wait_for(waiting, cancel, Writer::Duration(*seconds()), [this] { return done_; });
+      search.request_stop();
+    });
+  } catch (const LimitExceeded&) {
+    stop();  // nothing else would end the search
+    throw;
+  }
 }
 
 void Thinker::wait(Writer::Duration patience) {

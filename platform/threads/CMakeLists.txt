@@ -1,5 +1,5 @@
 # A target of its own, so that an engine which only probes needs no oneTBB.
-crownhead_library(threads USES platform LINKS fmt::fmt TBB::tbb)
+crownhead_library(threads USES platform LINKS fmt::fmt TBB::tbb Threads::Threads)
 
 set_source_files_properties(parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CROWNHEAD_SANITIZE MATCHES "thread")

@@ -1,16 +1,20 @@
 #include "crownhead/platform/parallel.hpp"
 
-#include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <list>
 #include <mutex>
-#include <optional>
+#include <thread>
+#include <utility>
+
+#include "platform/cgroup.hpp"
+#include "platform/start_thread.hpp"
 
 #ifdef CROWNHEAD_TSAN
 #include <sanitizer/tsan_interface.h>
@@ -56,18 +60,60 @@ class Fork {
   std::exception_ptr failure_;
 };
 
+thread_local bool in_team = false;
+
+void work_in(tbb::task_arena& arena, const std::function<void()>& work) {
+  struct Membership {
+    bool before = std::exchange(in_team, true);
+    ~Membership() { in_team = before; }
+  } const membership;
+  arena.execute(work);
+}
+
+/// A thread that takes an arena's tasks for as long as the object lives. oneTBB's own workers are not used, because
+/// they start one another, and end the process when that fails.
+class Helper {
+ public:
+  explicit Helper(tbb::task_arena& arena) : thread_(start_thread([this, &arena] { help(arena); })) {}
+  Helper(const Helper&) = delete;
+  Helper& operator=(const Helper&) = delete;
+  ~Helper() { never_run_ = {}; }
+
+ private:
+  void help(tbb::task_arena& arena) {
+    try {
+      work_in(arena, [this] { shift_.wait(); });
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it could not join, and the others do the work
+    }
+  }
+
+  tbb::task_group shift_;
+  tbb::task_handle never_run_ = shift_.defer([] {});  ///< whoever waits for it takes other tasks meanwhile
+  std::jthread thread_;
+};
+
 }  // namespace
 
-int available_threads() { return tbb::info::default_concurrency(); }
+int available_threads() {
+  static const std::optional<int> quota = CgroupLimits::read().cores;
+  const int cores = tbb::info::default_concurrency();
+  return std::min(cores, quota.value_or(cores));
+}
+
+int most_threads() { return std::max(16, 4 * tbb::info::default_concurrency()); }
 
 void with_threads(int threads, const std::function<void()>& work) {
-  std::optional<tbb::global_control> more_than_cores;
-  if (threads > available_threads()) more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads > 0 ? threads : available_threads()).execute(work);
+  const int places = threads > 0 ? std::min(threads, most_threads()) : available_threads();
+  tbb::task_arena arena(places, places);  // all reserved, so none for oneTBB's workers
+  arena.initialize();
+  std::list<Helper> helpers;
+  while (std::ssize(helpers) + 1 < places) helpers.emplace_back(arena);
+  work_in(arena, work);
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
   if (count == 1) return work(0);
+  if (!in_team) return with_threads(0, [&] { parallel_for(count, work); });
   Fork fork;
   fork.start();
   tbb::this_task_arena::isolate([&] {
