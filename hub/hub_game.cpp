@@ -12,6 +12,7 @@
 #include "crownhead/rules/errors.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
+#include "rules/routes.hpp"
 
 namespace crownhead::hub {
 namespace {
@@ -75,13 +76,13 @@ std::string Game::text_of(std::span<const Move> line) const {
 
 Move Game::read_move(std::string_view text) const {
   const std::vector<int> numbers = numbers_in(text);
-  const auto has_ends = [&](const Route& route) {
-    return number_of(route.front()) == numbers[0] && number_of(route.back()) == numbers[1];
-  };
+  Route ends{no_square, no_square};
+  for (const Square square : variant_.board().squares()) {
+    if (number_of(square) == numbers[0]) ends.front() = square;
+    if (number_of(square) == numbers[1]) ends.back() = square;
+  }
   std::vector<Move> meant;
-  for (const Move& move : legal_moves(variant_, position_)) {
-    // One move may stand for the round trips of several pieces, so its own ends do not settle it.
-    if (std::ranges::none_of(routes_of(variant_, position_, move), has_ends)) continue;
+  for (const Move& move : moves_passing(variant_, position_, ends)) {
     std::vector<int> victims;
     for (const Square square : move.captured) victims.push_back(number_of(square));
     if (std::is_permutation(victims.begin(), victims.end(), numbers.begin() + 2, numbers.end())) return move;
@@ -130,6 +131,10 @@ void Game::continue_from(const Game& earlier) {
   for (const Move& move : legal_moves(variant_, earlier.position_)) {
     const Position next = play(earlier.position_, move);
     if (next == position_) return take_over({earlier.position_});
+    // A reply can only take from the side that has moved, and none of its own pieces.
+    const bool may_lead_here = (position_.mover().all() - next.waiter().all()).empty() &&
+                               position_.waiter().all().size() == next.mover().all().size();
+    if (!may_lead_here) continue;
     for (const Move& reply : legal_moves(variant_, next)) {
       if (play(next, reply) == position_) return take_over({earlier.position_, next});
     }

@@ -10,11 +10,13 @@
 #include "crownhead/rules/errors.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
+#include "rules/routes.hpp"
 
 namespace crownhead {
 namespace {
 
 constexpr std::size_t max_move_length = 512;
+constexpr std::size_t max_listed_moves = 100;
 
 /// Without the marks of strength that books put around a move.
 std::string_view bare_move(std::string_view text) {
@@ -37,21 +39,15 @@ Route squares_in(const Variant& variant, std::string_view text) {
   return squares;
 }
 
-/// Whether the route has the same ends as what was written, and passes its other squares in order.
-bool follows(const Route& route, const Route& written) {
-  if (route.front() != written.front() || route.back() != written.back()) return false;
-  std::size_t matched = 1;
-  for (std::size_t i = 1; i + 1 < route.size() && matched + 1 < written.size(); ++i) {
-    if (route[i] == written[matched]) ++matched;
-  }
-  return matched + 1 == written.size();
-}
-
 template <class Moves>
 std::string listed(const Variant& variant, const Position& position, const Moves& moves) {
   std::vector<std::string> texts;
-  texts.reserve(moves.size());
-  for (const Move& move : moves) texts.push_back(move_text(variant, position, move));
+  for (const Move& move : moves) {
+    if (texts.size() == max_listed_moves) {
+      return fmt::format("{} and {} more", fmt::join(texts, ", "), count_text(moves.size() - texts.size()));
+    }
+    texts.push_back(move_text(variant, position, move));
+  }
   return fmt::format("{}", fmt::join(texts, ", "));
 }
 
@@ -59,10 +55,10 @@ std::string listed(const Variant& variant, const Position& position, const Moves
 
 std::string move_text(const Variant& variant, const Position& position, const Move& move) {
   const char jump = variant.customs().naming == Naming::algebraic ? ':' : 'x';
-  const std::vector<Route> routes = routes_of(variant, position, move);
-  if (routes.empty()) throw IllegalMove("the capture is not legal in this position");
+  const Route route = first_route(variant, position, move);
+  if (route.empty()) throw IllegalMove("the capture is not legal in this position");
   std::string text;
-  for (const Square square : routes.front()) {
+  for (const Square square : route) {
     if (!text.empty()) text += move.is_capture() ? jump : '-';
     text += square_name(variant, square);
   }
@@ -91,17 +87,9 @@ std::vector<Move> moves_matching(const Variant& variant, const Position& positio
   }
   if (written.size() < 2) throw IllegalMove(fmt::format("{} is not a move: it needs two squares", excerpt(text)));
 
-  std::vector<Move> exact;
-  std::vector<Move> abridged;
-  for (const Move& move : legal_moves(variant, position)) {
-    if (move.from != move.to && (move.from != written.front() || move.to != written.back())) continue;
-    const std::vector<Route> routes = routes_of(variant, position, move);
-    if (std::ranges::find(routes, written) != routes.end()) {
-      exact.push_back(move);
-    } else if (std::ranges::any_of(routes, [&](const Route& route) { return follows(route, written); })) {
-      abridged.push_back(move);
-    }
-  }
+  const std::vector<Move> abridged = moves_passing(variant, position, written);
+  std::vector<Move> exact = abridged;
+  std::erase_if(exact, [&](const Move& move) { return std::max(move.captured.size(), 1) + 1 != std::ssize(written); });
   return exact.empty() ? abridged : exact;
 }
 

@@ -1,104 +1,48 @@
 #include "crownhead/rules/move_generator.hpp"
 
 #include <algorithm>
-#include <span>
+
+#include "rules/capture_finder.hpp"
+#include "rules/long_captures.hpp"
 
 namespace crownhead {
 namespace {
 
-/// A piece in the middle of a capture.
-struct Capturer {
-  Square at;
-  Piece piece;
-  SquareSet obstacles;  ///< all that cannot be crossed or landed on
-  SquareSet captured;
-  Haul haul;
-};
-
-/// The square of the piece that a jump in this direction would take, or no_square.
-inline Square victim_of(const Variant& variant, const Army& enemy, const Capturer& capturer, Direction direction) {
-  const Board& board = variant.board();
-  Square over = board.neighbour(capturer.at, direction);
-  if (variant.flies(capturer.piece)) {
-    while (over != no_square && !capturer.obstacles.contains(over)) over = board.neighbour(over, direction);
-  }
-  if (over == no_square || !(enemy.all() - capturer.captured).contains(over)) return no_square;
-  const Square behind = board.neighbour(over, direction);
-  if (behind == no_square || capturer.obstacles.contains(behind)) return no_square;
-  return variant.may_take(capturer.piece, enemy.piece_on(over)) ? over : no_square;
-}
-
-/// Calls `found(move, priority, route)` for every complete capture, whatever its precedence.
-template <class Found>
-class CaptureFinder {
+/// Keeps the captures of the highest priority, one for each position that they leave.
+class CaptureSeeker : public capturing::Seeker {
  public:
-  CaptureFinder(const Variant& variant, const Position& position, Found found)
-      : variant_(variant), position_(position), found_(found) {}
+  CaptureSeeker(MoveList& moves, const std::function<void()>* meanwhile) : moves_(moves), meanwhile_(meanwhile) {}
 
-  void run() {
-    for (const Square from : position_.mover().all()) {
-      const Piece piece = position_.mover().piece_on(from);
-      route_[0] = from;
-      jump_on({from, piece, position_.occupied().without(from), {}, {.by = piece}}, {});
+  void take_breath() const {
+    if (meanwhile_ != nullptr) (*meanwhile_)();
+  }
+
+  void found(const Move& move, std::uint64_t priority, capturing::Trail /*route*/) {
+    if (priority < highest_) return;
+    if (priority > highest_) {
+      moves_.clear();
+      if (later_results_.size() > 0) later_results_ = {};
     }
+    highest_ = priority;
+    if (moves_.empty() || is_new(capturing::result_of(move))) moves_.push_back(move);
   }
 
  private:
-  /// Follows every jump that is open to the capturer, and says whether there was one.
-  bool jump_on(const Capturer& capturer, Directions barred) {
-    bool jumped = false;
-    for (const Direction direction : variant_.jumps(capturer.piece, position_.to_move) - barred) {
-      const Square victim = victim_of(variant_, position_.waiter(), capturer, direction);
-      if (victim == no_square) continue;
-      jumped = true;
-      take(capturer, victim, direction);
-    }
-    return jumped;
-  }
+  static constexpr std::size_t first_few = 24;
 
-  void take(Capturer capturer, Square victim, Direction direction) {
-    const Rules& rules = variant_.rules();
-    const Board& board = variant_.board();
-    capturer.captured.insert(victim);
-    capturer.haul = capturer.haul.plus(position_.waiter().piece_on(victim));
-    if (rules.removal == Removal::at_once) capturer.obstacles.erase(victim);
-
-    const Square behind = board.neighbour(victim, direction);
-    const bool lands_anywhere = capturer.piece == Piece::king && rules.landing == Landing::anywhere;
-    const auto next_landing = [&](Square square) {
-      const Square next = lands_anywhere ? board.neighbour(square, direction) : no_square;
-      return next == no_square || capturer.obstacles.contains(next) ? no_square : next;
+  bool is_new(const capturing::Stage& result) {
+    const auto is_same = [&](const Move& other) {
+      return other.captured == result.captured && capturing::result_of(other) == result;
     };
-    const bool arrives = capturer.piece == Piece::man && variant_.crowning_squares(position_.to_move).contains(behind);
-    if (arrives && rules.crowning != Crowning::pass) capturer.piece = Piece::king;
-
-    bool goes_on = false;
-    if (!arrives || rules.crowning != Crowning::stop) {
-      const Directions barred = rules.may_turn_back ? Directions{} : Directions{opposite(direction)};
-      for (capturer.at = behind; capturer.at != no_square; capturer.at = next_landing(capturer.at)) {
-        route_[capturer.haul.victims] = capturer.at;
-        goes_on = jump_on(capturer, barred) || goes_on;
-      }
-    }
-    if (goes_on) return;
-    const bool crowns = capturer.haul.by == Piece::man && (arrives || capturer.piece == Piece::king);
-    for (Square to = behind; to != no_square; to = next_landing(to)) {
-      route_[capturer.haul.victims] = to;
-      found_(Move{capturer.captured, route_[0], to, crowns}, priority(rules.precedence, capturer.haul),
-             std::span(route_.data(), capturer.haul.victims + 1));
-    }
+    if (std::any_of(moves_.begin(), moves_.begin() + std::min(moves_.size(), first_few), is_same)) return false;
+    return moves_.size() < first_few || later_results_.insert(result);
   }
 
-  const Variant& variant_;
-  const Position& position_;
-  Found found_;
-  std::array<Square, max_squares + 1> route_;
+  MoveList& moves_;
+  const std::function<void()>* meanwhile_;
+  std::uint64_t highest_ = 0;
+  capturing::Stages later_results_;  ///< of all moves but the first few, which are quicker to go through
 };
-
-/// Round trips over the same victims leave the same position, whichever piece makes them.
-bool same_result(const Move& a, const Move& b) {
-  return a == b || (a.captured == b.captured && a.from == a.to && b.from == b.to && !a.crowns && !b.crowns);
-}
 
 void add_steps(const Variant& variant, const Position& position, MoveList& moves) {
   const Board& board = variant.board();
@@ -125,47 +69,41 @@ void add_steps(const Variant& variant, const Position& position, MoveList& moves
   }
 }
 
-}  // namespace
-
-MoveList legal_captures(const Variant& variant, const Position& position) {
+MoveList find_captures(const Variant& variant, const Position& position, const std::function<void()>* meanwhile) {
   MoveList moves;
-  std::uint64_t highest = 0;
-  CaptureFinder(variant, position, [&](const Move& move, std::uint64_t priority, std::span<const Square>) {
-    if (priority < highest) return;
-    if (priority > highest) moves.clear();
-    highest = priority;
-    if (std::ranges::none_of(moves, [&](const Move& other) { return same_result(move, other); })) moves.push_back(move);
-  }).run();
+  CaptureSeeker seeker(moves, meanwhile);
+  capturing::Finder(variant, position, seeker).run(position.mover().all());
   return moves;
 }
 
-MoveList legal_moves(const Variant& variant, const Position& position) {
-  MoveList moves = legal_captures(variant, position);
+MoveList find_moves(const Variant& variant, const Position& position, const std::function<void()>* meanwhile) {
+  MoveList moves = find_captures(variant, position, meanwhile);
   if (moves.empty() || !variant.rules().compulsory_capture) add_steps(variant, position, moves);
   return moves;
 }
 
+}  // namespace
+
+MoveList legal_captures(const Variant& variant, const Position& position) {
+  return find_captures(variant, position, nullptr);
+}
+
+MoveList legal_moves(const Variant& variant, const Position& position) {
+  return find_moves(variant, position, nullptr);
+}
+
+MoveList legal_moves(const Variant& variant, const Position& position, const std::function<void()>& meanwhile) {
+  return find_moves(variant, position, &meanwhile);
+}
+
 bool can_capture(const Variant& variant, const Position& position) {
   for (const Square from : position.mover().all()) {
-    const Capturer capturer{from, position.mover().piece_on(from), position.occupied(), {}, {}};
+    const capturing::Capturer capturer{from, position.mover().piece_on(from), position.occupied(), {}, {}};
     for (const Direction direction : variant.jumps(capturer.piece, position.to_move)) {
-      if (victim_of(variant, position.waiter(), capturer, direction) != no_square) return true;
+      if (capturing::victim_of(variant, position.waiter(), capturer, direction) != no_square) return true;
     }
   }
   return false;
-}
-
-std::vector<Route> routes_of(const Variant& variant, const Position& position, const Move& move) {
-  if (!move.is_capture()) return {{move.from, move.to}};
-  std::vector<Route> routes;
-  std::uint64_t highest = 0;
-  CaptureFinder(variant, position, [&](const Move& other, std::uint64_t priority, std::span<const Square> route) {
-    if (priority < highest || !same_result(move, other)) return;
-    if (priority > highest) routes.clear();
-    highest = priority;
-    routes.emplace_back(route.begin(), route.end());
-  }).run();
-  return routes;
 }
 
 std::uint64_t perft(const Variant& variant, const Position& position, int depth) {

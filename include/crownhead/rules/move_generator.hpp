@@ -10,6 +10,10 @@
 
 namespace crownhead {
 
+/// The most ways to begin a capture that are followed in one position; those that take the same pieces to reach the
+/// same square are one. Beyond it, a function that lists captures throws LimitExceeded.
+inline constexpr std::size_t max_capture_stages = std::size_t{1} << 21;
+
 /// All legal moves, captures first. Empty when the game is over.
 [[nodiscard]] MoveList legal_moves(const Variant& variant, const Position& position);
 
