@@ -3,7 +3,9 @@
 #include <chrono>
 #include <cstdint>
 
+#include "crownhead/rules/errors.hpp"
 #include "crownhead/search/search.hpp"
+#include "rules/long_captures.hpp"
 
 namespace crownhead::searching {
 
@@ -18,8 +20,16 @@ class Budget {
   /// Throws OutOfBudget.
   void count_node() {
     if (limits_.nodes && nodes_ >= *limits_.nodes) throw OutOfBudget();
-    if (++nodes_ % nodes_between_checks != 0) return;
-    if (limits_.stop.stop_requested() || (limits_.seconds && seconds() >= *limits_.seconds)) throw OutOfBudget();
+    if (++nodes_ % nodes_between_checks == 0) heed_clock();
+  }
+  /// The legal moves. Throws OutOfBudget if time runs out while they are sought, or if there are too many captures to
+  /// follow: what was found until then is still an answer.
+  [[nodiscard]] MoveList moves_of(const Variant& variant, const Position& position) const {
+    try {
+      return legal_moves(variant, position, [this] { heed_clock(); });
+    } catch (const LimitExceeded&) {
+      throw OutOfBudget();
+    }
   }
   void count_table_hit() { ++table_hits_; }
 
@@ -31,6 +41,10 @@ class Budget {
   using Clock = std::chrono::steady_clock;
   /// Few, since any node may have to read the disk.
   static constexpr std::uint64_t nodes_between_checks = 16;
+
+  void heed_clock() const {
+    if (limits_.stop.stop_requested() || (limits_.seconds && seconds() >= *limits_.seconds)) throw OutOfBudget();
+  }
 
   const SearchLimits& limits_;
   Clock::time_point start_ = Clock::now();

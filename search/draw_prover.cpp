@@ -46,7 +46,7 @@ class ForcingSearch {
   bool is_safe(const Position& position, int depth) {
     const Key key = Key::of(position);
     if (const std::optional<bool> known = known_safety(knowledge_, budget_, position, key, side_)) return *known;
-    const MoveList moves = legal_moves(knowledge_.variant, position);
+    const MoveList moves = budget_.moves_of(knowledge_.variant, position);
     if (moves.empty()) return is_safe_at_end(knowledge_.variant, position, side_);
     const bool forced = moves[moves.size() - 1].is_capture();
     if ((depth == 0 && !forced) || budget_.nodes() >= last_node_) return false;
@@ -122,7 +122,7 @@ class Fortress {
 
   bool examine(Member& member) {
     const Position& position = member.position;
-    const MoveList moves = legal_moves(knowledge_.variant, position);
+    const MoveList moves = budget_.moves_of(knowledge_.variant, position);
     if (moves.empty()) return is_safe_at_end(knowledge_.variant, position, side_);
     if (position.to_move != side_) {
       return std::ranges::all_of(moves, [&](const Move& move) { return rely_on(play(position, move), member); });

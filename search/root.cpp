@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "crownhead/rules/move_generator.hpp"
 #include "search/draw_prover.hpp"
 
 namespace crownhead::searching {
@@ -21,15 +20,14 @@ constexpr int max_pieces_from_tables = 4;
 
 }  // namespace
 
-Root::Root(Knowledge& knowledge, const Position& position, const SearchLimits& limits,
-           std::span<const Position> history)
+Root::Root(Knowledge& knowledge, Budget& budget, const Position& position, std::span<const Move> moves,
+           const SearchLimits& limits, std::span<const Position> history)
     : knowledge_(knowledge),
       position_(position),
       limits_(limits),
-      budget_(limits),
+      budget_(budget),
       tree_(knowledge, budget_, position, history) {
-  for (const Move& move : legal_moves(knowledge.variant, position)) {
-    if (!limits.only_moves.empty() && std::ranges::count(limits.only_moves, move) == 0) continue;
+  for (const Move& move : moves) {
     const Position next = play(position, move);
     choices_.push_back({move, static_cast<int>(std::ranges::count(history, next)), -knowledge.evaluation.guess(next)});
   }

@@ -10,7 +10,9 @@ namespace crownhead::searching {
 /// One search of a position that has a legal move: deepens the tree, and keeps what is known of each move.
 class Root {
  public:
-  Root(Knowledge& knowledge, const Position& position, const SearchLimits& limits, std::span<const Position> history);
+  /// It chooses among `moves`.
+  Root(Knowledge& knowledge, Budget& budget, const Position& position, std::span<const Move> moves,
+       const SearchLimits& limits, std::span<const Position> history);
 
   [[nodiscard]] SearchResult run();
 
@@ -37,7 +39,7 @@ class Root {
   Knowledge& knowledge_;
   Position position_;
   const SearchLimits& limits_;
-  Budget budget_;
+  Budget& budget_;
   Tree tree_;
   std::vector<Choice> choices_;  ///< the best first
   Proof draw_proof_;

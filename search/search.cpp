@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -12,16 +13,25 @@
 namespace crownhead {
 namespace {
 
-void require_sensible(const SearchLimits& limits, const MoveList& moves) {
+void require_sensible(const SearchLimits& limits) {
   if (limits.depth && (*limits.depth < 1 || *limits.depth > max_search_depth)) {
     throw InvalidInput(fmt::format("the depth must be from 1 to {} plies, not {}", max_search_depth, *limits.depth));
   }
   if (limits.seconds && (std::isnan(*limits.seconds) || *limits.seconds < 0)) {
     throw InvalidInput(fmt::format("the time must be 0 seconds or more, not {}", *limits.seconds));
   }
-  for (const Move& move : limits.only_moves) {
-    if (std::ranges::count(moves, move) == 0) throw IllegalMove("a move to search is not legal in the position");
-  }
+}
+
+/// The legal moves that the limits allow, in their usual order. There may be many thousands of each.
+std::vector<Move> allowed_moves(const MoveList& legal, std::vector<Move> only) {
+  std::vector<Move> moves(legal.begin(), legal.end());
+  if (only.empty()) return moves;
+  const auto key = [](const Move& move) { return std::tuple(move.captured, move.from, move.to, move.crowns); };
+  std::ranges::sort(only, {}, key);
+  only.erase(std::unique(only.begin(), only.end()), only.end());
+  std::erase_if(moves, [&](const Move& move) { return !std::ranges::binary_search(only, key(move), {}, key); });
+  if (moves.size() < only.size()) throw IllegalMove("a move to search is not legal in the position");
+  return moves;
 }
 
 }  // namespace
@@ -46,8 +56,9 @@ const Variant& Searcher::variant() const { return state_->knowledge.variant; }
 
 SearchResult Searcher::search(const Position& position, const SearchLimits& limits, std::span<const Position> history) {
   require_legal(variant(), position);
-  const MoveList moves = legal_moves(variant(), position);
-  require_sensible(limits, moves);
+  require_sensible(limits);
+  searching::Budget budget(limits);
+  const std::vector<Move> moves = allowed_moves(legal_moves(variant(), position), limits.only_moves);
   if (moves.empty()) {
     const Outcome outcome = variant().outcome_without_moves();
     return {.score = searching::signed_by(outcome, won_score),
@@ -56,7 +67,7 @@ SearchResult Searcher::search(const Position& position, const SearchLimits& limi
             .ends_within = Plies{0}};
   }
   state_->knowledge.transpositions.begin_search();
-  return searching::Root(state_->knowledge, position, limits, history).run();
+  return searching::Root(state_->knowledge, budget, position, moves, limits, history).run();
 }
 
 void Searcher::clear() {

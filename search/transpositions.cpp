@@ -1,10 +1,13 @@
 #include "search/transpositions.hpp"
 
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
 
 #include "crownhead/rules/errors.hpp"
+#include "platform/machine.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::searching {
 
@@ -19,7 +22,17 @@ Transpositions::Transpositions(std::size_t bytes) {
   if (bytes < std::size_t{1} << 10 || bytes > std::size_t{64} << 30) {
     throw LimitExceeded("the search's memory must be from 1 KiB to 64 GiB");
   }
-  buckets_.resize(bytes / sizeof(Bucket));
+  const auto too_large = [&] {
+    return LimitExceeded(fmt::format("a transposition table of {} does not fit in the {} that this process may use",
+                                     bytes_text(bytes), bytes_text(machine_memory())));
+  };
+  // The system may grant more than it has, and kill the process that fills it.
+  if (bytes > machine_memory() / 10 * 9) throw too_large();
+  try {
+    buckets_.resize(bytes / sizeof(Bucket));
+  } catch (const std::bad_alloc&) {
+    throw too_large();
+  }
 }
 
 Transposition Transpositions::find(Key key) const {

@@ -68,7 +68,7 @@ Verdict Tree::search(const Node& node) {
   budget_.count_node();
   lines_[node.ply].clear();
   const Variant& variant = knowledge_.variant;
-  const MoveList moves = legal_moves(variant, node.position);
+  const MoveList moves = budget_.moves_of(variant, node.position);
   if (moves.empty()) {
     return {ending_at(variant.outcome_without_moves(), node.ply), Proof::of(variant.outcome_without_moves())};
   }

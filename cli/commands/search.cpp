@@ -12,6 +12,7 @@
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/text_diagram.hpp"
 #include "platform/text.hpp"
+#include "search/table_folder.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -35,6 +36,9 @@ class SearchCommand : public Command {
     const SearcherOptions options = memory_ ? SearcherOptions{memory_->bytes} : SearcherOptions{};
     const Variant& variant = common.variant;
     const Position position = parse_fen(variant, *fen_);
+    if (common.folder_given && !no_tables_) {
+      if (const std::optional<std::string> warning = missing_folder_warning(common.folder)) report(*warning);
+    }
     const Tablebase tablebase(common.folder, variant);
     Searcher searcher = no_tables_ ? Searcher(variant, options) : Searcher(tablebase, options);
     if (common.json) {

@@ -196,4 +196,23 @@ TEST_CASE("crownhead search keeps a proof apart from a guess", "[search][cli]") 
   CHECK(test::run_crownhead({"search", "W:W22:B18", "--time", "-1"}).status == 2);
 }
 
+TEST_CASE("crownhead search tells of a folder that was named and is not there", "[search][cli]") {
+  const test::TempFolder folder;
+  const test::Finished run = test::run_crownhead({"search", "W:W22:B18", "--dir", (folder.path() / "absent").string()});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.err, ContainsSubstring("absent: there is no such folder"));
+  CHECK(test::run_crownhead({"search", "W:W22:B18", "--dir", folder.path().string()}).err.empty());
+  CHECK(test::run_crownhead({"search", "W:W22:B18"}).err.empty());
+}
+
+TEST_CASE("A search that is out of time stops in the middle of a thicket of captures", "[search][large]") {
+  const Variant ossetian = variant_named("ossetian");
+  const Position position =
+      parse_fen(ossetian, "B:Wa1:Bb2,b3,b4,b5,b6,c2,c4,c6,d2,d3,d4,d5,d6,e2,e4,e6,f2,f3,f4,f5,f6");
+  const Move quiet = parse_move(ossetian, position, "f2-f1");
+  const SearchResult result = Searcher(ossetian, little_memory).search(position, {.seconds = 0, .only_moves = {quiet}});
+  CHECK(result.move == quiet);
+  CHECK(result.nodes == 1);
+}
+
 }  // namespace crownhead

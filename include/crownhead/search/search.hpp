@@ -64,7 +64,7 @@ struct SearcherOptions {
 /// One thread at a time may use it; many may share a Tablebase.
 class Searcher {
  public:
-  /// Without tables. Both constructors throw LimitExceeded for memory out of range.
+  /// Without tables. Both constructors throw LimitExceeded for memory out of range, or more than there is.
   explicit Searcher(Variant variant, const SearcherOptions& options = {});
   /// With whatever tables there are, if any. The tablebase must outlive the searcher.
   explicit Searcher(const Tablebase& tablebase, const SearcherOptions& options = {});
@@ -76,8 +76,8 @@ class Searcher {
   [[nodiscard]] const Variant& variant() const;
 
   /// `history` holds the game's earlier positions, oldest first, so that the winning side does not repeat them.
-  /// Throws IllegalPosition, IllegalMove, InvalidInput for a limit out of range, CorruptTable or StorageError;
-  /// never MissingTable.
+  /// Throws IllegalPosition, IllegalMove, InvalidInput for a limit out of range, LimitExceeded (see
+  /// max_capture_stages), CorruptTable or StorageError; never MissingTable.
   [[nodiscard]] SearchResult search(const Position& position, const SearchLimits& limits,
                                     std::span<const Position> history = {});
 
