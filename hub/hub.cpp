@@ -8,6 +8,7 @@
 #include "crownhead/rules/catalogue.hpp"
 #include "hub/hub_thinker.hpp"
 #include "platform/text.hpp"
+#include "search/table_folder.hpp"
 
 namespace crownhead::hub {
 namespace {
@@ -55,7 +56,7 @@ class Engine {
     if (command == "init") return init();
     if (command == "new-game") return new_game();
     if (command == "pos") return set_position(line);
-    if (command == "level") level_ = Level::of(Arguments(line));
+    if (command == "level") return add_to_level(line);
     if (command == "go") return go(line);
     if (command == "ping") return writer_.send("pong");
     if (command == "stop" && thinker_) return thinker_->stop();
@@ -93,7 +94,10 @@ class Engine {
       use_tables_ = is_first_of(name, value, "true", "false");
     } else if (name == "dir") {
       // A GUI sends back what it was shown, in which some characters may have been replaced.
-      if (field(name, options_.folder.string()) != field(name, value)) options_.folder = value;
+      if (field(name, options_.folder.string()) != field(name, value)) {
+        options_.folder = value;
+        options_.folder_expected = true;
+      }
     } else if (name == "tt-size") {
       const double size = *arguments.number("value");
       if (size < min_tt_size || size > max_tt_size) {
@@ -138,6 +142,22 @@ class Engine {
   void prepare(const Variant& variant) {
     if (!stale_ && searcher_ && searcher_->variant().name() == variant.name()) return;
     searcher_.reset();
+    if (use_tables_ && options_.folder_expected && !options_.folder.empty()) {
+      if (const auto warning = missing_folder_warning(options_.folder)) writer_.send_error(*warning);
+    }
+    try {
+      make_searcher(variant);
+    } catch (const LimitExceeded& fault) {
+      if (tt_size_ <= usual_tt_size) throw;
+      // A smaller table should not forfeit the game.
+      tt_size_ = usual_tt_size;
+      writer_.send_error(fmt::format("{}; tt-size is now {}", fault.what(), tt_size_));
+      make_searcher(variant);
+    }
+    stale_ = false;
+  }
+
+  void make_searcher(const Variant& variant) {
     const SearcherOptions options{tt_entry_bytes << tt_size_};
     if (use_tables_ && !options_.folder.empty()) {
       try {
@@ -147,7 +167,6 @@ class Engine {
       }
     }
     if (!searcher_) searcher_.emplace(variant, options);
-    stale_ = false;
   }
 
   void new_game() {
@@ -167,7 +186,16 @@ class Engine {
     if (searched_) game_->continue_from(*searched_);
   }
 
+  /// The lines between one `go` and the next count as one. A refused line changes nothing.
+  void add_to_level(std::string_view line) {
+    Arguments all(line);
+    all.add_missing(level_lines_);
+    level_ = Level::of(all);
+    level_lines_ = std::move(all);
+  }
+
   void go(std::string_view line) {
+    level_lines_ = {};
     finish_thinking();
     try {
       const Arguments arguments(line);
@@ -197,6 +225,7 @@ class Engine {
   bool stale_ = true;  ///< the searcher was made with other parameters
 
   Level level_;
+  Arguments level_lines_;  ///< since the last `go`
   bool position_given_ = false;
   std::optional<Game> game_;
   std::optional<Game> searched_;

@@ -23,8 +23,11 @@ inline constexpr std::size_t max_line_length = std::size_t{1} << 20;
 /// What follows the command: `flag`, `name=value` or `name="a value"`.
 class Arguments {
  public:
+  Arguments() = default;
   /// Throws InvalidInput for a line that is too long or has an open quote.
   explicit Arguments(std::string_view line);
+
+  void add_missing(const Arguments& others) { values_.insert(others.values_.begin(), others.values_.end()); }
 
   [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
   /// Throws InvalidInput if it is not there.

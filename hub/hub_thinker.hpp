@@ -11,7 +11,7 @@
 
 namespace crownhead::hub {
 
-/// What a `level` line allows one move.
+/// What `level` lines allow one move.
 struct Level {
   std::optional<int> depth;
   std::optional<std::uint64_t> nodes;

@@ -18,7 +18,8 @@ class HubCommand : public Command {
     serve_hub(std::cin, std::cout,
               {.variant = common.variant_given ? std::optional(common.variant) : std::nullopt,
                .folder = common.folder,
-               .version = CROWNHEAD_VERSION});
+               .version = CROWNHEAD_VERSION,
+               .folder_expected = common.folder_given});
     return ExitStatus::done;
   }
 };

@@ -260,4 +260,43 @@ TEST_CASE("crownhead hub finishes a piped search, and ends with its input", "[hu
   CHECK_THAT(endless.lines().back(), ContainsSubstring("done move="));
 }
 
+TEST_CASE("Level lines add up until go", "[hub]") {
+  HubClient client;
+  const auto last_info = [&](const std::string& levels) {
+    client.think("start", levels);
+    return hub::Arguments(test::split(client.passed, '\n').back());
+  };
+  CHECK(last_info("depth=2\nlevel nodes=50000").number("depth") == 2);
+  CHECK(last_info("nodes=3000\nlevel move-time=20").number("nodes") == 3000);
+  CHECK(last_info("depth=5\nlevel depth=3\nlevel depth=deep").number("depth") == 3);
+  CHECK(last_info("nodes=4000").number("nodes") == 4000);
+  client.send("go think");
+  client.await("done");
+  CHECK_THAT(client.passed, ContainsSubstring(" nodes=4000 "));
+}
+
+TEST_CASE("A transposition table that does not fit is reported, and the engine still moves", "[hub][cli][large]") {
+  const test::Finished run = test::run_shell(R"(ulimit -v 1000000 && "$CROWNHEAD" hub)",
+                                             "set-param name=tt-size value=30\ninit\nlevel depth=2\ngo\n");
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, ContainsSubstring("does not fit") && ContainsSubstring("tt-size is now 20"));
+  CHECK_THAT(run.out, ContainsSubstring("done move="));
+}
+
+TEST_CASE("An engine that cannot start a thread says so, and answers go", "[hub][cli][large]") {
+  const test::Finished run = test::run_shell(R"(ulimit -v 1000000 && ulimit -s 2000000 && "$CROWNHEAD" hub)", "go\n");
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, ContainsSubstring("cannot start a thread") && ContainsSubstring("\ndone\n"));
+}
+
+TEST_CASE("The engine tells of a folder that was named and is not there", "[hub][cli]") {
+  const test::TempFolder folder;
+  const std::string absent = (folder.path() / "absent").string();
+  const auto told = ContainsSubstring("absent: there is no such folder");
+  CHECK_THAT(test::run_crownhead({"hub", "--dir", absent}, "init\n").out, told);
+  CHECK_THAT(test::run_crownhead({"hub"}, "set-param name=dir value=\"" + absent + "\"\ninit\n").out, told);
+  CHECK(test::run_crownhead({"hub", "--dir", folder.path().string()}, "init\n").out == "ready\n");
+  CHECK(test::run_crownhead({"hub"}, "init\n").out == "ready\n");
+}
+
 }  // namespace crownhead

@@ -18,6 +18,8 @@ struct HubOptions {
   std::string version;
   /// The time between two lines of one reply, for clients that lose lines which arrive together.
   std::chrono::milliseconds line_gap{50};
+  /// Whether to tell the client if `folder` does not exist. It is always told of a folder that it named itself.
+  bool folder_expected = false;
 };
 
 /// Acts as a Hub engine until `quit`, the end of the input, or a failure of the output; docs/hub.md has the protocol.
