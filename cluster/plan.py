@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import math
 import os
@@ -18,14 +17,21 @@ KEYS = {"dir", "pieces", "materials", "variant", "dtw", "dtc", "crownhead", "max
 # A job gets a thread for each so many seconds of work: small pairs cannot keep many busy.
 SECONDS_PER_THREAD = 2
 
+# On a cluster a job is a Snakemake process, which starts the generator and stays beside it.
+SNAKEMAKE_MB = 200
+
 
 @dataclass
 class Job:
     pair: str
     metric: str
-    memory_mb: int
+    generator_mb: int
     threads: int = 1
     needs: list[str] = field(default_factory=list)
+
+    @property
+    def memory_mb(self) -> int:
+        return self.generator_mb + SNAKEMAKE_MB
 
 
 @dataclass
@@ -66,12 +72,7 @@ class Settings:
 
     def command(self, job: Job, threads: int) -> list[str]:
         metric = [] if job.metric == "wdl" else [f"--{job.metric}"]
-        return self.generate(job.pair, *metric, "--threads", str(threads), "--memory", f"{job.memory_mb}M")
-
-    def marker(self, name: str) -> str:
-        """A file in the working folder that says that a job has run."""
-        place = hashlib.sha256(f"{self.folder} {self.variant}".encode()).hexdigest()[:12]
-        return f"done-{place}/{name}"
+        return self.generate(job.pair, *metric, "--threads", str(threads), "--memory", f"{job.generator_mb}M")
 
 
 def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Job]:
@@ -90,14 +91,16 @@ def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Jo
         if table["material"] != table["pair"]:
             continue
         least, wanted = (math.ceil(table[key] / 2**20) + 1 for key in ("least_memory", "memory"))
-        if settings.max_memory_mb is not None and least > settings.max_memory_mb:
-            raise ValueError(f"{table['pair']} needs at least {least} MB, more than max_memory_mb")
+        if settings.max_memory_mb is not None:
+            if least > settings.max_memory_mb:
+                raise ValueError(f"{table['pair']} needs at least {least} MB, more than max_memory_mb")
+            wanted = max(least, min(wanted, settings.max_memory_mb - SNAKEMAKE_MB))
         needs = [f"{material}.{table['metric']}" for material in table["needs"]] + [f"{table['pair']}.wdl"]
         name = f"{table['pair']}.{table['metric']}"
         jobs[name] = Job(
             pair=table["pair"],
             metric=table["metric"],
-            memory_mb=min(wanted, settings.max_memory_mb or wanted),
+            generator_mb=wanted,
             threads=min(settings.max_threads, math.ceil(2 * table["cpu_seconds"] / SECONDS_PER_THREAD)),
             needs=[need for need in needs if need in jobs],
         )
