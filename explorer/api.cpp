@@ -89,6 +89,7 @@ Reply variant_reply(const Inquiry& inquiry, const Call& call, std::string_view t
   if (call.method == "POST") return json_reply(batch_body(inquiry, call.body));
   if (topic.empty()) return json_reply(probe_body(inquiry, position(), true));
   if (topic == "/line") return json_reply(line_body(inquiry, position()));
+  if (topic == "/advice") return json_reply(advice_body(inquiry, position()));
   if (topic == "/view") return json_reply(view_body(inquiry, position()));
   if (topic == "/map") {
     return json_reply(map_body(inquiry, position(), parse_square(variant, needed_parameter(call, "square"))));
@@ -109,7 +110,7 @@ Reply route(Collection& collection, const Call& call) {
   const std::string_view rest = path.starts_with(api) ? path.substr(api.size()) : "";
   const std::string_view variant = rest.substr(0, rest.find('/'));
   const std::string_view topic = rest.substr(variant.size());
-  const bool of_variant = !rest.empty() && rest != "variants" && rest != "openapi.json";
+  const bool of_variant = !rest.empty() && rest != "variants" && rest != "building" && rest != "openapi.json";
   const bool takes_batch = of_variant && topic.empty();
   if (call.method != "GET" && call.method != "HEAD" && (call.method != "POST" || !takes_batch)) {
     return wrong_method(call, takes_batch ? "GET, HEAD, POST" : "GET, HEAD");
@@ -119,6 +120,7 @@ Reply route(Collection& collection, const Call& call) {
     return variant_reply(collection.inquiry(variant, call.deadline, may_build), call, topic);
   }
   if (rest == "variants") return json_reply(variants_body(collection));
+  if (rest == "building") return json_reply(building_body(collection));
   if (!rest.empty()) return file_reply(call, rest);
   if (!path.starts_with('/')) return not_found(call);
   return file_reply(call, path == "/" ? "index.html" : path.substr(1));

@@ -13,9 +13,9 @@ constexpr std::chrono::seconds refresh_interval{2};
 
 }  // namespace
 
-Collection::Opened::Opened(const Collection& collection, const Variant& variant)
+Collection::Opened::Opened(Collection& collection, const Variant& variant)
     : tablebase(collection.options_.folder, variant, share_of_one_variant),
-      on_demand(tablebase, collection.options_.on_demand, collection.builds_) {}
+      on_demand(tablebase, collection.watch_.watching(collection.options_.on_demand), collection.builds_) {}
 
 Inquiry Collection::inquiry(std::string_view variant, Clock::time_point deadline, bool may_build) {
   const std::scoped_lock lock(mutex_);
@@ -33,7 +33,7 @@ Inquiry Collection::inquiry(std::string_view variant, Clock::time_point deadline
     opened.tablebase.refresh();
     opened.refreshed = now;
   }
-  return {opened.tablebase, opened.on_demand, deadline, may_build};
+  return {opened.tablebase, opened.on_demand, deadline, may_build, watch_};
 }
 
 }  // namespace crownhead::explorer

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "crownhead/analysis/on_demand.hpp"
+#include "explorer/build_watch.hpp"
 
 namespace crownhead::explorer {
 
@@ -25,13 +26,18 @@ struct Inquiry {
   OnDemand& on_demand;
   Clock::time_point deadline;
   bool may_build;
+  BuildWatch& watch;
 
   [[nodiscard]] const Variant& variant() const { return tablebase.variant(); }
-  void require(TableId table) const { on_demand.require_table(table, {{}, may_build, deadline}); }
+  void require(TableId table) const {
+    const BuildWatch::Scope scope(watch);
+    on_demand.require_table(table, {{}, may_build, deadline});
+  }
 
   template <class Question>
   [[nodiscard]] auto answer(Question question, std::vector<TableId> also_needed = {}) const {
     if (Clock::now() > deadline) throw OutOfTime("the request ran out of time; ask for less at once");
+    const BuildWatch::Scope scope(watch);
     return on_demand.answer(question, {std::move(also_needed), may_build, deadline});
   }
 };
@@ -43,13 +49,14 @@ class Collection {
       : options_(std::move(options)), builds_(std::make_shared<BuildQueue>(options_.total_cpu_seconds)) {}
 
   [[nodiscard]] const CollectionOptions& options() const { return options_; }
+  [[nodiscard]] std::optional<BuildState> building() const { return watch_.state(); }
 
   /// About the home variant or a built-in one, never a rule file. Throws InvalidVariant.
   [[nodiscard]] Inquiry inquiry(std::string_view variant, Clock::time_point deadline, bool may_build);
 
  private:
   struct Opened {
-    Opened(const Collection& collection, const Variant& variant);
+    Opened(Collection& collection, const Variant& variant);
 
     Tablebase tablebase;
     OnDemand on_demand;
@@ -58,6 +65,7 @@ class Collection {
 
   CollectionOptions options_;
   std::shared_ptr<BuildQueue> builds_;
+  BuildWatch watch_;
   std::mutex mutex_;
   std::map<std::string, Opened, std::less<>> opened_;
 };

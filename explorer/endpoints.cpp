@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/headway.hpp"
 #include "analysis/square_map.hpp"
 #include "crownhead/analysis/claim.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -88,14 +89,38 @@ Json rated_view(const Inquiry& inquiry, const Position& position) {
   return view;
 }
 
+/// A capture is played out first, so the first table found missing may be only one of several smaller ones.
+/// The position's own ending includes them all.
+Json whole_need(const Inquiry& inquiry, Material material, const MissingTable& first) {
+  Inquiry asking = inquiry;
+  asking.may_build = false;
+  try {
+    if (material.piece_count() <= max_pieces) asking.require({material, Metric::wdl});
+  } catch (const TablesNeeded& own) {
+    if (!own.command.empty()) return error_json(own);
+  } catch (const LimitExceeded&) {
+    return error_json(first);
+  }
+  return error_json(first);
+}
+
+Json fens_along(const Variant& variant, Position at, std::span<const Move> moves) {
+  Json fens = Json::array();
+  for (const Move& move : moves) {
+    at = play(at, move);
+    fens.push_back(to_fen(variant, at));
+  }
+  return fens;
+}
+
 /// The legal moves alone, so that one may play on towards the tables.
-Json unrated_view(const Variant& variant, const Position& position, const std::exception& fault) {
+Json unrated_view(const Variant& variant, const Position& position, Json missing) {
   const auto unrated = [&](const Position& at) {
     return Json{{"fen", to_fen(variant, at)}, {"wdl", nullptr}, {"dtw", nullptr}, {"dtc", nullptr}};
   };
   Json view = unrated(position);
   view["moves"] = Json::array();
-  view["missing"] = error_json(fault);
+  view["missing"] = std::move(missing);
   // On a crowded board the captures could branch for ever.
   if (position.piece_count() > 2 * max_pieces) return view;
   for (const Move& move : legal_moves(variant, position)) {
@@ -144,6 +169,18 @@ Json variants_body(const Collection& collection) {
             {"build_cpu_seconds", collection.options().on_demand.max_cpu_seconds}}}};
 }
 
+Json building_body(const Collection& collection) {
+  const std::optional<BuildState> state = collection.building();
+  if (!state) return {{"building", nullptr}};
+  const Progress& progress = state->progress;
+  return {{"building",
+           {{"variant", state->variant},
+            {"material", name_of(progress.table.material)},
+            {"positions", progress.positions},
+            {"total", progress.total},
+            {"seconds_left", progress.seconds_left}}}};
+}
+
 Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves) {
   return answer_json(inquiry.variant(), inquire(inquiry, position, {.moves = with_moves}));
 }
@@ -167,13 +204,18 @@ Json batch_body(const Inquiry& inquiry, std::string_view request) {
 Json line_body(const Inquiry& inquiry, const Position& position) {
   const Answer answer = inquire(inquiry, position, {.line = true});
   Json json = answer_json(inquiry.variant(), answer);
-  json["fens"] = Json::array();
-  Position at = position;
-  for (const Move& move : answer.line->moves) {
-    at = play(at, move);
-    json["fens"].push_back(to_fen(inquiry.variant(), at));
-  }
+  json["fens"] = fens_along(inquiry.variant(), position, answer.line->moves);
   return json;
+}
+
+Json advice_body(const Inquiry& inquiry, const Position& position) {
+  const std::vector<Move> moves = inquiry.answer([&] {
+    if (inquiry.tablebase.wdl(position) != Outcome::draw) return headway_line(inquiry.tablebase, position);
+    return std::vector<Move>{*most_testing_move(inquiry.tablebase, position)};
+  });
+  return {{"fen", to_fen(inquiry.variant(), position)},
+          {"line", line_text(inquiry.variant(), position, moves)},
+          {"fens", fens_along(inquiry.variant(), position, moves)}};
 }
 
 Json view_body(const Inquiry& inquiry, const Position& position) {
@@ -181,9 +223,9 @@ Json view_body(const Inquiry& inquiry, const Position& position) {
   try {
     view = rated_view(inquiry, position);
   } catch (const MissingTable& fault) {
-    view = unrated_view(inquiry.variant(), position, fault);
+    view = unrated_view(inquiry.variant(), position, whole_need(inquiry, Material::of(position), fault));
   } catch (const LimitExceeded& fault) {
-    view = unrated_view(inquiry.variant(), position, fault);
+    view = unrated_view(inquiry.variant(), position, error_json(fault));
   }
   const Material material = Material::of(position);
   view["material"] = is_ending(material) ? Json(name_of(material)) : Json();

@@ -23,9 +23,11 @@ struct Refusal : InvalidInput {
 [[nodiscard]] Json error_json(const std::exception& fault);
 
 [[nodiscard]] Json variants_body(const Collection& collection);
+[[nodiscard]] Json building_body(const Collection& collection);
 [[nodiscard]] Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves);
 [[nodiscard]] Json batch_body(const Inquiry& inquiry, std::string_view request);
 [[nodiscard]] Json line_body(const Inquiry& inquiry, const Position& position);
+[[nodiscard]] Json advice_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json view_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json map_body(const Inquiry& inquiry, const Position& position, Square square);
 [[nodiscard]] Json stats_body(const Inquiry& inquiry, Material material);

@@ -1,7 +1,8 @@
-import { getLine } from "./api.js";
 import { button, html } from "./dom.js";
+import { fensOf, lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
-import { go } from "./place.js";
+import { advance, go, pastWithThis, retreat } from "./place.js";
+import { currentHands, stepButtons } from "./stage.js";
 import { OUTCOMES, plies, sign, tone } from "./words.js";
 
 /**
@@ -11,22 +12,10 @@ import { OUTCOMES, plies, sign, tone } from "./words.js";
 
 const HEADINGS = { win: "Winning", draw: "Drawing", loss: "Losing" };
 
-/**
- * The line stays put while the user steps along it.
- * @type {{variant: string, line: Line} | null}
- */
-let kept = null;
+const SLOW_LINE_MILLISECONDS = 200;
 
 /** @type {(move: Move, route?: string[]) => void} */
-const play = (move, route = move.routes[0]) => go({ fen: move.fen }, { route });
-
-/** @param {Scene} scene */
-async function lineThrough({ variant, view }) {
-  if (kept?.variant === variant.name && [kept.line.fen, ...kept.line.fens].includes(view.fen)) return kept.line;
-  if (!view.dtw) return null;
-  kept = { variant: variant.name, line: await getLine(variant.name, view.fen) };
-  return kept.line;
-}
+const play = (move, route = move.routes[0]) => advance(move.fen, { route });
 
 /**
  * @param {Move} move
@@ -39,10 +28,10 @@ function moveButton(move, entry) {
     move.move,
     move.dtw !== null && html("small", { title: `${move.wdl} in ${plies(move.dtw)}` }, `in ${move.dtw}`),
   );
-  const point = () => entry.board.arrows([], move);
+  const point = () => currentHands() === entry && entry.board.arrows([], move);
   element.onpointerenter = point;
   element.onfocus = () => element.matches(":focus-visible") && point();
-  element.onpointerleave = element.onblur = () => element.isConnected && entry.draw();
+  element.onpointerleave = element.onblur = () => currentHands() === entry && entry.draw();
   return element;
 }
 
@@ -66,19 +55,57 @@ function moveGroups(entry) {
 /**
  * @param {Line} line
  * @param {number} played
+ * @param {(ply: number) => void} jump
  */
-function lineList(line, played) {
+function lineList(line, played, jump) {
   const buttons = line.line.map((move, ply) =>
-    button(
-      { id: `ply-${ply}`, tabindex: -1, "aria-current": ply + 1 === played },
-      () => go({ fen: line.fens[ply] }),
-      move,
-    ),
+    button({ id: `ply-${ply}`, tabindex: -1, "aria-current": ply + 1 === played }, () => jump(ply + 1), move),
   );
   const pairs = buttons.flatMap((first, ply) => (ply % 2 === 0 ? html("li", {}, first, buttons[ply + 1]) : []));
-  const list = html("ol", { class: "line" }, ...pairs);
-  requestAnimationFrame(() => (list.scrollTop = (buttons[played - 1]?.offsetTop ?? 0) - 28));
-  return list;
+  return html("ol", { class: "line" }, ...pairs);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Line | null} line
+ * @param {boolean} seeking whether the line is still to come
+ * @returns {Stage}
+ */
+function analysis(scene, line, seeking) {
+  const { board, view, memo } = scene;
+  const best = seeking ? null : (nextMove(scene, line) ?? null);
+  const entry = new MoveEntry(board, view.moves, { trail: memo.route ?? [], best, play });
+  const fens = fensOf(line);
+  const played = fens.indexOf(view.fen);
+  /** @param {number} ply */
+  const jump = (ply) => {
+    const past = pastWithThis();
+    const earlier = past.lastIndexOf(fens[ply] ?? "");
+    const forth = [...past, ...fens.slice(played + 1, ply)];
+    go({ fen: fens[ply] }, { past: ply > played ? forth : earlier >= 0 ? past.slice(0, earlier) : fens.slice(0, ply) });
+  };
+  /** @param {number} ply */
+  const toPly = (ply) => (fens[ply] && ply !== played ? () => jump(ply) : null);
+  const steps = {
+    first: toPly(0),
+    back: retreat(),
+    forward: best && (() => play(best)),
+    last: toPly(fens.length - 1),
+  };
+  const heading = seeking ? "Looking ahead…" : !line ? "Best play" : view.dtw === null ? "A way forward" : "Best line";
+  // The steps come first, so that they stay under the pointer while the lists change.
+  const panel = [
+    html("div", { class: "line-head" }, html("h3", {}, heading), stepButtons(steps, "Play the best move")),
+    ...moveGroups(entry),
+    line && lineList(line, played, jump),
+    typeof line?.drawn_by_rule_at === "number" &&
+      html(
+        "p",
+        { class: "faint" },
+        `The official limit on moves without progress would draw this line at ply ${line.drawn_by_rule_at}.`,
+      ),
+  ];
+  return { panel, hands: entry, ...steps };
 }
 
 /**
@@ -87,42 +114,8 @@ function lineList(line, played) {
  * @returns {Promise<Stage | null>}
  */
 export async function analyse(scene) {
-  const { board, view, memo } = scene;
-  const line = await lineThrough(scene);
-  if (!scene.current()) return null;
-  const entry = new MoveEntry(board, view.moves, { trail: memo.route ?? [], reveal: true, play });
-  const fens = line ? [line.fen, ...line.fens] : [];
-  const played = fens.indexOf(view.fen);
-  const best = view.moves.find((move) => move.fen === fens[played + 1]) ?? view.moves[0];
-  /** @param {number} ply */
-  const jump = (ply) => (fens[ply] && ply !== played ? () => go({ fen: fens[ply] }) : null);
-  const forward = best?.wdl ? () => play(best) : null;
-  const back = jump(played - 1) ?? (memo.route ? () => history.back() : null);
-  /** @type {(id: string, label: string, symbol: string, action: (() => void) | null) => HTMLElement} */
-  const step = (id, label, symbol, action) => button({ id, "aria-label": label, title: label }, action, symbol);
-  const steps = html(
-    "div",
-    { class: "toolbar steps" },
-    step("to-start", "To the start of the line", "«", jump(0)),
-    step("back", "Back", "‹", back),
-    step("forward", "Play the best move", "›", forward),
-    step("to-end", "To the end of the line", "»", jump(fens.length - 1)),
-  );
-  // The line comes first, so that its buttons stay under the pointer while the list of moves changes.
-  const panel = [
-    html(
-      "div",
-      {},
-      html("div", { class: "line-head" }, html("h3", {}, line ? "Best line" : "Best play"), steps),
-      line && lineList(line, played),
-    ),
-    typeof line?.drawn_by_rule_at === "number" &&
-      html(
-        "p",
-        { class: "faint" },
-        `The official limit on moves without progress would draw this line at ply ${line.drawn_by_rule_at}.`,
-      ),
-    ...moveGroups(entry),
-  ];
-  return { panel, hands: entry, forward, back };
+  const showMoves = () => scene.current() && scene.meanwhile(analysis(scene, null, true));
+  const timer = setTimeout(showMoves, SLOW_LINE_MILLISECONDS);
+  const line = await lineThrough(scene).finally(() => clearTimeout(timer));
+  return scene.current() ? analysis(scene, line, false) : null;
 }

@@ -8,7 +8,8 @@
  * @typedef {{command: string, seconds: number, memory: number, disk: number}} Build
  * @typedef {{error: string, code: string, build?: Build}} Fault
  * @typedef {Value & {fen: string, material: string | null, moves: Move[], missing: Fault | null}} View
- * @typedef {{fen: string, line: string[], fens: string[], drawn_by_rule_at: number | null}} Line
+ * @typedef {{fen: string, line: string[], fens: string[], drawn_by_rule_at?: number | null}} Line
+ * @typedef {{material: string, positions: number, total: number, seconds_left: number | null}} Building
  * @typedef {Value & {square: string}} Mark
  * @typedef {{x: number, y: number, shade: number, square: string | null, crowns: Colour[]}} Tile
  * @typedef {{name: string, start: string, has_kings: boolean, losing: boolean, hexagonal: boolean,
@@ -30,19 +31,35 @@ export function address(variant, topic, parameters = {}) {
   return `api/${encodeURIComponent(variant)}/${topic}?${new URLSearchParams(parameters)}`;
 }
 
-/**
- * @template T
- * @param {string} url
- * @returns {Promise<T>}
- */
-async function get(url) {
-  const response = await fetch(url).catch(() => {
-    throw new Error("The server does not answer. Is crownhead serve still running?");
-  });
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
-  return body;
+/** A request that failed. */
+export class Failure extends Error {
+  /**
+   * @param {Fault} fault
+   * @param {boolean} lasting whether asking again would only fail again
+   */
+  constructor(fault, lasting) {
+    super(fault.error);
+    this.fault = fault;
+    this.lasting = lasting;
+  }
 }
+
+/**
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
+async function ask(url, options) {
+  const silent = { error: "the server does not answer. Is crownhead serve still running?", code: "unreachable" };
+  const response = await fetch(url, options).catch(() => Promise.reject(new Failure(silent, false)));
+  if (!response.ok) throw new Failure(await response.json().catch(() => silent), response.status === 400);
+  return response;
+}
+
+/** @type {<T>(url: string) => Promise<T>} */
+const get = async (url) => (await ask(url)).json();
+
+/** @type {() => Promise<{building: Building | null}>} */
+export const getBuilding = () => get("api/building");
 
 /** @type {() => Promise<{default: string, variants: {name: string}[]}>} */
 export const getVariants = () => get("api/variants");
@@ -55,6 +72,9 @@ export const getView = (variant, fen, build) => get(address(variant, "view", { f
 
 /** @type {(variant: string, fen: string) => Promise<Line>} */
 export const getLine = (variant, fen) => get(address(variant, "line", { fen }));
+
+/** @type {(variant: string, fen: string) => Promise<Line>} */
+export const getAdvice = (variant, fen) => get(address(variant, "advice", { fen }));
 
 /** @type {(variant: string, fen: string, square: string) => Promise<{squares: Mark[]}>} */
 export const getMap = (variant, fen, square) => get(address(variant, "map", { fen, square }));

@@ -37,6 +37,8 @@ export class Board {
   tiles = new Map();
   /** @type {Map<string, SVGElement>} */
   pieces = new Map();
+  /** @type {{from: string, to: string} | null} */
+  #shifted = null;
   #drawn = "";
   #outline = SQUARE;
   #marks = svg("g", { class: "layer" });
@@ -84,6 +86,7 @@ export class Board {
    */
   show({ pieces, toMove }, marks = []) {
     this.pieces.clear();
+    this.#shifted = null;
     const names = [];
     for (const [square, tile] of this.tiles) {
       const piece = pieces.get(square);
@@ -165,6 +168,42 @@ export class Board {
     if (!piece || !point) return;
     piece.setAttribute("transform", translate(point));
     if (piece.nextSibling) this.#pieces.append(piece);
+  }
+
+  /**
+   * Stands a piece on another square, as in the middle of a capture. Any piece that stood so goes back first.
+   * @param {string} [from]
+   * @param {string} [to]
+   */
+  shift(from, to) {
+    if (this.#shifted) this.#carry(this.#shifted.to, this.#shifted.from);
+    this.#shifted = from && to && from !== to && !this.pieces.has(to) ? { from, to } : null;
+    if (this.#shifted) this.#carry(this.#shifted.from, this.#shifted.to);
+  }
+
+  /**
+   * The playing square nearest to a point, or null beyond the board's frame.
+   * @param {Point} point
+   */
+  nearest({ x, y }) {
+    const frame = this.root.viewBox.baseVal;
+    if (x < frame.x || y < frame.y || x > frame.x + frame.width || y > frame.y + frame.height) return null;
+    /** @type {(entry: [string, Point]) => number} */
+    const distance = ([, centre]) => Math.hypot(centre.x - x, centre.y - y);
+    return [...this.centres].sort((a, b) => distance(a) - distance(b))[0]?.[0] ?? null;
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   */
+  #carry(from, to) {
+    const piece = this.pieces.get(from);
+    if (!piece) return;
+    this.pieces.delete(from);
+    this.pieces.set(to, piece);
+    piece.dataset.on = to;
+    this.hold(to);
   }
 
   /** @param {string[]} squares */

@@ -1,9 +1,11 @@
 // The controls that every mode shares.
 
-import { address } from "./api.js";
+import { address, getVariant, getView } from "./api.js";
 import { byId, fill, html } from "./dom.js";
-import { amend, currentPlace, go, modeNamed } from "./place.js";
-import { fromFen, opponent, toFen, turned, turnedSquare } from "./position.js";
+import { hint } from "./move_entry.js";
+import { amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
+import { fromFen, opponent, toFen, transferred, turned, turnedSquare } from "./position.js";
+import { messageOf } from "./verdict.js";
 
 /**
  * @import {Variant} from "./api.js"
@@ -12,23 +14,65 @@ import { fromFen, opponent, toFen, turned, turnedSquare } from "./position.js";
 
 const variantMenu = byId("variant", HTMLSelectElement);
 const fenField = byId("fen", HTMLInputElement);
+const fenFault = byId("fen-fault", HTMLElement);
 const modeButtons = [...byId("modes", HTMLElement).querySelectorAll("button")];
 
 export function flip() {
   amend({ flip: !currentPlace().flip });
-  dispatchEvent(new PopStateEvent("popstate"));
+  revisit();
 }
+
+/** @type {(change: Partial<Place>) => void} a change of the position, which set-up can undo */
+const edit = (change) => go(change, currentPlace().mode === "setup" ? { past: pastWithThis() } : {});
 
 export function passTheMove() {
   const position = fromFen(currentPlace().fen);
   const toMove = opponent(position.toMove);
-  go({ fen: toFen({ ...position, toMove }), side: toMove });
+  edit({ fen: toFen({ ...position, toMove }), side: toMove });
 }
 
 /** @param {Variant} variant */
 function swapColours(variant) {
   const { fen, square, side } = currentPlace();
-  go({ fen: toFen(turned(variant, fromFen(fen))), square: turnedSquare(variant, square), side: opponent(side) });
+  edit({ fen: toFen(turned(variant, fromFen(fen))), square: turnedSquare(variant, square), side: opponent(side) });
+}
+
+/**
+ * The pieces stay if the new board has room for them where they stand.
+ * @param {Variant} old
+ */
+async function changeVariant(old) {
+  const variant = await getVariant(variantMenu.value);
+  const { fen, mode } = currentPlace();
+  const kept = transferred(old, variant, fromFen(fen));
+  const note = kept ? "" : "This game has another board. Your browser's Back button returns to your position.";
+  go({ variant: variant.name, fen: kept ? toFen(kept) : "", mode: mode === "setup" ? mode : "analyse" }, { note });
+}
+
+/** A text that is no position leaves the board as it is. */
+async function enterFen() {
+  fenField.ariaInvalid = "false";
+  try {
+    const { fen } = await getView(currentPlace().variant, fenField.value.trim(), false);
+    fenField.blur();
+    edit({ fen, side: fromFen(fen).toMove });
+  } catch (fault) {
+    fenFault.textContent = messageOf(fault);
+    fenField.ariaInvalid = "true";
+    fenFault.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/**
+ * Practice goes on after a look at another mode.
+ * @param {string} name
+ */
+function changeMode(name) {
+  const { fen, mode, start, side } = currentPlace();
+  const next = modeNamed(name);
+  const afresh = mode === "setup" || next === "setup" || (next === "practise" && !start);
+  const memo = afresh ? {} : { ...currentMemo(), route: undefined, note: undefined };
+  go({ mode: next, side: start ? side : fromFen(fen).toMove }, memo);
 }
 
 function watchTheme() {
@@ -50,17 +94,14 @@ function watchTheme() {
 }
 
 export function watchControls() {
-  watchTheme();
   variantMenu.onchange = () => go({ variant: variantMenu.value, fen: "", mode: "analyse" });
-  for (const tab of modeButtons) {
-    tab.onclick = () => go({ mode: modeNamed(tab.value), side: fromFen(currentPlace().fen).toMove });
-  }
+  watchTheme();
+  for (const tab of modeButtons) tab.onclick = () => changeMode(tab.value);
   byId("flip", HTMLElement).onclick = flip;
   byId("turn", HTMLElement).onclick = passTheMove;
   byId("fen-form", HTMLElement).onsubmit = (event) => {
     event.preventDefault();
-    fenField.blur();
-    go({ fen: fenField.value.trim() });
+    void enterFen();
   };
 }
 
@@ -84,6 +125,9 @@ export function listVariants(names) {
  */
 export function showControls(variant, { fen, mode, square, flip: flipped }) {
   variantMenu.value = variant.name;
+  variantMenu.onchange = () => changeVariant(variant).catch((fault) => hint(messageOf(fault)));
+  fenFault.textContent = "";
+  fenField.ariaInvalid = "false";
   if (document.activeElement !== fenField) fenField.value = fen;
   for (const tab of modeButtons) tab.setAttribute("aria-pressed", String(tab.value === mode));
   byId("swap", HTMLElement).onclick = () => swapColours(variant);

@@ -69,14 +69,14 @@ export function byId(id, kind) {
 }
 
 /**
- * As fill(), but a keyboard user keeps their place: on the control of the same id, or else the first one.
- * @param {Element} parent
+ * As fill(), but a keyboard user keeps their place: on the control of the same id, or else on the parent.
+ * @param {HTMLElement} parent
  * @param {Child[]} children
  */
 export function refill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   fill(parent, ...children);
   if (!focused) return;
-  const controls = [...parent.querySelectorAll("button")].filter((control) => !control.disabled);
-  (controls.find((control) => control.id === focused.id) ?? controls[0])?.focus({ preventScroll: true });
+  const heir = focused.id ? document.getElementById(focused.id) : null;
+  (heir && !heir.matches(":disabled") ? heir : parent).focus({ preventScroll: true });
 }

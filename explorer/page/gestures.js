@@ -6,7 +6,7 @@
  * @typedef {object} Hands what a mode does with the board
  * @property {(square: string) => void} tap
  * @property {(square: string) => boolean} lift whether the piece may be dragged
- * @property {(from: string, to: string | null) => void} drop `to` is null off the playing squares
+ * @property {(from: string, to: string | null) => void} drop `to` is null off the board
  */
 
 const DRAG_PIXELS = 6;
@@ -69,6 +69,8 @@ function watchPointer(board, hands) {
   const { root } = board;
   /** @type {{square: string, x: number, y: number, dragging: boolean} | null} */
   let press = null;
+  /** @param {PointerEvent} event */
+  const pointOf = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(root.getScreenCTM()?.inverse());
   root.addEventListener("pointerdown", (event) => {
     const square = squareOf(event.target);
     if (!square || event.button !== 0 || !event.isPrimary) return;
@@ -82,8 +84,7 @@ function watchPointer(board, hands) {
     if (!press || !event.isPrimary) return;
     const far = Math.hypot(event.clientX - press.x, event.clientY - press.y) > DRAG_PIXELS;
     press.dragging ||= far && Boolean(hands()?.lift(press.square));
-    const pointer = new DOMPoint(event.clientX, event.clientY).matrixTransform(root.getScreenCTM()?.inverse());
-    if (press.dragging) board.hold(press.square, pointer);
+    if (press.dragging) board.hold(press.square, pointOf(event));
   });
   /** @param {PointerEvent} event */
   const release = (event) => {
@@ -93,7 +94,7 @@ function watchPointer(board, hands) {
     board.hold(square);
     if (event.type === "pointercancel") return;
     const under = squareOf(document.elementFromPoint(event.clientX, event.clientY));
-    if (dragging) hands()?.drop(square, under);
+    if (dragging) hands()?.drop(square, board.nearest(pointOf(event)));
     else if (under === square) hands()?.tap(square);
   };
   root.addEventListener("pointerup", release);

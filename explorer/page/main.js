@@ -1,10 +1,11 @@
 import { analyse } from "./analyse.js";
 import { getClassics, getStats, getVariant, getVariants, getView } from "./api.js";
 import { Board } from "./board.js";
-import { flip, listVariants, passTheMove, showControls, watchControls } from "./controls.js";
-import { byId, fill, refill } from "./dom.js";
+import { listVariants, showControls, watchControls } from "./controls.js";
+import { byId, fill } from "./dom.js";
 import { showGallery } from "./gallery.js";
 import { watchGestures } from "./gestures.js";
+import { watchKeys } from "./keys.js";
 import { hint } from "./move_entry.js";
 import { openingFen } from "./opening.js";
 import { amend, currentMemo, currentPlace } from "./place.js";
@@ -12,27 +13,23 @@ import { fromFen } from "./position.js";
 import { practise } from "./practise.js";
 import { setup } from "./setup.js";
 import { squareMap } from "./square_map.js";
+import { beginWait, currentHands, endWait, present } from "./stage.js";
 import { statsPanel } from "./stats.js";
-import { announce, showVerdict } from "./verdict.js";
-import { capital } from "./words.js";
+import { showFailure, showUnfinished, showVerdict } from "./verdict.js";
+import { watched } from "./waiting.js";
 
 /**
  * @import {Variant, View} from "./api.js"
- * @import {Stage} from "./scene.js"
  */
 
 const MODES = { analyse, map: squareMap, practise };
 
 const board = new Board(byId("board", SVGSVGElement));
-const explorer = byId("explorer", HTMLElement);
-const panel = byId("panel", HTMLElement);
 const stats = byId("stats", HTMLElement);
 
 /** @type {Map<string, Variant>} */
 const variants = new Map();
 let home = "";
-/** @type {Stage | null} */
-let stage = null;
 /** Counts the places visited, so that a slow answer about an earlier one is dropped. */
 let visit = 0;
 
@@ -46,12 +43,6 @@ async function loadVariant(name) {
   const variant = variants.get(name || home) ?? (await getVariant(name || home));
   variants.set(variant.name, variant);
   return variant;
-}
-
-/** @param {Stage | null} next */
-function present(next) {
-  stage = next;
-  refill(panel, ...(next?.panel ?? []));
 }
 
 /**
@@ -91,23 +82,25 @@ async function showExtras({ name }, view, current) {
 async function visitPlace(current, moved) {
   const variant = await loadVariant(currentPlace().variant);
   if (!current()) return;
-  const fen = currentPlace().fen || (await openingFen(variant));
+  const { mode } = currentPlace();
+  const clear = () => {
+    if (mode !== "setup") present(null);
+    fill(stats);
+  };
+  const fen = currentPlace().fen || (await watched(openingFen(variant), current, clear));
   if (!current()) return;
   amend({ variant: variant.name, fen });
   let position = sketch(variant);
   if (moved) board.glide(currentMemo().route ?? []);
-  const { mode } = currentPlace();
-  if (mode === "setup" && position.pieces.size === 0 && /^[WB]:W:B$/.test(fen)) {
-    fill(stats);
-    return announce(null, "An empty board", "Put some pieces on it.");
-  }
+  if (/^[WB]:W[^:]*:B[^:]*$/.test(fen) && showUnfinished(position, mode)) return clear();
 
-  const view = await getView(variant.name, fen, mode !== "setup");
+  const view = await watched(getView(variant.name, fen, mode !== "setup"), current, clear);
   if (!current()) return;
   if (view.fen !== fen) {
     amend({ fen: view.fen });
     position = sketch(variant);
   }
+  if (showUnfinished(position, mode)) return clear();
   showVerdict(view, position, mode);
   void showExtras(variant, view, current);
   if (mode === "setup") return;
@@ -119,6 +112,7 @@ async function visitPlace(current, moved) {
     view,
     board,
     current,
+    meanwhile: present,
   });
   if (current()) present(next);
 }
@@ -127,36 +121,23 @@ async function visitPlace(current, moved) {
 async function show(event) {
   const mine = ++visit;
   const current = () => mine === visit;
-  stage = null;
-  hint("");
-  explorer.setAttribute("aria-busy", "true");
+  beginWait();
+  hint(currentMemo().note ?? "");
   try {
     await visitPlace(current, event?.type === "placechange");
+    if (current()) endWait(true);
   } catch (fault) {
     if (!current()) return;
-    announce(null, "No answer", capital(fault instanceof Error ? fault.message : String(fault)));
+    showFailure(fault);
     if (currentPlace().mode !== "setup") present(null);
     fill(stats);
+    endWait(false);
   }
-  if (current()) explorer.setAttribute("aria-busy", "false");
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const { key, target } = event;
-  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) return;
-  /** @type {Record<string, (() => void) | null | undefined>} */
-  const actions = { ArrowRight: stage?.forward, ArrowLeft: stage?.back, f: flip, t: passTheMove };
-  const plays = key === " " && target === document.body && currentPlace().mode === "analyse";
-  const action = actions[plays ? "ArrowRight" : key];
-  if (action || plays) event.preventDefault();
-  action?.();
 }
 
 watchControls();
-watchGestures(board, () => stage?.hands ?? null);
-addEventListener("keydown", onKey);
+watchGestures(board, currentHands);
+watchKeys();
 addEventListener("popstate", show);
 addEventListener("placechange", show);
 void show();

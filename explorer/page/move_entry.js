@@ -15,7 +15,7 @@ export class MoveEntry {
    * @param {Move[]} moves
    * @param {object} options
    * @param {string[]} options.trail the squares of the latest move
-   * @param {boolean} options.reveal whether the board may show the moves' results
+   * @param {Move | null} options.best the move to point out; without one, the board tells no results
    * @param {(move: Move, route: string[]) => void} options.play
    */
   constructor(board, moves, options) {
@@ -29,7 +29,7 @@ export class MoveEntry {
   /** @param {string} square */
   tap(square) {
     if (this.#path.length > 0 && this.#advance(square)) return;
-    const again = this.#path[0] === square;
+    const again = this.#path[0] === square || this.#path.at(-1) === square;
     this.#pick(again || this.#following([square]).length === 0 ? [] : [square]);
     if (!again && this.#path.length === 0 && this.board.pieces.has(square)) {
       const forced = this.moves.length > 0 && this.moves.every((move) => move.captured.length > 0);
@@ -39,8 +39,9 @@ export class MoveEntry {
 
   /** @param {string} square */
   lift(square) {
+    if (this.#path.at(-1) === square) return true;
     if (this.#following([square]).length === 0) return false;
-    if (this.#path[0] !== square) this.#pick([square]);
+    this.#pick([square]);
     return true;
   }
 
@@ -49,21 +50,23 @@ export class MoveEntry {
    * @param {string | null} to
    */
   drop(from, to) {
-    if (to !== from && (to === null || !this.#advance(to))) this.#pick([]);
+    if (to === from || (to !== null && this.#advance(to))) return;
+    // A miss in the middle of a capture keeps the jumps that were made.
+    if (this.#path.length === 1) this.#pick([]);
   }
 
   draw() {
-    const { trail, reveal } = this.options;
+    const { trail, best } = this.options;
     const depth = this.#path.length;
     const ways = depth > 0 ? this.#following(this.#path) : [];
     // Moves come best first, so a square that several pass shows the best of them.
     const targets = ways
       .filter(({ route }, index) => ways.findIndex((way) => way.route[depth] === route[depth]) === index)
-      .map(({ move, route }) => ({ square: route[depth] ?? "", wdl: reveal ? move.wdl : null, dtw: null }));
+      .map(({ move, route }) => ({ square: route[depth] ?? "", wdl: best ? move.wdl : null, dtw: null }));
+    this.board.shift(this.#path[0], this.#path.at(-1));
     this.board.light(trail, this.#path);
     this.board.badges(targets);
-    const best = this.moves[0];
-    if (reveal && depth === 0 && best?.wdl) this.board.arrows(this.moves.length <= 10 ? this.moves : [], best);
+    if (best && depth === 0) this.board.arrows(this.moves.length <= 10 ? this.moves : [], best);
     else this.board.arrows([]);
   }
 

@@ -1,8 +1,10 @@
-// Where the user is. All of it lives in the address, so that links, reloading and Back work.
+// Where the user is. It lives in the address, so that links, reloading and Back work.
+
+import { byId } from "./dom.js";
 
 /**
  * @import {Colour, Outcome} from "./api.js"
- * @typedef {"analyse" | "map" | "practise" | "setup"} Mode
+ * @typedef {typeof MODES[number]} Mode
  *
  * @typedef {object} Place
  * @property {string} variant
@@ -10,9 +12,11 @@
  * @property {Mode} mode
  * @property {string} square the piece that the square map is about
  * @property {Colour} side the user's, in practice
+ * @property {string} start where practice began, once a move has been played
  * @property {boolean} flip
  *
  * @typedef {object} Slip a move that made the result worse
+ * @property {number} ply how many came before it
  * @property {string} fen before it
  * @property {string} move
  * @property {string} better
@@ -20,14 +24,17 @@
  * @property {Outcome} left
  *
  * @typedef {object} Memo how the user came to a place, kept with its entry in the browser's history
+ * @property {string[]} [past] the positions before this one, oldest first
  * @property {string[]} [route] of the latest move
+ * @property {string} [note] to show on arrival
  * @property {string} [reply] the defence's latest move
- * @property {Slip} [slip] the first one
- * @property {string} [start] where practice began
+ * @property {Slip[]} [slips]
  */
 
+const MODES = /** @type {const} */ (["analyse", "map", "practise", "setup"]);
+
 /** @type {(text: string | null) => Mode} */
-export const modeNamed = (text) => (text === "map" || text === "practise" || text === "setup" ? text : "analyse");
+export const modeNamed = (text) => MODES.find((mode) => mode === text) ?? "analyse";
 
 /** @returns {Place} */
 export function currentPlace() {
@@ -38,7 +45,8 @@ export function currentPlace() {
     mode: modeNamed(query.get("mode")),
     square: query.get("square") ?? "",
     side: query.get("side") === "black" ? "black" : "white",
-    flip: query.has("flip"),
+    start: query.get("start") ?? "",
+    flip: !["0", "false", "no", null].includes(query.get("flip")),
   };
 }
 
@@ -46,12 +54,13 @@ export function currentPlace() {
 export const currentMemo = () => history.state ?? {};
 
 /** @param {Partial<Place>} place */
-export function linkTo({ variant = "", fen = "", mode = "analyse", square = "", side = "white", flip = false }) {
+export function linkTo({ variant = "", fen, mode = "analyse", square, side = "white", start, flip }) {
   const query = new URLSearchParams({ variant });
   if (fen) query.set("fen", fen);
   if (mode !== "analyse") query.set("mode", mode);
   if (mode === "map" && square) query.set("square", square);
-  if (mode === "practise") query.set("side", side);
+  if (mode === "practise" || start) query.set("side", side);
+  if (start) query.set("start", start);
   if (flip) query.set("flip", "1");
   return `?${query.toString().replaceAll("%3A", ":").replaceAll("%2C", ",")}`;
 }
@@ -61,17 +70,39 @@ export function linkTo({ variant = "", fen = "", mode = "analyse", square = "", 
  * @param {Partial<Place>} change
  */
 export function amend(change) {
-  history.replaceState(history.state, "", linkTo({ ...currentPlace(), ...change }));
+  const link = linkTo({ ...currentPlace(), ...change });
+  // Browsers ration changes to the history.
+  if (link !== location.search) history.replaceState(history.state, "", link);
 }
 
 /**
+ * Another position ends any practice, unless the change says where that began.
  * @param {Partial<Place>} change
  * @param {Memo} [memo]
  * @param {"pushState" | "replaceState"} [how]
  */
 export function go(change, memo = {}, how = "pushState") {
-  history[how](memo, "", linkTo({ ...currentPlace(), ...change }));
+  history[how](memo, "", linkTo({ ...currentPlace(), ...("fen" in change && { start: "" }), ...change }));
   dispatchEvent(new Event("placechange"));
+}
+
+/** Shows the same place afresh. */
+export const revisit = () => void dispatchEvent(new PopStateEvent("popstate"));
+
+/** @type {() => string[]} the past of a position that follows this one */
+export const pastWithThis = () => [...(currentMemo().past ?? []), currentPlace().fen];
+
+/**
+ * Goes on to a position from which retreat() leads back here.
+ * @param {string} fen
+ * @param {Memo} [memo]
+ */
+export const advance = (fen, memo = {}) => go({ fen }, { past: pastWithThis(), ...memo });
+
+/** The way back to the position before this one, if there is one. It does not depend on the browser's history. */
+export function retreat() {
+  const { past = [] } = currentMemo();
+  return past.length > 0 ? () => go({ fen: past.at(-1) }, { past: past.slice(0, -1) }) : null;
 }
 
 /**
@@ -87,6 +118,7 @@ export function leadTo(link, variant, fen) {
     event.preventDefault();
     go({ variant, fen, mode: "analyse" });
     scrollTo({ top: 0 });
+    byId("panel", HTMLElement).focus({ preventScroll: true });
   };
   return link;
 }

@@ -10,7 +10,7 @@
 export const opponent = (colour) => (colour === "white" ? "black" : "white");
 
 /**
- * Reads the canonical form. Any other gives an empty board until the server has rewritten it.
+ * Reads the canonical form. Any other gives what can be made out, until the server has rewritten it.
  * @param {string} fen
  * @returns {Position}
  */
@@ -65,6 +65,37 @@ export function carried(variant, position, from, to) {
   const lifted = withPiece(variant, position, from, undefined);
   return to ? withPiece(variant, lifted, to, position.pieces.get(from)) : lifted;
 }
+
+/**
+ * The same pieces on another variant's board, or null if that has another shape.
+ * @param {Variant} from
+ * @param {Variant} to
+ * @param {Position} position
+ */
+export function transferred(from, to, position) {
+  if (from.width !== to.width || from.height !== to.height) return null;
+  // Some boards are the mirror image of the usual one.
+  for (const mirrored of [false, true]) {
+    /** @param {import("./api.js").Tile} tile */
+    const twin = ({ x, y }) =>
+      to.tiles.find((tile) => tile.y === y && tile.x === (mirrored ? to.width - x : x))?.square;
+    const held = from.tiles.filter(({ square }) => position.pieces.has(square ?? ""));
+    if (!held.every(twin)) continue;
+    let result = { ...position, pieces: new Map() };
+    for (const tile of held) {
+      const piece = position.pieces.get(tile.square ?? "");
+      result = withPiece(to, result, twin(tile) ?? "", piece && { ...piece, king: piece.king && to.has_kings });
+    }
+    return result;
+  }
+  return null;
+}
+
+/** @type {(position: Position) => Colour[]} */
+export const sidesWithoutPieces = ({ pieces }) =>
+  /** @type {const} */ (["white", "black"]).filter(
+    (side) => ![...pieces.values()].some(({ colour }) => colour === side),
+  );
 
 /**
  * Where a square lies after half a turn of the board.

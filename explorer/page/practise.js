@@ -1,27 +1,47 @@
+import { getAdvice } from "./api.js";
 import { button, html } from "./dom.js";
+import { lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
-import { go } from "./place.js";
+import { go, pastWithThis } from "./place.js";
 import { opponent } from "./position.js";
-import { capital } from "./words.js";
+import { announce } from "./verdict.js";
+import { capital, counted } from "./words.js";
 
 /**
- * @import {Move, View} from "./api.js"
+ * @import {Move, Outcome} from "./api.js"
  * @import {Slip} from "./place.js"
  * @import {Scene, Stage} from "./scene.js"
  */
 
 const REPLY_MILLISECONDS = 350;
+const MOVES_TO_HOLD = 15;
 
-const TASKS = { win: "Find the win.", draw: "Hold the draw.", loss: "It is lost: hold out as long as you can." };
+const REVERSED = /** @type {const} */ ({ win: "loss", draw: "draw", loss: "win" });
+
+/** @type {(scene: Scene) => boolean} */
+const isMyTurn = ({ position, place }) => position.toMove === place.side;
 
 /**
- * @param {View} view
- * @param {Move} move
- * @returns {Slip | undefined}
+ * How the game stands for the user, and whether it has come to an end.
+ * @param {Scene} scene
+ * @param {Outcome} wdl for the side to move
  */
-function slipOf({ fen, wdl, moves }, move) {
-  if (!wdl || !move.wdl || move.wdl === wdl) return undefined;
-  return { fen, move: move.move, better: moves[0]?.move ?? "", had: wdl, left: move.wdl };
+function standing(scene, wdl) {
+  const { view, memo } = scene;
+  const { past = [], slips = [] } = memo;
+  const mine = isMyTurn(scene) ? wdl : REVERSED[wdl];
+  /** @type {(over: boolean, headline: string, remark?: string) => {mine: Outcome, over: boolean, headline: string, remark: string}} */
+  const told = (over, headline, remark = "") => ({ mine, over, headline, remark });
+  if (view.moves.length === 0) return told(true, mine === "win" ? "You have won" : "You have lost");
+  if (mine === "win") return told(false, "Find the win", "Play on until the game is over.");
+  if (mine === "loss") return told(false, "It is lost", "Hold out as long as you can.");
+  const drawn = slips.length > 0 ? "The game is drawn" : "You have held the draw";
+  if (past.filter((fen) => fen === view.fen).length >= 2)
+    return told(true, drawn, "This position has come up three times.");
+  const plies = past.length - (slips.at(-1)?.ply ?? 0);
+  const left = MOVES_TO_HOLD - Math[isMyTurn(scene) ? "floor" : "ceil"](plies / 2);
+  if (left <= 0) return told(true, drawn, `${MOVES_TO_HOLD} moves have changed nothing.`);
+  return told(false, "Hold the draw", `${counted(left, "move")} to go.`);
 }
 
 /** @param {Slip} slip */
@@ -35,14 +55,14 @@ function slipNote({ move, better, had, left }) {
   );
 }
 
-/** @param {Scene} scene */
-function status({ view, place, position, memo }) {
-  const mine = position.toMove === place.side;
-  if (!view.wdl) return "Practice needs the tables of this ending.";
-  const replied = memo.reply ? `${capital(opponent(place.side))} played ${memo.reply}. ` : "";
-  if (view.moves.length === 0) return replied + ((view.wdl === "win") === mine ? "You have won." : "You have lost.");
-  if (!mine) return `${capital(position.toMove)} replies…`;
-  return replied + TASKS[view.wdl];
+/**
+ * The tables' move. In a draw they set traps.
+ * @param {Scene} scene
+ */
+async function tablesMove(scene) {
+  const { variant, view } = scene;
+  const trapping = view.wdl === "draw" && !isMyTurn(scene);
+  return nextMove(scene, trapping ? await getAdvice(variant.name, view.fen) : await lineThrough(scene));
 }
 
 /**
@@ -52,33 +72,63 @@ function status({ view, place, position, memo }) {
  */
 export async function practise(scene) {
   const { board, view, place, position, memo } = scene;
-  const { slip, start = view.fen } = memo;
-  const mine = position.toMove === place.side;
-  /** @type {(move: Move, route: string[]) => void} */
-  const play = (move, route) => go({ fen: move.fen }, { route, start, slip: slip ?? slipOf(view, move) });
-  const entry = new MoveEntry(board, mine && view.wdl ? view.moves : [], {
-    trail: memo.route ?? [],
-    reveal: false,
-    play,
-  });
+  if (!view.wdl)
+    return { panel: [html("p", { id: "task" }, "Practice needs the tables of this ending.")], hands: null };
+  const had = view.wdl;
+  const start = place.start || view.fen;
+  const { past = [], slips = [] } = memo;
+  const { mine, over, headline, remark } = standing(scene, had);
+  announce(mine, headline, remark);
 
-  const [best] = view.moves;
-  if (!mine && best?.wdl) {
+  const onward = pastWithThis();
+  /** @type {(move: Move, route: string[]) => void} */
+  const play = ({ move, fen, wdl: left }, route) => {
+    const better = view.moves[0]?.move ?? "";
+    const slip = left && left !== had ? [{ ply: past.length, fen: view.fen, move, better, had, left }] : [];
+    go({ fen, start }, { route, past: onward, slips: [...slips, ...slip] });
+  };
+  const myMove = isMyTurn(scene) && !over;
+  const entry = new MoveEntry(board, myMove ? view.moves : [], { trail: memo.route ?? [], best: null, play });
+
+  const reply = over || myMove ? null : await tablesMove(scene);
+  if (reply) {
     // The reply takes the place of this entry in the history, so that Back returns to the user's turn.
-    const reply = () => go({ fen: best.fen }, { route: best.routes[0], reply: best.move, start, slip }, "replaceState");
-    setTimeout(() => scene.current() && reply(), REPLY_MILLISECONDS);
+    const told = { route: reply.routes[0], reply: reply.move, past: onward, slips };
+    setTimeout(() => scene.current() && go({ fen: reply.fen, start }, told, "replaceState"), REPLY_MILLISECONDS);
   }
+
+  /** @param {number} ply */
+  const returnTo = (ply) => () =>
+    go({ fen: past[ply], start }, { past: past.slice(0, ply), slips: slips.filter((slip) => slip.ply < ply) });
+  const myLast = past.length - (isMyTurn(scene) ? 2 : 1);
+  const back = myLast >= 0 ? returnTo(myLast) : null;
+  const reveal = async () => {
+    const best = await tablesMove(scene).catch(() => nextMove(scene, null));
+    if (scene.current()) board.arrows([], best);
+  };
+  const latest = slips.at(-1);
   const panel = [
-    html("p", { id: "task", role: "status" }, html("b", {}, `You play ${capital(place.side)}. `), status(scene)),
-    slip && slipNote(slip),
+    html(
+      "p",
+      { id: "task", role: "status" },
+      html("b", {}, `You play ${capital(place.side)}. `),
+      memo.reply && `${capital(opponent(place.side))} played ${memo.reply}.`,
+      reply && `${capital(position.toMove)} replies…`,
+    ),
+    ...slips.map(slipNote),
     html(
       "div",
       { class: "toolbar" },
-      slip && button({ id: "retry", class: "primary" }, () => go({ fen: slip.fen }, { start }), "Try that move again"),
-      button({ id: "reveal" }, mine && best?.wdl ? () => board.arrows([], best) : null, "Hint"),
-      button({ id: "restart" }, start === view.fen ? null : () => go({ fen: start }), "Start again"),
-      button({ id: "change-sides" }, () => go({ side: opponent(place.side) }), "Change sides"),
+      latest && button({ id: "retry", class: "primary" }, returnTo(latest.ply), "Try that move again"),
+      button({ id: "reveal" }, myMove ? reveal : null, "Hint"),
+      button({ id: "take-back" }, back, "Take back"),
+      button(
+        { id: "restart" },
+        start === view.fen && past.length === 0 ? null : () => go({ fen: start }),
+        "Start again",
+      ),
+      button({ id: "change-sides" }, () => go({ side: opponent(place.side), start }, { past }), "Change sides"),
     ),
   ];
-  return { panel, hands: entry, back: memo.route ? () => history.back() : null };
+  return { panel, hands: entry, back };
 }

@@ -1,4 +1,4 @@
-// What passes between the page and its four modes.
+// What passes between the page and its modes.
 
 /**
  * @typedef {object} Scene
@@ -9,12 +9,17 @@
  * @property {import("./api.js").View} view
  * @property {import("./board.js").Board} board
  * @property {() => boolean} current false once the user has gone elsewhere
+ * @property {(stage: Stage) => void} meanwhile shows a stage while the mode waits for more
+ *
+ * @typedef {"first" | "back" | "forward" | "last"} Step
  *
  * @typedef {object} Stage
  * @property {import("./dom.js").Child[]} panel
  * @property {import("./gestures.js").Hands | null} hands
- * @property {(() => void) | null} [forward]
+ * @property {(() => void) | null} [first]
  * @property {(() => void) | null} [back]
+ * @property {(() => void) | null} [forward]
+ * @property {(() => void) | null} [last]
  */
 
 export {};

@@ -1,7 +1,7 @@
 import { pieceShape } from "./board.js";
 import { button, html, svg } from "./dom.js";
-import { currentPlace, go } from "./place.js";
-import { carried, fromFen, toFen, withPiece } from "./position.js";
+import { advance, currentPlace, go, retreat } from "./place.js";
+import { carried, fromFen, sidesWithoutPieces, toFen, withPiece } from "./position.js";
 import { capital, pieceName } from "./words.js";
 
 /**
@@ -57,13 +57,17 @@ function palette(variant) {
  */
 export function setup(variant, board) {
   const now = () => fromFen(currentPlace().fen);
-  /** @param {Position} position */
-  const set = (position) => go({ fen: toFen(position) });
+  /** @type {(position: Position, square?: string | null, piece?: Piece) => void} */
+  const set = (position, square, piece) => {
+    const crowned = piece && !piece.king && position.pieces.get(square ?? "")?.king;
+    const note = crowned ? `A ${piece.colour} man is crowned on ${square}, so it stands there as a king.` : "";
+    advance(toFen(position), { note });
+  };
   let held = "";
 
   /** @type {(from: string, to: string | null) => void} */
   const drop = (from, to) => {
-    if (from !== to) set(carried(variant, now(), from, to));
+    if (from !== to) set(carried(variant, now(), from, to), to, now().pieces.get(from));
   };
   /** @param {string} square */
   const carry = (square) => {
@@ -78,22 +82,27 @@ export function setup(variant, board) {
     const [before, after] = [now(), placed]
       .map(({ pieces }) => pieces.get(square))
       .map((piece) => piece && pieceName(piece));
-    if (before !== after) set(placed);
+    if (before !== after) set(placed, square, chosen.piece);
     else if (before) drop(square, null);
   };
   const panel = [
     palette(variant),
     html(
+      "div",
+      { class: "toolbar" },
+      button(
+        { id: "done", class: "primary" },
+        sidesWithoutPieces(now()).length > 0 ? null : () => go({ mode: "analyse" }),
+        "Done",
+      ),
+      button({ id: "undo" }, retreat(), "Undo"),
+      button({ id: "clear" }, () => set({ ...now(), pieces: new Map() }), "Clear the board"),
+    ),
+    html(
       "p",
       { class: "faint" },
       "Pick a piece, then its squares. Drag a piece to move it, or off the board to remove it.",
     ),
-    html(
-      "div",
-      { class: "toolbar" },
-      button({ id: "done", class: "primary" }, () => go({ mode: "analyse" }), "Done"),
-      button({ id: "clear" }, () => set({ ...now(), pieces: new Map() }), "Clear the board"),
-    ),
   ];
-  return { panel, hands: { tap, drop, lift: (square) => now().pieces.has(square) } };
+  return { panel, back: retreat(), hands: { tap, drop, lift: (square) => now().pieces.has(square) } };
 }

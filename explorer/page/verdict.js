@@ -1,4 +1,7 @@
-import { byId, fill, html } from "./dom.js";
+import { Failure } from "./api.js";
+import { button, byId, fill, html } from "./dom.js";
+import { revisit } from "./place.js";
+import { sidesWithoutPieces } from "./position.js";
 import { capital, duration, plies, result, sign, size, tone } from "./words.js";
 
 /**
@@ -11,9 +14,10 @@ import { capital, duration, plies, result, sign, size, tone } from "./words.js";
  * @param {Outcome | null} wdl
  * @param {string} headline
  * @param {string} remark
+ * @param {Node} [extra]
  */
-export function announce(wdl, headline, remark) {
-  const words = html("div", {}, html("h2", {}, headline), html("p", {}, remark));
+export function announce(wdl, headline, remark, extra) {
+  const words = html("div", {}, html("h2", {}, headline), html("p", {}, remark), extra);
   fill(byId("verdict", HTMLElement), html("div", { class: tone(wdl) }, sign(wdl), words));
   fill(byId("notice", HTMLElement));
 }
@@ -43,9 +47,31 @@ function missingNotice({ error, build }, solved) {
     : "The tables of this ending are not built yet.";
   const cost = `about ${duration(build.seconds)}, ${size(build.memory)} of memory and ${size(build.disk)} of disk`;
   return [
-    html("p", {}, `${need} This command builds them in ${cost}; reload the page afterwards.`),
+    html("p", {}, `${need} This command builds them in ${cost}.`),
     html("code", {}, build.command),
+    html("p", {}, button({ id: "look-again" }, revisit, "Look again")),
   ];
+}
+
+/** @type {(fault: unknown) => string} */
+export const messageOf = (fault) => capital(fault instanceof Error ? fault.message : String(fault));
+
+/** @param {unknown} fault */
+export function showFailure(fault) {
+  const lasting = fault instanceof Failure && fault.lasting;
+  announce(null, "No answer", messageOf(fault), lasting ? undefined : button({ id: "again" }, revisit, "Try again"));
+}
+
+/**
+ * Says so if a side has no pieces, other than by losing its last one a move ago.
+ * @param {Position} position
+ * @param {Mode} mode
+ */
+export function showUnfinished(position, mode) {
+  const bare = sidesWithoutPieces(position).filter((side) => mode === "setup" || side !== position.toMove);
+  if (bare.length === 2) announce(null, "An empty board", "Put some pieces on it.");
+  else if (bare[0]) announce(null, `${capital(bare[0])} has no pieces`, "Each side needs at least one.");
+  return bare.length > 0;
 }
 
 /**

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <thread>
 
 #include "analysis/answer_json.hpp"
@@ -129,6 +130,37 @@ TEST_CASE("The command for missing tables builds all that was asked, and is left
   const Json too_large = api.about("/api/international", "W:W31-35:B1-4");
   CHECK_FALSE(too_large.contains("build"));
   CHECK_THAT(too_large["error"].get<std::string>(), ContainsSubstring("cannot be built here"));
+}
+
+TEST_CASE("A view with a capture pending names the command for the whole ending", "[explorer]") {
+  Api api({.max_cpu_seconds = 0});
+  const std::string command =
+      api.about("/api/international/view", "B:W21,27,28:BK14,25")["missing"]["build"]["command"];
+  CHECK(command.starts_with("crownhead generate KMvMMM "));
+}
+
+TEST_CASE("Other requests see how far a build has come", "[explorer]") {
+  Json seen;
+  Api api({.generate = {.on_progress = [&](const Progress&) { seen = api.get("/api/building")["building"]; }}});
+  CHECK(api.about("/api/english", two_kings_v_one)["wdl"] == "win");
+  CHECK(seen["variant"] == "english");
+  CHECK(seen["positions"] > 0);
+  CHECK(api.get("/api/building")["building"].is_null());
+}
+
+TEST_CASE("Advice without distances ends the game, and gives no piece away", "[explorer]") {
+  Api api;
+  std::string fen = GENERATE("W:WK29,K30:BK1", "B:WK18,28:BK1");
+  std::set<std::string> seen;
+  while (!api.about("/api/english", fen)["moves"].empty()) {
+    const Json fens = api.about("/api/english/advice", fen)["fens"];
+    REQUIRE_FALSE(fens.empty());
+    fen = fens.front();
+    REQUIRE(seen.insert(fen).second);
+  }
+  CHECK(api.about("/api/english", fen)["dtw"] == 0);
+  CHECK(fen.starts_with("B:"));
+  CHECK(std::ranges::count(fen, ',') == 1);
 }
 
 TEST_CASE("Builds stay within their limits", "[explorer]") {

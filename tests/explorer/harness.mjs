@@ -31,24 +31,44 @@ export async function startServer(...options) {
   };
 }
 
+export const FIREFOX = process.env.BROWSER === "firefox";
+
 export function startBrowser() {
-  return tool("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+  const { chromium, firefox } = tool("playwright-core");
+  // The channel makes Playwright drive an ordinary Firefox, by WebDriver BiDi, in place of its own patched build.
+  if (FIREFOX)
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
 }
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+const TOUCH = FIREFOX ? {} : { hasTouch: true, isMobile: true }; // Firefox cannot be told to act as a phone
+export const PHONE = { viewport: { width: 360, height: 640 }, ...TOUCH };
+export const PHONE_SIDEWAYS = { viewport: { width: 640, height: 320 }, ...TOUCH };
+
+const DESKTOP = { viewport: { width: 1000, height: 700 } };
+
+/** A page costs more to open than most tests do to run, so each device has one for them all. */
+const pages = new Map();
 
 /** The page as a user sees it. Every action waits for the page to have its answer. */
 export class Explorer {
   /** Fails the test if the page throws, breaks its own security policy or asks another host for anything. */
-  static async open(test, browser, server, query, device = {}) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce", ...device });
-    page.setDefaultTimeout(90_000); // tables are built meanwhile, perhaps on a busy machine
+  static async open(test, browser, server, query, device = DESKTOP) {
+    if (!pages.has(device)) pages.set(device, await browser.newPage({ reducedMotion: "reduce", ...device }));
+    const page = pages.get(device);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000)); // tables are built meanwhile, perhaps on a busy machine
     const faults = [];
-    page.on("pageerror", (fault) => faults.push(fault.message));
-    page.on("console", (message) => /Security Policy/.test(message.text()) && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+    const watchers = Object.entries({
+      pageerror: (fault) => faults.push(fault.message),
+      console: (message) => /Security Policy/.test(message.text()) && faults.push(message.text()),
+      request: (request) =>
+        new URL(request.url()).hostname === "127.0.0.1" || /^blob:/.test(request.url()) || faults.push(request.url()),
+    });
+    for (const [event, watcher] of watchers) page.on(event, watcher);
     test.after(async () => {
-      await page.close();
+      for (const [event, watcher] of watchers) page.off(event, watcher);
+      await page.unrouteAll();
+      await page.evaluate(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()));
       assert.deepEqual(faults, []);
     });
     const explorer = new Explorer(page, device.hasTouch ? "tap" : "click");
@@ -63,7 +83,7 @@ export class Explorer {
 
   async after(action) {
     await action;
-    await this.page.waitForFunction(() => document.querySelector("main").ariaBusy === "false", null, { polling: 5 });
+    await this.page.waitForFunction(() => document.querySelector("main").ariaBusy === "false", null, { polling: 20 });
   }
 
   text(selector) {
@@ -95,20 +115,47 @@ export class Explorer {
   }
 
   async pick(...squares) {
-    for (const name of squares) await this.after(this.square(name)[this.gesture]());
+    for (const name of squares) await this.after(this.square(name)[this.gesture]({ force: true }));
   }
 
-  drag(from, to) {
-    return this.after(this.square(from).dragTo(this.square(to)));
+  /** The drop may miss by some squares' widths to the right. */
+  async drag(from, to, miss = 0) {
+    const [start, end] = [await this.square(from).boundingBox(), await this.square(to).boundingBox()];
+    await this.page.mouse.move(start.x + start.width / 2, start.y + start.height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(end.x + end.width * (0.5 + miss), end.y + end.height / 2);
+    await this.after(this.page.mouse.up());
+  }
+
+  /** Plays a move in practice, and waits for the reply. */
+  async answered(...squares) {
+    await this.pick(...squares);
+    await this.after(this.page.getByText("replies…").waitFor({ state: "detached" }));
+  }
+
+  /** Whether all of it is on the screen. */
+  inSight(selector) {
+    return this.page.locator(selector).evaluate((element) => {
+      const { top, left, bottom, right, height } = element.getBoundingClientRect();
+      return height > 0 && top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
+    });
   }
 
   async keys(...keys) {
     for (const key of keys) await this.after(this.page.keyboard.press(key));
   }
 
+  /** Presses keys without waiting in between. */
+  hurry(...keys) {
+    const press = (all) =>
+      all.forEach((key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })));
+    return this.after(this.page.evaluate(press, keys));
+  }
+
   async enter(fen) {
     await this.page.getByLabel("FEN").fill(fen);
-    await this.keys("Enter");
+    await this.page.keyboard.press("Enter");
+    await this.after(this.page.locator('#fen:not(:focus), #fen[aria-invalid="true"]').waitFor());
   }
 
   /** Sets up `{"White king": [19, 23]}` on an empty board. */

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { after, before, describe, test } from "node:test";
 
-import { Explorer, PHONE, startBrowser, startServer } from "./harness.mjs";
+import { Explorer, FIREFOX, PHONE, PHONE_SIDEWAYS, startBrowser, startServer } from "./harness.mjs";
 
 const FIRST_POSITION = "W:WK19,K23:B12,K28";
 
@@ -28,6 +28,19 @@ const ENDINGS = [
   },
 ];
 
+/** Without distances, the best moves end the game and never repeat a position. */
+async function playsToTheEnd(explorer) {
+  const address = explorer.page.url();
+  assert.match(await explorer.text("#panel h3 >> nth=0"), /A way forward/i);
+  for (const seen = new Set(); !/game is over/.test(await explorer.text("#verdict")); await explorer.keys("Space")) {
+    const fen = await explorer.fen();
+    assert.ok(!seen.has(fen), fen);
+    seen.add(fen);
+  }
+  assert.equal(await explorer.verdict(), "White wins");
+  await explorer.after(explorer.page.goto(address));
+}
+
 describe("the explorer page", () => {
   let server, browser;
   before(async () => {
@@ -49,8 +62,7 @@ describe("the explorer page", () => {
       const { line, dtw } = JSON.parse(execFileSync(process.env.CROWNHEAD, ["probe", fen, ...options]));
       assert.match(await explorer.text("#verdict"), new RegExp(`${dtw} plies`));
       assert.deepEqual(await explorer.page.locator(".line button").allTextContents(), line);
-      await explorer.page.evaluate(() => document.activeElement.blur());
-      await explorer.keys(...Array(dtw - 1).fill("Space"));
+      await explorer.hurry(...Array(dtw - 1).fill(" "));
       const lastButOne = await explorer.pieces();
       await explorer.press("Play the best move");
       assert.equal(await explorer.verdict(), "White wins");
@@ -93,7 +105,17 @@ describe("the explorer page", () => {
 
   test("a multiple jump is played by its landing squares, by its last square, or by dragging", async (t) => {
     const explorer = await open(t, "?fen=W:W26:B14,22,K32");
-    for (const play of [() => explorer.pick(26, 17, 10), () => explorer.pick(26, 10), () => explorer.drag(26, 10)]) {
+    const hopByHop = async () => {
+      await explorer.drag(26, 17);
+      assert.equal(await explorer.page.locator('[data-on="17"] > .piece.white').count(), 1);
+      await explorer.drag(17, 10);
+    };
+    for (const play of [
+      () => explorer.pick(26, 17, 10),
+      () => explorer.pick(26, 10),
+      () => explorer.drag(26, 10),
+      hopByHop,
+    ]) {
       await play();
       assert.equal(await explorer.fen(), "B:W10:BK32");
       await explorer.after(explorer.page.goBack());
@@ -116,7 +138,7 @@ describe("the explorer page", () => {
     await explorer.keys("Enter", "ArrowUp", "Enter");
     assert.equal(await explorer.fen(), "B:WK15,K23:B12,K28");
     for (const { variant, squares } of ENDINGS) {
-      await explorer.after(explorer.page.getByLabel("Variant").selectOption(variant));
+      await explorer.after(explorer.page.goto(`${server.url}?variant=${variant}`));
       const reached = await explorer.page.evaluate(() => {
         const tiles = new Set([document.querySelector('[data-square][tabindex="0"]')]);
         for (const tile of tiles) {
@@ -155,7 +177,7 @@ describe("the explorer page", () => {
     await explorer.after(explorer.page.goBack());
     await explorer.pick(19, 24);
     await explorer.after(explorer.page.getByText("Black played 28x19x26").waitFor());
-    assert.match(await explorer.text("#panel"), /You have lost.*19-24 threw away the win.*23-27 would have kept it/s);
+    assert.match(await explorer.text(".side"), /You have lost.*19-24 threw away the win.*23-27 would have kept it/s);
     await explorer.press("Try that move again");
     assert.equal(await explorer.fen(), FIRST_POSITION);
   });
@@ -169,34 +191,143 @@ describe("the explorer page", () => {
     assert.match(await explorer.text("#verdict"), new RegExp(`White wins.*${length}`, "s"));
   });
 
-  test("on a phone pieces are set up and dragged by touch, and nothing is wider than the screen", async (t) => {
-    const explorer = await open(t, "", { ...PHONE, colorScheme: "dark" });
-    await explorer.setUp({ "White man": [1, 22], "Black king": [32] });
-    assert.equal(await explorer.fen(), "W:WK1,22:BK32");
-    await explorer.page.evaluate(() => scrollTo(0, 0));
-    const touch = await explorer.page.context().newCDPSession(explorer.page);
-    for (const [type, square] of [
-      ["touchStart", 22],
-      ["touchMove", 18],
-    ]) {
-      const { x, y, width } = await explorer.square(square).boundingBox();
-      await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + width / 2 }] });
-    }
-    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    await explorer.page.waitForURL(/fen=B:WK1,18:BK32/);
-    assert.equal(await explorer.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-  });
+  test(
+    "on a phone pieces are set up and dragged by touch, and nothing is wider than the screen",
+    { skip: FIREFOX },
+    async (t) => {
+      const explorer = await open(t, "", PHONE);
+      await explorer.setUp({ "White man": [1, 22], "Black king": [32] });
+      assert.equal(await explorer.fen(), "W:WK1,22:BK32");
+      await explorer.page.evaluate(() => scrollTo(0, 0));
+      const touch = await explorer.page.context().newCDPSession(explorer.page);
+      for (const [type, square] of [
+        ["touchStart", 22],
+        ["touchMove", 18],
+      ]) {
+        const { x, y, width } = await explorer.square(square).boundingBox();
+        await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + width / 2 }] });
+      }
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      await explorer.page.waitForURL(/fen=B:WK1,18:BK32/);
+      assert.equal(await explorer.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    },
+  );
 
   test("a FEN is taken in any form, and a bad one is shown as text", async (t) => {
     const explorer = await open(t, "");
     await explorer.enter('[FEN "B:BK28,12:WK23,K19"]');
     assert.equal(await explorer.fen(), "B:WK19,K23:B12,K28");
     await explorer.enter("W:W<i>x</i>:B1");
-    assert.match(await explorer.text("#verdict"), /<i>/);
+    assert.match(await explorer.text("#fen-fault"), /<i>/);
+    assert.equal((await explorer.pieces()).length, 4);
+    assert.equal(await explorer.verdict(), "Draw");
     assert.equal(await explorer.page.locator("i").count(), 0);
     await explorer.enter(FIRST_POSITION);
     assert.equal(await explorer.verdict(), "White wins");
   });
+
+  test("a draw is held to an end, and practice starts again from where it began", async (t) => {
+    const start = "W:WK1:BK32";
+    const explorer = await open(t, `?fen=${start}&mode=practise`);
+    assert.match(await explorer.text("#verdict"), /Hold the draw.*15 moves to go/s);
+    await explorer.page.evaluate(
+      () =>
+        (window.setTimeout = (
+          (set) => (task) =>
+            set(task, 0)
+        )(setTimeout)),
+    );
+    for (let moves = 0; (await explorer.verdict()) === "Hold the draw"; moves++) {
+      assert.ok(moves < 15);
+      const answer = await (await fetch(`${server.url}api/english?fen=${await explorer.fen()}`)).json();
+      await explorer.answered(...answer.moves[0].move.split(/[-x]/));
+    }
+    assert.equal(await explorer.verdict(), "You have held the draw");
+    for (const name of ["Analyse", "Practise", "Start again"]) await explorer.press(name);
+    assert.equal(await explorer.fen(), start);
+  });
+
+  test("every mistake in practice gets a remark, and a win has a plus", async (t) => {
+    const explorer = await open(t, "?mode=practise&fen=W:WK25,K31:BK3,17");
+    const said = [];
+    while (said.length < 2) {
+      const { wdl, moves } = await (await fetch(`${server.url}api/english?fen=${await explorer.fen()}`)).json();
+      const worse = moves.find((move) => move.wdl === { win: "draw", draw: "loss" }[wdl]);
+      await explorer.answered(...(worse ?? moves[0]).move.split(/[-x]/));
+      if (worse) said.push(`${worse.move} threw away the ${wdl}`);
+    }
+    assert.deepEqual(await explorer.page.locator(".slip b").allTextContents(), said);
+    await explorer.enter("W:WK19:B15");
+    await explorer.pick(19, 10);
+    assert.match(await explorer.text("#verdict > .win"), /^\+\s+You have won/);
+  });
+
+  test("set-up explains itself, forgives a near miss, can be undone and outlasts a change of variant", async (t) => {
+    const explorer = await open(t, "?fen=W:W22:B&mode=setup");
+    assert.equal(await explorer.verdict(), "Black has no pieces");
+    assert.ok(await explorer.page.locator("#done").isDisabled());
+    await explorer.press("Black man");
+    await explorer.pick(30);
+    assert.match(await explorer.text("#hint"), /black man is crowned on 30/);
+    await explorer.drag(22, 18, 0.7);
+    assert.equal(await explorer.fen(), "W:W18:BK30");
+    await explorer.drag(18, 28, 1.2);
+    assert.equal(await explorer.fen(), "W:W:BK30");
+    await explorer.press("Undo");
+    await explorer.page.getByLabel("Variant").selectOption("russian");
+    await explorer.after(explorer.page.waitForURL(/russian/));
+    assert.deepEqual(await explorer.pieces(), ["c1, black king", "d4, white man"]);
+  });
+
+  test("a build shows its progress in place of the last analysis, and a failed request can be made again", async (t) => {
+    const explorer = await open(t, "");
+    const { page } = explorer;
+    const building = { material: "KKvKM", positions: 1, total: 4, seconds_left: 3 };
+    await page.route("**/api/building", (route) => route.fulfill({ json: { building } }));
+    const held = new Promise((resolve) => void page.route("**/view?*", resolve, { times: 1 }));
+    await page.locator('[data-move="23-27"]').click();
+    await page.getByText("Building tables").waitFor();
+    assert.match(await explorer.text("#verdict"), /2 kings against 1 king and 1 man; about 3 seconds left/);
+    assert.equal(await page.locator("progress").evaluate((bar) => bar.position), 0.25);
+    assert.equal(await page.locator(".move, .arrow").count(), 0);
+    await explorer.after((await held).abort());
+    assert.equal(await explorer.verdict(), "No answer");
+    await explorer.press("Try again");
+    assert.match(await explorer.text("#verdict"), /White wins.*60 plies/s);
+  });
+
+  test("Back retraces the moves that were played, and keys act on the line however fast they come", async (t) => {
+    const explorer = await open(t, "?flip=0");
+    const top = async (square) => (await explorer.square(square).boundingBox()).y;
+    assert.ok((await top(1)) < (await top(32)));
+    await explorer.pick(23, 18);
+    await explorer.press("Back");
+    await explorer.pick(19, 15, 12, 16);
+    await explorer.press("Back");
+    await explorer.press("Back");
+    assert.equal(await explorer.fen(), FIRST_POSITION);
+    assert.ok(await explorer.page.locator("#back").isDisabled());
+
+    await explorer.press("Flip");
+    await explorer.keys("Space");
+    assert.ok((await top(1)) > (await top(32)));
+    await explorer.hurry(...Array(8).fill("ArrowRight"), "ArrowLeft");
+    assert.match(await explorer.text("#verdict"), /53 plies/);
+    await explorer.page.locator(".move").first().focus();
+    await explorer.keys("Enter", "Space");
+    assert.match(await explorer.text("#verdict"), /51 plies/);
+    const clipped = (lists) => lists.filter((list) => list.scrollHeight > list.clientHeight).length;
+    await explorer.after(explorer.page.goto(`${server.url}?variant=international&fen=${ENDINGS[1].fen}`));
+    assert.equal(await explorer.page.locator(".moves, .line").evaluateAll(clipped), 0);
+  });
+
+  for (const [way, device] of Object.entries({ upright: PHONE, sideways: PHONE_SIDEWAYS })) {
+    test(`a phone held ${way} shows the board, the messages and the palette at once`, async (t) => {
+      const explorer = await open(t, "?fen=W:W22:BK32&mode=setup", device);
+      await explorer.pick(1);
+      for (const part of ["#board", "#verdict", "#hint", ".palette"]) assert.ok(await explorer.inSight(part), part);
+    });
+  }
 
   test("without tables the page gives a command, which makes it answer", async (t) => {
     const strict = await startServer("--no-generate");
@@ -209,6 +340,7 @@ describe("the explorer page", () => {
       execFileSync("sh", ["-c", await explorer.text("#notice code")], { env, stdio: "ignore" });
       await explorer.after(explorer.page.reload());
       assert.match(await explorer.text("#verdict"), gained);
+      if (gained.test("White wins")) await playsToTheEnd(explorer);
     }
     assert.equal(await explorer.text("#notice"), "");
   });

@@ -1,0 +1,36 @@
+#include "explorer/build_watch.hpp"
+
+namespace crownhead::explorer {
+
+BuildWatch::Scope::~Scope() {
+  const std::scoped_lock lock(watch_.mutex_);
+  if (watch_.builder_ == std::this_thread::get_id()) watch_.state_.reset();
+}
+
+OnDemandOptions BuildWatch::watching(OnDemandOptions options) {
+  options.on_build = [this, next = options.on_build, threads = options.generate.threads](const Plan& plan) {
+    {
+      const std::scoped_lock lock(mutex_);
+      builder_ = std::this_thread::get_id();
+      state_ = {
+          plan.variant.name(),
+          {.table = plan.jobs.front().pair, .total = plan.cost().positions, .seconds_left = plan.seconds(threads)}};
+    }
+    if (next) next(plan);
+  };
+  options.generate.on_progress = [this, next = options.generate.on_progress](const Progress& progress) {
+    {
+      const std::scoped_lock lock(mutex_);
+      if (state_) state_->progress = progress;
+    }
+    if (next) next(progress);
+  };
+  return options;
+}
+
+std::optional<BuildState> BuildWatch::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+}  // namespace crownhead::explorer
