@@ -1,22 +1,14 @@
 #include "crownhead/notation/line_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include "platform/encoding.hpp"
 
 namespace crownhead {
 namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{1} << 16;
-
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<char32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
-  int tails = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(leads[tails] | code >> 6 * tails);
-  while (tails-- > 0) text += static_cast<char>(0x80 | (code >> 6 * tails & 0x3F));
-}
-
-bool is_surrogate(char32_t code) { return code >= 0xD800 && code < 0xE000; }
 
 bool is_ascii_text(std::string_view text) {
   unsigned char all = 0;
@@ -24,37 +16,17 @@ bool is_ascii_text(std::string_view text) {
   return all < 0x80;
 }
 
-bool is_utf8(std::string_view text) {
-  constexpr std::array<char32_t, 4> least{0, 0x80, 0x800, 0x10000};
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at++]);
-    if (lead < 0x80) continue;
-    const std::size_t tails = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-    if (lead < 0xC0 || lead > 0xF4 || tails > text.size() - at) return false;
-    char32_t code = lead & 0x3F >> tails;
-    for (const char tail : text.substr(at, tails)) {
-      if ((tail & 0xC0) != 0x80) return false;
-      code = code << 6 | (tail & 0x3F);
-    }
-    if (code < least[tails] || code > 0x10FFFF || is_surrogate(code)) return false;
-    at += tails;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::string as_utf8(std::string_view text) {
-  if (is_utf8(text)) return std::string(text);
-  // Where Windows-1252 differs from Latin-1: bytes 0x80 to 0x9F.
-  constexpr std::u16string_view extras = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(extras.size() == 32);
-  std::string recoded;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    append_utf8(recoded, byte >= 0x80 && byte < 0xA0 ? extras[byte - 0x80] : byte);
-  }
-  return recoded;
+  return is_ascii_text(text) || is_utf8(text) ? std::string(text) : from_windows_1252(text);
+}
+
+std::string plain_text(std::string_view bytes) {
+  std::string text;
+  LineReader reader(text_source(bytes), std::string::npos);
+  while (const std::optional<TextLine> line = reader.next()) text.append(line->text) += '\n';
+  return text;
 }
 
 ByteSource text_source(std::string_view text) {
@@ -107,51 +79,40 @@ TextLine LineReader::finished(std::string_view text) {
   if (!is_ascii_text(text)) {
     // On any line, because files get joined with their marks.
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    recoded_ = as_utf8(text);
-    text = recoded_;
+    if (!is_utf8(text)) {
+      if (!too_long) latest_guessed_line_ = count_ + 1;
+      recoded_ = from_windows_1252(text);
+      text = recoded_;
+    }
   }
   return {text, ++count_, too_long};
 }
 
 bool LineReader::fill() {
+  if (!std::exchange(begun_, true)) begin();
   if (ended_) return false;
   buffer_.erase(0, start_);
   next_cr_ -= std::exchange(start_, 0);
   const std::size_t count = source_(chunk_);
   ended_ = count == 0;
-  raw_.append(chunk_.data(), count);
-  if (encoding_ == Encoding::unknown && (raw_.size() >= 2 || ended_)) detect_encoding();
-  if (encoding_ != Encoding::unknown) decode_raw();
+  buffer_.append(chunk_.data(), count);
   return true;
 }
 
-void LineReader::detect_encoding() {
-  encoding_ = Encoding::bytes;
-  if (raw_.size() < 2) return;
-  if (raw_.starts_with("\xFF\xFE") || (raw_[0] != 0 && raw_[1] == 0)) encoding_ = Encoding::utf16_little;
-  if (raw_.starts_with("\xFE\xFF") || (raw_[0] == 0 && raw_[1] != 0)) encoding_ = Encoding::utf16_big;
-}
-
-void LineReader::decode_raw() {
-  if (encoding_ == Encoding::bytes) {
-    buffer_ += raw_;
-    return raw_.clear();
-  }
-  const std::size_t low = encoding_ == Encoding::utf16_little ? 0 : 1;
-  const auto unit_at = [&](std::size_t at) -> char32_t {
-    if (at + 2 > raw_.size()) return 0;
-    return static_cast<unsigned char>(raw_[at + low]) | static_cast<unsigned char>(raw_[at + 1 - low]) << 8;
+/// UTF-16 shows in its first two bytes, by its mark or by the empty half of an ASCII character.
+void LineReader::begin() {
+  std::string head;
+  std::size_t count = 1;
+  while (head.size() < 2 && count > 0) head.append(chunk_.data(), count = source_(chunk_));
+  const bool little = count > 0 && (head.starts_with("\xFF\xFE") || (head[0] != 0 && head[1] == 0));
+  const bool big = count > 0 && (head.starts_with("\xFE\xFF") || (head[0] == 0 && head[1] != 0));
+  source_ = [head, rest = count > 0 ? std::move(source_) : text_source("")](std::span<char> buffer) mutable {
+    if (head.empty()) return rest(buffer);
+    const std::size_t given = head.copy(buffer.data(), buffer.size());
+    head.erase(0, given);
+    return given;
   };
-  std::size_t at = 0;
-  for (; at + 2 <= raw_.size(); at += 2) {
-    char32_t code = unit_at(at);
-    if ((code & 0xFC00) == 0xD800) {
-      if (at + 4 > raw_.size() && !ended_) break;
-      if ((unit_at(at + 2) & 0xFC00) == 0xDC00) code = 0x10000 + ((code & 0x3FF) << 10 | (unit_at(at += 2) & 0x3FF));
-    }
-    append_utf8(buffer_, is_surrogate(code) ? U'\uFFFD' : code);
-  }
-  raw_.erase(0, at);
+  if (little || big) source_ = decoded_source(std::move(source_), little ? "UTF-16LE" : "UTF-16BE");
 }
 
 }  // namespace crownhead

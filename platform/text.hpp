@@ -12,6 +12,9 @@ namespace crownhead {
 /// Without blanks and line ends at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
+/// With A to Z made small, whatever the locale.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
 /// "2,571,945,320"
 [[nodiscard]] std::string count_text(std::uint64_t count);
 
