@@ -9,6 +9,7 @@
 
 #include "crownhead/analysis/claim.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/line_reader.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "platform/text.hpp"
 #include "platform/text_file.hpp"
@@ -251,7 +252,7 @@ PlacementClaim read_placement_claim(ClaimKeys& keys, const Variant& variant) {
 Variant read_claim_variant(ClaimKeys& keys, const Variant& usual, const std::filesystem::path& origin) {
   const std::optional<std::string> name = keys.text("variant");
   if (!name) return usual;
-  return load_variant(name->ends_with(".toml") ? (origin.parent_path() / *name).string() : *name);
+  return load_variant(is_rule_file(*name) ? (origin.parent_path() / *name).string() : *name);
 }
 
 Claim read_claim(ClaimKeys keys, const Variant& usual, const std::filesystem::path& origin) {
@@ -318,7 +319,7 @@ std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, c
 }
 
 std::vector<Claim> read_claims(const std::filesystem::path& path, const Variant& variant) {
-  return parse_claims(read_limited_file(path, max_claim_file_bytes), variant, path);
+  return parse_claims(plain_text(read_limited_file(path, max_claim_file_bytes)), variant, path);
 }
 
 }  // namespace crownhead

@@ -60,7 +60,7 @@ class Settings:
         return Settings(
             program=os.path.abspath(program),
             folder=Path(config["dir"]).resolve(),
-            variant=os.path.abspath(variant) if variant.endswith(".toml") else variant,
+            variant=os.path.abspath(variant) if variant.lower().endswith(".toml") else variant,
             request=request,
             max_threads=int(config.get("max_threads", 16)),
             max_memory_mb=int(config["max_memory_mb"]) if "max_memory_mb" in config else None,

@@ -4,10 +4,36 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 #include "crownhead/rules/errors.hpp"
+#include "platform/file.hpp"
 
 namespace crownhead {
+namespace {
+
+/// Whether a folder's tables were made under these rules, by the fingerprint in the header of one of them.
+bool holds_tables_of(const std::filesystem::path& place, const Variant& variant) {
+  constexpr std::uint64_t fingerprint_offset = 16;  // see docs/file-format.md
+  std::error_code fault;
+  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(place, fault)) {
+    if (entry.path().extension() != ".wdl") continue;
+    const std::optional<File> file = File::open_to_read(entry.path());
+    const std::uint64_t wanted = variant.fingerprint();
+    const Bytes found = file ? file->read(fingerprint_offset, sizeof wanted) : Bytes{};
+    if (found.size() == sizeof wanted) return std::memcmp(found.data(), &wanted, sizeof wanted) == 0;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant) {
+  std::error_code fault;
+  const bool kept_under_former_name = !variant.former_name().empty() && !exists(folder / variant.name(), fault) &&
+                                      holds_tables_of(folder / variant.former_name(), variant);
+  return folder / (kept_under_former_name ? variant.former_name() : variant.name());
+}
 
 std::string file_name(TableId table) { return fmt::format("{}.{}", name_of(table.material), name_of(table.metric)); }
 

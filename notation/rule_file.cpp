@@ -5,14 +5,14 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <span>
 
+#include "crownhead/notation/line_reader.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "platform/text.hpp"
+#include "platform/text_file.hpp"
 
 namespace crownhead {
 namespace {
@@ -151,7 +151,28 @@ void refuse_built_in_name(const Variant& house) {
   }
 }
 
+std::string plain_name_of(std::string_view stem) {
+  std::string name = lower_case(stem.substr(0, Variant::max_name_length));
+  for (char& c : name) {
+    if ((c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-') c = '_';
+  }
+  return name;
+}
+
+/// Letters beyond ASCII leave nothing in a plain name, so a hash (FNV-1a) tells such files apart.
+std::string distinct_name_of(std::string_view stem) {
+  std::string name = plain_name_of(stem);
+  if (std::ranges::all_of(stem, [](unsigned char byte) { return byte < 0x80; })) return name;
+  std::uint32_t hash = 2166136261U;
+  for (const unsigned char byte : stem) hash = (hash ^ byte) * 16777619U;
+  std::erase(name, '_');
+  name.erase(0, name.find_first_not_of('-'));
+  return fmt::format("{}-{:08x}", name.empty() ? "rules" : name.substr(0, Variant::max_name_length - 9), hash);
+}
+
 }  // namespace
+
+bool is_rule_file(std::string_view name_or_path) { return lower_case(name_or_path).ends_with(".toml"); }
 
 Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   if (text.size() > max_rule_file_bytes) {
@@ -159,7 +180,7 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   }
   toml::table file;
   try {
-    file = toml::parse(text);
+    file = toml::parse(plain_text(text));
   } catch (const toml::parse_error& fault) {
     throw InvalidVariant(fmt::format("line {}: {}", fault.source().begin.line, fault.description()));
   }
@@ -185,25 +206,20 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
 }
 
 Variant load_variant(std::string_view name_or_path) {
-  if (!name_or_path.ends_with(".toml")) return variant_named(name_or_path);
+  if (!is_rule_file(name_or_path)) return variant_named(name_or_path);
   const std::filesystem::path path(name_or_path);
-  std::ifstream file(path, std::ios::binary);
-  std::string text(max_rule_file_bytes + 1, '\0');
-  file.read(text.data(), std::ssize(text));
-  if (!file.is_open() || file.bad()) {
-    throw StorageError(
-        fmt::format("{}: cannot read the rule file: {}", path.string(), std::generic_category().message(errno)));
+  std::string text;
+  try {
+    text = read_limited_file(path, max_rule_file_bytes);
+  } catch (const LimitExceeded& fault) {
+    throw InvalidVariant(fault.what());
   }
-  text.resize(file.gcount());
-
-  std::string name = path.stem().string().substr(0, Variant::max_name_length);
-  for (char& c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    c = std::isalnum(byte) != 0 || c == '-' ? static_cast<char>(std::tolower(byte)) : '_';
-  }
+  const std::string name = distinct_name_of(path.stem().string());
+  const std::string plain_name = plain_name_of(path.stem().string());
   try {
     const Variant house = parse_rule_file(text, name);
-    return {house.name(), house.rules(), house.customs(), path.string()};
+    const bool renamed = house.name() == name && name != plain_name && !plain_name.starts_with('-');
+    return {house.name(), house.rules(), house.customs(), path.string(), renamed ? plain_name : ""};
   } catch (const InvalidInput& fault) {
     throw InvalidVariant(fmt::format("{}: {}", path.string(), fault.what()));
   }

@@ -6,7 +6,7 @@ from typing import Literal, Protocol, TypeAlias
 
 from ._arguments import whole_number
 from .errors import InvalidVariantError
-from .variant import Variant, VariantLike, as_variant
+from .variant import Variant, VariantLike, as_variant, is_rule_file
 
 Colour: TypeAlias = Literal["white", "black"]
 
@@ -52,7 +52,7 @@ def fen_of(position: PositionLike, variant: Variant) -> str:
         return fen
     # No other package can name a rule file, so its boards need only have the same squares.
     foreign = not isinstance(getattr(position, "variant", None), Variant)
-    if foreign and variant._source.endswith(".toml") and own.squares == variant.squares:
+    if foreign and is_rule_file(variant._source) and own.squares == variant.squares:
         return fen
     raise InvalidVariantError(f"the board is of {own} draughts, not {variant}; give variant={own._source!r}")
 

@@ -10,6 +10,10 @@ from . import _core
 from ._arguments import PathLike
 
 
+def is_rule_file(name_or_path: str) -> bool:
+    return name_or_path.lower().endswith(".toml")
+
+
 class Variant:
     """A game: a built-in one by its name or a common alias, or house rules from the path of a ``.toml`` file.
 
@@ -25,7 +29,7 @@ class Variant:
     def __init__(self, name_or_path: PathLike = "english") -> None:
         source = os.fspath(name_or_path)
         self._game = _core.Game(os.fsencode(source))
-        self._source = os.path.abspath(source) if source.endswith(".toml") else self._game.name()
+        self._source = os.path.abspath(source) if is_rule_file(source) else self._game.name()
         self._identity = (self._game.fingerprint(), self._game.name(), tuple(self._game.squares()))
 
     @property
@@ -63,7 +67,7 @@ def as_variant(variant: VariantLike) -> Variant:
     if isinstance(variant, Variant):
         return variant
     source = os.fspath(variant)
-    return Variant(source) if source.endswith(".toml") else _built_in(source)
+    return Variant(source) if is_rule_file(source) else _built_in(source)
 
 
 def variants() -> list[str]:

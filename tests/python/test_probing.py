@@ -161,6 +161,14 @@ def test_a_tablebase_goes_to_threads_and_through_pickle(tablebase, folder, monke
         assert list(pool.map(fresh.moves, fens)) == list(map(tablebase.moves, fens))
 
 
+def test_a_rule_file_may_be_named_in_capitals(tmp_path, monkeypatch):
+    (tmp_path / "FLY.TOML").write_text('base = "english"\nking = "flying"\n')
+    monkeypatch.chdir(tmp_path)
+    rules = crownhead.Variant("FLY.TOML")
+    monkeypatch.chdir("/")
+    assert pickle.loads(pickle.dumps(rules)) == rules
+
+
 def test_house_rules_come_from_a_file():
     rules = crownhead.Variant(ROOT / "data" / "rules" / "english-optional-capture.toml")
     assert Position("W:W22:B18").legal_moves == ["22x15"]

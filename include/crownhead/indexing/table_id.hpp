@@ -20,9 +20,7 @@ struct TableId {
 [[nodiscard]] std::string file_name(TableId table);
 
 /// Where a folder keeps a variant's tables.
-[[nodiscard]] inline std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant) {
-  return folder / variant.name();
-}
+[[nodiscard]] std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant);
 
 [[nodiscard]] inline std::filesystem::path table_path(const std::filesystem::path& folder, const Variant& variant,
                                                       TableId table) {

@@ -12,7 +12,10 @@ namespace crownhead {
 
 inline constexpr std::size_t max_rule_file_bytes = 16384;
 
-/// A built-in variant by name, or house rules from a path that ends in ".toml".
+/// Whether it ends in ".toml", in any case.
+[[nodiscard]] bool is_rule_file(std::string_view name_or_path);
+
+/// A built-in variant by name, or house rules from the path of a rule file.
 /// Throws InvalidInput, or StorageError if the file cannot be read.
 [[nodiscard]] Variant load_variant(std::string_view name_or_path);
 

@@ -34,6 +34,11 @@ struct Customs {
   int game_type = 0;  ///< the PDN GameType number that identifies the variant, or 0
   /// The official game is drawn after this many plies with no capture and no man move; 0 if there is no such rule.
   int quiet_ply_limit = 0;
+  /// The squares are named as in a mirror, with left and right or top and bottom exchanged. Only PDN files ask for it.
+  bool files_reversed = false;
+  bool ranks_reversed = false;
+
+  friend constexpr bool operator==(const Customs&, const Customs&) = default;
 };
 
 /// A named game: rules on a board. Immutable, so one may be shared between threads.
@@ -42,11 +47,14 @@ class Variant {
   static constexpr std::size_t max_name_length = 48;
 
   /// Throws InvalidVariant for a name that cannot name a folder or rules that do not go together.
-  Variant(std::string name, const Rules& rules, const Customs& customs = {}, std::string rule_file = {});
+  Variant(std::string name, const Rules& rules, const Customs& customs = {}, std::string rule_file = {},
+          std::string former_name = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// What to give --variant for this game: its rule file, or else its name.
   [[nodiscard]] const std::string& source() const { return rule_file_.empty() ? name_ : rule_file_; }
+  /// What release 0.1 called these house rules, if that was another name. Their tables may still be under it.
+  [[nodiscard]] const std::string& former_name() const { return former_name_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] const Customs& customs() const { return customs_; }
   [[nodiscard]] const Board& board() const { return board_; }
@@ -88,6 +96,7 @@ class Variant {
 
   std::string name_;
   std::string rule_file_;
+  std::string former_name_;
   Rules rules_;
   Customs customs_;
   Board board_;
