@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <sstream>
 
 #include "crownhead/compression/bytes.hpp"
@@ -10,6 +9,7 @@
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "digest_files.hpp"
+#include "platform/file.hpp"
 #include "platform/text_file.hpp"
 #include "rules/capture_test.hpp"
 
@@ -101,21 +101,13 @@ DigestList DigestList::parse(std::string_view text, std::string_view origin) {
 }
 
 void DigestList::write(const std::filesystem::path& path) const {
-  const std::filesystem::path draft = path.string() + ".new";
-  std::ofstream file(draft);
-  file << digest_columns << '\n';
+  std::string text = fmt::format("{}\n", digest_columns);
   for (const auto& [key, digests] : rows_) {
-    file << key.first << '\t' << key.second;
-    for (const std::string& digest : digests) file << '\t' << (digest.empty() ? "-" : digest);
-    file << '\n';
+    text += key.first + '\t' + key.second;
+    for (const std::string& digest : digests) text += '\t' + (digest.empty() ? "-" : digest);
+    text += '\n';
   }
-  file.close();
-  std::error_code fault;
-  if (file) std::filesystem::rename(draft, path, fault);
-  if (!file || fault) {
-    std::filesystem::remove(draft, fault);
-    throw StorageError(fmt::format("{}: cannot write", path.string()));
-  }
+  replace_file(path, text);
 }
 
 Digests DigestList::find(const Variant& variant, Material material) const {

@@ -168,6 +168,10 @@ TEST_CASE("Recorded digests can be compared with", "[verify]") {
   const std::string list = (folder.temp.path() / "digests.tsv").string();
   REQUIRE(folder.run({"--deep", "--record", list}).status == 0);
   CHECK_THAT(folder.run({"--against", list}).out, ContainsSubstring("match the list: 16."));
+  const auto mode = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(list, mode);
+  REQUIRE(folder.run({"--record", list}).status == 0);
+  CHECK(std::filesystem::status(list).permissions() == mode);
   test::write_file(list, "something else\n");
   CHECK(folder.run({"--record", list}).status == 1);
   CHECK(test::read_file(list) == "something else\n");
