@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <list>
 
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -31,6 +32,12 @@ class BookJudge::Tables {
         build_pieces_(options.on_demand.max_cpu_seconds > 0 ? options.build_pieces : 0) {}
 
   [[nodiscard]] const Variant& variant() const { return tablebase_.variant(); }
+
+  /// A copy that lasts, of the variant as some game writes it.
+  const Variant& kept(const Variant& written) {
+    const auto found = std::ranges::find(notations_, written.customs(), &Variant::customs);
+    return found != notations_.end() ? *found : notations_.emplace_back(written);
+  }
 
   std::optional<Value> value(const Position& position, std::optional<TableId>& missing) {
     return ask([&] { return tablebase_.probe(position); }, missing);
@@ -66,13 +73,14 @@ class BookJudge::Tables {
   Tablebase tablebase_;
   BatchOnDemand on_demand_;
   int build_pieces_;
+  std::list<Variant> notations_;
 };
 
 /// Fills in the report of one game whose start is known.
 class BookJudge::Examination {
  public:
   Examination(Tables& tables, const PdnGame& game, GameReport& report)
-      : tables_(tables), variant_(tables.variant()), game_(game), report_(report), start_(*report.start) {}
+      : tables_(tables), variant_(*report.variant), game_(game), report_(report), start_(*report.start) {}
 
   void run() {
     read_claim();
@@ -90,10 +98,9 @@ class BookJudge::Examination {
     const std::optional<Outcome> in_tag = outcome_of_result(variant_, game_.tag("Result"), start_.to_move);
     const std::optional<Outcome> at_end = outcome_of_result(variant_, game_.result, start_.to_move);
     if (in_tag && at_end && in_tag != at_end) {
-      if (report_.fault) return;
-      report_.fault = {game_.line, fmt::format("the Result tag says {}, but the moves end with {}",
-                                               excerpt(game_.tag("Result")), excerpt(game_.result))};
-      return;
+      report_.warnings.push_back(
+          {game_.line, fmt::format("the Result tag says {}, but the moves end with {}; the tag counts",
+                                   excerpt(game_.tag("Result")), excerpt(game_.result))});
     }
     report_.claimed = in_tag ? in_tag : at_end;
     if (!in_tag && at_end) report_.result = game_.result;
@@ -111,20 +118,34 @@ class BookJudge::Examination {
   Replay examine(const PdnLine& line, const Position& start, int plies_before) {
     Replay played = replay(variant_, start, line);
     int ply = plies_before;
-    for (const PlayedMove& move : played.moves) {
-      const PdnMove& written = line.moves[move.index];
-      path_.push_back(move.index);
-      ++ply;
-      if (move.certain) remark_on(move, written, ply);
-      for (std::size_t index = 0; move.certain && index < written.variations.size(); ++index) {
-        path_.push_back(index);
-        const Replay variation = examine(written.variations[index], move.before, ply - 1);
-        if (variation.fault) report_.warnings.push_back(*variation.fault);
+    auto setup = played.setups.begin();
+    const auto pass_setups_before = [&](std::size_t index) {
+      for (; setup != played.setups.end() && setup->index < index; ++setup) {
+        path_.push_back(setup->index);
+        examine_variations(line.moves[setup->index], setup->position, ply);
         path_.pop_back();
       }
+    };
+    for (const PlayedMove& move : played.moves) {
+      pass_setups_before(move.index);
+      ++ply;
+      if (!move.certain) continue;
+      path_.push_back(move.index);
+      remark_on(move, line.moves[move.index], ply);
+      examine_variations(line.moves[move.index], move.before, ply - 1);
       path_.pop_back();
     }
+    pass_setups_before(line.moves.size());
     return played;
+  }
+
+  void examine_variations(const PdnMove& written, const Position& start, int plies_before) {
+    for (std::size_t index = 0; index < written.variations.size(); ++index) {
+      path_.push_back(index);
+      const std::optional<PdnFault> fault = examine(written.variations[index], start, plies_before).fault;
+      if (fault) report_.warnings.push_back({fault->line, fault->cause, true});
+      path_.pop_back();
+    }
   }
 
   void remark_on(const PlayedMove& played, const PdnMove& written, int ply) {
@@ -152,7 +173,8 @@ class BookJudge::Examination {
 
   /// Books number a problem from whichever side starts, or leave out the first player's move.
   [[nodiscard]] std::string number_of(int ply) const {
-    const std::string& first = game_.main.moves.front().number;
+    const auto first_move = std::ranges::find(game_.main.moves, PdnMove::Kind::move, &PdnMove::kind);
+    const std::string first = first_move != game_.main.moves.end() ? first_move->number : "";
     const bool opens_with_reply =
         first.empty() ? start_.to_move != variant_.customs().first_to_move : first.ends_with("...");
     std::uint16_t from = 1;
@@ -182,19 +204,28 @@ BookJudge::Tables& BookJudge::tables_for(const Variant& variant) {
 
 GameReport BookJudge::judge(const PdnGame& game) {
   GameReport report{.result = std::string(game.tag("Result").empty() ? game.result : game.tag("Result")),
-                    .fault = game.fault};
+                    .fault = game.fault,
+                    .warnings = game.warnings};
   Tables* tables = nullptr;
   try {
-    const std::optional<Variant> named = options_.force_variant ? std::nullopt : variant_of(game);
-    tables = &tables_for(named ? *named : variant_);
-    report.variant = &tables->variant();
-    report.variant_assumed = !named && !options_.force_variant;
+    const GameReading reading = reading_of(game, variant_, options_.force_variant);
+    tables = &tables_for(reading.variant);
+    report.usual_variant = &tables->variant();
+    report.variant = &tables->kept(reading.written);
+    report.variant_assumed = reading.assumed;
+    if (reading.warning) report.warnings.push_back(*reading.warning);
     // The tag that could not be read may have been the FEN.
     if (!game.fault || game.fen_line != 0 || !game.main.moves.empty()) report.start = start_of(*report.variant, game);
   } catch (const InvalidInput& fault) {
-    report.fault = {tables != nullptr ? game.fen_line : game.line, fault.what()};
+    const std::optional<PdnMove> setup = tables != nullptr ? first_setup(game) : std::nullopt;
+    report.fault = {setup ? setup->line : game.line, fault.what()};
   }
   if (report.start) Examination(*tables, game, report).run();
+  if (report.fault && !game.fault && report.variant_assumed) {
+    if (const std::optional<Variant> likelier = likelier_variant(game, *report.variant)) {
+      report.fault->cause += fmt::format("; the game has no GameType tag, so try --variant {}", likelier->name());
+    }
+  }
   if (report.fault) {
     report.verdict = BookVerdict::invalid;
   } else if (report.claimed && report.value) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/square_names.hpp"
 
 namespace crownhead {
@@ -77,6 +78,8 @@ std::optional<std::string> ending_text(const GameReport& report) {
 PdnGame annotated(PdnGame game, const GameReport& report) {
   const auto sign = [](std::string_view text) { return fmt::format("{}{}", book_signature, text); };
   remove_signed_comments(game.main);
+  // Without a tag, the first comment would be read back as prose between games.
+  if (game.tags.empty()) game.set_tag("Event", "?");
   game.main.comments.push_back(sign(fmt::format("{}: {}", name_of(report.verdict), finding_text(report))));
   for (const MoveRemark& remark : report.remarks) {
     PdnMove& move = move_on_path(game.main, remark.path);
@@ -85,7 +88,8 @@ PdnGame annotated(PdnGame game, const GameReport& report) {
   }
   if (const std::optional<std::string> text = ending_text(report))
     game.main.moves.back().comments.push_back(sign(*text));
-  return game;
+  if (report.fault) return game;  // it may well be of another variant
+  return standardised(std::move(game), *report.variant, !report.variant_assumed);
 }
 
 }  // namespace crownhead

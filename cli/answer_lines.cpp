@@ -35,8 +35,10 @@ std::string moves_in_a_row(const Variant& variant, const Answer& answer) {
 std::string line_in_a_row(const Variant& variant, const Answer& answer) {
   std::string text;
   const PdnGame game = game_of(variant, answer.position, answer.line->moves, answer.line->outcome);
-  for (const PdnMove& move : game.main.moves) {
-    text += fmt::format("{}{}{}{}", text.empty() ? "" : " ", move.number, move.number.empty() ? "" : " ", move.text);
+  const std::vector<std::string> moves = line_text(variant, answer.position, answer.line->moves);  // PDN abridges
+  for (std::size_t ply = 0; ply < moves.size(); ++ply) {
+    const std::string& number = game.main.moves[ply].number;
+    text += fmt::format("{}{}{}{}", text.empty() ? "" : " ", number, number.empty() ? "" : " ", moves[ply]);
   }
   return text;
 }

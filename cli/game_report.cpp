@@ -51,6 +51,10 @@ void print_game_json(const std::string& file, const PdnGame& game, const GameRep
                       {"claimed", outcome_or_null(report.ending->claimed)},
                       {"wdl", name_of(report.ending->wdl)}};
   }
+  if (report.start) {
+    const std::string usual = to_fen(*report.usual_variant, *report.start);
+    if (usual != json["fen"].get<std::string>()) json["usual_fen"] = usual;
+  }
   if (report.missing) json["needs"] = name_of(report.missing->material);
   if (report.fault) json["error"] = report.fault->cause;
   for (const PdnFault& warning : report.warnings) {
@@ -72,7 +76,8 @@ void print_game_report(const PdnGame& game, const GameReport& report, bool brief
   }
   if (const std::optional<std::string> text = ending_text(report)) print_detail(*text);
   for (const PdnFault& warning : report.warnings) {
-    print_detail(fmt::format("line {}, in a variation: {}", warning.line, warning.cause));
+    print_detail(fmt::format("line {}{}: {}", warning.line, warning.in_variation ? ", in a variation" : ", warning",
+                             warning.cause));
   }
 }
 

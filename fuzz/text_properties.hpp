@@ -43,16 +43,31 @@ inline bool same_moves(const PdnLine& a, const PdnLine& b) {
   });
 }
 
-inline void check_replay(const Variant& variant, const PdnGame& game) {
-  const std::optional<Position> start =
-      game.tag("FEN").empty() ? variant.start() : position_or_none(variant, game.tag("FEN"));
-  if (!start) return;
-  const Replay played = replay(variant, *start, game.main);
-  ensure(variant.allows(played.end), "a replay ends in a legal position");
+inline void check_replay(const Variant& usual, const PdnGame& game) {
+  std::optional<Variant> variant;
+  Position start;
+  try {
+    variant = reading_of(game, usual).written;
+    start = start_of(*variant, game);
+  } catch (const InvalidInput&) {
+    return;
+  }
+  const Replay played = replay(*variant, start, game.main);
+  ensure(variant->allows(played.end), "a replay ends in a legal position");
   for (const PlayedMove& move : played.moves) {
-    ensure(parse_move(variant, move.before, move_text(variant, move.before, move.move)) == move.move,
+    ensure(parse_move(*variant, move.before, move_text(*variant, move.before, move.move)) == move.move,
            "a move that was played is legal, and its text reads back");
   }
+  if (game.fault || played.fault) return;
+  const PdnGame standard = read_pdn("\n\n" + to_pdn(standardised(game, *variant, false))).at(0);
+  ensure(replay(*variant, start_of(*variant, standard), standard.main).end == played.end,
+         "the standard spelling is the same game");
+}
+
+/// Writing may move a result from the end of the moves into a tag.
+inline bool same_tags(PdnGame a, PdnGame b) {
+  for (PdnGame* game : {&a, &b}) game->set_tag("Result", "");
+  return a.tags == b.tags;
 }
 
 /// Returns how many games have no fault.
@@ -68,7 +83,7 @@ inline int check_pdn_properties(const Variant& variant, std::string_view text) {
     if (game.fault) continue;
     const std::vector<PdnGame> again = read_pdn('\n' + ('\n' + written));
     ensure(again.size() == 1 && !again[0].fault, "a game that was written is one sound game");
-    ensure(again[0].tags == game.tags && same_moves(again[0].main, game.main), "writing keeps the tags and moves");
+    ensure(same_tags(again[0], game) && same_moves(again[0].main, game.main), "writing keeps the tags and moves");
     ++sound;
   }
   ensure(!trickle.next(), "how the bytes arrive makes no difference");

@@ -215,8 +215,8 @@ std::optional<Position> parse_plain_fen(const Variant& variant, std::string_view
       if (!is_decimal(peek())) return std::nullopt;
       int number = text[at++] - '0';
       if (is_decimal(peek())) number = 10 * number + (text[at++] - '0');
-      const Square square =
-          algebraic ? variant.board().square_at({file, number - 1}) : square_numbered(variant, number);
+      const Square square = algebraic ? variant.board().square_at(named_cell(variant, {file, number - 1}))
+                                      : square_numbered(variant, number);
       if (square == no_square || occupied.contains(square)) return std::nullopt;
       occupied.insert(square);
       position.army(colour).of(piece).insert(square);
@@ -252,8 +252,9 @@ char* write_army(char* out, const Variant& variant, const Army& army) {
   for (const Square place : places) {
     *out = 'K';
     out += kings.contains(place) ? 1 : 0;
-    if (!numbered) *out++ = static_cast<char>('a' + variant.board().cell(place).file);
-    out = write_number(out, 1 + (numbered ? place.index : variant.board().cell(place).rank));
+    const Cell cell = numbered ? Cell{} : named_cell(variant, variant.board().cell(place));
+    if (!numbered) *out++ = static_cast<char>('a' + cell.file);
+    out = write_number(out, 1 + (numbered ? place.index : cell.rank));
     *out++ = ',';
   }
   return places.empty() ? out : out - 1;

@@ -39,6 +39,27 @@ Route squares_in(const Variant& variant, std::string_view text) {
   return squares;
 }
 
+/// The short form "ef4" or "e:g5" gives only the file that the piece leaves. Takes that off the text.
+std::optional<int> take_bare_file(const Variant& variant, std::string_view& text) {
+  const auto file_of = [](char letter) { return (letter | 0x20) - 'a'; };
+  const auto is_file = [&](char c) { return file_of(c) >= 0 && file_of(c) < variant.board().geometry().size; };
+  const std::size_t next = text.find_first_not_of("-xX: \t", 1);
+  if (variant.customs().naming != Naming::algebraic || next == text.npos || !is_file(text[0]) || !is_file(text[next])) {
+    return std::nullopt;
+  }
+  const int file = file_of(text[0]);
+  text.remove_prefix(next);
+  return file;
+}
+
+/// The moves that a route can mean. One that it gives in full shuts out those that it abridges.
+std::vector<Move> moves_along(const Variant& variant, const Position& position, const Route& written) {
+  const std::vector<Move> abridged = moves_passing(variant, position, written);
+  std::vector<Move> exact = abridged;
+  std::erase_if(exact, [&](const Move& move) { return std::max(move.captured.size(), 1) + 1 != std::ssize(written); });
+  return exact.empty() ? abridged : exact;
+}
+
 template <class Moves>
 std::string listed(const Variant& variant, const Position& position, const Moves& moves) {
   std::vector<std::string> texts;
@@ -79,18 +100,27 @@ std::vector<Move> moves_matching(const Variant& variant, const Position& positio
   if (text.size() > max_move_length) {
     throw IllegalMove(fmt::format("a move may have at most {} characters", max_move_length));
   }
+  std::string_view squares = bare_move(text);
+  const std::optional<int> file = take_bare_file(variant, squares);
   Route written;
   try {
-    written = squares_in(variant, bare_move(text));
+    written = squares_in(variant, squares);
   } catch (const IllegalPosition& fault) {
     throw IllegalMove(fmt::format("{} is not a move: {}", excerpt(text), fault.what()));
   }
+  if (file) written.insert(written.begin(), no_square);
   if (written.size() < 2) throw IllegalMove(fmt::format("{} is not a move: it needs two squares", excerpt(text)));
+  if (!file) return moves_along(variant, position, written);
 
-  const std::vector<Move> abridged = moves_passing(variant, position, written);
-  std::vector<Move> exact = abridged;
-  std::erase_if(exact, [&](const Move& move) { return std::max(move.captured.size(), 1) + 1 != std::ssize(written); });
-  return exact.empty() ? abridged : exact;
+  std::vector<Move> matches;
+  for (const Square from : position.mover().all()) {
+    if (named_cell(variant, variant.board().cell(from)).file != file) continue;
+    written.front() = from;
+    for (const Move& move : moves_along(variant, position, written)) {
+      if (std::ranges::find(matches, move) == matches.end()) matches.push_back(move);
+    }
+  }
+  return matches;
 }
 
 Move parse_move(const Variant& variant, const Position& position, std::string_view text) {

@@ -4,17 +4,19 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
 namespace {
+
+/// A set-up without pieces only says whose turn it is.
+bool is_null_move(const PdnMove& setup) { return setup.text == "W::" || setup.text == "B::"; }
 
 /// Follows every reading of a line at once, and drops those that a later move rules out.
 class Replayer {
@@ -53,14 +55,15 @@ class Replayer {
     const std::size_t end = nodes_.size();
     for (std::size_t parent = live_; parent < end; ++parent) {
       const Position before = nodes_[parent].after;
-      if (written.kind == PdnMove::Kind::setup) {
-        nodes_.push_back({parent, index, std::nullopt, parse_fen(variant_, written.text)});
+      if (written.kind != PdnMove::Kind::move) {
+        nodes_.push_back({parent, index, std::nullopt, set_up(written, before)});
         continue;
       }
       for (const Move& move : moves_matching(variant_, before, written.text)) {
         nodes_.push_back({parent, index, move, play(before, move)});
       }
     }
+    if (nodes_.size() == end && written.after_dots && answers_some_move(written)) return false;
     if (nodes_.size() == end) std::ignore = parse_move(variant_, nodes_[live_].after, written.text);  // says why not
     if (nodes_.size() > end + max_readings) {
       nodes_.resize(end);
@@ -69,6 +72,21 @@ class Replayer {
     }
     live_ = end;
     return true;
+  }
+
+  [[nodiscard]] Position set_up(const PdnMove& written, Position before) const {
+    if (written.kind == PdnMove::Kind::none) return before;
+    if (!is_null_move(written)) return parse_fen(variant_, written.text);
+    before.to_move = written.text[0] == 'W' ? Colour::white : Colour::black;
+    return before;
+  }
+
+  /// Whether the dots before it can have stood for a move.
+  [[nodiscard]] bool answers_some_move(const PdnMove& written) const {
+    const Position& before = nodes_[live_].after;
+    return std::ranges::any_of(legal_moves(variant_, before), [&](const Move& unknown) {
+      return !moves_matching(variant_, play(before, unknown), written.text).empty();
+    });
   }
 
   [[nodiscard]] PdnFault fault_at(std::size_t index, const Position& before, const InvalidInput& fault) const {
@@ -95,9 +113,13 @@ class Replayer {
       const Node& node = nodes_[readings[0]];
       const bool agree_after = agree();
       go_back();
-      if (node.move)
+      if (node.move) {
         result.moves.push_back({node.index, nodes_[node.parent].after, *node.move, agree_after && agree()});
+      } else if (agree_after) {
+        result.setups.push_back({node.index, node.after});
+      }
     }
+    std::ranges::reverse(result.setups);
     std::ranges::reverse(result.moves);
   }
 
@@ -116,29 +138,21 @@ class Replayer {
   std::size_t live_ = 0;  ///< the nodes from here on are the readings so far
 };
 
-/// Sites use this tag for games that share a GameType, and call whatever they mainly play "Standard".
-std::optional<Variant> variant_by_tag(std::string_view name) {
-  if (name.empty() || name.substr(1) == "tandard" || name.substr(1) == "ormal" || name.substr(1) == "rom Position") {
-    return std::nullopt;
-  }
-  return variant_named(name);
-}
-
 }  // namespace
 
-std::optional<Variant> variant_of(const PdnGame& game) {
-  if (std::optional<Variant> named = variant_by_tag(game.tag("Variant"))) return named;
-  const std::string_view text = game.tag("GameType");
-  if (text.empty() || text == "?") return std::nullopt;
-  int game_type = 0;
-  std::from_chars(text.begin(), text.end(), game_type);
-  if (std::optional<Variant> variant = variant_of_game_type(game_type)) return variant;
-  throw InvalidVariant(fmt::format("GameType {} is not a known game", excerpt(text)));
+std::optional<PdnMove> first_setup(const PdnGame& game) {
+  if (const std::string_view fen = game.tag("FEN"); !fen.empty() && fen != "?") {
+    return PdnMove{.kind = PdnMove::Kind::setup, .text = std::string(fen), .line = game.fen_line};
+  }
+  if (game.main.moves.empty()) return std::nullopt;
+  const PdnMove& first = game.main.moves.front();
+  if (first.kind != PdnMove::Kind::setup || is_null_move(first)) return std::nullopt;
+  return PdnMove{.kind = first.kind, .text = first.text, .line = first.line};
 }
 
 Position start_of(const Variant& variant, const PdnGame& game) {
-  const std::string_view fen = game.tag("FEN");
-  return fen.empty() ? variant.start() : parse_fen(variant, fen);
+  const std::optional<PdnMove> setup = first_setup(game);
+  return setup ? parse_fen(variant, setup->text) : variant.start();
 }
 
 std::optional<Outcome> outcome_of_result(const Variant& variant, std::string_view result, Colour side) {
@@ -154,31 +168,8 @@ std::optional<Outcome> outcome_of_result(const Variant& variant, std::string_vie
   return first_won == (side == variant.customs().first_to_move) ? Outcome::win : Outcome::loss;
 }
 
-std::string_view result_text(const Variant& variant, Outcome outcome, Colour side) {
-  if (outcome == Outcome::draw) return "1/2-1/2";
-  return (outcome == Outcome::win) == (side == variant.customs().first_to_move) ? "1-0" : "0-1";
-}
-
 Replay replay(const Variant& variant, const Position& start, const PdnLine& line) {
   return Replayer(variant, start, line).run();
-}
-
-PdnGame game_of(const Variant& variant, const Position& start, std::span<const Move> moves,
-                std::optional<Outcome> outcome) {
-  PdnGame game{.result = std::string(outcome ? result_text(variant, *outcome, start.to_move) : "*")};
-  const int game_type = variant.customs().game_type;
-  game.tags = {{"Event", "?"},
-               {"Result", game.result},
-               game_type != 0 ? PdnTag{"GameType", std::to_string(game_type)} : PdnTag{"Variant", variant.name()},
-               {"SetUp", "1"},
-               {"FEN", to_fen(variant, start)}};
-  std::size_t ply = start.to_move == variant.customs().first_to_move ? 0 : 1;
-  for (std::string& text : line_text(variant, start, moves)) {
-    const std::string number = ply % 2 == 0 ? fmt::format("{}.", ply / 2 + 1) : game.main.moves.empty() ? "1..." : "";
-    game.main.moves.push_back({.number = number, .text = std::move(text)});
-    ++ply;
-  }
-  return game;
 }
 
 }  // namespace crownhead

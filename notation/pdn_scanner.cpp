@@ -186,8 +186,18 @@ PdnToken PdnScanner::scan_setup() {
 }
 
 PdnToken PdnScanner::scan_stray() {
-  at_ = std::min(line_.find_first_of(" \t{()[", at_ + 1), line_.size());
-  return {Kind::stray, std::string(line_.substr(token_start_, at_ - token_start_))};
+  const auto word_at = [&](std::size_t start) {
+    return line_.substr(start, line_.find_first_of(" \t{()[", start + 1) - start);
+  };
+  const auto is_prose = [](std::string_view word) {
+    const bool letter_first =
+        !word.empty() && ((word[0] & 0x80) != 0 || ((word[0] | 0x20) >= 'a' && (word[0] | 0x20) <= 'z'));
+    return letter_first && word.find_first_of(pdn_digits) == std::string_view::npos;
+  };
+  const bool joined = at_ == move_end_ && is_prose(word_at(at_));
+  at_ += word_at(at_).size();
+  while (joined && rest().starts_with(' ') && is_prose(word_at(at_ + 1))) at_ += 1 + word_at(at_ + 1).size();
+  return {joined ? Kind::joined : Kind::stray, std::string(line_.substr(token_start_, at_ - token_start_))};
 }
 
 /// A move's number, or a drawn game's halves.
@@ -211,8 +221,9 @@ std::optional<PdnToken> PdnScanner::scan_number() {
 std::optional<PdnToken> PdnScanner::scan_move() {
   const bool forced = at_ != move_end_ && skip("*");
   std::string text;
-  if (!scan_square(text)) return std::nullopt;
-  bool whole = text[0] <= '9' && text.size() >= 4 && text.size() % 2 == 0;  // as 3228
+  if (!scan_square(text) && !scan_short_start(text)) return std::nullopt;
+  // As 3228, or as ef4.
+  bool whole = text[0] <= '9' ? text.size() >= 4 && text.size() % 2 == 0 : text.find_first_of(pdn_digits) > 1;
   for (bool first = !whole; scan_leg(text, first); first = false) whole = true;
   if (!whole) return std::nullopt;
   if (is_score(text)) return PdnToken{Kind::result, std::move(text)};
@@ -222,7 +233,7 @@ std::optional<PdnToken> PdnScanner::scan_move() {
 
 bool PdnScanner::scan_square(std::string& text) {
   const std::size_t start = at_;
-  if (at_ < line_.size() && (line_[at_] | 0x20) >= 'a' && (line_[at_] | 0x20) <= 'l') ++at_;
+  if (at_file()) ++at_;
   if (take_while(pdn_digits).empty()) {
     at_ = start;
     return false;
@@ -231,12 +242,24 @@ bool PdnScanner::scan_square(std::string& text) {
   return true;
 }
 
+/// A file alone and then a square: "ef4" or "e:g5".
+bool PdnScanner::scan_short_start(std::string& text) {
+  if (!at_file() || line_[at_] < 'a') return false;  // a heading may begin "Ch1"
+  text += line_[at_++];
+  if (const char separator = take_separator(); separator != '\0') text += separator;
+  return at_file() && scan_square(text);
+}
+
+char PdnScanner::take_separator() {
+  return skip_any(pdn_dashes) ? '-' : skip_any(pdn_crosses) ? 'x' : skip(":") ? ':' : '\0';
+}
+
 /// A separator and a square. A dash that stands apart joins only the first two squares; later it is an unknown move.
 bool PdnScanner::scan_leg(std::string& text, bool first) {
   if (text[0] > '9' && !at_digit() && scan_square(text)) return true;
   const std::size_t start = at_;
   const bool apart = skip_blanks();
-  const char separator = skip_any(pdn_dashes) ? '-' : skip_any(pdn_crosses) ? 'x' : skip(":") ? ':' : '\0';
+  const char separator = take_separator();
   if (separator != '\0' && (first || !apart || separator != '-')) {
     skip_blanks();
     text += separator;

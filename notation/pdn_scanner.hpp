@@ -20,6 +20,7 @@ struct PdnToken {
     close,
     result,
     stray,    ///< text that is no PDN
+    joined,   ///< a word that touches the end of a move, with the words after it
     bad_tag,  ///< the text is the cause
     broken,   ///< the text is the cause
   };
@@ -43,6 +44,8 @@ class PdnScanner {
   /// Makes a score like "1+ - 1-" a result where it ends a line.
   void expect_score(std::string_view score) { score_ = score; }
 
+  [[nodiscard]] std::uint64_t latest_guessed_line() const { return lines_.latest_guessed_line(); }
+
   /// Takes the text that came before the latest token. Little is kept beyond max_pdn_game_bytes.
   [[nodiscard]] std::string take_source();
   [[nodiscard]] std::size_t source_bytes() const { return source_.size() + token_start_ - source_start_; }
@@ -52,6 +55,9 @@ class PdnScanner {
 
   [[nodiscard]] std::string_view rest() const { return line_.substr(at_); }
   [[nodiscard]] bool at_digit() const { return at_ < line_.size() && line_[at_] >= '0' && line_[at_] <= '9'; }
+  [[nodiscard]] bool at_file() const {
+    return at_ < line_.size() && (line_[at_] | 0x20) >= 'a' && (line_[at_] | 0x20) <= 'l';
+  }
   bool next_line();
   bool skip(std::string_view text);
   bool skip_any(std::span<const std::string_view> texts);
@@ -69,6 +75,8 @@ class PdnScanner {
   std::optional<PdnToken> scan_number();
   std::optional<PdnToken> scan_move();
   bool scan_square(std::string& text);
+  bool scan_short_start(std::string& text);
+  char take_separator();
   bool scan_leg(std::string& text, bool first);
 
   LineReader lines_;

@@ -15,21 +15,22 @@ std::string pdn_string(std::string_view value) {
   return text + '"';
 }
 
+bool is_given(std::string_view result) { return !result.empty() && result != "*" && result != "?"; }
+
 class PdnWriter {
  public:
   std::string write(const PdnGame& game) {
-    add_comments(game.foreword);
-    end_line();
+    add_prose(game.foreword);
     for (const PdnTag& tag : game.tags) {
       add('[' + tag.name + ' ' + pdn_string(tag.value) + ']');
       end_line();
     }
     if (!game.tags.empty()) text_ += '\n';
     add_line(game.main);
-    add(game.result.empty() ? "*" : game.result);
+    if (is_given(game.result) && game.result != game.tag("Result")) add_comments({game.result});
+    add("*");
     end_line();
-    add_comments(game.afterword);
-    end_line();
+    add_prose(game.afterword);
     return std::move(text_);
   }
 
@@ -58,11 +59,34 @@ class PdnWriter {
     }
   }
 
+  /// Between games the grammar has no place for braces.
+  void add_prose(const std::vector<std::string>& paragraphs) {
+    for (const std::string& paragraph : paragraphs) {
+      text_ += "% ";
+      for (const char c : paragraph) text_ += c == '\n' || c == '\r' ? "\n% " : std::string(1, c);
+      text_ += '\n';
+    }
+  }
+
+  void add_move(const PdnMove& move) {
+    std::string text = move.number;
+    if (move.after_dots && text.ends_with("...")) {
+      text.insert(text.size() - 2, " .");
+    } else if (move.after_dots) {
+      text.insert(0, text.empty() ? "..." : "... ");
+    }
+    if (!text.empty()) text += ' ';
+    text += move.kind == PdnMove::Kind::setup ? "/FEN " + pdn_string(move.text) + '/' : move.text;
+    std::string strength = move.strength;
+    const bool forced = std::erase(strength, '*') > 0;
+    if (move.kind != PdnMove::Kind::none) add(text + strength);
+    if (forced) add("$7");
+  }
+
   void add_line(const PdnLine& line) {
     add_comments(line.comments);
     for (const PdnMove& move : line.moves) {
-      const std::string text = move.kind == PdnMove::Kind::setup ? "/FEN " + pdn_string(move.text) + '/' : move.text;
-      add(move.number + (move.number.empty() ? "" : " ") + text + move.strength);
+      add_move(move);
       for (const std::string& glyph : move.glyphs) add(glyph);
       add_comments(move.comments);
       for (const PdnLine& variation : move.variations) {
@@ -80,7 +104,12 @@ class PdnWriter {
 }  // namespace
 
 std::string to_pdn(const PdnGame& game) {
-  return game.fault ? std::string(trimmed(game.source)) + '\n' : PdnWriter().write(game);
+  if (game.fault) return std::string(trimmed(game.source)) + '\n';
+  if (!is_given(game.result) || is_given(game.tag("Result")) || game.tags.size() >= max_pdn_tags)
+    return PdnWriter().write(game);
+  PdnGame tagged = game;
+  tagged.set_tag("Result", game.result);
+  return PdnWriter().write(tagged);
 }
 
 }  // namespace crownhead

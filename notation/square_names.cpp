@@ -24,6 +24,13 @@ int mirrored_in_rank(const Board& board, int index) {
   return board.checkered() ? index + size / 2 - 1 - 2 * (cell.file / 2) : index + size - 1 - 2 * cell.file;
 }
 
+/// The square whose number a square bears. This too is its own inverse.
+int numbered_as(const Variant& variant, int index) {
+  const Board& board = variant.board();
+  if (variant.customs().files_reversed) index = mirrored_in_rank(board, index);
+  return variant.customs().ranks_reversed ? board.square_count() - 1 - mirrored_in_rank(board, index) : index;
+}
+
 std::optional<int> small_number(std::string_view digits) {
   if (digits.empty()) return std::nullopt;
   int number = 0;
@@ -37,7 +44,7 @@ std::optional<int> small_number(std::string_view digits) {
 }  // namespace
 
 int square_number(const Variant& variant, Square square) {
-  const int mirrored = mirrored_in_rank(variant.board(), square.index);
+  const int mirrored = mirrored_in_rank(variant.board(), numbered_as(variant, square.index));
   return variant.customs().naming == Naming::from_bottom_right ? mirrored + 1
                                                                : variant.board().square_count() - mirrored;
 }
@@ -46,12 +53,12 @@ Square square_numbered(const Variant& variant, int number) {
   const int count = variant.board().square_count();
   if (number < 1 || number > count) return no_square;
   const int mirrored = variant.customs().naming == Naming::from_bottom_right ? number - 1 : count - number;
-  return Square::at(mirrored_in_rank(variant.board(), mirrored));
+  return Square::at(numbered_as(variant, mirrored_in_rank(variant.board(), mirrored)));
 }
 
 std::string square_name(const Variant& variant, Square square) {
   if (variant.customs().naming != Naming::algebraic) return std::to_string(square_number(variant, square));
-  const Cell cell = variant.board().cell(square);
+  const Cell cell = named_cell(variant, variant.board().cell(square));
   return static_cast<char>('a' + cell.file) + std::to_string(cell.rank + 1);
 }
 
@@ -59,7 +66,7 @@ Square parse_square(const Variant& variant, std::string_view text) {
   const Board& board = variant.board();
   const bool algebraic = variant.customs().naming == Naming::algebraic;
   if (const std::optional<int> number = small_number(text)) {
-    if (algebraic && !board.checkered()) {
+    if (algebraic && (!board.checkered() || variant.customs().files_reversed || variant.customs().ranks_reversed)) {
       throw IllegalPosition(
           fmt::format("{}: {} names its squares like c3, not by number", excerpt(text), variant.name()));
     }
@@ -82,7 +89,7 @@ Square parse_square(const Variant& variant, std::string_view text) {
   if (file >= size || *rank < 1 || *rank > size) {
     throw IllegalPosition(fmt::format("square off the board: {}", excerpt(text)));
   }
-  const Square square = board.square_at({file, *rank - 1});
+  const Square square = board.square_at(named_cell(variant, {file, *rank - 1}));
   if (square == no_square) throw IllegalPosition(fmt::format("not a playing square: {}", excerpt(text)));
   return square;
 }

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <random>
 #include <set>
 
 #include "analysis/build_hint.hpp"
@@ -12,52 +9,25 @@
 #include "cli/game_report.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
+#include "cli/output_file.hpp"
 #include "crownhead/analysis/book_notes.hpp"
+#include "platform/encoding.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {
 
-/// Takes its name only when it is whole, so that a failed run leaves an earlier file as it was.
-class AnnotatedFile {
- public:
-  explicit AnnotatedFile(const std::string& path) : path_(path), written_(path) {
-    std::error_code ignored;
-    const std::filesystem::file_status status = std::filesystem::symlink_status(path, ignored);
-    if (!exists(status) || is_regular_file(status)) written_ += fmt::format(".{}.new", std::random_device()());
-    stream_.open(written_, std::ios::binary);
-    require_success();
+/// Undoes the reading as Windows-1252, which was a guess: the bytes are right whatever their encoding is.
+std::string in_bytes_as_read(std::string_view text) {
+  std::string bytes;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    bytes += to_windows_1252(line).value_or(std::string(line));
+    text.remove_prefix(line.size());
   }
-  AnnotatedFile(const AnnotatedFile&) = delete;
-  AnnotatedFile& operator=(const AnnotatedFile&) = delete;
-  ~AnnotatedFile() {
-    if (written_ != path_) std::remove(written_.c_str());
-  }
-
-  void add(const PdnGame& game) {
-    stream_ << to_pdn(game) << '\n';
-    require_success();
-  }
-
-  void finish() {
-    stream_.close();
-    if (stream_ && written_ != path_ && std::rename(written_.c_str(), path_.c_str()) != 0) {
-      stream_.setstate(std::ios::failbit);
-    }
-    require_success();
-  }
-
- private:
-  void require_success() const {
-    if (!stream_)
-      throw StorageError(fmt::format("{}: cannot write: {}", path_, std::generic_category().message(errno)));
-  }
-
-  std::string path_;
-  std::string written_;
-  std::ofstream stream_;
-};
+  return bytes;
+}
 
 /// What a run has found so far.
 class BookTotals {
@@ -66,7 +36,7 @@ class BookTotals {
     ++counts_[static_cast<int>(report.verdict)];
     assumed_ = assumed_ || report.variant_assumed;
     if (report.missing && report.verdict == BookVerdict::unknown) {
-      missing_[report.variant].insert(*report.missing);
+      missing_[report.usual_variant].insert(*report.missing);
     }
     mistakes_ += std::ranges::count(report.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind);
   }
@@ -116,13 +86,14 @@ class CheckCommand : public Command {
     return {{"FILE", &files_, "PDN files, or - for standard input", "", true},
             {"--annotate", &annotate_, "Also write the games, with the findings as comments", "OUT.pdn"},
             {"--brief", &brief_, "Show only what is wrong"},
+            {"--encoding", &encoding_, "The files' encoding, such as windows-1251 (UTF-8)", "NAME"},
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {
+    require_known_encoding();
     if (annotate_) {
       require_new_output();
-      output_.emplace(*annotate_);
     } else {
       end_with_closed_pipe();
     }
@@ -130,34 +101,64 @@ class CheckCommand : public Command {
     if (no_generate_) options.build_pieces = 0;
     BookJudge judge(common.folder, common.variant, std::move(options));
     bool found_games = true;
-    for (const std::string& file : files_) found_games = check_file(common, judge, file) && found_games;
-    if (output_ && found_games) output_->finish();
+    const auto check_files = [&](const TextSink& output) {
+      for (const std::string& file : files_) found_games = check_file(common, judge, file, output) && found_games;
+      return found_games;
+    };
+    if (annotate_) {
+      write_whole_file(*annotate_, check_files);
+    } else {
+      check_files({});
+    }
     if (!common.json && any_game_) totals_.print();
     totals_.advise(common);
     return totals_.failed() || !found_games ? ExitStatus::refused : ExitStatus::done;
   }
 
  private:
-  void require_new_output() const {
-    if (annotate_->empty() || annotate_ == "-") throw UsageError("--annotate takes the name of a file");
-    for (const std::string& file : files_) {
-      std::error_code absent;
-      if (!std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, *annotate_, absent)) continue;
-      throw UsageError(fmt::format("--annotate would replace {}, which is being read; name another file", *annotate_));
+  void require_known_encoding() const {
+    try {
+      if (encoding_) std::ignore = Recoder(*encoding_, "UTF-8");
+    } catch (const InvalidInput& fault) {
+      throw UsageError(fault.what());
     }
   }
 
-  bool check_file(const Common& common, BookJudge& judge, const std::string& file) {
-    PdnReader reader(open_input(file));
+  void require_new_output() const {
+    if (annotate_->empty() || annotate_ == "-") throw UsageError("--annotate takes the name of a file");
+    for (const std::string& file : files_) {
+      for (const std::string& written : {*annotate_, *annotate_ + ".new"}) {
+        std::error_code absent;
+        if (!std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, written, absent)) continue;
+        throw UsageError(fmt::format("--annotate would replace {}, which is being read; name another file", written));
+      }
+    }
+  }
+
+  bool check_file(const Common& common, BookJudge& judge, const std::string& file, const TextSink& output) {
+    bool bad_bytes = false;
+    PdnReader reader(encoding_ ? decoded_source(open_input(file), *encoding_, [&] { bad_bytes = true; })
+                               : open_input(file));
     if (files_.size() > 1 && !common.json) print_line(printable(file, 200));
     bool found = false;
+    std::uint64_t guessed_line = 0;
     while (std::optional<PdnGame> game = reader.next()) {
       found = any_game_ = true;
+      // The first game's text includes whatever comes before it.
+      const bool guessed = reader.latest_guessed_line() >= (game->number == 1 ? 1 : game->line);
+      if (guessed_line == 0) guessed_line = reader.latest_guessed_line();
       const GameReport verdict = judge.judge(*game);
       totals_.add(verdict);
       if (common.json) print_game_json(file, *game, verdict);
       if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, brief_);
-      if (output_) output_->add(annotated(*std::move(game), verdict));
+      if (!output) continue;
+      const std::string text = to_pdn(annotated(*std::move(game), verdict)) + '\n';
+      output(guessed ? in_bytes_as_read(text) : text);
+    }
+    if (bad_bytes) report(fmt::format("{}: some bytes are not {}, and were read as U+FFFD", file, *encoding_));
+    if (guessed_line != 0) {
+      report(fmt::format("{}: line {} is not UTF-8, and was read as windows-1252{}; --encoding names the encoding",
+                         file, guessed_line, output ? " and written back as it was" : ""));
     }
     if (!found) report(fmt::format("{}: there is no PDN game in it", file));
     return found;
@@ -171,10 +172,10 @@ class CheckCommand : public Command {
 
   std::vector<std::string> files_;
   std::optional<std::string> annotate_;
+  std::optional<std::string> encoding_;
   bool brief_ = false;
   bool no_generate_ = false;
   bool any_game_ = false;
-  std::optional<AnnotatedFile> output_;
   BookTotals totals_;
 };
 

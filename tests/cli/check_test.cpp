@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "crownhead/notation/pdn.hpp"
+#include "crownhead/notation/pdn_play.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
@@ -42,6 +42,19 @@ std::string utf16_of(const std::string& latin1, bool big_endian) {
   std::string bytes;
   for (const char c : latin1) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
   return bytes;
+}
+
+std::string case_pdn(const std::string& name) {
+  return test::read_file(test::source_folder() / "tests/data/games" / (name + ".pdn"));
+}
+
+json case_report(const std::string& name) { return reports(case_pdn(name)).at(0); }
+
+std::string annotation_of(const std::string& pdn, std::vector<std::string> arguments = {}) {
+  const test::TempFolder folder;
+  arguments.insert(arguments.end(), {"--annotate", folder.path() / "out.pdn"});
+  std::ignore = check(pdn, arguments);
+  return test::read_file(folder.path() / "out.pdn");
 }
 
 TEST_CASE("Each game of a book gets its verdict, and a bad one its line and cause", "[check]") {
@@ -125,8 +138,7 @@ TEST_CASE("Small tables are built as needed, and others are named", "[check]") {
 }
 
 TEST_CASE("What would be a guess is refused", "[check]") {
-  CHECK_THAT(check("[Result \"1-0\"][FEN \"W:WK14:BK4\"] 0-1").out, ContainsSubstring("the Result tag says '1-0'"));
-  CHECK(verdicts(reports("[GameType \"99\"] 1-0")) == "invalid ");
+  CHECK(verdicts(reports("[GameType \"77\"] 1-0")) == "invalid ");
   CHECK(verdicts(reports("[FEN \"W:WK14:BK4\"] *")) == "unknown ");
   CHECK(reports("[GameType \"21\"] *", {"--variant", "italian"}).at(0)["variant"] == "italian");
   const test::Finished prose = check("Nothing but words\n");
@@ -138,6 +150,107 @@ TEST_CASE("A bad variation is a warning, and a title cannot steer the terminal",
   const test::Finished run = check("[Event \"a\x1b[2Jb\"][FEN \"W:WK14:BK4\"]\n1. 14-10 (14-15) 0-1");
   CHECK(run.status == 0);
   CHECK_THAT(run.out, ContainsSubstring("line 2, in a variation: White's move '14-15'") && ContainsSubstring("a [2Jb"));
+}
+
+TEST_CASE("Games as sites and books write them get their verdicts, and keep them when annotated", "[check]") {
+  const auto [name, variant, verdict] = GENERATE(table<std::string, std::string, std::string>({
+      {"pool-white-starts", "pool", "agrees"},
+      {"pool-algebraic", "pool", "agrees"},
+      {"spanish-numbered-from-top-left", "spanish", "agrees"},
+      {"gametype-98-losing", "international-losing", "agrees"},
+      {"gametype-99-from-position", "international", "agrees"},
+      {"jump-by-jump", "english", "agrees"},
+      {"windows-1251", "russian", "agrees"},
+      {"text-joined-to-last-move", "english", "agrees"},
+      {"english-algebraic", "english", "unknown"},
+      {"short-algebraic", "russian", "unknown"},
+      {"untagged-10x10", "english", "invalid"},
+  }));
+  CAPTURE(name);
+  const json game = case_report(name);
+  CHECK(game["variant"] == variant);
+  CHECK(game["verdict"] == verdict);
+  const json again = reports(annotation_of(case_pdn(name))).at(0);
+  for (const char* key : {"variant", "verdict", "fen", "claimed", "title"}) CHECK(again[key] == game[key]);
+}
+
+TEST_CASE("Other ways to write moves are read to the last move", "[check]") {
+  const std::string english = annotation_of(case_pdn("english-algebraic"));
+  CHECK_THAT(english, ContainsSubstring("[GameType \"21,B,8,8,A0,0\"]"));
+  const PdnGame game = read_pdn(english).at(0);
+  const Variant written = *variant_of(game);
+  const Variant usual = variant_named("english");
+  CHECK(replay(written, written.start(), game.main).end ==
+        replay(usual, usual.start(), read_pdn("9-14 22-18 6-9 24-20").at(0).main).end);
+  CHECK_THAT(replaced(annotation_of(case_pdn("short-algebraic")), "\n", " "),
+             ContainsSubstring("1. e3-f4 d6-e5 2. f4:d6 c7:e5 *"));
+  CHECK_THAT(annotation_of(case_pdn("jump-by-jump")), ContainsSubstring("1. 9x27 *"));
+  CHECK(case_report("spanish-numbered-from-top-left")["best_moves"] == json::array({"22x15"}));
+  CHECK(case_report("spanish-numbered-from-top-left")["usual_fen"] == "W:W10:B14");
+}
+
+TEST_CASE("A slip that leaves a game readable is a warning", "[check]") {
+  const json conflict = case_report("result-conflict");
+  CHECK_THAT(conflict["warnings"][0]["error"], ContainsSubstring("'1-0'") && ContainsSubstring("'0-1'"));
+  CHECK(conflict["verdict"] == "refuted");
+  CHECK((conflict["remarks"][0]["kind"] == "mistake" && conflict["remarks"][0]["move"] == "19-16"));
+  CHECK_THAT(case_report("text-joined-to-last-move")["warnings"][0]["error"], ContainsSubstring("'Flagfell.'"));
+  CHECK_THAT(check(case_pdn("text-joined-to-last-move"), {"--brief"}).out, ContainsSubstring("line 5, warning: "));
+}
+
+TEST_CASE("Advice is given only where it helps", "[check]") {
+  CHECK_THAT(case_report("untagged-10x10")["error"], ContainsSubstring("--variant international"));
+  CHECK(verdicts(reports(case_pdn("untagged-10x10"), {"--variant", "international"})) == "agrees ");
+  CHECK_THAT(reports("[FEN \"W:W3:B10\"] *").at(0)["error"], !ContainsSubstring("--variant"));
+  const test::Finished beyond = check(case_pdn("hint-cannot-be-built"));
+  CHECK_THAT(beyond.out, ContainsSubstring("1 unknown"));
+  CHECK_THAT(beyond.out + beyond.err, !ContainsSubstring("crownhead generate"));
+}
+
+TEST_CASE("A set-up may begin a game, and a variation may come before its first move", "[check]") {
+  const json game = reports("[FEN \"?\"] /FEN \"W:WK15:BK20\"/ (1. 15-11) 1. 15-19 0-1").at(0);
+  CHECK((game["verdict"] == "agrees" && game["fen"] == "W:WK15:BK20"));
+  const std::string early = "[FEN \"W:WK15:BK20\"] (1. 15-11) 1. 15-19 0-1";
+  for (const json& one : {game, reports(early).at(0), reports(annotation_of(early)).at(0)}) {
+    REQUIRE(one["remarks"].size() == 2);
+    CHECK((one["remarks"][0]["kind"] == "mistake" && one["remarks"][0]["variation"] == true));
+    CHECK((one["remarks"][1]["kind"] == "only_move" && one["remarks"][1]["ply"] == 1));
+  }
+}
+
+TEST_CASE("--encoding names a file's encoding, and without it no text is lost", "[check]") {
+  const std::string bytes = case_pdn("windows-1251");
+  CHECK(reports(bytes, {"--encoding", "windows-1251"}).at(0)["title"] == "Белые - Чёрные");
+  CHECK_THAT(annotation_of(bytes, {"--encoding", "CP1251"}), ContainsSubstring("[Black \"Чёрные\"]"));
+  CHECK_THAT(check(bytes).err, ContainsSubstring("is not UTF-8") && ContainsSubstring("--encoding"));
+  CHECK(check(bytes, {"--encoding", "klingon"}).status == 2);
+  CHECK_THAT(check(bytes, {"--encoding", "utf-8"}).err, ContainsSubstring("some bytes are not utf-8"));
+
+  std::string every_byte;
+  for (int byte = 0x80; byte <= 0xFF; ++byte) every_byte += static_cast<char>(byte);
+  const std::string kept = annotation_of(replaced(bytes, "1. ", '{' + every_byte + "} 1. ") + "[Event \"café\"] *");
+  CHECK_THAT(kept, ContainsSubstring(bytes.substr(0, bytes.find("[GameType"))));
+  CHECK_THAT(kept, ContainsSubstring(every_byte) && ContainsSubstring("café"));
+}
+
+TEST_CASE("An annotated file keeps its mode and its link, and a pipe gets the games as they come", "[check]") {
+  namespace fs = std::filesystem;
+  const test::TempFolder folder;
+  const fs::path file = folder.path() / "private.pdn";
+  const fs::path link = folder.path() / "link.pdn";
+  const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
+  test::write_file(file, "old");
+  fs::permissions(file, mode);
+  fs::create_symlink(file, link);
+  CHECK(check("Nothing but words\n", {"--annotate", link}).status == 1);
+  CHECK(test::read_file(file) == "old");
+  CHECK(check("1. 9-13 *", {"--annotate", link}).status == 0);
+  CHECK_THAT(test::read_file(file), ContainsSubstring("1. 9-13 *"));
+  CHECK(fs::status(file).permissions() == mode);
+  CHECK(fs::is_symlink(link));
+  CHECK_THAT(test::run_shell("\"$CROWNHEAD\" check - --annotate /dev/stdout | cat", "1. 9-13 *").out,
+             ContainsSubstring("1. 9-13 *"));
+  CHECK(check("1. 9-13 *", {"--annotate", "/dev/full"}).status == 3);
 }
 
 TEST_CASE("The best line of a probe is a game that check agrees with", "[check]") {

@@ -51,6 +51,30 @@ TEST_CASE("Lines are the same in any encoding, however the bytes arrive", "[pdn]
   CHECK(lines_of("", chunk).empty());
 }
 
+TEST_CASE("A named encoding is decoded however the bytes arrive, and bad bytes are reported", "[pdn]") {
+  using namespace std::string_literals;
+  const std::size_t chunk = GENERATE(1, 3, 1000);
+  int faults = 0;
+  const auto decoded = [&](std::string_view bytes, const std::string& encoding) {
+    const ByteSource trickle = [&, all = text_source(bytes)](std::span<char> buffer) {
+      return all(buffer.first(chunk));
+    };
+    LineReader reader(decoded_source(trickle, encoding, [&] { ++faults; }), 100);
+    return std::string(reader.next()->text);
+  };
+  CHECK(decoded("\xD7\xB8\xF0\xED\xFB\xE5", "windows-1251") == "Чёрные");
+  CHECK(decoded("Dvo\xF8\xE1k", "ISO-8859-2") == "Dvořák");
+  CHECK(decoded("\xCC\xF8\xC6\xE5", "gbk") == "跳棋");
+  CHECK(decoded("Ha", "windows-1258") == "Ha");  // the decoder holds a letter back, in case an accent follows
+  CHECK(faults == 0);
+  CHECK(decoded("a\x98z", "windows-1251") == "a\uFFFDz");
+  CHECK(decoded("\0\xDCz\0"s, "UTF-16LE") == "\uFFFDz");
+  CHECK(faults == 2);
+  for (const char* name : {"", "klingon", "utf-8//IGNORE"}) CHECK_THROWS_AS(decoded("a", name), InvalidInput);
+  CHECK(as_utf8("\x81\x9D\x9F") == "\u0081\u009DŸ");
+  CHECK(as_utf8("\xF4\x90\x80\x80") == "ô\u0090€€");  // beyond Unicode
+}
+
 TEST_CASE("Moves are read as they are really written", "[pdn]") {
   CHECK(outline("1.32-28 1- 6 02. 28x 8 c3:e5 3.\nc3d4 3228 . *") == "<32-28 1-6 28x8 c3:e5 c3d4 3228|*>");
   CHECK(outline("1... 7-12 1-1 1. ... 1-12 1-0") == "<7-12|1-1><1-12|1-0>");
@@ -59,6 +83,9 @@ TEST_CASE("Moves are read as they are really written", "[pdn]") {
   CHECK(outline("1. 9-13 {22-18 (\n[%clk 0:01:00]} % 1-0\n21-17 7. - - ½-½") == "<9-13 21-17 -- --|1/2-1/2>");
   CHECK(outline("1. 32–28\u00A019×23 1/2 - 1/2") == "<32-28 19x23|1/2-1/2>");
   CHECK(outline("1. 9-13 /FEN \"B:W28:B9\"/ 9-14 *") == "<9-13 B:W28:B9 9-14|*>");
+  CHECK(outline("Ch1 Endings\n1. ef4 de5 2. f:d6 *") == "<ef4 de5 f:d6|*>");
+  CHECK(outline("1. 9x18 18x27! 32x23 *") == "<9x18x27! 32x23|*>");
+  CHECK(outline("[Result \"4-6\"] 1. 10-4 4-6") == "<10-4|4-6>");
 }
 
 TEST_CASE("A game ends at a result, at the next tags or with the file", "[pdn]") {
@@ -90,7 +117,6 @@ TEST_CASE("A bad game is reported with its line, and the next one is read", "[pd
       {"1. 9-13 {lost brace\n", "a comment is never closed"},
       {"1. 9-13 (9-14 1-0", "a variation is never closed"},
       {"1. 9-13 ) 1-0", "a ) closes no variation"},
-      {"(9-14) 1-0", "a variation must follow"},
       {"[FEN \"W:W22:B9\n[Result \"1-0\"] 1-0", "'[FEN \"W:W22:B9' is not a tag"},
       {"9-13 " + repeated("(9-13 ", max_pdn_nesting + 1), "variations may nest at most 100 deep"},
       {std::string(max_pdn_line_bytes + 1, '('), "a line may have at most 1,048,576 bytes"},
@@ -140,7 +166,9 @@ TEST_CASE("Tags name the variant", "[pdn]") {
   CHECK(variant_of(read_pdn("[GameType \"20\"][Variant \"Antidraughts\"]").at(0))->name() == "international-losing");
   CHECK(variant_of(read_pdn("[GameType \"21\"][Variant \"Standard\"]").at(0))->name() == "english");
   CHECK_FALSE(variant_of(read_pdn("[Event \"a\"]").at(0)));
-  CHECK_THROWS_WITH(variant_of(read_pdn("[GameType \"0\"]").at(0)), ContainsSubstring("not a known game"));
+  CHECK_THROWS_WITH(variant_of(read_pdn("[GameType \"77\"]").at(0)), ContainsSubstring("not a known game"));
+  CHECK(variant_of(read_pdn("[GameType \"22\"][Variant \"?\"]").at(0))->name() == "italian");
+  CHECK_FALSE(variant_of(read_pdn("[GameType \"?\"][Variant \"?\"]").at(0)));
 }
 
 TEST_CASE("Later moves settle an abridged capture, and nothing else does", "[pdn]") {
@@ -158,6 +186,38 @@ TEST_CASE("Later moves settle an abridged capture, and nothing else does", "[pdn
   CHECK(to_fen(english, played("26x17x10 /FEN \"B:W28:B9\"/ 9-14").end) == "W:W28:B14");
 }
 
+TEST_CASE("A game starts from its FEN, from a set-up before its moves, or as usual", "[pdn]") {
+  const Variant english = variant_named("english");
+  const auto start = [&](const std::string& pdn) { return start_of(english, read_pdn(pdn).at(0)); };
+  const Position set_up = parse_fen(english, "B:W28:B9");
+  CHECK(start("{x} /FEN \"B:W28:B9\"/ 9-14 *") == set_up);
+  CHECK(start("[FEN \"?\"] /FEN \"B:W28:B9\"/ /FEN \"W:W28:B9\"/ *") == set_up);
+  CHECK(start("[FEN \"B:W28:B9\"] /FEN \"W:W28:B9\"/ *") == set_up);
+  CHECK(start("[FEN \"?\"] 9-14 *") == english.start());
+  CHECK(start("9-14 /FEN \"B:W28:B9\"/ *") == english.start());
+  CHECK(to_fen(english, replay(english, set_up, read_pdn("9-14 /FEN \"B::\"/ 14-18").at(0).main).end) == "W:W28:B18");
+}
+
+TEST_CASE("Three dots fill a gap, or stand for a move that is not known", "[pdn]") {
+  const Variant english = variant_named("english");
+  const auto [moves, known, whole] = GENERATE(table<std::string, std::size_t, bool>({
+      {"1. ... 9-13 22-18", 2, true},
+      {"1. 9-13 ... {x} 1. ... 22-18", 2, true},
+      {"1. ... 22-18 2. 9-13", 0, false},
+      {"1. 9-13 ... 2. 10-14", 1, false},
+      {"1. 9-13 22-18 2. ... ... 3. 6-9", 2, false},
+  }));
+  CAPTURE(moves);
+  const PdnGame game = read_pdn(moves).at(0);
+  for (const PdnGame& read : {game, read_pdn(to_pdn(game)).at(0)}) {
+    const Replay played = replay(english, english.start(), read.main);
+    CHECK_FALSE(played.fault);
+    CHECK(played.moves.size() == known);
+    CHECK(played.whole == whole);
+  }
+  CHECK(replay(english, english.start(), read_pdn("1. ... 1-32").at(0).main).fault);
+}
+
 TEST_CASE("Random games of every variant are written and read back", "[pdn]") {
   std::mt19937 random(3);
   for (const std::string& name : variant_names()) {
@@ -170,7 +230,7 @@ TEST_CASE("Random games of every variant are written and read back", "[pdn]") {
     const PdnGame game = read_pdn(to_pdn(game_of(variant, variant.start(), moves, Outcome::win))).at(0);
     CAPTURE(name);
     CHECK(variant_of(game)->name() == name);
-    CHECK(outcome_of_result(variant, game.result, variant.start().to_move) == Outcome::win);
+    CHECK(outcome_of_result(variant, game.tag("Result"), variant.start().to_move) == Outcome::win);
     CHECK(replay(variant, start_of(variant, game), game.main).end == position);
   }
 }

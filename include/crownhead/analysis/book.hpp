@@ -47,8 +47,9 @@ struct GameEnding {
 
 struct GameReport {
   BookVerdict verdict = BookVerdict::unknown;
-  const Variant* variant = nullptr;  ///< belongs to the judge; null if the game names an unknown one
-  bool variant_assumed = false;      ///< neither the game nor the caller named it
+  /// With the game's own first mover and names of squares. It belongs to the judge; null if the game is an unknown one.
+  const Variant* variant = nullptr;
+  bool variant_assumed = false;  ///< neither the game nor the caller named it
   std::optional<Position> start;
   std::string result;                   ///< as written
   std::optional<Outcome> claimed;       ///< for the side to move at the start
@@ -57,8 +58,9 @@ struct GameReport {
   std::optional<TableId> missing;       ///< the table for want of which the start has no value
   std::optional<GameEnding> ending;
   std::vector<MoveRemark> remarks;
-  std::optional<PdnFault> fault;   ///< why the game is invalid
-  std::vector<PdnFault> warnings;  ///< variations that cannot be played
+  std::optional<PdnFault> fault;           ///< why the game is invalid
+  std::vector<PdnFault> warnings;          ///< slips that leave the verdict alone, and variations that cannot be played
+  const Variant* usual_variant = nullptr;  ///< `variant` as it is written everywhere else
 };
 
 struct BookOptions {

@@ -17,6 +17,7 @@ namespace crownhead {
 
 /// The game with its report as comments that begin with "crownhead:", in place of any such comments that it had.
 /// A mistake gains ? or ?? and an only move !, unless the move has a mark of its own.
+/// A game that is not invalid is standardised().
 [[nodiscard]] PdnGame annotated(PdnGame game, const GameReport& report);
 
 }  // namespace crownhead

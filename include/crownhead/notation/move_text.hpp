@@ -16,7 +16,7 @@ namespace crownhead {
 /// The texts of moves played one after another.
 [[nodiscard]] std::vector<std::string> line_text(const Variant& variant, Position position, std::span<const Move> line);
 
-/// The legal moves that a text can mean: "28x8", "28x17x8", "18-9" for a jump, "1- 6", "c3d4", "3228".
+/// The legal moves that a text can mean: "28x8", "28x17x8", "18-9" for a jump, "1- 6", "c3d4", "cd4", "3228".
 /// Throws IllegalMove if the text is not a move at all.
 [[nodiscard]] std::vector<Move> moves_matching(const Variant& variant, const Position& position, std::string_view text);
 

@@ -40,6 +40,7 @@ struct PdnMove {
     move,
     unknown,  ///< a dash in place of a move
     setup,    ///< /FEN "..."/, with the FEN as its text
+    none,     ///< holds the variations that come before a line's first move
   };
 
   Kind kind = Kind::move;
@@ -48,13 +49,16 @@ struct PdnMove {
   std::string strength;             ///< "!", "?!", "(?)", "*" or nothing
   std::vector<std::string> glyphs;  ///< "$1"
   std::vector<std::string> comments;
-  std::vector<PdnLine> variations;  ///< each is played in place of this move
+  std::vector<PdnLine> variations;  ///< each is played in place of this move, or from this set-up
   std::uint64_t line = 0;           ///< in the file
+  /// "..." stands before it: a filler, as in "1. ... 7-12", or an unknown move. Only the rules can tell.
+  bool after_dots = false;
 };
 
 struct PdnFault {
   std::uint64_t line;
   std::string cause;
+  bool in_variation = false;
 };
 
 struct PdnGame {
@@ -66,11 +70,14 @@ struct PdnGame {
   PdnLine main;
   std::string result;  ///< what ends the moves, if anything does
   std::vector<std::string> afterword;
-  std::optional<PdnFault> fault;  ///< the first thing that could not be read; the moves stop there
-  std::string source;             ///< the text as it stood, up to the limits; kept only beside a fault
+  std::optional<PdnFault> fault;   ///< the first thing that could not be read; the moves stop there
+  std::string source;              ///< the text as it stood, up to the limits; kept only beside a fault
+  std::vector<PdnFault> warnings;  ///< slips that were read all the same
 
   /// A tag's value, empty if there is none. Case is free, and Italian names count as the English ones.
   [[nodiscard]] std::string_view tag(std::string_view name) const;
+  /// Changes the tag that tag() finds, or adds one.
+  void set_tag(std::string_view name, std::string value);
   /// For reports: the event and the players, as far as they are known.
   [[nodiscard]] std::string title() const;
 };
@@ -86,6 +93,9 @@ class PdnReader {
 
   [[nodiscard]] std::optional<PdnGame> next();
 
+  /// The latest line that was not UTF-8 and was read as Windows-1252, or 0.
+  [[nodiscard]] std::uint64_t latest_guessed_line() const;
+
  private:
   class Parser;
   std::unique_ptr<Parser> parser_;
@@ -94,7 +104,8 @@ class PdnReader {
 /// All the games of a text.
 [[nodiscard]] std::vector<PdnGame> read_pdn(std::string_view text);
 
-/// The game in UTF-8, ending with a line end. A game with a fault is given as it stood.
+/// The game in UTF-8 and in the grammar of PDN 3.0: it ends with "*" and a line end, and its result is in a tag.
+/// Moves keep their text; standardised() corrects that. A game with a fault is given as it stood.
 [[nodiscard]] std::string to_pdn(const PdnGame& game);
 
 }  // namespace crownhead

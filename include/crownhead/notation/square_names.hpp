@@ -9,6 +9,14 @@ namespace crownhead {
 
 [[nodiscard]] constexpr std::string_view name_of(Colour colour) { return colour == Colour::white ? "White" : "Black"; }
 
+/// The cell whose algebraic name a cell bears: itself, unless the variant's files or ranks are reversed.
+/// The map is its own inverse.
+[[nodiscard]] inline Cell named_cell(const Variant& variant, Cell cell) {
+  const int last = variant.board().geometry().size - 1;
+  return {variant.customs().files_reversed ? last - cell.file : cell.file,
+          variant.customs().ranks_reversed ? last - cell.rank : cell.rank};
+}
+
 /// "22" or "c3", as the variant's players write it.
 [[nodiscard]] std::string square_name(const Variant& variant, Square square);
 
