@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "analysis/square_map.hpp"
+#include "crownhead/analysis/filter.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "explorer/board_json.hpp"
+#include "explorer/book_endpoints.hpp"
 #include "explorer/endpoints.hpp"
 #include "page_files.hpp"
 #include "platform/text.hpp"
@@ -82,6 +85,29 @@ Reply diagram_reply(const Inquiry& inquiry, const Call& call, const Position& po
   return {200, svg_diagram(inquiry.variant(), position, options), "image/svg+xml"};
 }
 
+std::uint64_t number_parameter(const Call& call, const std::string& name) {
+  const std::string text = needed_parameter(call, name);
+  std::uint64_t number = 0;
+  const auto [rest, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (fault != std::errc{} || rest != text.data() + text.size()) {
+    throw InvalidInput(fmt::format("the parameter {} is a whole number, not {}", name, excerpt(text)));
+  }
+  return number;
+}
+
+ExerciseOrder exercise_order(const Variant& variant, const Call& call) {
+  return {parse_material(variant, needed_parameter(call, "material")), parse_outcome(needed_parameter(call, "goal")),
+          parse_difficulty(needed_parameter(call, "difficulty")), number_parameter(call, "seed")};
+}
+
+Reply book_reply(const BookInquiry& book, const Call& call, std::string_view topic) {
+  if (call.method != "POST") return wrong_method(call, "POST");
+  if (topic == "/book") return json_reply(book_body(book));
+  if (topic == "/book/game") return json_reply(game_body(book, number_parameter(call, "game")));
+  if (topic == "/book/annotated") return {200, annotated_body(book), content_type_of(".pdn")};
+  return not_found(call);
+}
+
 /// `topic` is what follows /api/VARIANT in the path.
 Reply variant_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
   const Variant& variant = inquiry.variant();
@@ -90,6 +116,7 @@ Reply variant_reply(const Inquiry& inquiry, const Call& call, std::string_view t
   if (topic.empty()) return json_reply(probe_body(inquiry, position(), true));
   if (topic == "/line") return json_reply(line_body(inquiry, position()));
   if (topic == "/advice") return json_reply(advice_body(inquiry, position()));
+  if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
   if (topic == "/view") return json_reply(view_body(inquiry, position()));
   if (topic == "/map") {
     return json_reply(map_body(inquiry, position(), parse_square(variant, needed_parameter(call, "square"))));
@@ -111,6 +138,10 @@ Reply route(Collection& collection, const Call& call) {
   const std::string_view variant = rest.substr(0, rest.find('/'));
   const std::string_view topic = rest.substr(variant.size());
   const bool of_variant = !rest.empty() && rest != "variants" && rest != "building" && rest != "openapi.json";
+  if (of_variant && (topic == "/book" || topic.starts_with("/book/"))) {
+    const Inquiry usual = collection.inquiry(variant, call.deadline, switch_parameter(call, "build", true));
+    return book_reply({collection, usual, call.body}, call, topic);
+  }
   const bool takes_batch = of_variant && topic.empty();
   if (call.method != "GET" && call.method != "HEAD" && (call.method != "POST" || !takes_batch)) {
     return wrong_method(call, takes_batch ? "GET, HEAD, POST" : "GET, HEAD");

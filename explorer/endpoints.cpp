@@ -218,6 +218,12 @@ Json advice_body(const Inquiry& inquiry, const Position& position) {
           {"fens", fens_along(inquiry.variant(), position, moves)}};
 }
 
+Json exercise_body(const Inquiry& inquiry, const ExerciseOrder& order) {
+  const std::optional<Position> position = find_exercise(inquiry, order);
+  if (!position) throw Refusal(404, "not_found", "no such exercise was found; try another goal, difficulty or ending");
+  return {{"fen", to_fen(inquiry.variant(), *position)}};
+}
+
 Json view_body(const Inquiry& inquiry, const Position& position) {
   Json view;
   try {

@@ -5,6 +5,7 @@
 
 #include "analysis/answer_json.hpp"
 #include "explorer/collection.hpp"
+#include "explorer/exercise.hpp"
 
 // The bodies of the API's replies, one function for each path.
 
@@ -28,6 +29,7 @@ struct Refusal : InvalidInput {
 [[nodiscard]] Json batch_body(const Inquiry& inquiry, std::string_view request);
 [[nodiscard]] Json line_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json advice_body(const Inquiry& inquiry, const Position& position);
+[[nodiscard]] Json exercise_body(const Inquiry& inquiry, const ExerciseOrder& order);
 [[nodiscard]] Json view_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json map_body(const Inquiry& inquiry, const Position& position, Square square);
 [[nodiscard]] Json stats_body(const Inquiry& inquiry, Material material);

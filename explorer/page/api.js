@@ -20,6 +20,18 @@
  *            longest_loss: number | null, longest_loss_fen: string | null}} Stats
  * @typedef {{name: string, source: string, fen: string, claimed: Outcome, correction: string | null,
  *            wdl: Outcome | null}} Classic
+ * @typedef {{move: string, fen: string, only_move: boolean, duals: string[], defences: SolutionLine[],
+ *            tries: SolutionLine[]}} SolutionMove
+ * @typedef {{solver: Colour, result: Outcome, moves: SolutionMove[], end: string,
+ *            plies_left: number | null}} SolutionLine
+ * @typedef {SolutionLine & {task: string}} Solution
+ * @typedef {{variant: string, name: string, text: string}} Book
+ * @typedef {{game: number, title: string, verdict: "agrees" | "refuted" | "unknown" | "invalid", finding: string,
+ *            mistakes: number, variant: string | null, fen: string | null}} GameSummary
+ * @typedef {{move: string | null, fen: string, number: string, strength: string, comments: string[],
+ *            remark: {kind: string, text: string} | null, variations: GameLine[]}} GameMove
+ * @typedef {{comments: string[], moves: GameMove[]}} GameLine
+ * @typedef {GameSummary & {notes: string[], main: GameLine | null}} Game
  */
 
 /**
@@ -55,7 +67,7 @@ async function ask(url, options) {
   return response;
 }
 
-/** @type {<T>(url: string) => Promise<T>} */
+/** @param {string} url */
 const get = async (url) => (await ask(url)).json();
 
 /** @type {() => Promise<{building: Building | null}>} */
@@ -63,6 +75,9 @@ export const getBuilding = () => get("api/building");
 
 /** @type {() => Promise<{default: string, variants: {name: string}[]}>} */
 export const getVariants = () => get("api/variants");
+
+/** @type {() => Promise<{body_bytes: number}>} */
+export const getLimits = async () => (await get("api/variants")).limits;
 
 /** @type {(variant: string) => Promise<Variant>} */
 export const getVariant = (variant) => get(address(variant, "board"));
@@ -84,3 +99,42 @@ export const getStats = (variant, material) => get(address(variant, `stats/${mat
 
 /** @type {(variant: string) => Promise<{classics: Classic[]}>} */
 export const getClassics = (variant) => get(address(variant, "classics"));
+
+/** @type {(variant: string) => Promise<{materials: Stats[]}>} */
+export const getEndings = (variant) => get(address(variant, "stats", { build: "false" }));
+
+/** @type {(variant: string, drill: Record<string, string>, seed: number) => Promise<{fen: string}>} */
+export const getExercise = (variant, drill, seed) =>
+  get(address(variant, "exercise", { ...drill, seed: String(seed) }));
+
+/** @type {(book: Book, topic: string, parameters?: Record<string, string>) => Promise<Response>} */
+const send = ({ variant, text }, topic, parameters) =>
+  ask(address(variant, topic, parameters), { method: "POST", body: text });
+
+/** @type {WeakMap<Book, Map<number, unknown>>} */
+const judged = new WeakMap();
+
+/**
+ * A file's list, or one of its games. Each is asked for once, since the whole file goes with the question.
+ * @param {Book} book
+ * @param {number} game 0 for the list
+ * @returns {Promise<any>}
+ */
+async function aboutBook(book, game) {
+  const answers = judged.get(book) ?? new Map();
+  judged.set(book, answers);
+  if (!answers.has(game)) {
+    const response = await (game ? send(book, "book/game", { game: String(game) }) : send(book, "book"));
+    answers.set(game, await response.json());
+  }
+  return answers.get(game);
+}
+
+/** @type {(book: Book) => Promise<{games: GameSummary[]}>} */
+export const getBook = (book) => aboutBook(book, 0);
+
+/** @type {(book: Book, game: number) => Promise<Game>} */
+export const getGame = aboutBook;
+
+/** @type {(book: Book) => Promise<Blob>} */
+export const getAnnotated = async (book) => (await send(book, "book/annotated")).blob();

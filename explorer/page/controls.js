@@ -5,6 +5,7 @@ import { byId, fill, html } from "./dom.js";
 import { hint } from "./move_entry.js";
 import { amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
 import { fromFen, opponent, toFen, transferred, turned, turnedSquare } from "./position.js";
+import { keep, recall } from "./storage.js";
 import { messageOf } from "./verdict.js";
 
 /**
@@ -22,8 +23,14 @@ export function flip() {
   revisit();
 }
 
-/** @type {(change: Partial<Place>) => void} a change of the position, which set-up can undo */
-const edit = (change) => go(change, currentPlace().mode === "setup" ? { past: pastWithThis() } : {});
+/**
+ * A change of the position. Set-up can undo it, and a game or a solution has no place for it.
+ * @param {Partial<Place>} change
+ */
+function edit(change) {
+  const { mode } = currentPlace();
+  go({ mode: mode === "book" ? "analyse" : mode, at: 0, ...change }, mode === "setup" ? { past: pastWithThis() } : {});
+}
 
 export function passTheMove() {
   const position = fromFen(currentPlace().fen);
@@ -68,28 +75,23 @@ async function enterFen() {
  * @param {string} name
  */
 function changeMode(name) {
-  const { fen, mode, start, side } = currentPlace();
+  const { fen, mode, start, side, root } = currentPlace();
   const next = modeNamed(name);
   const afresh = mode === "setup" || next === "setup" || (next === "practise" && !start);
   const memo = afresh ? {} : { ...currentMemo(), route: undefined, note: undefined };
-  go({ mode: next, side: start ? side : fromFen(fen).toMove }, memo);
+  // A solution is taken up again only if the board has not left it, and a game wherever it was left.
+  const tree = next === "book" && root ? { at: 0, root: "" } : {};
+  const bare = (next === "book" || next === "train") && fromFen(fen).pieces.size === 0;
+  go({ ...tree, ...(bare && { fen: "" }), mode: next, side: start ? side : fromFen(fen).toMove }, memo);
 }
 
 function watchTheme() {
   const { dataset } = document.documentElement;
-  /** @param {string} [choice] */
-  const remembered = (choice) => {
-    try {
-      if (choice) localStorage.setItem("theme", choice);
-      return localStorage.getItem("theme") ?? "";
-    } catch {
-      return choice ?? ""; // storage is switched off, so the choice lasts for this visit
-    }
-  };
-  dataset.theme = remembered();
+  dataset.theme = recall("localStorage", "theme") ?? "";
   byId("theme", HTMLElement).onclick = () => {
     const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    dataset.theme = remembered(dark ? "light" : "dark");
+    dataset.theme = dark ? "light" : "dark";
+    keep("localStorage", "theme", dataset.theme);
   };
 }
 

@@ -10,7 +10,7 @@
  * @param {Child[]} children
  */
 export function fill(parent, ...children) {
-  parent.replaceChildren(...children.filter((child) => typeof child === "string" || child instanceof Node));
+  parent.replaceChildren(...children.flatMap((child) => child || []));
 }
 
 /**

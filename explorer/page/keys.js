@@ -19,7 +19,7 @@ function onKey(event) {
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
   if (target instanceof Element && target.matches("input, select, textarea")) return;
   const onNoControl = target === document.body || target === byId("panel", HTMLElement);
-  const steps = !["map", "practise", "setup"].includes(currentPlace().mode);
+  const steps = !["map", "practise", "setup", "train"].includes(currentPlace().mode);
   const action = ACTIONS[key === " " && onNoControl && steps ? "ArrowRight" : key];
   if (!action) return;
   event.preventDefault();

@@ -1,8 +1,10 @@
 import { analyse } from "./analyse.js";
 import { getClassics, getStats, getVariant, getVariants, getView } from "./api.js";
 import { Board } from "./board.js";
+import { book } from "./book.js";
 import { listVariants, showControls, watchControls } from "./controls.js";
 import { byId, fill } from "./dom.js";
+import { showEndings } from "./endings.js";
 import { showGallery } from "./gallery.js";
 import { watchGestures } from "./gestures.js";
 import { watchKeys } from "./keys.js";
@@ -15,6 +17,7 @@ import { setup } from "./setup.js";
 import { squareMap } from "./square_map.js";
 import { beginWait, currentHands, endWait, present } from "./stage.js";
 import { statsPanel } from "./stats.js";
+import { train } from "./train.js";
 import { showFailure, showUnfinished, showVerdict } from "./verdict.js";
 import { watched } from "./waiting.js";
 
@@ -22,7 +25,7 @@ import { watched } from "./waiting.js";
  * @import {Variant, View} from "./api.js"
  */
 
-const MODES = { analyse, map: squareMap, practise };
+const MODES = { analyse, map: squareMap, practise, train, book };
 
 const board = new Board(byId("board", SVGSVGElement));
 const stats = byId("stats", HTMLElement);
@@ -92,7 +95,8 @@ async function visitPlace(current, moved) {
   amend({ variant: variant.name, fen });
   let position = sketch(variant);
   if (moved) board.glide(currentMemo().route ?? []);
-  if (/^[WB]:W[^:]*:B[^:]*$/.test(fen) && showUnfinished(position, mode)) return clear();
+  const needsGame = mode !== "book" && mode !== "train";
+  if (needsGame && /^[WB]:W[^:]*:B[^:]*$/.test(fen) && showUnfinished(position, mode)) return clear();
 
   const view = await watched(getView(variant.name, fen, mode !== "setup"), current, clear);
   if (!current()) return;
@@ -100,8 +104,9 @@ async function visitPlace(current, moved) {
     amend({ fen: view.fen });
     position = sketch(variant);
   }
-  if (showUnfinished(position, mode)) return clear();
-  showVerdict(view, position, mode);
+  const tell = () => showUnfinished(position, mode) || showVerdict(view, position, mode);
+  if (tell() && needsGame) return clear();
+  showEndings(variant, view.material);
   void showExtras(variant, view, current);
   if (mode === "setup") return;
   const next = await MODES[mode]({
@@ -112,6 +117,11 @@ async function visitPlace(current, moved) {
     view,
     board,
     current,
+    watched: async (answer) => {
+      const result = await watched(answer, current, () => present(null));
+      if (current()) tell();
+      return result;
+    },
     meanwhile: present,
   });
   if (current()) present(next);

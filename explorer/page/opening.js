@@ -1,5 +1,5 @@
 import { getStats, getView } from "./api.js";
-import { toFen } from "./position.js";
+import { exampleFen } from "./position.js";
 
 /** @import {Variant} from "./api.js" */
 
@@ -12,12 +12,7 @@ const FIRST_POSITION = "W:WK19,K23:B12,K28";
 export async function openingFen(variant) {
   if (variant.name === "english") return FIRST_POSITION;
   // Three pieces against one, in two far corners. Asking about them builds their tables.
-  const squares = variant.tiles.flatMap((tile) => tile.square ?? []);
-  const king = variant.has_kings;
-  /** @type {Map<string, import("./position.js").Piece>} */
-  const pieces = new Map(squares.slice(-3).map((square) => [square, { colour: "white", king }]));
-  pieces.set(squares[0] ?? "", { colour: "black", king });
-  const fen = toFen({ toMove: "white", pieces });
+  const fen = exampleFen(variant, variant.has_kings ? "KKKvK" : "MMMvM");
   const { material, missing } = await getView(variant.name, fen, true);
   if (!material || missing) return fen;
   return (await getStats(variant.name, material)).longest_win_fen ?? fen;

@@ -13,6 +13,10 @@ import { byId } from "./dom.js";
  * @property {string} square the piece that the square map is about
  * @property {Colour} side the user's, in practice
  * @property {string} start where practice began, once a move has been played
+ * @property {string} drill the kind of exercise that the practice is, if it is one
+ * @property {string} root the position whose solution is shown
+ * @property {number} game of the PDN file, from 1; 0 for the list
+ * @property {number} at the latest move in a solution or a game, from 1 in the order of reading
  * @property {boolean} flip
  *
  * @typedef {object} Slip a move that made the result worse
@@ -31,7 +35,7 @@ import { byId } from "./dom.js";
  * @property {Slip[]} [slips]
  */
 
-const MODES = /** @type {const} */ (["analyse", "map", "practise", "setup"]);
+const MODES = /** @type {const} */ (["analyse", "map", "practise", "setup", "train", "book"]);
 
 /** @type {(text: string | null) => Mode} */
 export const modeNamed = (text) => MODES.find((mode) => mode === text) ?? "analyse";
@@ -46,6 +50,10 @@ export function currentPlace() {
     square: query.get("square") ?? "",
     side: query.get("side") === "black" ? "black" : "white",
     start: query.get("start") ?? "",
+    drill: query.get("drill") ?? "",
+    root: query.get("root") ?? "",
+    game: Number(query.get("game")) || 0,
+    at: Number(query.get("at")) || 0,
     flip: !["0", "false", "no", null].includes(query.get("flip")),
   };
 }
@@ -54,13 +62,13 @@ export function currentPlace() {
 export const currentMemo = () => history.state ?? {};
 
 /** @param {Partial<Place>} place */
-export function linkTo({ variant = "", fen, mode = "analyse", square, side = "white", start, flip }) {
+export function linkTo({ variant = "", fen, mode = "analyse", square, side = "white", flip, ...rest }) {
   const query = new URLSearchParams({ variant });
   if (fen) query.set("fen", fen);
   if (mode !== "analyse") query.set("mode", mode);
   if (mode === "map" && square) query.set("square", square);
-  if (mode === "practise" || start) query.set("side", side);
-  if (start) query.set("start", start);
+  if (mode === "practise" || rest.start) query.set("side", side);
+  for (const [name, value] of Object.entries(rest)) if (value) query.set(name, String(value));
   if (flip) query.set("flip", "1");
   return `?${query.toString().replaceAll("%3A", ":").replaceAll("%2C", ",")}`;
 }
@@ -76,13 +84,17 @@ export function amend(change) {
 }
 
 /**
- * Another position ends any practice, unless the change says where that began.
+ * Another position leaves any practice or solution, unless the change says that it goes on.
  * @param {Partial<Place>} change
  * @param {Memo} [memo]
  * @param {"pushState" | "replaceState"} [how]
  */
 export function go(change, memo = {}, how = "pushState") {
-  history[how](memo, "", linkTo({ ...currentPlace(), ...("fen" in change && { start: "" }), ...change }));
+  history[how](
+    memo,
+    "",
+    linkTo({ ...currentPlace(), ...("fen" in change && { start: "", drill: "", root: "" }), ...change }),
+  );
   dispatchEvent(new Event("placechange"));
 }
 

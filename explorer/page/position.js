@@ -91,6 +91,19 @@ export function transferred(from, to, position) {
   return null;
 }
 
+/**
+ * A position of a material such as KKvKM, with each side in its own corner.
+ * @param {Variant} variant
+ * @param {string} material
+ */
+export function exampleFen({ tiles }, material) {
+  const squares = tiles.flatMap((tile) => tile.square ?? []);
+  const [white = "", black = ""] = material.split("v");
+  /** @type {(letters: string, from: string[]) => string} */
+  const army = (letters, from) => [...letters].map((letter, index) => letter.replace("M", "") + from[index]).join();
+  return `W:W${army(white, [...squares].reverse())}:B${army(black, squares)}`;
+}
+
 /** @type {(position: Position) => Colour[]} */
 export const sidesWithoutPieces = ({ pieces }) =>
   /** @type {const} */ (["white", "black"]).filter(

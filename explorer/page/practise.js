@@ -4,6 +4,8 @@ import { lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
 import { go, pastWithThis } from "./place.js";
 import { opponent } from "./position.js";
+import { attemptAt, record } from "./record.js";
+import { startExercise } from "./train.js";
 import { announce } from "./verdict.js";
 import { capital, counted } from "./words.js";
 
@@ -71,7 +73,7 @@ async function tablesMove(scene) {
  * @returns {Promise<Stage | null>}
  */
 export async function practise(scene) {
-  const { board, view, place, position, memo } = scene;
+  const { board, view, place, position, memo, variant } = scene;
   if (!view.wdl)
     return { panel: [html("p", { id: "task" }, "Practice needs the tables of this ending.")], hands: null };
   const had = view.wdl;
@@ -79,13 +81,18 @@ export async function practise(scene) {
   const { past = [], slips = [] } = memo;
   const { mine, over, headline, remark } = standing(scene, had);
   announce(mine, headline, remark);
+  const { drill } = place;
+  /** @param {boolean} passed */
+  const mark = (passed) => drill && record({ variant: variant.name, drill, fen: start, passed });
+  if (over || slips.length > 0) mark(slips.length === 0);
+  const marked = drill ? attemptAt(variant.name, start) : undefined;
 
   const onward = pastWithThis();
   /** @type {(move: Move, route: string[]) => void} */
   const play = ({ move, fen, wdl: left }, route) => {
     const better = view.moves[0]?.move ?? "";
     const slip = left && left !== had ? [{ ply: past.length, fen: view.fen, move, better, had, left }] : [];
-    go({ fen, start }, { route, past: onward, slips: [...slips, ...slip] });
+    go({ fen, start, drill }, { route, past: onward, slips: [...slips, ...slip] });
   };
   const myMove = isMyTurn(scene) && !over;
   const entry = new MoveEntry(board, myMove ? view.moves : [], { trail: memo.route ?? [], best: null, play });
@@ -94,15 +101,16 @@ export async function practise(scene) {
   if (reply) {
     // The reply takes the place of this entry in the history, so that Back returns to the user's turn.
     const told = { route: reply.routes[0], reply: reply.move, past: onward, slips };
-    setTimeout(() => scene.current() && go({ fen: reply.fen, start }, told, "replaceState"), REPLY_MILLISECONDS);
+    setTimeout(() => scene.current() && go({ fen: reply.fen, start, drill }, told, "replaceState"), REPLY_MILLISECONDS);
   }
 
   /** @param {number} ply */
   const returnTo = (ply) => () =>
-    go({ fen: past[ply], start }, { past: past.slice(0, ply), slips: slips.filter((slip) => slip.ply < ply) });
+    go({ fen: past[ply], start, drill }, { past: past.slice(0, ply), slips: slips.filter((slip) => slip.ply < ply) });
   const myLast = past.length - (isMyTurn(scene) ? 2 : 1);
   const back = myLast >= 0 ? returnTo(myLast) : null;
   const reveal = async () => {
+    mark(false);
     const best = await tablesMove(scene).catch(() => nextMove(scene, null));
     if (scene.current()) board.arrows([], best);
   };
@@ -115,19 +123,39 @@ export async function practise(scene) {
       memo.reply && `${capital(opponent(place.side))} played ${memo.reply}.`,
       reply && `${capital(position.toMove)} replies…`,
     ),
+    drill &&
+      html(
+        "p",
+        { id: "mark" },
+        !marked
+          ? "A mistake or a hint fails this exercise."
+          : marked.passed
+            ? "Exercise passed."
+            : "Exercise failed at the first attempt. You may play on.",
+      ),
     ...slips.map(slipNote),
     html(
       "div",
       { class: "toolbar" },
+      drill &&
+        button(
+          { id: "next-exercise", class: over ? "primary" : "" },
+          () => startExercise(variant.name, drill),
+          "Next exercise",
+        ),
       latest && button({ id: "retry", class: "primary" }, returnTo(latest.ply), "Try that move again"),
       button({ id: "reveal" }, myMove ? reveal : null, "Hint"),
       button({ id: "take-back" }, back, "Take back"),
       button(
         { id: "restart" },
-        start === view.fen && past.length === 0 ? null : () => go({ fen: start }),
+        start === view.fen && past.length === 0 ? null : () => go({ fen: start, start, drill }),
         "Start again",
       ),
-      button({ id: "change-sides" }, () => go({ side: opponent(place.side), start }, { past }), "Change sides"),
+      button(
+        { id: "change-sides" },
+        () => go({ side: opponent(place.side), start, drill: "" }, { past }),
+        "Change sides",
+      ),
     ),
   ];
   return { panel, hands: entry, back };

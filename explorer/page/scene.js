@@ -9,6 +9,7 @@
  * @property {import("./api.js").View} view
  * @property {import("./board.js").Board} board
  * @property {() => boolean} current false once the user has gone elsewhere
+ * @property {<T>(answer: Promise<T>) => Promise<T>} watched shows progress if the answer is slow
  * @property {(stage: Stage) => void} meanwhile shows a stage while the mode waits for more
  *
  * @typedef {"first" | "back" | "forward" | "last"} Step

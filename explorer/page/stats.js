@@ -11,7 +11,7 @@ const LABELS = { win: "won", draw: "drawn", loss: "lost" };
  * @param {number} part
  * @param {number} whole
  */
-function percent(part, whole) {
+export function percent(part, whole) {
   const share = (100 * part) / whole;
   if (part > 0 && share < 0.1) return "under 0.1%";
   return part < whole && share > 99.9 ? "over 99.9%" : `${share.toFixed(1)}%`;

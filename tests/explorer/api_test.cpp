@@ -163,6 +163,43 @@ TEST_CASE("Advice without distances ends the game, and gives no piece away", "[e
   CHECK(std::ranges::count(fen, ',') == 1);
 }
 
+TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[explorer]") {
+  Api api;
+  const auto exercise = [&](const char* material, const char* goal, const char* difficulty, const char* seed = "1") {
+    return api.get("/api/english/exercise",
+                   {{"material", material}, {"goal", goal}, {"difficulty", difficulty}, {"seed", seed}});
+  };
+  int shorter = 1;
+  for (const char* difficulty : {"easy", "medium", "hard"}) {
+    const Json answer = api.about("/api/english", exercise("KKvK", "win", difficulty)["fen"]);
+    CHECK(answer["wdl"] == "win");
+    CHECK(std::exchange(shorter, answer["dtw"].get<int>()) < answer["dtw"]);
+  }
+  const Json draw = api.about("/api/english", exercise("KvK", "draw", "hard")["fen"]);
+  CHECK(draw["wdl"] == "draw");
+  CHECK(draw["moves"][0]["only_move"] == true);
+  CHECK(exercise("KKvK", "win", "easy") == exercise("KKvK", "win", "easy"));
+  CHECK(exercise("KKvK", "win", "easy") != exercise("KKvK", "win", "easy", "2"));
+  CHECK(exercise("KvK", "loss", "easy")["status"] == 400);
+  CHECK(exercise("KvK", "win", "easy", "-1")["status"] == 400);
+}
+
+TEST_CASE("A PDN file builds within the server's limits, and a bad request about it is refused", "[explorer]") {
+  const std::string text = R"([FEN "W:WK1:BK32"] [Result "1-0"] *)";
+  Api api;
+  const auto verdict = [&](const Parameters& parameters) {
+    return Json::parse(api.call("POST", "/api/english/book", parameters, text).body)["games"][0]["verdict"];
+  };
+  CHECK(verdict({{"build", "false"}}) == "unknown");
+  CHECK(std::filesystem::is_empty(api.folder.path()));
+  CHECK(verdict({}) == "refuted");
+  CHECK(api.call("GET", "/api/english/book").status == 405);
+  CHECK(api.call("POST", "/api/english/book").status == 400);
+  for (const char* game : {"0", "2", "x"}) {
+    CHECK(api.call("POST", "/api/english/book/game", {{"game", game}}, text).status == 400);
+  }
+}
+
 TEST_CASE("Builds stay within their limits", "[explorer]") {
   SECTION("of one build") { CHECK(Api().about("/api/international", "W:W31-35:B1-4")["code"] == "tables_missing"); }
   SECTION("of all builds together") {

@@ -20,15 +20,20 @@ test("every operation in openapi.json answers as it is described", async (t) => 
   const ajv = new (tool("ajv/dist/2020"))({ strict: false });
 
   for (const [path, operations] of Object.entries(paths)) {
-    for (const [method, { responses }] of Object.entries(operations)) {
+    for (const [method, { responses, requestBody, parameters = [] }] of Object.entries(operations)) {
       const address = path.slice(1).replace("{variant}", "english").replace("{material}", "KKvKM");
-      const body = method === "post" ? JSON.stringify({ fens: FENS, moves: true }) : undefined;
+      const text = requestBody?.content["text/plain"]?.example;
+      const body = text ?? (requestBody && JSON.stringify({ fens: FENS, moves: true }));
+      const examples = parameters.filter(
+        (given) => given.in === "query" && "example" in given && given.name !== "square",
+      );
+      const more = examples.map(({ name, example }) => `&${name}=${example}`).join("");
       const described = [responses[200], components.responses.Error].map(({ content }) => {
         const [[type, { schema }]] = Object.entries(content);
         return { type, fits: ajv.compile({ ...schema, components }) };
       });
       for (const fen of FENS) {
-        const response = await fetch(`${server.url}${address}?fen=${fen}&square=19`, { method, body });
+        const response = await fetch(`${server.url}${address}?fen=${fen}&square=19${more}`, { method, body });
         const { type, fits } = described[response.ok ? 0 : 1];
         assert.ok(response.ok || fen !== FENS[0], `${method} ${path}: ${response.status}`);
         assert.equal(response.headers.get("content-type"), type);

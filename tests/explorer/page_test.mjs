@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { after, before, describe, test } from "node:test";
 
 import { Explorer, FIREFOX, PHONE, PHONE_SIDEWAYS, startBrowser, startServer } from "./harness.mjs";
+import { studyTests } from "./study_tests.mjs";
 
 const FIRST_POSITION = "W:WK19,K23:B12,K28";
 
@@ -49,6 +50,9 @@ describe("the explorer page", () => {
   });
   after(() => Promise.all([browser?.close(), server?.stop()]));
   const open = (t, query, device) => Explorer.open(t, browser, server, query, device);
+  const ask = async (topic) => (await fetch(`${server.url}api/english/${topic}`)).json();
+
+  studyTests(open, ask);
 
   for (const { variant, squares, fen, pieces } of ENDINGS) {
     test(`${variant}: set up an ending, play its line to the end, go back and reload`, async (t) => {
@@ -239,7 +243,7 @@ describe("the explorer page", () => {
     );
     for (let moves = 0; (await explorer.verdict()) === "Hold the draw"; moves++) {
       assert.ok(moves < 15);
-      const answer = await (await fetch(`${server.url}api/english?fen=${await explorer.fen()}`)).json();
+      const answer = await ask(`view?fen=${await explorer.fen()}`);
       await explorer.answered(...answer.moves[0].move.split(/[-x]/));
     }
     assert.equal(await explorer.verdict(), "You have held the draw");
@@ -251,7 +255,7 @@ describe("the explorer page", () => {
     const explorer = await open(t, "?mode=practise&fen=W:WK25,K31:BK3,17");
     const said = [];
     while (said.length < 2) {
-      const { wdl, moves } = await (await fetch(`${server.url}api/english?fen=${await explorer.fen()}`)).json();
+      const { wdl, moves } = await ask(`view?fen=${await explorer.fen()}`);
       const worse = moves.find((move) => move.wdl === { win: "draw", draw: "loss" }[wdl]);
       await explorer.answered(...(worse ?? moves[0]).move.split(/[-x]/));
       if (worse) said.push(`${worse.move} threw away the ${wdl}`);

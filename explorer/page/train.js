@@ -1,0 +1,122 @@
+import { getEndings, getExercise } from "./api.js";
+import { button, html } from "./dom.js";
+import { hint } from "./move_entry.js";
+import { go, revisit } from "./place.js";
+import { attemptAt, attempts, drillOf, drillText, forget } from "./record.js";
+import { keep, recall } from "./storage.js";
+import { messageOf } from "./verdict.js";
+import { capital, materialName } from "./words.js";
+
+/**
+ * @import {Scene, Stage} from "./scene.js"
+ */
+
+/** Offered whatever the folder has, since they are quick to build. */
+const SMALL_ENDINGS = [
+  "KKvK",
+  "KvKK",
+  "KMvK",
+  "KKKvK",
+  "KvKKK",
+  "KKvKM",
+  "KMvKK",
+  "KMvKM",
+  "MMvM",
+  "MMvMM",
+  "KKKvKK",
+  "KKvKKK",
+];
+const TRIES_FOR_A_FRESH_ONE = 5;
+
+/**
+ * Sets an exercise that has not been tried, as long as there are such.
+ * @param {string} variant
+ * @param {string} drill
+ */
+export async function startExercise(variant, drill) {
+  const address = location.href;
+  hint("Finding an exercise. The first of an ending may have to build its tables…");
+  try {
+    let fen = "";
+    for (let tries = 0; tries < TRIES_FOR_A_FRESH_ONE && (!fen || attemptAt(variant, fen)); tries++) {
+      ({ fen } = await getExercise(variant, drillOf(drill), Math.floor(Math.random() * 2 ** 32)));
+    }
+    if (location.href === address) go({ mode: "practise", fen, start: fen, side: "white", drill });
+  } catch (fault) {
+    if (location.href === address) hint(messageOf(fault));
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {[string, string][]} choices values and their names
+ * @param {string} chosen
+ */
+function menu(id, choices, chosen) {
+  const options = choices.map(([value, name]) =>
+    html("option", { value, ...(value === chosen && { selected: "" }) }, name),
+  );
+  return html("select", { id }, ...options);
+}
+
+/** @param {string} variant */
+function results(variant) {
+  const made = attempts().filter((attempt) => attempt.variant === variant);
+  if (made.length === 0) return [html("p", { class: "faint" }, "Your results will be kept in this browser.")];
+  const rows = [...new Set(made.map(({ drill }) => drill))].map((drill) => {
+    const { material, goal, difficulty } = drillOf(drill);
+    const tried = made.filter((attempt) => attempt.drill === drill);
+    const score = `${tried.filter(({ passed }) => passed).length} of ${tried.length}`;
+    return html("tr", {}, html("td", {}, `${materialName(material)}: ${goal}, ${difficulty}`), html("td", {}, score));
+  });
+  const clear = () => {
+    if (!confirm("Forget all your results in this variant?")) return;
+    forget(variant);
+    revisit();
+  };
+  return [
+    html("table", { id: "record" }, html("tr", {}, html("th", {}, "Your record"), html("th", {}, "Passed")), ...rows),
+    html("div", { class: "toolbar" }, button({ id: "forget" }, clear, "Clear the record")),
+  ];
+}
+
+/**
+ * The choice of an exercise, and the record of earlier ones.
+ * @param {Scene} scene
+ * @returns {Promise<Stage>}
+ */
+export async function train({ variant, watched }) {
+  const built = (await watched(getEndings(variant.name))).materials.map(({ material }) => material);
+  const endings = [...new Set([...SMALL_ENDINGS, ...built])].filter((name) => variant.has_kings || !name.includes("K"));
+  const last = drillOf(recall("localStorage", "drill") ?? "");
+  const material = menu(
+    "ending",
+    endings.map((name) => [name, materialName(name)]),
+    last.material,
+  );
+  const goal = menu(
+    "goal",
+    [
+      ["win", "Win"],
+      ["draw", "Hold the draw"],
+    ],
+    last.goal,
+  );
+  const difficulty = menu(
+    "difficulty",
+    ["easy", "medium", "hard"].map((name) => [name, capital(name)]),
+    last.difficulty,
+  );
+  const start = () => {
+    const drill = drillText({ material: material.value, goal: goal.value, difficulty: difficulty.value });
+    keep("localStorage", "drill", drill);
+    void startExercise(variant.name, drill);
+  };
+  const panel = [
+    html("label", {}, "Ending, with your side first", material),
+    html("div", { class: "pair" }, html("label", {}, "Goal", goal), html("label", {}, "Difficulty", difficulty)),
+    html("div", { class: "toolbar" }, button({ id: "start", class: "primary" }, start, "Start an exercise")),
+    ...results(variant.name),
+  ];
+  return { panel, hands: null };
+}

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+
+const BOOK = `[Event "<img src=x> First"] [FEN "W:WK19,K23:B12,K28"] [Result "0-1"]
+1. 23-27 {<b>quiet</b>} (1. 19-24 28x19x26) 28-32 0-1
+
+[Event "Cooked"] [FEN "W:WK1:BK32"] [Result "0-1"] 0-1
+
+[Event "Ð"] [GameType "25"] [FEN "W:WKa1,Kc1:BKh6"] [Result "1/2-1/2"] *
+
+[Event "Broken"] [FEN "W:W99:B1"] *
+`;
+
+/** PDN files, solutions, training and the list of endings. */
+export function studyTests(open, ask) {
+  test("a PDN file is listed, stepped through, practised and saved, and its text stays text", async (t) => {
+    const explorer = await open(t, "?mode=book");
+    const { page } = explorer;
+    await page.getByLabel("Or paste").fill(" ");
+    await explorer.press("Check it");
+    await page.getByText("There is no PDN game").waitFor();
+    await page.getByLabel("Its script").selectOption("windows-1251");
+    const file = { name: "club.pdn", mimeType: "text/plain", buffer: Buffer.from(BOOK, "latin1") };
+    await page.getByLabel("Open a PDN file").setInputFiles(file);
+    assert.equal(await explorer.text("#tally"), "club.pdn: 2 agree, 1 refuted, 1 invalid");
+    assert.match(await explorer.text(".games"), /1\. <img src=x> First.*1 mistake.*it is a draw.*3\. Р/s);
+
+    const saved = async (name) => {
+      const [download] = await Promise.all([page.waitForEvent("download"), explorer.press(name)]);
+      return readFile(await download.path(), "utf8");
+    };
+    assert.match(await saved("Save annotated"), /19-24\?\? \{crownhead: turns a win into a loss/);
+
+    await explorer.after(page.locator("#game-1").click());
+    assert.match(await explorer.text(".tree"), /23-27\s+<b>quiet<\/b>.*19-24\?\s+Turns a win into a loss/s);
+    await explorer.hurry("ArrowRight", "ArrowRight");
+    assert.equal(await explorer.fen(), "W:WK19,K27:B12,K32");
+    await explorer.after(page.locator(".mistake").click());
+    await explorer.after(page.reload());
+    assert.equal(await explorer.verdict(), "Black wins");
+    await explorer.press("Back");
+    await explorer.press("Practise from here");
+    assert.equal(await explorer.verdict(), "Find the win");
+    await explorer.press("PDN file");
+    await explorer.press("Next");
+    await explorer.press("Next");
+    assert.deepEqual(await explorer.pieces(), ["a1, white king", "c1, white king", "h6, black king"]);
+    await explorer.press("Next");
+    assert.match(await explorer.text("#game"), /Broken\s+invalid.*99/s);
+  });
+
+  test("training sets exercises of the chosen kind, and keeps their results", async (t) => {
+    const explorer = await open(t, "?mode=train");
+    const begin = async (name) => {
+      const before = await explorer.fen();
+      await explorer.press(name);
+      await explorer.after(explorer.page.waitForURL((url) => url.searchParams.get("fen") !== before));
+    };
+    await explorer.page.evaluate(() => {
+      let seed = 0;
+      Math.random = () => ++seed / 100;
+    });
+    await explorer.page.getByLabel("Ending, with").selectOption("KKvK");
+    await begin("Start an exercise");
+    assert.match(await explorer.fen(), /^W:WK\d+,K\d+:BK\d+$/);
+    while ((await explorer.verdict()) === "Find the win") {
+      const { dtw, moves } = await ask(`view?fen=${await explorer.fen()}`);
+      assert.ok(dtw <= 11);
+      await explorer.answered(...moves[0].routes[0]);
+    }
+    assert.equal(await explorer.text("#mark"), "Exercise passed.");
+    await begin("Next exercise");
+    await explorer.press("Hint");
+    await explorer.after(explorer.page.goto(explorer.page.url().replace("practise", "train")));
+    assert.match(await explorer.text("#record"), /2 kings against 1 king: win, easy\s+1 of 2/);
+  });
+
+  test("the folder's endings are listed with their shares, each a link to its longest win", async (t) => {
+    const explorer = await open(t, "");
+    await explorer.page.getByText("All endings in the folder").click();
+    const name = "2 kings against 1 king";
+    const link = explorer.page.locator("#endings").getByRole("link", { name, exact: true });
+    const { wins, draws, losses, longest_win: longest } = await ask("stats/KKvK");
+    const share = ((100 * wins) / (wins + draws + losses)).toFixed(1);
+    assert.match(await link.locator("../..").innerText(), new RegExp(`${name}\\s+${share}%.*${longest} plies`, "s"));
+    await explorer.after(link.click());
+    assert.match(await explorer.text("#verdict"), new RegExp(`White wins.*${longest} plies`, "s"));
+  });
+}
