@@ -8,3 +8,7 @@ foreach(source ${sources})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE ${libraries} benchmark::benchmark_main fmt::fmt)
 endforeach()
+
+add_dependencies(probe_benchmark crownhead crownhead_c)
+target_compile_definitions(probe_benchmark PRIVATE CROWNHEAD_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(probe_benchmark PRIVATE ${CMAKE_DL_LIBS})

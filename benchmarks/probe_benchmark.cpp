@@ -1,139 +1,221 @@
-// What a probe costs, beside the least that any table could: a rank and a read from an uncompressed array.
-// It builds the English tables up to 6 pieces in both forms first, which takes some seconds.
+// What a probe through the C library costs, in nanoseconds and in dependent reads from a 256 MB array.
+//
+// $CROWNHEAD_OTHER_BUILD may name the build folder of another version, which is then measured in the same run, on
+// tables that its own program generates. $CROWNHEAD_BENCHMARK_DIR keeps the tables between runs. They take 2 GB and
+// some minutes to build, each set when a benchmark first needs it.
 
 #include <benchmark/benchmark.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
 
-#include <map>
+#include <chrono>
 #include <random>
 
 #include "benchmarks/support.hpp"
-#include "crownhead/generator/generate.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/probe/tablebase.hpp"
+#include "crownhead/notation/bitboards.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "platform/mapped_words.hpp"
+#include "platform/text.hpp"
+#include "probe/c_api/crownhead.h"
 
 namespace crownhead {
 namespace {
 
-constexpr int pieces = 6;
+using Clock = std::chrono::steady_clock;
+using Positions = std::vector<crownhead_position>;
+
 constexpr std::size_t position_total = 1 << 20;
+constexpr std::size_t megabyte = 1 << 20;
 
-class Workload {
+double nanoseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+}
+
+double dependent_read_nanoseconds() {
+  static const double time = [] {
+    std::vector<std::uint32_t> next(256 * megabyte / sizeof(std::uint32_t));
+    // A linear congruence of full period makes one ring through every entry.
+    for (std::uint32_t at = 0; at < next.size(); ++at) next[at] = (at * 1664525U + 1013904223U) % next.size();
+    constexpr int reads = 4'000'000;
+    const Clock::time_point start = Clock::now();
+    std::uint32_t at = 0;
+    for (int read = 0; read < reads; ++read) at = next[at];
+    benchmark::DoNotOptimize(at);
+    return nanoseconds_since(start) / reads;
+  }();
+  return time;
+}
+
+const Variant& english() {
+  static const Variant variant = variant_named("english");
+  return variant;
+}
+
+crownhead_position to_c(const Position& position) {
+  static const Bitboards bitboards(english());
+  const auto squares = [](SquareSet set) {
+    return crownhead_squares{static_cast<std::uint64_t>(bitboards.bits(set)), 0};
+  };
+  return {squares(position.white.men), squares(position.white.kings), squares(position.black.men),
+          squares(position.black.kings), position.to_move == Colour::white ? CROWNHEAD_WHITE : CROWNHEAD_BLACK};
+}
+
+/// Each position of so many pieces is equally likely, forced captures included.
+Positions at_random(int pieces, bool equal_sides) {
+  std::vector<TableIndex> indexes;
+  std::vector<double> sizes;
+  for (const Material material : materials_up_to(english(), pieces)) {
+    if (material.piece_count() != pieces || (equal_sides && material.mover.size() != material.waiter.size())) continue;
+    indexes.emplace_back(english(), material);
+    sizes.push_back(static_cast<double>(position_count(english(), material)));
+  }
+  std::mt19937_64 random(2);
+  std::discrete_distribution<std::size_t> pick(sizes.begin(), sizes.end());
+  Positions positions(position_total);
+  for (crownhead_position& position : positions) position = to_c(indexes[pick(random)].sample(random));
+  return positions;
+}
+
+/// Random games from the start, from where they have six pieces for up to 60 plies.
+Positions along_games() {
+  std::mt19937_64 random(1);
+  Positions positions;
+  while (positions.size() < position_total) {
+    Position position = english().start();
+    for (int recorded = 0, ply = 0; recorded < 60 && ply < 400; ++ply) {
+      const MoveList moves = legal_moves(english(), position);
+      if (moves.empty()) break;
+      if (position.piece_count() <= 6) {
+        positions.push_back(to_c(position));
+        ++recorded;
+      }
+      position = play(position, moves[random() % moves.size()]);
+    }
+  }
+  return positions;
+}
+
+/// A version of crownhead: its program and its C library.
+class Version {
  public:
-  Workload() {
-    generate(make_plan(standard_.path(), english, {materials_up_to(english, pieces)}));
-    for (const Material material : materials_up_to(english, pieces)) {
-      const TableIndex& index = indexes.try_emplace(material, english, material).first->second;
-      decoded_bytes += index.rows().size() * index.columns().size() / 4;
-    }
-    play_games();
+  Version(std::string name, const std::filesystem::path& build)
+      : name_(std::move(name)),
+        build_(build),
+        library_(::dlopen((build / "probe/c_api/libcrownhead.so").c_str(), RTLD_NOW)) {
+    if (library_ == nullptr) throw std::runtime_error(::dlerror());
   }
 
-  [[nodiscard]] const std::filesystem::path& folder(bool compact) const {
-    if (compact && !std::filesystem::exists(compact_.path())) {
-      std::filesystem::copy(standard_.path(), compact_.path(), std::filesystem::copy_options::recursive);
-      generate(make_plan(compact_.path(), english, {.materials = materials_up_to(english, pieces), .compact = true}));
-    }
-    return (compact ? compact_ : standard_).path();
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  template <class Function>
+  [[nodiscard]] Function* function(const char* name) const {
+    return reinterpret_cast<Function*>(::dlsym(library_, name));
   }
 
-  const Variant english = variant_named("english");
-  std::map<Material, TableIndex> indexes;
-  std::size_t decoded_bytes = 0;
-  std::vector<Position> positions;
+  [[nodiscard]] std::filesystem::path tables(const std::string& options) const {
+    static const ScratchFolder scratch("probe");
+    const char* const kept = std::getenv("CROWNHEAD_BENCHMARK_DIR");
+    std::filesystem::path folder = (kept != nullptr ? kept : scratch.path()) / name_ / options;
+    const std::string command =
+        fmt::format("{} generate --dir {} {} 2>/dev/null", shell_word((build_ / "crownhead").string()),
+                    shell_word(folder.string()), options);
+    if (std::system(command.c_str()) != 0) throw std::runtime_error(command + " failed");
+    return folder;
+  }
 
  private:
-  /// Random games from the start, from where they enter the tables for up to 60 plies, forced captures included.
-  void play_games() {
-    std::mt19937_64 random(1);
-    while (positions.size() < position_total) {
-      Position position = english.start();
-      for (int recorded = 0, ply = 0; recorded < 60 && ply < 400; ++ply) {
-        const MoveList moves = legal_moves(english, position);
-        if (moves.empty()) break;
-        if (position.piece_count() <= pieces) {
-          positions.push_back(position);
-          ++recorded;
-        }
-        position = play(position, moves[random() % moves.size()]);
-      }
-    }
-  }
-
-  ScratchFolder standard_{"standard"};
-  ScratchFolder compact_{"compact"};
+  std::string name_;
+  std::filesystem::path build_;
+  void* library_;
 };
 
-const Workload& workload() {
-  static const Workload instance;
-  return instance;
-}
+#define CROWNHEAD_FUNCTION(version, name) (version).function<decltype(name)>(#name)
 
-template <class Probe>
-void along_games(benchmark::State& state, Probe probe) {
-  const std::vector<Position>& positions = workload().positions;
-  std::size_t next = 0;
-  for ([[maybe_unused]] auto round : state) benchmark::DoNotOptimize(probe(positions[next++ % position_total]));
-}
+enum class Call : std::uint8_t { wdl, batch, distance };
 
-void rank_and_read(benchmark::State& state) {
-  struct Plain {
-    const TableIndex* index = nullptr;
-    std::uint64_t width = 0;
-    MappedWords cells;
+struct Case {
+  const char* name;
+  const char* tables;
+  const Positions& (*positions)();
+  std::size_t cache_bytes;
+  /// How many are probed before the clock starts, and then how many are timed. Format 1 gets fewer where it is slow.
+  std::size_t warm_up;
+  std::size_t timed;
+  bool slow_in_format_1 = true;
+  Call call = Call::wdl;
+  int threads = 1;
+};
+
+void run(benchmark::State& state, const Version& version, const Case& task, std::size_t fewer) {
+  static crownhead_tablebase* tablebase = nullptr;
+  const Positions& positions = task.positions();
+  const auto wdl = CROWNHEAD_FUNCTION(version, crownhead_probe_wdl);
+  const auto batch = CROWNHEAD_FUNCTION(version, crownhead_probe_wdl_batch);
+  const auto probe = CROWNHEAD_FUNCTION(version, crownhead_probe);
+  const auto probe_range = [&](std::size_t first, std::size_t count) {
+    std::array<crownhead_wdl, 256> outcomes{};
+    crownhead_value value{};
+    for (std::size_t nth = first; nth < first + count; nth += task.call == Call::batch ? outcomes.size() : 1) {
+      const crownhead_position* const position = &positions[nth % position_total];
+      const crownhead_status status = task.call == Call::wdl ? wdl(tablebase, position, outcomes.data())
+                                      : task.call == Call::batch
+                                          ? batch(tablebase, position, outcomes.size(), outcomes.data())
+                                          : probe(tablebase, position, &value);
+      if (status != CROWNHEAD_OK) throw std::runtime_error(CROWNHEAD_FUNCTION(version, crownhead_last_error)());
+    }
   };
-  const auto slot_of = [](Material m) {
-    return ((m.mover.kings * 8 + m.mover.men) * 8 + m.waiter.kings) * 8 + m.waiter.men;
-  };
-  std::vector<Plain> tables(4096);
-  for (const auto& [material, index] : workload().indexes) {
-    // Two bits a cell, on huge pages like the cache. What they hold makes no difference to the time.
-    const std::uint64_t width = index.columns().size();
-    const std::size_t words = index.rows().size() * width / 32;
-    tables[slot_of(material)] = {&index, width, map_words(words, true)};
-    std::fill_n(tables[slot_of(material)].cells.get(), words, 0x6666);
+  if (state.thread_index() == 0) {
+    std::ignore = dependent_read_nanoseconds();
+    CROWNHEAD_FUNCTION(version, crownhead_open)(version.tables(task.tables).c_str(), nullptr, task.cache_bytes,
+                                                &tablebase);
+    probe_range(0, task.warm_up / fewer);
   }
-  along_games(state, [&](const Position& position) {
-    const Plain& table = tables[slot_of(Material::of(position))];
-    const TableCell cell = table.index->rank(position);
-    const std::uint64_t place = cell.row * table.width + cell.column;
-    return table.cells[place / 32] >> 2 * (place % 32) & 3;
-  });
-}
-
-void warm(benchmark::State& state, bool compact) {
-  const Tablebase tablebase(workload().folder(compact), workload().english, {.cache_bytes = workload().decoded_bytes});
-  for (const Position& position : workload().positions) benchmark::DoNotOptimize(tablebase.wdl(position));
-  along_games(state, [&](const Position& position) { return tablebase.wdl(position); });
-}
-
-void tenth_cached(benchmark::State& state, bool compact) {
-  const Tablebase tablebase(workload().folder(compact), workload().english,
-                            {.cache_bytes = workload().decoded_bytes / 10});
-  along_games(state, [&](const Position& position) { return tablebase.wdl(position); });
-}
-
-/// Random positions of three against three through the smallest cache, so that nearly each one decodes a block.
-/// The files are in the operating system's cache.
-void cold(benchmark::State& state, bool compact) {
-  const Tablebase tablebase(workload().folder(compact), workload().english, {.cache_bytes = 0});
-  const TableIndex& one = workload().indexes.at({{2, 1}, {1, 2}});
-  const TableIndex& other = workload().indexes.at({{1, 2}, {2, 1}});
-  std::mt19937_64 random(2);
+  double each = 0;
   for ([[maybe_unused]] auto round : state) {
-    benchmark::DoNotOptimize(tablebase.wdl((random() % 2 == 0 ? one : other).sample(random)));
+    const Clock::time_point start = Clock::now();
+    probe_range(task.warm_up / fewer + state.thread_index() * position_total / 2, task.timed / fewer);
+    each = nanoseconds_since(start) * static_cast<double>(fewer) / static_cast<double>(task.timed) / state.threads();
   }
+  state.counters["ns"] = {each, benchmark::Counter::kAvgThreads};
+  state.counters["reads"] = {each / dependent_read_nanoseconds(), benchmark::Counter::kAvgThreads};
+  if (state.thread_index() == 0) CROWNHEAD_FUNCTION(version, crownhead_close)(tablebase);
 }
 
-BENCHMARK(rank_and_read)->Iterations(8 * position_total);
-BENCHMARK_CAPTURE(warm, standard, false)->Iterations(8 * position_total);
-BENCHMARK_CAPTURE(warm, compact, true)->Iterations(position_total);
-BENCHMARK_CAPTURE(tenth_cached, standard, false)->Iterations(position_total);
-BENCHMARK_CAPTURE(tenth_cached, compact, true)->Iterations(position_total / 4);
-BENCHMARK_CAPTURE(cold, standard, false)->Iterations(4000);
-BENCHMARK_CAPTURE(cold, compact, true)->Iterations(1000);
+template <auto Make, auto... Arguments>
+const Positions& once() {
+  static const Positions positions = Make(Arguments...);
+  return positions;
+}
+
+const bool registered = [] {
+  static std::vector<Version> versions{{"this", CROWNHEAD_BUILD_FOLDER}};
+  if (const char* const other = std::getenv("CROWNHEAD_OTHER_BUILD")) versions.emplace_back("other", other);
+  constexpr std::size_t all = position_total;
+  constexpr auto three_v_three = once<at_random, 6, true>;
+  static const std::vector<Case> cases{
+      {"first_probes", "--pieces 6", three_v_three, 0, 0, 2048, false},
+      {"3v3", "--pieces 6", three_v_three, 64 * megabyte, all, all},
+      {"3v3_two_threads", "--pieces 6", three_v_three, 64 * megabyte, all, all, true, Call::wdl, 2},
+      {"3v3_batch", "--pieces 6", three_v_three, 64 * megabyte, all, all, true, Call::batch},
+      {"3v3_small_cache", "--pieces 6", three_v_three, 4 * megabyte, all / 8, all / 2},
+      {"3v3_compact", "--pieces 6 --compact", three_v_three, 64 * megabyte, 256, 256, false},
+      {"games", "--pieces 6", once<along_games>, 1024 * megabyte, all, all, false},
+      {"dtw", "--pieces 6 --dtw", once<at_random, 6, false>, 0, all / 8, all / 8, true, Call::distance},
+      {"7_pieces", "--pieces 7", once<at_random, 7, false>, 512 * megabyte, all, all}};
+  for (const Case& task : cases) {
+    for (const Version& version : versions) {
+      const bool in_place = CROWNHEAD_FUNCTION(version, crownhead_preload) != nullptr;
+      if (!in_place && task.call == Call::batch) continue;
+      benchmark::RegisterBenchmark(fmt::format("{}/{}", task.name, version.name()).c_str(), run, std::cref(version),
+                                   task, !in_place && task.slow_in_format_1 ? 128 : 1)
+          ->Iterations(1)
+          ->Threads(task.threads)
+          ->Unit(benchmark::kMillisecond);
+    }
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace crownhead

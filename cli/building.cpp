@@ -54,17 +54,27 @@ std::function<void(const Progress&)> progress_printer() {
 }
 
 std::string size_text(const Plan& plan) {
-  const auto tables_in = [](const std::vector<Job>& jobs) {
+  std::vector<Job> solved = plan.jobs;
+  std::vector<Job> expanded = plan.jobs;
+  std::erase_if(solved, [](const Job& job) { return job.expands; });
+  std::erase_if(expanded, [](const Job& job) { return !job.expands; });
+  std::string text;
+  const auto add = [&](const std::vector<Job>& jobs, std::string_view what) {
     std::size_t tables = 0;
     std::uint64_t positions = 0;
     for (const Job& job : jobs) {
       tables += materials_of(job.pair.material).size();
       positions += job.cost.positions;
     }
-    return fmt::format("{} table{}, {} positions", tables, tables == 1 ? "" : "s", count_text(positions));
+    if (tables == 0) return;
+    text += fmt::format("{}{} table{}, {} positions{}", text.empty() ? "" : "; ", tables, tables == 1 ? "" : "s",
+                        count_text(positions), what);
   };
-  if (plan.compactions.empty()) return tables_in(plan.jobs);
-  return (plan.jobs.empty() ? "" : tables_in(plan.jobs) + "; ") + tables_in(plan.compactions) + " to make compact";
+  add(solved, "");
+  add(expanded, " to turn back from compact to standard (--compact keeps them as they are)");
+  add(plan.compactions, " to make compact");
+  add(plan.upgrades, " to upgrade");
+  return text;
 }
 
 std::vector<Material> chosen_materials(const Variant& variant, std::optional<std::int64_t> pieces,

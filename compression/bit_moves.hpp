@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 
 // Portable forms of the BMI2 instructions PEXT and PDEP. They go run by run, since our masks have long runs.
 
@@ -42,6 +43,16 @@ namespace crownhead {
 constexpr void append_bits(std::uint64_t* words, std::size_t offset, std::uint64_t bits) {
   words[offset / 64] |= bits << offset % 64;
   words[offset / 64 + 1] = bits >> 1 >> (63 - offset % 64);
+}
+
+/// Turns a bit at each place where a bit string changes into the string itself, which is 0 before its start.
+constexpr void integrate_changes(std::span<std::uint64_t> words) {
+  std::uint64_t carry = 0;
+  for (std::uint64_t& word : words) {
+    for (int shift = 1; shift < 64; shift *= 2) word ^= word << shift;
+    word ^= carry;
+    carry = -(word >> 63);
+  }
 }
 
 }  // namespace crownhead

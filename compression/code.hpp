@@ -10,6 +10,8 @@ namespace crownhead {
 /// n is 0 in a wdl table and counts plies in a dtc table. In a dtw table it counts moves, since the result and the
 /// rules tell whether the plies are odd or even.
 struct Code {
+  static constexpr unsigned max_steps = 32766;
+
   std::uint16_t number = 0;
 
   [[nodiscard]] static constexpr Code of(Outcome outcome, int steps = 0) {

@@ -8,16 +8,17 @@
 #include <fstream>
 #include <iterator>
 
-#include "crownhead/compression/bytes.hpp"
+#include "compression/block_reader.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "indexing/stored_cells.hpp"
 
 namespace crownhead {
 namespace {
 
 std::vector<std::uint64_t>* true_checksums = nullptr;  // collected while the seeds are made
 std::filesystem::path folder;
-std::array<std::string, 2> sound_files;
+std::array<std::string, 4> sound_files;  // each metric in format 2, then in format 1
 
 constexpr Material material{{.kings = 2}, {.kings = 1}};
 constexpr std::array metrics{Metric::wdl, Metric::dtw};
@@ -48,13 +49,21 @@ std::string without_checksums(TableId table) {
 void probe_all(Metric metric) {
   const Tablebase tables(folder, english(), {.cache_bytes = 0});
   std::ignore = tables.summary({material, metric});
-  for (int square = 4; square < 24; ++square) {
-    const Army two{.kings = SquareSet(Square::at(0)).with(Square::at(square / 2))};
+  // Enough probes for some to be read in place and the later ones from decoded pages.
+  for (int trial = 0; trial < 60; ++trial) {
+    const int square = 4 + trial % 20;
+    const Army two{.kings = SquareSet(Square::at(trial / 20 % 2)).with(Square::at(square / 2))};
     try {
       std::ignore = tables.probe({two, {.kings = SquareSet(Square::at(square + 8))}});
     } catch (const MissingTable&) {  // NOLINT(bugprone-empty-catch): a capture leads out of the table
     }
   }
+  const TableId id{material, metric};
+  const BlockReader reader(*File::open_to_read(table_path(folder, english(), id)), english(), id,
+                           {english(), material});
+  std::ignore =
+      reader.decode(reader.read(0), 0,
+                    stored_cells(english(), reader.index(), reader.grid().rows_of(0), reader.grid().columns_of(0)));
   tables.check({material, metric});
 }
 
@@ -67,18 +76,23 @@ std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed) {
 
 }  // namespace crownhead
 
-/// $CROWNHEAD_FUZZ_DIR has english/KKvK.wdl and .dtw, which get overwritten, and a folder seeds/.
+/// $CROWNHEAD_FUZZ_DIR has english/KKvK.wdl and .dtw, which get overwritten, the same in format 1 in format-1/, and a
+/// folder seeds/.
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   using namespace crownhead;
   const char* const given = std::getenv("CROWNHEAD_FUZZ_DIR");
   if (given == nullptr) throw InvalidInput("start this program with fuzz/run");
   folder = given;
-  for (std::size_t i = 0; i < metrics.size(); ++i) sound_files[i] = without_checksums({material, metrics[i]});
-  for (std::size_t i = 0; i < metrics.size(); ++i) {
-    write(table_path(folder, english(), {material, metrics[i]}), sound_files[i]);
-    write(folder / "seeds" / name_of(metrics[i]), static_cast<char>(i) + sound_files[i]);
+  const auto path_of = [](std::size_t nth) { return table_path(folder, english(), {material, metrics[nth % 2]}); };
+  for (std::size_t nth = 0; nth < sound_files.size(); ++nth) {
+    if (nth >= 2) std::filesystem::rename(folder / "format-1" / path_of(nth).filename(), path_of(nth));
+    sound_files[nth] = without_checksums({material, metrics[nth % 2]});
+    write(folder / "seeds" / std::to_string(nth), static_cast<char>(nth) + sound_files[nth]);
   }
-  for (const Metric metric : metrics) probe_all(metric);  // throws unless the seeds get past every check
+  for (const std::size_t first : {2, 0}) {
+    for (const std::size_t nth : {first, first + 1}) write(path_of(nth), sound_files[nth]);
+    for (const Metric metric : metrics) probe_all(metric);  // throws unless the seeds get past every check
+  }
   return 0;
 }
 

@@ -69,7 +69,7 @@ CellMask stored_cells(const Variant& variant, const TableIndex& index, IndexRang
   return std::move(cells.positions);
 }
 
-std::size_t count_cells(const CellMask& mask) {
+std::size_t count_cells(std::span<const std::uint64_t> mask) {
   std::size_t count = 0;
   for (const std::uint64_t word : mask) count += count_bits(word);
   return count;

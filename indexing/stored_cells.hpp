@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "crownhead/indexing/table_index.hpp"
@@ -24,6 +25,6 @@ struct BlockCells {
 [[nodiscard]] CellMask stored_cells(const Variant& variant, const TableIndex& index, IndexRange rows,
                                     IndexRange columns);
 
-[[nodiscard]] std::size_t count_cells(const CellMask& mask);
+[[nodiscard]] std::size_t count_cells(std::span<const std::uint64_t> mask);
 
 }  // namespace crownhead

@@ -67,6 +67,12 @@ FileVersion File::version() const {
 
 Bytes File::read(std::uint64_t offset, std::size_t count) const {
   Bytes bytes(count);
+  bytes.resize(read_into(offset, bytes));
+  return bytes;
+}
+
+std::size_t File::read_into(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
+  const std::size_t count = bytes.size();
   std::size_t done = 0;
   while (done < count) {
     const ssize_t got = ::pread(descriptor_, bytes.data() + done, count - done, static_cast<off_t>(offset + done));
@@ -74,8 +80,7 @@ Bytes File::read(std::uint64_t offset, std::size_t count) const {
     if (got < 0 && errno != EINTR) fail_on(path_, "read");
     if (got > 0) done += got;
   }
-  bytes.resize(done);
-  return bytes;
+  return done;
 }
 
 void File::write(std::uint64_t offset, ByteSpan bytes) const {

@@ -38,6 +38,8 @@ class File {
 
   /// Up to `count` bytes; fewer only where the file ends.
   [[nodiscard]] Bytes read(std::uint64_t offset, std::size_t count) const;
+  /// The same into memory of the caller's. Returns how many it read.
+  [[nodiscard]] std::size_t read_into(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
   void write(std::uint64_t offset, ByteSpan bytes) const;
   void resize(std::uint64_t size) const;
   /// Returns when the contents are on the disk.

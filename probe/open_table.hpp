@@ -3,66 +3,129 @@
 #include <optional>
 
 #include "compression/table_file.hpp"
-#include "crownhead/platform/instruction_set.hpp"
 #include "crownhead/probe/summary.hpp"
-#include "indexing/block_grid.hpp"
-#include "probe/block_cache.hpp"
+#include "probe/file_pool.hpp"
+#include "probe/visit.hpp"
 
 namespace crownhead {
 
+/// What all the open tables of a tablebase share.
+struct TableMemory {
+  PageCache pages;
+  FilePool files;
+};
+
 /// One table, read through the cache. Asks about a cell make sense only if the file stores that cell.
+///
+/// The cache may also hold *decoded pages* of it: 16,384 outcomes in reading order, as OutcomeBits, or the codes of
+/// 32 rows by 64 columns of distances.
 class OpenTable {
  public:
+  static constexpr std::size_t outcomes_per_page = PageCache::page_words * 32;
+  static constexpr std::size_t distances_per_page = PageCache::page_words * 4;
+  static constexpr unsigned distance_page_rows = distances_per_page / 64;
+
+  struct Parts {
+    const Variant& variant;
+    TableIndex index;
+    TableFile file;
+    FileVersion version;
+    TableMemory& memory;
+  };
+
   /// Throws CorruptTable if the file does not fit the index.
-  OpenTable(const Variant& variant, TableId id, TableIndex index, TableFile file, BlockCache& cache);
+  explicit OpenTable(Parts parts);
+  OpenTable(const OpenTable&) = delete;
+  OpenTable& operator=(const OpenTable&) = delete;
+  virtual ~OpenTable() = default;
 
   [[nodiscard]] const TableIndex& index() const { return index_; }
   [[nodiscard]] const TableFile& file() const { return file_; }
+  [[nodiscard]] const FileVersion& version() const { return version_; }
 
-  /// The value if it is in memory. Takes no lock.
+  /// Nothing if that takes a read which the visit may not make. Throws CorruptTable, StorageError and FileReplaced.
   template <bool Distances>
-  [[nodiscard]] std::optional<Code> cached(TableCell cell) const {
-    constexpr std::size_t per_page = Distances ? distances_per_page : outcomes_per_page;
-    const std::uint64_t block = grid_.block_of(cell);
-    const std::size_t offset = grid_.offset_of(cell);
-    std::uint64_t& home = tickets_[block * pages_per_block_ + offset / per_page];
-    const std::uint64_t ticket = BlockCache::load(home);
-    if (ticket == 0) return file_.uniform_value(block);
-    const Code code = pick<Distances>(offset % per_page, [&](std::size_t word) { return cache_.word(ticket, word); });
-    if (BlockCache::load(home) != ticket) return std::nullopt;
-    cache_.mark_used(ticket);
-    return code;
+  [[nodiscard]] std::optional<Code> look_up(TableCell cell, Visit& visit) const {
+    const Place place = place_of<Distances>(cell);
+    std::array<std::uint64_t, Distances ? 1 : 2> words;
+    if (memory_.pages.read(place.page, place.word, words)) return pick<Distances>(words.data(), place.cell);
+    return look_up_coded(place, visit);
   }
 
-  /// Reads the cell's block from the file, puts it into the cache, and gives the value.
-  [[nodiscard]] Code load(const File& file, TableCell cell) const;
+  /// Starts to fetch the memory that a look-up of an outcome will read. A second call, a little later and with
+  /// `deeper`, goes on to what that memory points to.
+  virtual void prefetch(TableCell cell, bool deeper) const;
+
+  /// The pages that preload() keeps.
+  [[nodiscard]] virtual std::uint64_t pages_to_preload() const = 0;
+  /// Puts all that a look-up may need into the cache for good. Throws as look_up() does.
+  virtual void preload(Visit& visit) const = 0;
 
   [[nodiscard]] TableSummary summary() const;
 
- private:
-  /// A page holds pairs of words, the wins and the losses of 64 cells, or four distances to a word.
-  static constexpr std::size_t outcomes_per_page = BlockCache::page_words * 32;
-  static constexpr std::size_t distances_per_page = BlockCache::page_words * 4;
+ protected:
+  using Page = std::array<std::uint64_t, PageCache::page_words>;
 
-  template <bool Distances, class WordAt>
-  static Code pick(std::size_t cell, WordAt word_at) {
-    if constexpr (Distances) return {static_cast<std::uint16_t>(word_at(cell / 4) >> 16 * (cell % 4))};
-    const std::uint64_t win = word_at(cell / 64 * 2) >> cell % 64 & 1;
-    const std::uint64_t loss = word_at(cell / 64 * 2 + 1) >> cell % 64 & 1;
-    return {static_cast<std::uint16_t>(2 * win + loss)};
+  /// Where a cell is: in its block, and in its decoded page.
+  struct Place {
+    std::uint64_t block;
+    BlockCell cell;
+    PageKey page;
+    std::size_t word;
+  };
+
+  template <bool Distances>
+  [[nodiscard]] Place place_of(TableCell table_cell) const {
+    const std::uint64_t block = grid_.block_of(table_cell);
+    const BlockCell cell = grid_.within_block(table_cell);
+    if constexpr (Distances) {
+      return {block, cell,
+              decoded_page(block, cell.row / distance_page_rows * grid_.shape().words_across() + cell.column / 64),
+              (cell.row % distance_page_rows * 64 + cell.column % 64) / 4};
+    }
+    const std::size_t offset = grid_.offset_of(table_cell);
+    return {block, cell, decoded_page(block, offset / outcomes_per_page), offset % outcomes_per_page / 64 * 2};
   }
 
-  [[nodiscard]] std::vector<std::uint64_t> decode(const EncodedBlock& encoded, std::uint64_t block) const;
+  /// From the words at the cell's place in its decoded page.
+  template <bool Distances>
+  [[nodiscard]] static Code pick(const std::uint64_t* words, BlockCell cell) {
+    if constexpr (Distances) return {static_cast<std::uint16_t>(words[0] >> 16 * (cell.column % 4))};
+    return OutcomeBits{words[0], words[1]}.at(cell.column % 64);
+  }
+
+  /// For a cell whose decoded page is not in the cache.
+  [[nodiscard]] virtual std::optional<Code> look_up_coded(const Place& place, Visit& visit) const = 0;
+
+  [[nodiscard]] PageKey decoded_page(std::uint64_t block, std::size_t nth) const {
+    return first_decoded_page_ + (block * pages_per_block_ + nth);
+  }
+  [[nodiscard]] bool has_distances() const { return file_.header().metric != Metric::wdl; }
+
+  /// Returns `read(file)`. What seems damage is a replacement if the file has changed since it was opened.
+  template <class Read>
+  auto read_file(Visit& visit, Read read) const {
+    const std::shared_ptr<const File> file = memory_.files.open(file_.path(), version_);
+    ++visit.reads;
+    try {
+      return read(*file);
+    } catch (const CorruptTable&) {
+      if (file->version() != version_) throw FileReplaced();
+      throw;
+    }
+  }
+
+  /// Lays out the distances of 32 rows by 64 columns, from that corner of a block, as a decoded page.
+  [[nodiscard]] static Page distance_page(const BlockValues& values, BlockCell corner);
 
   const Variant& variant_;
-  TableId id_;
+  TableMemory& memory_;
   TableIndex index_;
-  TableFile file_;
   BlockGrid grid_;
-  BlockCache& cache_;
-  InstructionSet instructions_;
   std::size_t pages_per_block_;
-  MappedWords tickets_;
+  PageKey first_decoded_page_;
+  TableFile file_;
+  FileVersion version_;
 };
 
 }  // namespace crownhead

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "crownhead/indexing/table_index.hpp"
+#include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead::python {
@@ -14,9 +15,9 @@ std::int16_t distance_entry(std::optional<Plies> plies) {
   return plies ? static_cast<std::int16_t>(plies->count) : no_distance;
 }
 
-void probe_row(const Tablebase& tablebase, const Position& position, const BatchValues& values, bool missing_ok,
-               std::size_t row) {
-  const std::optional<Outcome> outcome = missing_ok ? tablebase.find_wdl(position) : tablebase.wdl(position);
+void fill_row(const Tablebase& tablebase, const Position& position, std::optional<Outcome> outcome,
+              const BatchValues& values, bool missing_ok, std::size_t row) {
+  if (!outcome && !missing_ok) outcome = tablebase.wdl(position);  // throws with the cause
   values.wdl[row] = outcome ? static_cast<std::int8_t>(*outcome) : unknown_outcome;
   if (values.dtw.empty()) return;
   const Value value = outcome && outcome != Outcome::draw ? tablebase.probe(position) : Value{};
@@ -65,12 +66,24 @@ void rethrow_for_row(std::size_t row) {
 
 void probe_rows(const Tablebase& tablebase, const RowFormat& format, std::span<const std::uint64_t> rows,
                 const BatchValues& values, bool missing_ok, std::size_t first_row) {
-  for (std::size_t row = 0; row < values.wdl.size(); ++row) {
-    try {
-      probe_row(tablebase, format.read(&rows[row * format.width()]), values, missing_ok, row);
-    } catch (const InvalidInput&) {
-      rethrow_for_row(first_row + row);
+  constexpr std::size_t at_once = 256;
+  std::vector<Position> positions;
+  std::size_t row = 0;
+  try {
+    for (std::size_t first = 0; first < values.wdl.size(); first += at_once) {
+      positions.clear();
+      for (row = first; row < std::min(values.wdl.size(), first + at_once); ++row) {
+        positions.push_back(format.read(&rows[row * format.width()]));
+        if (!tablebase.variant().allows(positions.back())) require_legal(tablebase.variant(), positions.back());
+      }
+      row = first;
+      for (const std::optional<Outcome> outcome : tablebase.find_each_wdl(positions)) {
+        fill_row(tablebase, positions[row - first], outcome, values, missing_ok, row);
+        ++row;
+      }
     }
+  } catch (const InvalidInput&) {
+    rethrow_for_row(first_row + row);
   }
 }
 

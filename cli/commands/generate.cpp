@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <set>
 
 #include "cli/building.hpp"
 #include "cli/json.hpp"
+#include "crownhead/rules/catalogue.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
@@ -23,19 +25,48 @@ class GenerateCommand : public Command {
             {"--dtc", &request_.dtc, "Also the distances to the next capture or advance of a man"},
             {"--compact", &request_.compact,
              "Write, or convert to, the smallest files; without it they are converted back"},
+            {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format"},
             {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
             {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
   }
 
   ExitStatus run(const Common& common) override {
-    if (!pieces_ && materials_.empty()) throw UsageError("generate needs --pieces N, or a material such as KKvK");
+    if (!pieces_ && materials_.empty()) {
+      if (!request_.upgrade) throw UsageError("generate needs --pieces N, or a material such as KKvK");
+      if (!common.variant_given) return upgrade_every_variant(common);
+    }
     request_.materials = chosen_materials(common.variant, pieces_, materials_);
+    return build(common, common.variant);
+  }
+
+ private:
+  ExitStatus upgrade_every_variant(const Common& common) {
+    std::error_code fault;
+    std::set<std::string> others;
+    for (const auto& entry : std::filesystem::directory_iterator(common.folder, fault)) {
+      if (entry.is_directory(fault)) others.insert(entry.path().filename().string());
+    }
+    if (others.empty()) throw StorageError(fmt::format("{} has no tables to upgrade", common.folder.string()));
+    for (const std::string& game : variant_names()) {
+      for (const std::string& name : {game, game + "-losing"}) {
+        if (others.erase(name) > 0) build(common, variant_named(name));
+      }
+    }
+    for (const std::string& name : others) {
+      report(fmt::format("{} is not a built-in variant; to upgrade its tables, give its rule file with --variant",
+                         excerpt(name)));
+    }
+    return ExitStatus::done;
+  }
+
+  ExitStatus build(const Common& common, const Variant& variant) {
     const GenerateOptions options{
         .threads = common.threads, .memory = memory_ ? memory_->bytes : 0, .on_progress = progress_printer()};
-    const Plan plan = make_plan(common.folder, common.variant, request_);
-    const std::string folder = variant_folder(common.folder, common.variant).string();
+    const Plan plan = make_plan(common.folder, variant, request_);
+    const std::string folder = variant_folder(common.folder, variant).string();
     if (plan.empty()) {
-      report("nothing to do: all these tables are in " + folder);
+      report(request_.materials.empty() ? "nothing to do: no table has an older format in " + folder
+                                        : "nothing to do: all these tables are in " + folder);
       return ExitStatus::done;
     }
     if (dry_run_) common.json ? print_plan_json(plan) : print_plan(plan);
@@ -53,7 +84,6 @@ class GenerateCommand : public Command {
     return ExitStatus::done;
   }
 
- private:
   static void print_plan_json(const Plan& plan) {
     for (const Job& job : plan.jobs) {
       Json needs = Json::array();
@@ -79,12 +109,15 @@ class GenerateCommand : public Command {
   static void print_plan(const Plan& plan) {
     std::vector<std::vector<std::string>> rows{{"pair", "positions", "CPU time", "disk", "memory", "at least"}};
     for (const Job& job : plan.jobs) {
-      rows.push_back({file_name(job.pair), count_text(job.cost.positions), duration_text(job.cost.cpu_seconds),
-                      bytes_text(job.cost.disk), bytes_text(job.cost.memory), bytes_text(job.cost.least_memory)});
+      rows.push_back({file_name(job.pair) + (job.expands ? " to standard" : ""), count_text(job.cost.positions),
+                      duration_text(job.cost.cpu_seconds), bytes_text(job.cost.disk), bytes_text(job.cost.memory),
+                      bytes_text(job.cost.least_memory)});
     }
-    for (const Job& job : plan.compactions) {
-      rows.push_back(
-          {file_name(job.pair) + " to compact", count_text(job.cost.positions), duration_text(job.cost.cpu_seconds)});
+    for (const auto& [jobs, what] : {std::pair(&plan.compactions, " to compact"), {&plan.upgrades, " to upgrade"}}) {
+      for (const Job& job : *jobs) {
+        rows.push_back(
+            {file_name(job.pair) + what, count_text(job.cost.positions), duration_text(job.cost.cpu_seconds)});
+      }
     }
     print_table(rows, "lrrrrr");
     print_line(fmt::format("\n{} of CPU time in all; the longest chain of dependent pairs has {:.1f}% of it.",

@@ -71,19 +71,25 @@ class ScaleKernels final : public Kernels {
     });
   }
 
-  EncodedBlock encode(const CrossingHalf& half, StripPart block, Tally& tally) const override {
-    const CaptureScores& capture_scores = half.capture_scores;
-    return by_width(capture_scores.strip, [&](auto w) {
+  void count(const CrossingHalf& half, StripPart block, Tally& tally) const override {
+    by_width(half.capture_scores.strip, [&](auto w) {
       if constexpr (std::is_same_v<S, Outcomes>) tally.add(Code::of(Outcome::win), count_wins<w>(half, block));
-      return scale_.encode(half.result.at<Row<w>>(block.rows.begin, block.column),
-                           capture_scores.open.at<Bits<w>>(block.rows.begin, block.column), block, tally);
+      scale_.count(half.result.at<Row<w>>(block.rows.begin, block.column), block, tally);
     });
   }
 
-  void decode(const EncodedBlock& encoded, const CaptureScores& capture_scores, StripPart block) const override {
+  EncodedBlock encode(const Grid& result, const CaptureScores& capture_scores, StripPart block,
+                      Form form) const override {
+    return by_width(capture_scores.strip, [&](auto w) {
+      return scale_.encode(result.at<Row<w>>(block.rows.begin, block.column), capture_scores.open_cells(block), form);
+    });
+  }
+
+  void decode(const BlockValues& values, const Grid* by_steps, const CaptureScores& capture_scores,
+              StripPart block) const override {
     by_width(capture_scores.strip, [&](auto w) {
-      scale_.decode(encoded, capture_scores.base.at<Row<w>>(block.rows.begin, block.column),
-                    capture_scores.open.at<Bits<w>>(block.rows.begin, block.column), block.rows.size());
+      scale_.decode(values, by_steps == nullptr ? nullptr : by_steps->at<Row<w>>(block.rows.begin, block.column),
+                    capture_scores.open_cells(block), capture_scores.base.at<Row<w>>(block.rows.begin, block.column));
     });
   }
 

@@ -101,56 +101,71 @@ class Distances {
   }
 
   template <int W>
-  EncodedBlock encode(const Row<W>* results, const Bits<W>* open, StripPart block, Tally& tally) const {
-    const std::size_t cells = block.rows.size() * 64 * W;
-    const auto stored = std::make_unique_for_overwrite<Lane[]>(cells + 64);
-    const auto decided = std::make_unique_for_overwrite<Lane[]>(cells + 64);
-    std::size_t stored_count = 0;
+  void count(const Row<W>* results, StripPart block, Tally& tally) const {
+    const std::size_t words = block.rows.size() * W;
+    const auto decided = std::make_unique_for_overwrite<Lane[]>(64 * words + 64);
     std::size_t decided_count = 0;
     std::size_t draws = 0;
-    for (std::size_t row = 0; row < block.rows.size(); ++row) {
-      for (int word = 0; word < W; ++word) {
-        const Lanes<Lane> codes = codes_of(results[row].lanes[word]);
-        const Word wins_and_losses = codes.differences({});
-        codes.pack(open[row][word], &stored[stored_count]);
-        codes.pack(wins_and_losses, &decided[decided_count]);
-        stored_count += __builtin_popcountll(open[row][word]);
-        decided_count += __builtin_popcountll(wins_and_losses);
-        draws += __builtin_popcountll(~results[row].lanes[word].differences(Lanes<Lane>::all(draw)));
-      }
+    for (std::size_t word = 0; word < words; ++word) {
+      const Lanes<Lane>& scores = results[word / W].lanes[word % W];
+      const Lanes<Lane> codes = codes_of(scores);
+      const Word wins_and_losses = codes.differences({});
+      codes.pack(wins_and_losses, &decided[decided_count]);
+      decided_count += __builtin_popcountll(wins_and_losses);
+      draws += __builtin_popcountll(~scores.differences(Lanes<Lane>::all(draw)));
     }
     tally.add(Code::of(Outcome::draw), draws);
     for (const Code longest : count_codes({decided.get(), decided_count}, tally)) {
       if (longest.number != 0) tally.offer({longest, first_cell_with(longest, results, block)});
     }
-    return encode_distances(std::span<const Lane>(stored.get(), stored_count));
+  }
+
+  template <int W>
+  EncodedBlock encode(const Row<W>* results, StoredCells stored, Form form) const {
+    BlockValues values(BlockShape::of(stored.size() / W, 64 * W), Metric::dtw);
+    const Lanes<Lane> draws = Lanes<Lane>::all(draw);
+    for (std::size_t word = 0; word < stored.size(); ++word) {
+      const Lanes<Lane>& scores = results[word / W].lanes[word % W];
+      const Lanes<Lane> at_least_draws = scores.max(draws);
+      const OutcomeBits outcomes{form == Form::losses ? 0 : at_least_draws.differences(scores) & stored[word],
+                                 at_least_draws.differences(draws) & stored[word]};
+      if (outcomes.decided() == 0) continue;
+      values.outcomes[word] = outcomes;
+      const Lanes<Lane> codes = codes_of(scores);
+      std::uint16_t* const steps = &values.steps[64 * word];
+      for (unsigned lane = 0; lane < 64; ++lane) steps[lane] = static_cast<std::uint16_t>(codes[lane] - 1) / 2;
+    }
+    return encode_paged_block(values, stored, form);
   }
 
   /// Distances that do not fit are cut to the limit: whoever relies on one then reaches the limit too, and widens.
   template <int W>
-  void decode(const EncodedBlock& encoded, Row<W>* base, const Bits<W>* open, std::size_t rows) const {
-    std::size_t count = 0;
-    for (std::size_t row = 0; row < rows; ++row) count += open[row].count();
-    const std::vector<std::uint16_t> codes = decode_distances(encoded, count);
-    std::vector<Lane> scores(count + 64);
-    for (std::size_t i = 0; i < count; ++i) {
-      const int steps = std::min<int>((codes[i] - 1) >> 1, step_limit_);
-      scores[i] = static_cast<Lane>(codes[i] == 0 ? draw : codes[i] % 2 == 0 ? top - 1 - steps : steps);
-    }
+  void decode(const BlockValues& values, const Row<W>* by_steps, StoredCells stored, Row<W>* base) const {
     const Lane slowest_win = top - 1 - step_limit_;
-    for (std::size_t row = 0, used = 0; row < rows; ++row) {
-      for (int word = 0; word < W; ++word) {
-        const Word stored = open[row][word];
-        Chunk values;
-        std::memcpy(&values, &scores[used], sizeof(values));
-        values = join(move_columns(values, extract(stored, stored), stored), chunk(base[row], word));
-        for (Part& score : values.lanes[0].part) {
-          score = (score > draw) & (score < slowest_win) ? Part{} + slowest_win : score;
-          score = (score < draw) & (score > step_limit_) ? Part{} + step_limit_ : score;
+    for (std::size_t word = 0; word < stored.size(); ++word) {
+      const OutcomeBits outcomes = values.outcomes[word];
+      const Word undecided = stored[word] & ~outcomes.decided();
+      Chunk scores = join(keep(chunk(base[word / W], word % W), {~stored[word]}), draws(Bits<1>{undecided}));
+      if (outcomes.decided() != 0) {
+        Chunk lost;
+        Chunk won;
+        for (unsigned lane = 0; lane < 64; ++lane) {
+          lost.lanes[0][lane] = static_cast<Lane>(std::min<std::uint16_t>(values.steps[64 * word + lane], step_limit_));
+          won.lanes[0][lane] = top - 1 - lost.lanes[0][lane];
         }
-        set_chunk(base[row], word, back_up(values));
-        used += __builtin_popcountll(stored);
+        scores = join(scores, join(keep(lost, {outcomes.losses}), keep(won, {outcomes.wins})));
       }
+      if (by_steps != nullptr) {
+        // These are backed up, so a win is a small number: its steps and one more.
+        Chunk won = chunk(by_steps[word / W], word % W);
+        for (Part& score : won.lanes[0].part) score = score < draw ? top - score : Part{};
+        scores = join(scores, keep(won, {undecided}));
+      }
+      for (Part& score : scores.lanes[0].part) {
+        score = (score > draw) & (score < slowest_win) ? Part{} + slowest_win : score;
+        score = (score < draw) & (score > step_limit_) ? Part{} + step_limit_ : score;
+      }
+      set_chunk(base[word / W], word % W, back_up(scores));
     }
   }
 

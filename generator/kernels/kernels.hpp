@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "compression/codecs/block_codec.hpp"
-#include "compression/tally.hpp"
+#include "compression/block.hpp"
+#include "compression/table_header.hpp"
 #include "crownhead/platform/instruction_set.hpp"
 #include "generator/solver/capture_map.hpp"
 #include "generator/solver/capture_ranks.hpp"
@@ -32,6 +32,12 @@ struct CaptureSetting {
   std::array<const LastPieceTargets*, 2> last_piece{};          ///< by its kind
 };
 
+/// Some rows of one strip, beginning and ending on a strip of the rows' own axis.
+struct StripPart {
+  IndexRange rows;
+  ArmyIndex column;
+};
+
 /// A rectangle of one side's positions before its steps are looked at.
 struct CaptureScores {
   Grid base;  ///< what the mover has in hand; in a cell without a position, a mark that backs up to 0
@@ -40,6 +46,11 @@ struct CaptureScores {
 
   CaptureScores(Workspace& workspace, IndexRange rows, IndexRange columns, int strip_columns, Scale scale)
       : base(workspace, rows, columns, chunk_bytes(scale)), open(workspace, rows, columns, 8), strip(strip_columns) {}
+
+  /// The open cells of a block, which are those that a file stores.
+  [[nodiscard]] StoredCells open_cells(StripPart block) const {
+    return {open.words_at(block.rows.begin, block.column, strip), block.rows.size() * strip / 64};
+  }
 };
 
 /// Which of 64 rows of a strip have changed since they were last handed to the opponent.
@@ -62,12 +73,6 @@ struct CrossingHalf {
   const Sheet& after;   ///< the positions that this side's steps lead to
   const Grid& result;   ///< this side's positions, as the opponent values them
   const Grid& changed;  ///< a bit a cell, for the rows named in Changes
-};
-
-/// Some rows of one strip, beginning and ending on a strip of the rows' own axis.
-struct StripPart {
-  IndexRange rows;
-  ArmyIndex column;
 };
 
 /// How a kernel reads and writes scores.
@@ -103,11 +108,17 @@ class Kernels {
   virtual void hand_over(const Grid& result, const Grid* changed, int strip, StripPart part, const Changes* changes,
                          const Sheet& sheet, int sheet_strip) const = 0;
 
-  /// Compresses one block of the file and counts the value of each of its positions.
-  virtual EncodedBlock encode(const CrossingHalf& half, StripPart block, Tally& tally) const = 0;
+  /// Counts the value of each position in one block of the file.
+  virtual void count(const CrossingHalf& half, StripPart block, Tally& tally) const = 0;
 
-  /// The reverse: turns the block's base into its result, in place.
-  virtual void decode(const EncodedBlock& encoded, const CaptureScores& capture_scores, StripPart block) const = 0;
+  /// Compresses one block of the file.
+  virtual EncodedBlock encode(const Grid& result, const CaptureScores& capture_scores, StripPart block,
+                              Form form) const = 0;
+
+  /// The reverse: turns the block's base into its result, in place. Where the values have a draw, results that were
+  /// found `by_steps` take its place, if there are any.
+  virtual void decode(const BlockValues& values, const Grid* by_steps, const CaptureScores& capture_scores,
+                      StripPart block) const = 0;
 
   virtual void copy_rows(const Sheet& sheet, int strip, IndexRange rows, const WholeTable& whole) const = 0;
 };

@@ -83,63 +83,53 @@ class Outcomes {
     copy(source.holds[column / 64], target.holds[to / 64]);
   }
 
+  /// All but the wins, which look like cells without a position.
   template <int W>
-  EncodedBlock encode(const Row<W>* results, const Bits<W>* open, StripPart block, Tally& tally) const {
-    const std::size_t rows = block.rows.size();
+  void count(const Row<W>* results, StripPart block, Tally& tally) const {
     std::uint64_t losses = 0;
     std::uint64_t not_wins = 0;
+    for (std::size_t row = 0, rows = block.rows.size(); row < rows; ++row) {
+      losses += results[row].wins.count();
+      not_wins += results[row].holds.count();
+    }
+    tally.add(Code::of(Outcome::loss), losses);
+    tally.add(Code::of(Outcome::draw), not_wins - losses);
+  }
+
+  template <int W>
+  EncodedBlock encode(const Row<W>* results, StoredCells stored, Form form) const {
+    const std::size_t rows = stored.size() / W;
+    // Most blocks are uniform, and are quicker to tell so from these rows than from their values.
     Bits<W> stored_wins{};
     Bits<W> stored_draws{};
     Bits<W> stored_losses{};
     for (std::size_t row = 0; row < rows; ++row) {
-      const Row<W>& result = results[row];
-      losses += result.wins.count();
-      not_wins += result.holds.count();
-      stored_wins = stored_wins | (open[row] & ~result.holds);
-      stored_draws = stored_draws | (open[row] & result.holds & ~result.wins);
-      stored_losses = stored_losses | (open[row] & result.wins);
+      const Bits<W> open = Bits<W>::load(&stored[row * W]);
+      stored_wins = stored_wins | (open & ~results[row].holds);
+      stored_draws = stored_draws | (open & results[row].holds & ~results[row].wins);
+      stored_losses = stored_losses | (open & results[row].wins);
     }
-    tally.add(Code::of(Outcome::loss), losses);
-    tally.add(Code::of(Outcome::draw), not_wins - losses);
     if (!stored_wins.any() && !stored_losses.any()) return {};
     if (!stored_draws.any() && !stored_losses.any()) return {Code::of(Outcome::win), {}};
     if (!stored_draws.any() && !stored_wins.any()) return {Code::of(Outcome::loss), {}};
 
-    PackedOutcomes packed(rows * 64 * W);
-    packed.count = 0;
+    BlockValues values(BlockShape::of(rows, 64 * W), Metric::wdl);
     for (std::size_t row = 0; row < rows; ++row) {
       for (int word = 0; word < W; ++word) {
-        const Word stored = open[row][word];
-        append_bits(packed.wins.data(), packed.count, extract(~results[row].holds[word], stored));
-        append_bits(packed.losses.data(), packed.count, extract(results[row].wins[word], stored));
-        packed.count += __builtin_popcountll(stored);
+        values.outcomes[row * W + word] = {~results[row].holds[word], results[row].wins[word]};
       }
     }
-    return encode_outcomes(packed);
+    return encode_paged_block(values, stored, form);
   }
 
+  /// Results by steps are given for whole blocks only.
   template <int W>
-  void decode(const EncodedBlock& encoded, Row<W>* base, const Bits<W>* open, std::size_t rows) const {
-    if (encoded.bytes.empty()) {
-      const Outcome outcome = encoded.uniform.outcome();
-      for (std::size_t row = 0; row < rows; ++row) {
-        const Row<W> stored{outcome == Outcome::win ? open[row] : Bits<W>{},
-                            outcome != Outcome::loss ? open[row] : Bits<W>{}};
-        base[row] = back_up(join(base[row], stored));
-      }
-      return;
-    }
-    std::size_t count = 0;
-    for (std::size_t row = 0; row < rows; ++row) count += open[row].count();
-    const PackedOutcomes packed = decode_outcomes(encoded, count);
-    for (std::size_t row = 0, used = 0; row < rows; ++row) {
-      for (int word = 0; word < W; ++word) {
-        const Word stored = open[row][word];
-        const Chunk values{{deposit(bits_from(packed.wins.data(), used), stored)},
-                           {deposit(~bits_from(packed.losses.data(), used), stored)}};
-        set_chunk(base[row], word, back_up(join(chunk(base[row], word), values)));
-        used += __builtin_popcountll(stored);
-      }
+  void decode(const BlockValues& values, const Row<W>* by_steps, StoredCells stored, Row<W>* base) const {
+    if (by_steps != nullptr) return void(std::copy_n(by_steps, stored.size() / W, base));
+    for (std::size_t word = 0; word < stored.size(); ++word) {
+      const auto [wins, losses] = values.outcomes[word];
+      const Chunk own{{wins}, {stored[word] & ~losses}};
+      set_chunk(base[word / W], word % W, back_up(join(keep(chunk(base[word / W], word % W), {~stored[word]}), own)));
     }
   }
 

@@ -15,6 +15,7 @@
 #endif
 
 #include "compression/bit_moves.hpp"
+#include "compression/paged/paged_file.hpp"
 #include "generator/kernels/kernels.hpp"
 
 #define CROWNHEAD_PRAGMA(text) _Pragma(#text)

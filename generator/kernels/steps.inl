@@ -22,6 +22,7 @@ void begin_rows(const S& scale, const CrossingHalf& half, StripPart part) {
                    Row* const base = half.capture_scores.base.at<Row>(first_row, part.column);
                    const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(first_row, part.column);
                    for (const ManMoves::Exit& exit : half.man_moves.of(number).exits) {
+                     if (exit.sheet == nullptr) continue;
                      const Row* const targets = exit.sheet->at<Row>(exit.slice_begin, part.column);
                      const auto step_to = [&](std::uint32_t row, std::uint32_t target) {
                        base[row] = S::join(base[row], S::keep(scale.converted(targets[target]), open[row]));

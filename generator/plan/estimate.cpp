@@ -65,4 +65,11 @@ Cost estimate_compaction(const Variant& variant, Material pair) {
   return {solving.positions, 0.002 + static_cast<double>(solving.disk) * seconds_per_standard_byte, 0, memory, memory};
 }
 
+Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes) {
+  Cost cost = estimate_compaction(variant, pair.material);
+  cost.cpu_seconds = 0.002 + static_cast<double>(bytes) * 3e-8;
+  cost.disk = bytes;
+  return cost;
+}
+
 }  // namespace crownhead

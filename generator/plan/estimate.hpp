@@ -14,6 +14,8 @@ inline constexpr std::uint64_t uncounted_memory = std::uint64_t{64} << 20;
 
 /// The cost of making a solved pair compact. It frees more disk than it takes.
 [[nodiscard]] Cost estimate_compaction(const Variant& variant, Material pair);
+/// For files of so many bytes.
+[[nodiscard]] Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes);
 
 /// The tables whose sheets a pair's man moves lead to when they crown.
 [[nodiscard]] std::set<Material> crowned_tables(const Variant& variant, Material pair);

@@ -7,8 +7,9 @@
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/memory_budget.hpp"
 #include "generator/plan/progress_meter.hpp"
+#include "generator/solver/expansion.hpp"
 #include "generator/solver/pair_solver.hpp"
-#include "generator/storage/compaction.hpp"
+#include "generator/storage/conversion.hpp"
 
 namespace crownhead {
 namespace {
@@ -37,7 +38,12 @@ class JobRunner {
       start_jobs(nullptr);
       tasks_.wait();
       if (failure_) std::rethrow_exception(failure_);
-      for (const Job& job : plan_.compactions) compact(job);
+      for (const Job& job : plan_.compactions) {
+        convert(job, [&](const ShareListener& listener) { compact_pair(build_, job.pair.material, listener); });
+      }
+      for (const Job& job : plan_.upgrades) {
+        convert(job, [&](const ShareListener& listener) { upgrade_pair(build_, job.pair, listener); });
+      }
     });
   }
 
@@ -90,6 +96,7 @@ class JobRunner {
     unfinished_.erase(job.pair);
     for (const Workspace::Key& key : reads(job)) --readers_[key];
     build_.workspace().drop([&](const Workspace::Key& key) {
+      if (key.kind == Workspace::Kind::stored_sheet || key.kind == Workspace::Kind::stored_arrivals) return true;
       const bool wanted_whole = readers_[{Workspace::Kind::whole_table, key.table}] > 0;
       if (key.kind == Workspace::Kind::whole_table) return !wanted_whole;
       if (key.kind == Workspace::Kind::arrivals) return readers_[{key.kind, key.table}] == 0;
@@ -105,6 +112,8 @@ class JobRunner {
             return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
           })) {
         meter_.advance(job, 1, true);
+      } else if (job.expands) {
+        expand_pair(build_, job.pair.material, journal, [&](double share) { meter_.advance(job, share, false); });
       } else {
         solve_pair(build_, job.pair, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
       }
@@ -116,9 +125,9 @@ class JobRunner {
     }
   }
 
-  void compact(const Job& job) {
+  void convert(const Job& job, const std::function<void(const ShareListener&)>& work) {
     const Journal lock = lock_journal(job);
-    compact_pair(build_, job.pair.material, [&](double share) { meter_.advance(job, share, false); });
+    work([&](double share) { meter_.advance(job, share, false); });
     meter_.advance(job, 1, false);
     lock.remove();
   }

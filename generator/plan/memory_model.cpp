@@ -66,14 +66,11 @@ class MemoryModel {
 
     const std::set<Material> smaller = tables_after_captures(variant_, played);
     double reading = 0;
-    for (const Material table : played) reading = std::max(reading, reading_scratch(table));
+    for (const Material table : played) reading = std::max(reading, reading_back(table, smaller));
     double reading_smaller = 0;
     for (const Material table : smaller) {
       held += whole_table(table);
-      double bytes = reading_scratch(table) +
-                     shape(table.mover, table.waiter).panel * shape(table.waiter, table.mover).panel * cell_;
-      for (const Material below : tables_after_captures(variant_, {table})) bytes += whole_table(below);
-      reading_smaller = std::max(reading_smaller, bytes);
+      reading_smaller = std::max(reading_smaller, reading_back(table, {}) + sheet(table));
     }
 
     double making_axis = 0;
@@ -112,6 +109,27 @@ class MemoryModel {
     if (side.mover.men == 0 || !variant_.has_kings()) return rows;
     const AxisShape crowned = shape(side.mover.crowned(), side.waiter);
     return rows + std::min(crowned.places, (side.mover.men + 1) * crowned.panel);
+  }
+
+  [[nodiscard]] double sheet(Material table) const {
+    return shape(table.mover, table.waiter).panel * shape(table.waiter, table.mover).panel * cell_;
+  }
+
+  /// What it takes to read one of the table's sheets back, beyond the sheet and the tables that are held anyway.
+  [[nodiscard]] double reading_back(Material table, const std::set<Material>& held) const {
+    const auto stored = [&](Material read) {
+      double bytes = reading_scratch(read);
+      for (const Material below : tables_after_captures(variant_, {read})) {
+        if (!held.contains(below)) bytes += whole_table(below);
+      }
+      return bytes;
+    };
+    if (metric_ == Metric::wdl) return stored(table);
+    // Its wins come from one ply into the losses of the swapped table, and of the crowned one.
+    double bytes = sheet(table) * (2 + 0.125 / cell_) + std::max(stored(table), stored(table.swapped()));
+    if (table.mover.men == 0 || !variant_.has_kings()) return bytes;
+    const Material crowned{table.waiter, table.mover.crowned()};
+    return sheet(crowned) / 2 + std::max(bytes, sheet(crowned) + stored(crowned));
   }
 
   /// The capture scores that it takes to read one of the table's sheets back.

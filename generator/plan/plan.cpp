@@ -30,21 +30,25 @@ void add_with_needs(const Variant& variant, Material pair, std::set<Material>& p
   for (const Material next : next_pairs(variant, pair)) add_with_needs(variant, next, pairs);
 }
 
-std::optional<Form> form_of(const std::filesystem::path& folder, const Variant& variant, TableId table) {
+std::optional<TableFile> file_of(const std::filesystem::path& folder, const Variant& variant, TableId table) {
   const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
-  return file ? std::optional(TableFile(*file, variant, table).form()) : std::nullopt;
+  return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
 }
 
 /// How many of a pair's tables are in each state.
 struct PairState {
-  int missing = 0;
+  int missing = 0;  ///< or outdated
   int standard = 0;
   int compact = 0;
+  int outdated = 0;
+  std::uint64_t old_bytes = 0;  ///< in an older format
 
   PairState(const Plan& plan, TableId pair) {
     for (const Material material : materials_of(pair.material)) {
-      const std::optional<Form> form = form_of(plan.folder, plan.variant, {material, pair.metric});
-      ++(!form ? missing : form == Form::standard ? standard : compact);
+      const std::optional<TableFile> file = file_of(plan.folder, plan.variant, {material, pair.metric});
+      ++(!file || file->is_outdated() ? missing : is_compact(file->form()) ? compact : standard);
+      if (file && file->is_outdated()) ++outdated;
+      if (file && file->header().version < format_version) old_bytes += file->size();
     }
   }
 };
@@ -56,24 +60,48 @@ void add_job(Plan& plan, TableId pair) {
   plan.jobs.push_back(std::move(job));
 }
 
-/// The solver reads standard tables only. Solving a pair again is the quickest way back from the compact form.
-void plan_outcomes(Plan& plan, const std::vector<Material>& pairs) {
+void plan_outcomes(Plan& plan, Material pair) {
   const Request& request = plan.request;
-  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc;
-  std::map<Material, PairState> states;
-  std::set<Material> read;
-  for (const Material pair : pairs) {
-    if (states.try_emplace(pair, plan, TableId{pair}).first->second.missing > 0)
-      add_with_needs(plan.variant, pair, read);
+  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc && !request.upgrade;
+  const PairState state(plan, {pair});
+  const bool solve = state.missing > 0;
+  if (solve || (expand && state.compact > 0)) add_job(plan, {pair});
+  if (!solve && expand && state.compact > 0) {
+    Job& job = plan.jobs.back();
+    job.expands = true;
+    job.cost.cpu_seconds += estimate_compaction(plan.variant, pair).cpu_seconds;
   }
-  for (const Material pair : pairs) {
-    const PairState& state = states.at(pair);
-    const bool solve = state.missing > 0 || (state.compact > 0 && (expand || read.contains(pair)));
-    if (solve) add_job(plan, {pair});
-    if (request.compact ? solve || state.standard > 0 : solve && state.compact > 0 && !expand) {
-      plan.compactions.push_back({{pair}, {}, estimate_compaction(plan.variant, pair)});
+  if (request.compact ? solve || state.standard > 0 : solve && state.compact > 0 && !expand) {
+    plan.compactions.push_back({{pair}, {}, estimate_compaction(plan.variant, pair)});
+  }
+}
+
+/// Within one split, a pair comes soon after its crowned relatives, while their sheets are still in memory.
+std::vector<Material> in_solving_order(const std::set<Material>& wanted) {
+  std::vector<Material> pairs(wanted.begin(), wanted.end());
+  std::ranges::sort(pairs, {}, [](Material pair) {
+    const Material large_first = pair.mover.size() >= pair.waiter.size() ? pair : pair.swapped();
+    return std::tuple(pair.piece_count(), large_first.mover.size(), large_first.mover.men, large_first.waiter.men);
+  });
+  return pairs;
+}
+
+/// Returns the pairs whose dtc is outdated, which no conversion can put right.
+std::set<Material> plan_upgrades(Plan& plan) {
+  std::set<Material> outdated;
+  for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
+    std::set<Material> present;
+    for (const Material material : materials_in(plan.folder, plan.variant, metric)) present.insert(pair_of(material));
+    for (const Material pair : in_solving_order(present)) {
+      const PairState state(plan, {pair, metric});
+      if (state.outdated > 0) {
+        outdated.insert(pair);
+      } else if (state.old_bytes > 0) {
+        plan.upgrades.push_back({{pair, metric}, {}, estimate_upgrade(plan.variant, {pair, metric}, state.old_bytes)});
+      }
     }
   }
+  return outdated;
 }
 
 }  // namespace
@@ -89,24 +117,24 @@ std::vector<Material> materials_of(Material pair) {
 }
 
 bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table) {
-  return form_of(folder, variant, table) == Form::standard;
+  const std::optional<TableFile> file = file_of(folder, variant, table);
+  return file && !is_compact(file->form()) && !file->is_outdated();
 }
 
 Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
+  Plan plan{folder, variant, request};
   std::set<Material> wanted;
   for (const Material material : request.materials) add_with_needs(variant, pair_of(material), wanted);
-  // Within one split, a pair comes soon after its crowned relatives, while their sheets are still in memory.
-  std::vector<Material> pairs(wanted.begin(), wanted.end());
-  std::ranges::sort(pairs, {}, [](Material pair) {
-    const Material large_first = pair.mover.size() >= pair.waiter.size() ? pair : pair.swapped();
-    return std::tuple(pair.piece_count(), large_first.mover.size(), large_first.mover.men, large_first.waiter.men);
-  });
+  const std::set<Material> with_dtw = request.dtw ? wanted : std::set<Material>{};
+  std::set<Material> with_dtc = request.dtc ? wanted : std::set<Material>{};
+  if (request.upgrade) {
+    for (const Material pair : plan_upgrades(plan)) add_with_needs(variant, pair, with_dtc);
+    wanted.insert(with_dtc.begin(), with_dtc.end());
+  }
 
-  Plan plan{folder, variant, request, {}, {}};
-  plan_outcomes(plan, pairs);
+  for (const Material pair : in_solving_order(wanted)) plan_outcomes(plan, pair);
   for (const Metric metric : {Metric::dtw, Metric::dtc}) {
-    if (!(metric == Metric::dtw ? request.dtw : request.dtc)) continue;
-    for (const Material pair : pairs) {
+    for (const Material pair : in_solving_order(metric == Metric::dtw ? with_dtw : with_dtc)) {
       if (PairState(plan, {pair, metric}).missing > 0) add_job(plan, {pair, metric});
     }
   }
@@ -116,11 +144,11 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
 Cost Plan::cost() const {
   Cost sum;
   std::uint64_t largest_journal = 0;
-  for (const std::vector<Job>* list : {&jobs, &compactions}) {
+  for (const std::vector<Job>* list : {&jobs, &compactions, &upgrades}) {
     for (const Job& job : *list) {
       sum.positions += job.cost.positions;
       sum.cpu_seconds += job.cost.cpu_seconds;
-      sum.disk += job.cost.disk;
+      if (list != &upgrades) sum.disk += job.cost.disk;  // an upgrade frees about as much as it takes
       sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
       sum.memory = std::max(sum.memory, job.cost.memory);
       largest_journal = std::max(largest_journal, job.cost.disk);

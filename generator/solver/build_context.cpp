@@ -16,6 +16,11 @@ BuildContext::BuildContext(std::filesystem::path folder, const Variant& variant,
   last_piece_[1] = std::make_unique<LastPieceTargets>(variant, *axis({.kings = 1}));
 }
 
+Form BuildContext::form_of(TableId table) const {
+  const bool large = position_count(variant_, table.material) > options_.most_positions_with_wins;
+  return table.metric != Metric::wdl && large ? Form::losses : Form::standard;
+}
+
 Scoring BuildContext::scoring(Metric metric, Scale scale) const {
   // Two short of the draw's score, so that one more step is still told apart from a draw.
   constexpr int long_step_limit = 32765;

@@ -23,12 +23,15 @@ class BuildContext {
   /// What a job's crossings may take at once, beyond one of them.
   [[nodiscard]] std::uint64_t crossing_memory() const { return crossing_memory_; }
 
+  /// The form in which a table is written.
+  [[nodiscard]] Form form_of(TableId table) const;
   [[nodiscard]] Scoring scoring(Metric metric, Scale scale) const;
   [[nodiscard]] std::unique_ptr<Kernels> kernels(Scoring scoring) const;
 
   [[nodiscard]] std::shared_ptr<const Axis> axis(Force force);
   /// Null for a force without men, and in a game without kings.
   [[nodiscard]] std::shared_ptr<const Axis> crowned_axis(Force force);
+  [[nodiscard]] TableIndex index(Material material) { return {variant_, axis(material.mover), axis(material.waiter)}; }
   [[nodiscard]] std::shared_ptr<const KingMoves> king_moves(int kings);
   [[nodiscard]] const LastPieceTargets* last_piece_targets(Piece piece) const {
     return last_piece_[static_cast<int>(piece)].get();

@@ -69,9 +69,11 @@ class CrossingSide {
       for (ArmyIndex row = part.rows.begin; row < part.rows.end; row += height) {
         const std::size_t slot = (row - patch_.panel.places.begin) / height * (all_columns.size() / strip_) +
                                  (part.column - all_columns.begin) / strip_;
+        const StripPart block{{row, row + height}, part.column};
+        kernels_.count(half_, block, tally);
         patch_.output.blocks[slot] = {
             patch_.blocks.block_of({row, part.column}),
-            patch_.journal.store(kernels_.encode(half_, {{row, row + height}, part.column}, tally))};
+            patch_.journal.store(kernels_.encode(result_, patch_.capture_scores, block, patch_.form))};
       }
       const std::scoped_lock lock(patch_.tally_mutex);
       patch_.output.tally.merge(tally);

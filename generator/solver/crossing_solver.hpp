@@ -21,6 +21,7 @@ struct PatchHalf {
   const CaptureScores& capture_scores;
   const Sheet& after;
   BlockGrid blocks;
+  Form form;
   Journal& journal;
   PatchOutput& output;  ///< its blocks are in reading order
   std::mutex& tally_mutex;

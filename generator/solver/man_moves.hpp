@@ -28,7 +28,7 @@ class ManMoves {
  public:
   /// A step out of the tile, into rows that are solved.
   struct Exit {
-    const Sheet* sheet;
+    const Sheet* sheet;  ///< null for a step that is not to be played now
     ArmyIndex slice_begin;
     Square crowned_on;  ///< no_square unless the step leads into the crowned table, whose sheet has arrival rows only
     std::uint32_t first_rank = 0;  ///< the king rank of the row at `slice_begin`

@@ -31,6 +31,7 @@ struct PairSide {
   std::vector<Panel> panels;
   std::vector<Panel> crowned_panels;
   BlockGrid blocks;
+  Form form;
   Workspace::Claim claim;  ///< for the blocks' places, and for the men's moves in a patch or its mirror image
   LastReaders last_readers;
   std::unique_ptr<const SolvedTables::Captures> captures;
@@ -42,7 +43,8 @@ struct PairSide {
         king_moves(build.king_moves(of.mover.kings)),
         panels(solved.panels(*axis, of.waiter)),
         crowned_panels(crowned ? solved.panels(*crowned, of.waiter) : std::vector<Panel>{}),
-        blocks(TableIndex(build.variant(), axis, build.axis(of.waiter))),
+        blocks(build.index(of)),
+        form(build.form_of({of, solved.scoring().metric})),
         claim(build.workspace(), blocks.block_count() * bookkeeping_per_block +
                                      (of == of.swapped() ? 2 : 1) * man_move_bytes(build.variant(), *axis, panels)),
         last_readers(build.variant(), *axis, crowned.get(), panels, crowned_panels) {}
@@ -57,8 +59,8 @@ class HalfInProgress {
         man_moves_(build.variant(), *side.axis, side.crowned.get(), panel,
                    [&](bool crowned, ArmyIndex row) { return sheet_with(solved, journal, side, crowned, row); }),
         capture_scores_(solved.capture_scores(*side.captures, panel.places, columns)),
-        half_{*side.axis, side.crowned.get(), panel,   *side.king_moves, man_moves_,  capture_scores_,
-              *after_,    side.blocks,        journal, output,           tally_mutex_} {
+        half_{*side.axis, side.crowned.get(), panel,     *side.king_moves, man_moves_, capture_scores_,
+              *after_,    side.blocks,        side.form, journal,          output,     tally_mutex_} {
     output.blocks.resize(panel.places.size() * columns.size() / side.blocks.cells_per_block());
   }
 
@@ -100,7 +102,8 @@ class PairSolver {
     const PairSide& outer = sides_.front();
     const PairSide& inner = sides_.back();
     const std::uint64_t layout = build_.panel_size(pair_.material.mover, pair_.metric) << 32 |
-                                 build_.panel_size(pair_.material.waiter, pair_.metric);
+                                 build_.panel_size(pair_.material.waiter, pair_.metric) << 2 |
+                                 static_cast<std::uint64_t>(outer.form);
     journal_.resume(layout, {outer.blocks.block_count(), inner.blocks.block_count()});
 
     const double all_cells = static_cast<double>(outer.axis->size()) * static_cast<double>(inner.axis->size());
@@ -214,8 +217,7 @@ class PairSolver {
     const Tally& tally = journal_.tally(side.material);
     check_total(id, tally);
     if (id.metric != Metric::wdl) check_against_wdl(id, tally);
-    write_table_file(table_path(build_.folder(), variant, id), variant, id, Form::standard, tally,
-                     side.blocks.block_count(),
+    write_table_file(table_path(build_.folder(), variant, id), variant, id, side.form, tally, side.blocks.block_count(),
                      [&](std::uint64_t block) { return journal_.read_block(side.material, block); });
   }
 

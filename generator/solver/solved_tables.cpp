@@ -1,34 +1,13 @@
 #include "generator/solver/solved_tables.hpp"
 
-#include <fmt/format.h>
-
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/probe/tablebase.hpp"
 #include "generator/solver/arrival_rows.hpp"
 #include "generator/solver/footprints.hpp"
-#include "indexing/block_grid.hpp"
+#include "generator/solver/parts.hpp"
+#include "generator/solver/table_reader.hpp"
 
 namespace crownhead {
 namespace {
-
-/// A range cut into nearly equal parts of at most `most` places, on multiples of `unit`.
-class Parts {
- public:
-  Parts(IndexRange range, std::uint64_t most, std::uint64_t unit)
-      : range_(range), unit_(unit), count_((range.size() + most - 1) / most) {}
-
-  [[nodiscard]] std::size_t size() const { return count_; }
-  [[nodiscard]] IndexRange operator[](std::size_t part) const { return {start(part), start(part + 1)}; }
-
- private:
-  [[nodiscard]] ArmyIndex start(std::size_t part) const {
-    return range_.begin + range_.size() / unit_ * part / count_ * unit_;
-  }
-
-  IndexRange range_;
-  std::uint64_t unit_;
-  std::size_t count_;
-};
 
 /// Rows this long keep their capture map in the second-level cache, and still dwarf the cost of starting a jump.
 constexpr std::uint64_t capture_row_length = 16384;
@@ -50,11 +29,25 @@ std::vector<Panel> SolvedTables::panels(const Axis& own, Force opponent) const {
 
 std::shared_ptr<const Sheet> SolvedTables::sheet(Material material, IndexRange rows, IndexRange columns,
                                                  const Journal* journal) {
-  return build_.workspace().get<Sheet>(key(Workspace::Kind::sheet, material, rows.begin, columns.begin),
-                                       [&] { return read_sheet(material, rows, columns, journal); });
+  return build_.workspace().get<Sheet>(key(Workspace::Kind::sheet, material, rows.begin, columns.begin), [&] {
+    return TableReader(build_, *this, material, journal).sheet(columns, rows, false);
+  });
 }
 
-std::shared_ptr<const Sheet> SolvedTables::arrivals(Material material, IndexRange rows, IndexRange columns) {
+std::shared_ptr<const Sheet> SolvedTables::stored_sheet(Material material, IndexRange rows, IndexRange columns,
+                                                        const Journal* journal) {
+  return build_.workspace().get<Sheet>(key(Workspace::Kind::stored_sheet, material, rows.begin, columns.begin), [&] {
+    return TableReader(build_, *this, material, journal).sheet(columns, rows, true);
+  });
+}
+
+std::shared_ptr<const Sheet> SolvedTables::arrivals(Material material, IndexRange rows, IndexRange columns,
+                                                    bool stored_only) {
+  if (stored_only) {
+    return build_.workspace().get<Sheet>(
+        key(Workspace::Kind::stored_arrivals, material, rows.begin, columns.begin),
+        [&] { return cut_to_arrivals(material, *stored_sheet(material, rows, columns, nullptr)); });
+  }
   return build_.workspace().get<Sheet>(key(Workspace::Kind::arrivals, material, rows.begin, columns.begin), [&] {
     const std::shared_ptr<const Sheet> whole = sheet(material, rows, columns);
     release_sheet(material, rows, columns);
@@ -98,50 +91,6 @@ std::shared_ptr<const Sheet> SolvedTables::cut_to_arrivals(Material material, co
     }
   });
   return cut;
-}
-
-std::shared_ptr<const Sheet> SolvedTables::read_sheet(Material material, IndexRange rows, IndexRange columns,
-                                                      const Journal* journal) {
-  const Variant& variant = build_.variant();
-  const TableId id{material, scoring_.metric};
-  const TableIndex index(variant, build_.axis(material.mover), build_.axis(material.waiter));
-  const BlockGrid grid(index);
-  std::optional<File> file;
-  std::shared_ptr<const TableFile> table;
-  if (journal == nullptr) {
-    file = File::open_to_read(table_path(build_.folder(), variant, id));
-    if (!file) throw MissingTable(build_.folder(), variant, id);
-    table = build_.workspace().get<TableFile>({Workspace::Kind::directory, id},
-                                              [&] { return std::make_shared<TableFile>(*file, variant, id); });
-    if (table->block_count() != grid.block_count()) table->refuse("has the wrong number of blocks");
-    if (table->form() != Form::standard) table->refuse("was made compact during the build; run it again, or else");
-  }
-
-  const std::unique_ptr<const Captures> plays = captures(material);
-  auto sheet = std::make_shared<Sheet>(build_.workspace(), rows, columns, chunk_bytes(scoring_.scale));
-  // The sheet's columns are the movers. A few thousand at a time keep the scratch space small.
-  const int height = index.rows().strip();
-  const int width = index.columns().strip();
-  const Parts movers(columns, std::max<std::uint64_t>(2 * height, cells_per_reading / rows.size()), height);
-  for (std::size_t part = 0; part < movers.size(); ++part) {
-    if (movers[part].size() == 0) continue;
-    const CaptureScores played = capture_scores(*plays, movers[part], rows);
-    const std::size_t down = movers[part].size() / height;
-    parallel_for(down * (rows.size() / width), [&](std::size_t task) {
-      const TableCell corner{movers[part].begin + task % down * height, rows.begin + task / down * width};
-      const StripPart block{{corner.row, corner.row + height}, corner.column};
-      const std::uint64_t number = grid.block_of(corner);
-      try {
-        kernels_->decode(table ? table->read_block(*file, number) : journal->read_block(material, number), played,
-                         block);
-      } catch (const MalformedBytes&) {
-        if (table) table->refuse(fmt::format("has a malformed block {}", number));
-        throw;
-      }
-      kernels_->hand_over(played.base, nullptr, width, block, nullptr, *sheet, height);
-    });
-  }
-  return sheet;
 }
 
 std::shared_ptr<const WholeTable> SolvedTables::whole_table(Material material) {

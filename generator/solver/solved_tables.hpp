@@ -9,7 +9,7 @@
 namespace crownhead {
 
 /// Solved tables of one metric and scale, as the solver reads them. They come from memory while they are there.
-/// Otherwise they are read from the disk, and the captures that files leave out are played again.
+/// Otherwise they are read from the disk, by a TableReader.
 /// For one job's use; its members run parallel loops of their own.
 class SolvedTables {
  public:
@@ -33,8 +33,12 @@ class SolvedTables {
   /// A table that is still being solved is read from its journal.
   [[nodiscard]] std::shared_ptr<const Sheet> sheet(Material material, IndexRange rows, IndexRange columns,
                                                    const Journal* journal = nullptr);
-  /// The same sheet, cut down to its ArrivalRows.
-  [[nodiscard]] std::shared_ptr<const Sheet> arrivals(Material material, IndexRange rows, IndexRange columns);
+  /// The same from the stored values and the captures alone: what a file leaves to one ply of steps counts as a draw.
+  [[nodiscard]] std::shared_ptr<const Sheet> stored_sheet(Material material, IndexRange rows, IndexRange columns,
+                                                          const Journal* journal);
+  /// Either sheet, cut down to its ArrivalRows.
+  [[nodiscard]] std::shared_ptr<const Sheet> arrivals(Material material, IndexRange rows, IndexRange columns,
+                                                      bool stored_only = false);
   /// Keeps a sheet that has just been solved, and its arrivals, for as long as there is room.
   void keep(Material material, const std::shared_ptr<const Sheet>& sheet);
   /// Says that no more men will step into a sheet.
@@ -48,8 +52,6 @@ class SolvedTables {
  private:
   [[nodiscard]] Workspace::Key key(Workspace::Kind kind, Material material, ArmyIndex row = 0,
                                    ArmyIndex column = 0) const;
-  [[nodiscard]] std::shared_ptr<const Sheet> read_sheet(Material material, IndexRange rows, IndexRange columns,
-                                                        const Journal* journal);
   [[nodiscard]] std::shared_ptr<const Sheet> cut_to_arrivals(Material material, const Sheet& sheet);
   [[nodiscard]] std::shared_ptr<const WholeTable> whole_table(Material material);
   [[nodiscard]] std::shared_ptr<const CaptureMap> whole_map(Force force);

@@ -37,6 +37,12 @@ class Grid {
     return buffer_.as<Row>() + (column - columns_.begin) / Row::columns * rows_.size() + (row - rows_.begin);
   }
 
+  /// The same for a grid of a bit a cell, in strips of that width.
+  [[nodiscard]] const std::uint64_t* words_at(ArmyIndex row, ArmyIndex column, int strip) const {
+    return buffer_.as<std::uint64_t>() +
+           ((column - columns_.begin) / strip * rows_.size() + row - rows_.begin) * (strip / 64);
+  }
+
   /// Copies some rows of a grid with the same columns, in strips of that width, to those from `first_row` on.
   void copy_rows(const Grid& source, IndexRange rows, ArmyIndex first_row, int strip) const {
     const std::size_t row_bytes = strip / 64 * chunk_bytes_;

@@ -44,6 +44,12 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
   file_.resize(end_);
 }
 
+void Journal::begin_anew(std::array<std::uint64_t, 2> block_counts) {
+  for (const int side : {0, 1}) tables_[side] = {{}, std::vector<StoredBlock>(block_counts[side])};
+  file_.resize(end_ = 0);
+  patch_count_ = 0;
+}
+
 bool Journal::resume_patch() {
   const Bytes head_bytes = file_.read(end_, sizeof(RecordHead));
   if (head_bytes.size() < sizeof(RecordHead)) return false;

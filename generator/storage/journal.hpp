@@ -35,6 +35,9 @@ class Journal {
   /// The block counts are those of the pair's table and of its swapped one.
   void resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts);
 
+  /// Drops every record.
+  void begin_anew(std::array<std::uint64_t, 2> block_counts);
+
   [[nodiscard]] std::size_t patch_count() const { return patch_count_; }
 
   /// Drops what was stored for a patch that was never finished.

@@ -20,7 +20,16 @@ namespace crownhead {
 /// drops the least recently used things that nobody holds. Safe to use from many threads.
 class Workspace {
  public:
-  enum class Kind : std::uint8_t { axis, king_moves, capture_map, directory, sheet, arrivals, whole_table };
+  enum class Kind : std::uint8_t {
+    axis,
+    king_moves,
+    capture_map,
+    sheet,
+    arrivals,
+    stored_sheet,
+    stored_arrivals,
+    whole_table
+  };
 
   struct Key {
     Kind kind;

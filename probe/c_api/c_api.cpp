@@ -97,6 +97,19 @@ crownhead_value to_c(const Value& value) {
   return {to_c(value.wdl), plies(value.dtw), plies(value.dtc)};
 }
 
+crownhead_move to_c(const crownhead_tablebase& tablebase, const Position& position, const RatedMove& rated) {
+  const auto& [tables, bitboards] = tablebase;
+  crownhead_move move{.from = square_number(tables.variant(), rated.move.from),
+                      .to = square_number(tables.variant(), rated.move.to),
+                      .captured = to_c(bitboards, rated.move.captured),
+                      .after = to_c(bitboards, rated.after),
+                      .value = to_c(rated.value)};
+  const std::string text = move_text(tables.variant(), position, rated.move);
+  if (text.size() >= sizeof move.text) throw LimitExceeded("a move takes more pieces than its text can name");
+  copy_text(text, move.text);
+  return move;
+}
+
 int complete_pieces(const Tablebase& tables) {
   const std::vector<Material> present = tables.materials();
   const auto is_present = [&](Material material) { return std::ranges::find(present, material) != present.end(); };
@@ -201,21 +214,69 @@ crownhead_status crownhead_best_move(const crownhead_tablebase* tablebase, const
                                      crownhead_move* move) {
   return guarded([&] {
     require_given("crownhead_best_move", tablebase, position, move);
-    const auto& [tables, bitboards] = *tablebase;
-    const Position asked = from_c(bitboards, *position);
-    require_legal(tables.variant(), asked);
-    const std::vector<RatedMove> moves = rated_moves(tables, asked);
+    const Position asked = from_c(tablebase->bitboards, *position);
+    const std::vector<RatedMove> moves = rated_moves(tablebase->tables, asked);
     if (moves.empty()) return CROWNHEAD_NO_MOVE;
-    const RatedMove& best = moves.front();
-    crownhead_move found{.from = square_number(tables.variant(), best.move.from),
-                         .to = square_number(tables.variant(), best.move.to),
-                         .captured = to_c(bitboards, best.move.captured),
-                         .after = to_c(bitboards, best.after),
-                         .value = to_c(best.value)};
-    const std::string text = move_text(tables.variant(), asked, best.move);
-    if (text.size() >= sizeof found.text) throw LimitExceeded("the best move takes more pieces than its text can name");
-    copy_text(text, found.text);
-    *move = found;
+    *move = to_c(*tablebase, asked, moves.front());
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe_moves(const crownhead_tablebase* tablebase, const crownhead_position* position,
+                                       crownhead_move* moves, size_t capacity, size_t* count) {
+  return guarded([&] {
+    require_given("crownhead_probe_moves", tablebase, position, count);
+    if (capacity > 0) require_given("crownhead_probe_moves", moves);
+    const Position asked = from_c(tablebase->bitboards, *position);
+    std::vector<crownhead_move> found;
+    for (const RatedMove& rated : rated_moves(tablebase->tables, asked))
+      found.push_back(to_c(*tablebase, asked, rated));
+    *count = found.size();
+    if (found.size() > capacity) {
+      throw LimitExceeded(fmt::format("there are {} moves, and room for {}", found.size(), capacity));
+    }
+    std::ranges::copy(found, moves);
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe_wdl_batch(const crownhead_tablebase* tablebase, const crownhead_position* positions,
+                                           size_t count, crownhead_wdl* wdl) {
+  return guarded([&] {
+    require_given("crownhead_probe_wdl_batch", tablebase);
+    if (count > 0) require_given("crownhead_probe_wdl_batch", positions, wdl);
+    constexpr std::size_t at_once = 256;
+    std::vector<crownhead_wdl> found;
+    std::vector<Position> asked;
+    for (std::size_t first = 0; first < count; first += at_once) {
+      asked.clear();
+      for (const crownhead_position& position : std::span(positions + first, std::min(at_once, count - first))) {
+        asked.push_back(from_c(tablebase->bitboards, position));
+      }
+      for (std::size_t nth = 0; const std::optional<Outcome> outcome : tablebase->tables.find_each_wdl(asked)) {
+        // Asking again throws with the cause.
+        found.push_back(to_c(outcome ? *outcome : tablebase->tables.wdl(asked[nth])));
+        ++nth;
+      }
+    }
+    std::ranges::copy(found, wdl);
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_preload(const crownhead_tablebase* tablebase, int32_t pieces) {
+  return guarded([&] {
+    require_given("crownhead_preload", tablebase);
+    tablebase->tables.preload(pieces);
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_counters(const crownhead_tablebase* tablebase, crownhead_counts* counters) {
+  return guarded([&] {
+    require_given("crownhead_counters", tablebase, counters);
+    const ProbeCounters now = tablebase->tables.counters();
+    *counters = {now.probes, now.hits, now.reads, now.bytes_held};
     return CROWNHEAD_OK;
   });
 }

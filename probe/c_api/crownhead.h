@@ -24,7 +24,7 @@ typedef enum crownhead_status {
   CROWNHEAD_NOT_CACHED = 1,       /* crownhead_probe_cached only: memory alone does not tell */
   CROWNHEAD_NO_MOVE = 2,          /* crownhead_best_move only: the game is over */
   CROWNHEAD_MISSING_TABLE = 3,    /* crownhead_last_error has the command that builds it */
-  CROWNHEAD_LIMIT_EXCEEDED = 4,   /* more pieces than any table can have */
+  CROWNHEAD_LIMIT_EXCEEDED = 4,   /* more pieces than any table can have, or too small a cache or array */
   CROWNHEAD_ILLEGAL_POSITION = 5, /* written wrongly, or cannot stand on the board */
   CROWNHEAD_INVALID_ARGUMENT = 6, /* a null pointer, an unknown variant or a faulty rule file */
   CROWNHEAD_CORRUPT_TABLE = 7,
@@ -69,6 +69,14 @@ typedef struct crownhead_move {
   char text[128];        /* "22-18", "26x17x10" or "c3-d4" */
 } crownhead_move;
 
+/* What a tablebase has done since it was opened. */
+typedef struct crownhead_counts {
+  uint64_t probes;     /* positions asked about */
+  uint64_t hits;       /* those of them that were answered without reading a file */
+  uint64_t reads;      /* reads of values from the files, preloading included */
+  uint64_t bytes_held; /* in the cache now */
+} crownhead_counts;
+
 typedef struct crownhead_tablebase crownhead_tablebase;
 
 /* The library's version, such as "0.1.0". */
@@ -81,7 +89,7 @@ CROWNHEAD_API const char* crownhead_last_error(void);
 /* Opens one variant's tables. Files are read when first needed, and never written.
  * folder: NULL for $CROWNHEAD_DIR, else the XDG data folder. It must exist.
  * variant: a name or the path of a .toml rule file; NULL for English.
- * cache_bytes: the most memory for decoded blocks; 0 for 256 MiB. */
+ * cache_bytes: the most memory for the tables' pages; 0 for 256 MiB. */
 CROWNHEAD_API crownhead_status crownhead_open(const char* folder, const char* variant, size_t cache_bytes,
                                               crownhead_tablebase** tablebase);
 
@@ -91,6 +99,13 @@ CROWNHEAD_API void crownhead_close(crownhead_tablebase* tablebase);
 /* The largest number of pieces up to which the folder has every win/draw/loss table; 0 if there is none.
  * It looks at the folder anew, and makes tables built since the opening available to the probes. */
 CROWNHEAD_API crownhead_status crownhead_complete_pieces(const crownhead_tablebase* tablebase, int32_t* pieces);
+
+/* Reads the folder's win/draw/loss tables of up to so many pieces into the cache for good, so that
+ * crownhead_probe_cached answers every position that they cover. If the cache is too small, it gives
+ * CROWNHEAD_LIMIT_EXCEEDED, and crownhead_last_error has the size that it takes. */
+CROWNHEAD_API crownhead_status crownhead_preload(const crownhead_tablebase* tablebase, int32_t pieces);
+
+CROWNHEAD_API crownhead_status crownhead_counters(const crownhead_tablebase* tablebase, crownhead_counts* counters);
 
 /* Reads a position in any form that the crownhead program reads. */
 CROWNHEAD_API crownhead_status crownhead_parse_fen(const crownhead_tablebase* tablebase, const char* fen,
@@ -104,6 +119,11 @@ CROWNHEAD_API crownhead_status crownhead_probe_wdl(const crownhead_tablebase* ta
 CROWNHEAD_API crownhead_status crownhead_probe_cached(const crownhead_tablebase* tablebase,
                                                       const crownhead_position* position, crownhead_wdl* wdl);
 
+/* crownhead_probe_wdl for each of `count` positions. Quicker than one by one, since their waits for memory overlap. */
+CROWNHEAD_API crownhead_status crownhead_probe_wdl_batch(const crownhead_tablebase* tablebase,
+                                                         const crownhead_position* positions, size_t count,
+                                                         crownhead_wdl* wdl);
+
 /* The outcome, with those distances that the folder has. */
 CROWNHEAD_API crownhead_status crownhead_probe(const crownhead_tablebase* tablebase, const crownhead_position* position,
                                                crownhead_value* value);
@@ -114,6 +134,12 @@ CROWNHEAD_API crownhead_status crownhead_probe_fen(const crownhead_tablebase* ta
  * Without them it keeps a win but need not bring it nearer. */
 CROWNHEAD_API crownhead_status crownhead_best_move(const crownhead_tablebase* tablebase,
                                                    const crownhead_position* position, crownhead_move* move);
+
+/* Every legal move with its value, best first; none when the game is over. `count` gets their number, also when that
+ * is more than `capacity`: then no move is written, and the status is CROWNHEAD_LIMIT_EXCEEDED. */
+CROWNHEAD_API crownhead_status crownhead_probe_moves(const crownhead_tablebase* tablebase,
+                                                     const crownhead_position* position, crownhead_move* moves,
+                                                     size_t capacity, size_t* count);
 
 #ifdef __cplusplus
 }

@@ -58,6 +58,16 @@ py::tuple summary_of(const Tablebase& tablebase, std::string_view material, std:
                         summary.compact, longest(summary.longest_win), longest(summary.longest_loss), bars);
 }
 
+auto counters_of(const Tablebase& tablebase) {
+  const ProbeCounters counters = tablebase.counters();
+  return std::tuple(counters.probes, counters.hits, counters.reads, counters.bytes_held);
+}
+
+std::optional<std::string_view> cached_wdl_of(const Tablebase& tablebase, std::string_view fen) {
+  const std::optional<Outcome> outcome = tablebase.cached_wdl(parse_fen(tablebase.variant(), fen));
+  return outcome ? std::optional(name_of(*outcome)) : std::nullopt;
+}
+
 void probe_into(const Tablebase& tablebase, const Game& game, const py::buffer& positions, const py::buffer& wdl,
                 const py::buffer& dtw, const py::buffer& dtc, bool missing_ok, std::size_t first_row) {
   const Entries<const std::uint64_t> rows(positions);
@@ -82,11 +92,14 @@ void bind_tables(py::module_& module) {
       }))
       // A probe is so short that giving the GIL away would cost more, and far more if another thread took it.
       .def("probe", &probe_fen)
+      .def("cached_wdl", &cached_wdl_of)
       .def("moves", &moves_of, WithoutGil())
       .def("line", &line_of, WithoutGil())
       .def("materials", &materials_with)
       .def("summary", &summary_of)
       .def("probe_rows", &probe_into)
+      .def("preload", &Tablebase::preload, WithoutGil())
+      .def("counters", &counters_of)
       .def("refresh", &Tablebase::refresh);
 }
 

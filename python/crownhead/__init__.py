@@ -25,7 +25,7 @@ from .errors import (
 )
 from .generation import Plan, Progress, generate
 from .position import Board, Position
-from .results import Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
+from .results import Counters, Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
 from .tablebase import Tablebase
 from .variant import Variant, variants
 
@@ -42,6 +42,7 @@ __all__ = [
     "ClosedError",
     "Conditions",
     "CorruptTableError",
+    "Counters",
     "Counts",
     "Error",
     "HistogramBar",

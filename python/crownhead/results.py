@@ -95,6 +95,15 @@ class SearchResult:
     seconds: float
 
 
+class Counters(NamedTuple):
+    """What a tablebase has done since it was opened."""
+
+    probes: int  #: positions asked about
+    hits: int  #: those of them that were answered without reading a file
+    reads: int  #: reads of values from the files, preloading included
+    bytes_held: int  #: in the cache now
+
+
 class Counts(NamedTuple):
     """Positions by their result for the side to move."""
 

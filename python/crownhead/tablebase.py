@@ -18,7 +18,7 @@ from .conditions import Conditions, completed
 from .errors import ClosedError, InvalidInputError, LimitExceededError, MissingTableError, StorageError
 from .generation import material_names
 from .position import Position, PositionLike, fen_of
-from .results import Counts, HistogramBar, Line, Metric, Probe, RatedMove, SearchResult, Stats
+from .results import Counters, Counts, HistogramBar, Line, Metric, Probe, RatedMove, SearchResult, Stats, Wdl
 from .variant import Variant, VariantLike, as_variant
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Tablebase:
 
     :param path: The folder; by default ``$CROWNHEAD_DIR``, else the XDG data folder.
     :param variant: A name from `variants`, a common alias, or the path of a ``.toml`` rule file.
-    :param cache: The most memory for decoded blocks, in bytes or as ``"1G"``. It is taken only as it is used.
+    :param cache: The most memory for the tables, in bytes or as ``"1G"``. It is taken only as it is used.
     :param auto_generate: Build a missing table if that takes seconds, as the ``crownhead`` program does.
     :raises IllegalPositionError: From a method, for a position that is written wrongly or cannot stand on the board.
     :raises MissingTableError: From a method that needs a table that is not there.
@@ -100,6 +100,21 @@ class Tablebase:
             return Probe(*self._ask(lambda tables: tables.probe(fen), priced=False), self._variant)
         except (MissingTableError, LimitExceededError):
             return None
+
+    def cached_wdl(self, position: PositionLike) -> Wdl | None:
+        """The result if memory alone tells it. It never touches the disk."""
+        return self._open_tables().cached_wdl(fen_of(position, self._variant))
+
+    def preload(self, pieces: int) -> None:
+        """Reads the wdl tables of up to so many pieces into the cache for good, so that `cached_wdl` answers for them.
+
+        :raises LimitExceededError: If the cache is too small. The message has the size that it takes.
+        """
+        self._open_tables().preload(_arguments.whole_number("pieces", pieces, 0, 1000))
+
+    def counters(self) -> Counters:
+        """What this tablebase has done since it was opened."""
+        return Counters(*self._open_tables().counters())
 
     def moves(self, position: PositionLike) -> list[RatedMove]:
         """All legal moves, best first: by result, then by dtw, then by dtc."""

@@ -77,6 +77,35 @@ TEST_CASE("The C API gives the values and the best moves of the C++ one", "[c_ap
   }
 }
 
+TEST_CASE("An engine preloads, probes from memory, in batches and by moves, and reads the counters", "[c_api]") {
+  const Handle tables = opened(english_folder());
+  const crownhead_position position = parsed(tables, first_position);
+  crownhead_wdl wdl = CROWNHEAD_DRAW;
+  CHECK(crownhead_probe_cached(tables.get(), &position, &wdl) == CROWNHEAD_NOT_CACHED);
+  CHECK(crownhead_preload(tables.get(), -1) == CROWNHEAD_INVALID_ARGUMENT);
+  REQUIRE(crownhead_preload(tables.get(), 4) == CROWNHEAD_OK);
+  CHECK(crownhead_probe_cached(tables.get(), &position, &wdl) == CROWNHEAD_OK);
+  crownhead_counts counts{};
+  REQUIRE(crownhead_counters(tables.get(), &counts) == CROWNHEAD_OK);
+  CHECK(std::pair(counts.probes, counts.hits) == std::pair<std::uint64_t, std::uint64_t>(2, 1));
+  CHECK(counts.bytes_held > 0);
+
+  std::size_t count = 0;
+  CHECK(crownhead_probe_moves(tables.get(), &position, nullptr, 0, &count) == CROWNHEAD_LIMIT_EXCEEDED);
+  std::vector<crownhead_move> moves(count);
+  REQUIRE(crownhead_probe_moves(tables.get(), &position, moves.data(), moves.size(), &count) == CROWNHEAD_OK);
+  REQUIRE(count == 6);
+  CHECK(moves[0].value.dtw == 61);
+
+  std::vector<crownhead_position> after(count);
+  std::ranges::transform(moves, after.begin(), &crownhead_move::after);
+  std::vector<crownhead_wdl> replies(count + 1);
+  REQUIRE(crownhead_probe_wdl_batch(tables.get(), after.data(), count, replies.data()) == CROWNHEAD_OK);
+  for (std::size_t nth = 0; nth < count; ++nth) CHECK(replies[nth] == -moves[nth].value.wdl);
+  after.push_back(parsed(tables, "W:W21,22,23,24:B1,2,3,4"));
+  CHECK(crownhead_probe_wdl_batch(tables.get(), after.data(), count + 1, replies.data()) == CROWNHEAD_MISSING_TABLE);
+}
+
 TEST_CASE("Square n is bit n - 1", "[c_api]") {
   const test::TempFolder empty;
   const auto bit = [](int n) { return std::uint64_t{1} << n; };

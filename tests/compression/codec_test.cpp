@@ -1,7 +1,10 @@
 #include <random>
 
 #include "compression/bit_moves.hpp"
-#include "compression/codecs/block_codec.hpp"
+#include "compression/block_reader.hpp"
+#include "compression/packed/run_codec.hpp"
+#include "compression/paged/distance_codec.hpp"
+#include "compression/paged/paged_file.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "indexing/block_grid.hpp"
 #include "indexing/stored_cells.hpp"
@@ -23,35 +26,110 @@ PackedOutcomes random_runs(std::mt19937_64& random) {
   return outcomes;
 }
 
+struct RandomBlock {
+  BlockValues values;
+  CellMask stored;
+};
+
+/// Runs of any length, along rows or along columns, with gaps of any density, and distances that drift or leap.
+RandomBlock random_block(std::mt19937_64& random, Metric metric) {
+  const auto side = [&] { return random() % (sanitized ? 12 : 3) == 0 ? 512U : 64U; };
+  RandomBlock block{BlockValues(BlockShape::of(side(), side()), metric), {}};
+  const BlockShape shape = block.values.shape;
+  block.stored.resize(shape.cells() / 64);
+  const std::size_t longest_run = std::size_t{1} << random() % 18;
+  const std::size_t gaps = random() % 5;
+  const std::size_t leap = std::size_t{1} << random() % 16;
+  const bool by_columns = random() % 2 == 0;
+  auto outcome = Outcome::draw;
+  for (std::size_t nth = 0, left = 0, steps = 0; nth < shape.cells(); ++nth, --left) {
+    if (left == 0) {
+      left = 1 + random() % longest_run;
+      outcome = static_cast<Outcome>(static_cast<int>(random() % 3) - 1);
+    }
+    steps = (steps + random() % leap) % (Code::max_steps + 1);
+    const std::size_t cell = by_columns ? nth % shape.rows() * shape.columns() + nth / shape.rows() : nth;
+    if (gaps == 4 ? nth / 3000 % 2 == 0 : random() % 4 < gaps) continue;
+    block.stored[cell / 64] |= std::uint64_t{1} << cell % 64;
+    block.values.set(cell, Code::of(outcome, static_cast<int>(steps)));
+  }
+  return block;
+}
+
+std::size_t differences(const BlockValues& one, const BlockValues& other) {
+  std::size_t count = 0;
+  for (std::size_t cell = 0; cell < one.shape.cells(); ++cell) count += one.at(cell) == other.at(cell) ? 0 : 1;
+  return count;
+}
+
 }  // namespace
 
-TEST_CASE("Outcomes come back from the codec as they went in", "[compression]") {
+TEST_CASE("A paged block gives back its values, whole and in place", "[compression]") {
+  const Metric metric = GENERATE(Metric::wdl, Metric::dtw);
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < (sanitized ? 12 : 150); ++trial) {
+    auto [values, stored] = random_block(random, metric);
+    const BlockShape shape = values.shape;
+    const EncodedBlock block = encode_paged_block(values, stored, Form::standard);
+    REQUIRE(differences(decode_block(block, metric, shape, stored), values) == 0);
+    if (metric != Metric::wdl || block.bytes.empty()) continue;
+    std::size_t wrong = 0;
+    for (std::size_t cell = trial % 7; cell < shape.cells(); cell += 1 + random() % 61) {
+      if ((stored[cell / 64] >> cell % 64 & 1) == 0) continue;
+      const BlockCell place{static_cast<unsigned>(cell / shape.columns()),
+                            static_cast<unsigned>(cell % shape.columns())};
+      const OutcomeLayout layout{ByteReader(block.bytes).read<std::uint16_t>()};
+      wrong += outcome_at(WholeBlock{block.bytes}, layout, shape, place) == values.at(cell) ? 0 : 1;
+    }
+    REQUIRE(wrong == 0);
+  }
+}
+
+TEST_CASE("A block of noise in one corner still fits its marks", "[compression]") {
+  std::mt19937_64 random(5);
+  for (const std::size_t noisy_rows : {1, 8, 32, 64, 512}) {
+    BlockValues values(BlockShape::of(512, 512), Metric::wdl);
+    const CellMask stored(values.outcomes.size(), ~std::uint64_t{0});
+    for (std::size_t word = 0; word < 8 * noisy_rows; ++word) {
+      const std::uint64_t wins = random();
+      values.outcomes[word] = {wins, ~wins & random()};
+    }
+    const EncodedBlock block = encode_paged_block(values, stored, Form::standard);
+    REQUIRE(decode_block(block, Metric::wdl, values.shape, stored).outcomes == values.outcomes);
+  }
+}
+
+TEST_CASE("A paged block with a changed byte decodes to something or is refused", "[compression]") {
+  const Metric metric = GENERATE(Metric::wdl, Metric::dtw);
+  std::mt19937_64 random(6);
+  int refused = 0;
+  for (int trial = 0; trial < (sanitized ? 8 : 40); ++trial) {
+    auto [values, stored] = random_block(random, metric);
+    const EncodedBlock sound = encode_paged_block(values, stored, Form::standard);
+    for (int change = 0; change < 10 && !sound.bytes.empty(); ++change) {
+      EncodedBlock block = sound;
+      block.bytes[random() % std::min<std::size_t>(block.bytes.size(), 4U << change)] =
+          static_cast<std::uint8_t>(random());
+      try {
+        std::ignore = decode_block(block, metric, values.shape, stored);
+      } catch (const MalformedBytes&) {
+        ++refused;
+      }
+    }
+  }
+  CHECK(refused > 0);
+}
+
+TEST_CASE("Run lengths give back their outcomes, and only so many", "[compression]") {
   std::mt19937_64 random(2);
   for (int trial = 0; trial < 400; ++trial) {
     const PackedOutcomes outcomes = random_runs(random);
-    REQUIRE(decode_outcomes(encode_outcomes(outcomes), outcomes.count) == outcomes);
+    REQUIRE(decode_runs(encode_runs(outcomes), outcomes.count) == outcomes);
   }
-}
-
-TEST_CASE("Distances come back from the codec, in one byte or two", "[compression]") {
-  std::mt19937_64 random(3);
-  for (int trial = 0; trial < 200; ++trial) {
-    const unsigned range = 1U << random() % 17;
-    std::vector<std::uint16_t> codes(random() % 3000);
-    for (std::uint16_t& code : codes) code = random() % range;
-    const EncodedBlock block = encode_distances(std::span<const std::uint16_t>(codes));
-    REQUIRE(decode_distances(block, codes.size()) == codes);
-    if (range <= 256) REQUIRE(encode_distances(ByteSpan(Bytes(codes.begin(), codes.end()))).bytes == block.bytes);
-  }
-}
-
-TEST_CASE("A block with the wrong number of cells is refused", "[compression]") {
   PackedOutcomes outcomes(1000);
   outcomes.wins[3] = 0xF0F0;
-  const EncodedBlock block = encode_outcomes(outcomes);
-  CHECK_THROWS_AS(decode_outcomes(block, 999), MalformedBytes);
-  CHECK_THROWS_AS(decode_outcomes(block, 1001), MalformedBytes);
-  CHECK_THROWS_AS(decode_distances(encode_distances(ByteSpan(Bytes{1, 2, 3})), 4), MalformedBytes);
+  CHECK_THROWS_AS(decode_runs(encode_runs(outcomes), 999), MalformedBytes);
+  CHECK_THROWS_AS(decode_runs(encode_runs(outcomes), 1001), MalformedBytes);
 }
 
 TEST_CASE("The portable bit moves equal their definition", "[compression]") {

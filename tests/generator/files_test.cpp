@@ -64,6 +64,17 @@ TEST_CASE("Equal forces give the same files in one patch and in many", "[generat
   CHECK(built(variant, "KMvKM", true, {.panel_size = 512, .short_step_limit = 5}) == expected);
 }
 
+TEST_CASE("Wins that distance files leave out are read back as they were solved", "[generator]") {
+  const std::string variant = sanitized ? "italian" : GENERATE("english", "russian-losing", "armenian", "diagonal");
+  const std::string material = sanitized || variant == "armenian" ? "KMvK" : "KMvKM";
+  const Files expected = built(variant, material, true, {.most_positions_with_wins = 0});
+  INFO(variant);
+  CHECK(built(variant, material, true,
+              {.panel_size = 512, .short_step_limit = 7, .keep_sheets = false, .most_positions_with_wins = 0}) ==
+        expected);
+  CHECK(built(variant, material, true, {}) != expected);
+}
+
 TEST_CASE("A build in the least memory that it accepts gives the same files", "[generator][large]") {
   const TempFolder folder;
   const Plan plan = plan_for(folder, "english", "KKMMvKM", false);
@@ -124,7 +135,9 @@ TEST_CASE("Compact tables are smaller, answer every position alike, and convert 
     CHECK(wrong == 0);
   }
   CHECK(bytes < standard_bytes);
-  generate(plan_for(folder, name, material, false));
+  const Plan back = plan_for(folder, name, material, false);
+  CHECK(std::ranges::all_of(back.jobs, &Job::expands));
+  generate(back, {.panel_size = 512});
   CHECK(files_in(folder.path()) == standard_files);
 }
 

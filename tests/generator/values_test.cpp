@@ -17,7 +17,8 @@ namespace {
 /// The first position or table on which the two solvers differ; empty if there is none.
 std::string disagreement(const Variant& variant, const std::vector<Material>& materials) {
   const TempFolder folder;
-  generate(make_plan(folder.path(), variant, {materials, true, true}), {.threads = 1});
+  generate(make_plan(folder.path(), variant, {materials, true, true}),
+           {.threads = 1, .most_positions_with_wins = variant.fingerprint() % 3 == 0 ? 0U : 1U << 21});
   const Tablebase tablebase(folder.path(), variant);
   ReferenceSolver reference(variant);
   std::string fault;

@@ -69,6 +69,21 @@ TEST_CASE("The library never generates, and finds new tables after a refresh", "
   CHECK(tablebase.probe(at("W:WK1:BK32")) == Value{Outcome::draw});
 }
 
+TEST_CASE("A distance that rests on a missing table is unknown", "[probe]") {
+  const TempFolder folder;
+  const std::uint64_t most_with_wins = GENERATE(0, 1 << 21);
+  if (sanitized && most_with_wins != 0) return;
+  generate(make_plan(folder.path(), english(), {{parse_material(english(), "KKvKM")}, true}),
+           {.most_positions_with_wins = most_with_wins});
+  const Position position = at("W:WK3,K13:B9,K17");
+  CHECK(Tablebase(folder.path(), english()).probe(position).dtw == Plies{5});
+  for (const char* file : {"english/MvKK.dtw", "english/MvKK.wdl"}) {
+    std::filesystem::remove(folder.path() / file);
+    const Tablebase tablebase(folder.path(), english());
+    if (tablebase.find_wdl(position)) CHECK_FALSE(tablebase.probe(position).dtw.has_value());
+  }
+}
+
 TEST_CASE("A cache-only probe knows just what was read before", "[probe]") {
   const Tablebase tablebase = shared_tables(english(), {{parse_material(english(), "KKvKM")}});
   const Position first_position = at("W:WK19,K23:B12,K28");
@@ -132,14 +147,14 @@ TEST_CASE("A renamed, foreign or too new file is refused by name", "[probe]") {
   }
   SECTION("too new") {
     std::string contents = read_file(tables.file);
-    contents[8] = 2;
+    contents[8] = 3;
     write_file(tables.file, contents);
-    CHECK_THROWS_WITH(tables.probe(), ContainsSubstring("version 2") && ContainsSubstring("upgrade"));
+    CHECK_THROWS_WITH(tables.probe(), ContainsSubstring("version 3") && ContainsSubstring("upgrade"));
   }
 }
 
-TEST_CASE("Tables in format 1 open whole", "[probe]") {
-  const std::filesystem::path folder = source_folder() / "tests/data/format-1";
+TEST_CASE("Tables in every released format open whole", "[probe]") {
+  const std::filesystem::path folder = source_folder() / "tests/data" / GENERATE("format-1", "format-2");
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const Variant variant = variant_named(entry.path().filename().string());
     const Tablebase tablebase(folder, variant);

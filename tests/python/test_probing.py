@@ -210,3 +210,13 @@ def test_the_example_script_runs(folder):
     output = subprocess.check_output([sys.executable, ROOT / "examples" / "first_position.py", folder], text=True)
     assert "White to move wins in 61 plies" in output
     assert "(10000, 5, 32)" in output
+
+
+def test_a_preloaded_tablebase_answers_from_memory(tablebase):
+    assert tablebase.cached_wdl(FIRST_POSITION) is None
+    tablebase.preload(4)
+    assert tablebase.cached_wdl(FIRST_POSITION) == "win"
+    counters = tablebase.counters()
+    assert (counters.probes, counters.hits) == (2, 1)
+    assert counters.reads > 0
+    assert counters.bytes_held > 0

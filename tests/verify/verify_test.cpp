@@ -1,6 +1,6 @@
 #include "crownhead/verify/verifier.hpp"
 
-#include "compression/table_file.hpp"
+#include "compression/paged/paged_file.hpp"
 #include "crownhead/analysis/filter.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "indexing/block_grid.hpp"
@@ -29,19 +29,14 @@ struct SpoiledFolder {
     const BlockGrid grid(index);
     const auto block_at = [&](std::uint64_t block) {
       const CellMask stored = stored_cells(game, index, grid.rows_of(block), grid.columns_of(block));
-      std::vector<std::uint16_t> codes;
+      BlockValues values(grid.shape(), table.metric);
       index.for_each(grid.rows_of(block), grid.columns_of(block), [&](TableCell cell, const Position& position) {
         if ((stored[grid.offset_of(cell) / 64] >> grid.offset_of(cell) % 64 & 1) == 0) return;
         const Value value = tablebase.probe(position);
         const int moves = table.metric == Metric::dtw && value.dtw ? value.dtw->count / 2 : 0;
-        codes.push_back(change(position, Code::of(value.wdl, moves)).number);
+        values.set(grid.offset_of(cell), change(position, Code::of(value.wdl, moves)));
       });
-      if (table.metric == Metric::dtw) return encode_distances(codes);
-      PackedOutcomes packed(codes.size());
-      for (std::size_t nth = 0; nth < codes.size(); ++nth) {
-        if (codes[nth] != 0) (codes[nth] == 2 ? packed.wins : packed.losses)[nth / 64] |= std::uint64_t{1} << nth % 64;
-      }
-      return encode_outcomes(packed);
+      return encode_paged_block(values, stored, Form::standard);
     };
     const TableFile old(*File::open_to_read(path(table)), game, table);
     Tally tally = old.tally();

@@ -10,7 +10,7 @@
 
 namespace crownhead {
 
-/// How to run a build. None of this changes a byte of the files.
+/// How to run a build. None of this changes a value, and only the last a byte of the files.
 struct GenerateOptions {
   int threads = 0;           ///< 0 for every core
   std::uint64_t memory = 0;  ///< the most bytes for the whole process; 0 for a safe share of the machine's
@@ -25,6 +25,8 @@ struct GenerateOptions {
   std::uint64_t panel_size = 0;  ///< places a panel; 0 for the usual
   int short_step_limit = 125;    ///< the distance at which one byte a cell is given up; at most 125
   bool keep_sheets = true;       ///< false reads every solved sheet back from the disk
+  /// A larger table of distances stores its losses alone, which halves it and makes a probe of a win slower.
+  std::uint64_t most_positions_with_wins = 1 << 21;
 };
 
 }  // namespace crownhead

@@ -16,6 +16,8 @@ struct Request {
   bool compact = false;
   /// Leave every table that is there in the form that it has.
   bool keep_forms = false;
+  /// Also bring all the variant's tables in the folder to the newest format, each in the form that it has.
+  bool upgrade = false;
 };
 
 /// What a piece of work is expected to take. docs/scaling.md says how this is estimated.
@@ -32,6 +34,7 @@ struct Job {
   TableId pair;                ///< as pair_of() names it
   std::vector<TableId> needs;  ///< the pairs that must be solved first, whether or not they are already
   Cost cost;
+  bool expands = false;  ///< the pair is there but compact, and is turned back without solving
 };
 
 /// The jobs that are still to do, each after those that it needs.
@@ -41,8 +44,9 @@ struct Plan {
   Request request;
   std::vector<Job> jobs;
   std::vector<Job> compactions;  ///< pairs to make compact once all jobs are done
+  std::vector<Job> upgrades;     ///< pairs to bring to the newest format, last of all
 
-  [[nodiscard]] bool empty() const { return jobs.empty() && compactions.empty(); }
+  [[nodiscard]] bool empty() const { return jobs.empty() && compactions.empty() && upgrades.empty(); }
 
   /// Sums, but for memory, which is that of the most demanding job.
   [[nodiscard]] Cost cost() const;
@@ -62,7 +66,8 @@ struct Plan {
 /// A pair's one or two materials.
 [[nodiscard]] std::vector<Material> materials_of(Material pair);
 
-/// Whether the table is in the folder in the standard form. Throws CorruptTable if its header or directory is damaged.
+/// Whether the table is in the folder, and neither compact nor outdated. Throws CorruptTable if its header or directory
+/// is damaged.
 [[nodiscard]] bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table);
 
 }  // namespace crownhead

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "crownhead/indexing/table_id.hpp"
@@ -21,13 +22,23 @@ struct MissingTable : StorageError {
 };
 
 struct TablebaseOptions {
-  /// The most memory for decoded blocks. It is taken only as it is used. At least 1 MiB is allowed whatever this says.
+  /// The most memory for the tables' pages, their directories included. It is taken only as it is used. A little more
+  /// than the files' size holds them whole. At least 1 MiB is allowed whatever this says.
   std::size_t cache_bytes = std::size_t{256} << 20;
   /// The most files to keep open; each thread may hold one more while it reads.
   int max_open_files = 16;
 };
 
-/// One variant's tables in a folder. Files are opened when first needed, and never written.
+/// What a tablebase has done since it was opened.
+struct ProbeCounters {
+  std::uint64_t probes = 0;      ///< positions asked about
+  std::uint64_t hits = 0;        ///< those of them that were answered without reading a file
+  std::uint64_t reads = 0;       ///< reads of values from the files, preloading included
+  std::uint64_t bytes_held = 0;  ///< in the cache now
+};
+
+/// One variant's tables in a folder. Files are opened when first needed, opened again if they are replaced, and never
+/// written.
 ///
 /// Every member may be called from many threads at once. Values are for the side to move, and any legal position
 /// may be asked about: captures are played out first, and a side with no piece needs no table.
@@ -49,10 +60,13 @@ class Tablebase {
   /// As wdl(), but nothing when a table is missing or there are too many pieces.
   [[nodiscard]] std::optional<Outcome> find_wdl(const Position& position) const;
 
+  /// find_wdl() for each position. Quicker than one by one, since their waits for memory overlap.
+  [[nodiscard]] std::vector<std::optional<Outcome>> find_each_wdl(std::span<const Position> positions) const;
+
   /// The outcome if memory alone tells it. Never touches the disk or waits for a lock; nothing for an illegal position.
   [[nodiscard]] std::optional<Outcome> cached_wdl(const Position& position) const;
 
-  /// The dtw or the dtc; nothing for a draw, or when its table is missing.
+  /// The dtw or the dtc; nothing for a draw, or when a table that it rests on is missing.
   [[nodiscard]] std::optional<Plies> distance(const Position& position, Metric metric) const;
 
   /// The outcome, with those distances that the folder has.
@@ -65,6 +79,12 @@ class Tablebase {
   [[nodiscard]] TableSummary summary(TableId table) const;
   /// Reads the whole file and checks every checksum.
   void check(TableId table) const;
+
+  /// Reads the folder's wdl tables of up to so many pieces into the cache for good, so that cached_wdl() answers every
+  /// position that they cover. Throws LimitExceeded, with the size that it takes, if the cache is too small.
+  void preload(int pieces) const;
+
+  [[nodiscard]] ProbeCounters counters() const;
 
   /// A table found missing is not looked for again until this is called. Call it after generating.
   void refresh() const;

@@ -1,0 +1,253 @@
+#include <algorithm>
+
+#include "compression/paged/outcome_codec.hpp"
+#include "compression/paged/run_tokens.hpp"
+
+namespace crownhead {
+namespace {
+
+/// Longer spans make smaller files and slower probes.
+constexpr unsigned most_runs_in_a_span = 144;
+
+/// Which outcomes some stored cells have.
+struct OutcomesSeen {
+  std::uint64_t draws = 0;
+  std::uint64_t losses = 0;
+  std::uint64_t wins = 0;
+
+  void add(OutcomeBits bits, std::uint64_t stored) {
+    draws |= stored & ~bits.decided();
+    losses |= stored & bits.losses;
+    wins |= stored & bits.wins;
+  }
+  /// Bit n says that a cell in these columns has the code n.
+  [[nodiscard]] unsigned codes_in(std::uint64_t columns) const {
+    return ((draws & columns) != 0 ? 1 : 0) | ((losses & columns) != 0 ? 2 : 0) | ((wins & columns) != 0 ? 4 : 0);
+  }
+};
+
+/// A plot read by rows or by columns.
+struct PlotLines {
+  PlotBits stored;
+  PlotBits wins;
+  PlotBits losses;
+  PlotBits changes;  ///< the stored cells that differ from the stored cell before, or at the start from a draw
+
+  /// Returns how many there are. An addition carries each bit across the gap to the next stored cell.
+  unsigned find_changes() {
+    std::array<std::uint64_t, 2> carries{};
+    unsigned count = 0;
+    for (std::size_t word = 0; word < stored.size(); ++word) {
+      const auto differences = [&](std::uint64_t bits, std::uint64_t& carry) {
+        std::uint64_t moved = 0;
+        const bool overflows = __builtin_add_overflow(~stored[word], bits << 1 | carry, &moved);
+        carry = bits >> 63 | (overflows ? 1 : 0);
+        return moved ^ bits;
+      };
+      changes[word] = (differences(wins[word], carries[0]) | differences(losses[word], carries[1])) & stored[word];
+      count += count_bits(changes[word]);
+    }
+    return count;
+  }
+};
+
+struct PlotSurvey {
+  unsigned codes;                  ///< as OutcomesSeen::codes_in gives them
+  std::array<unsigned, 3> cells;   ///< by code
+  std::array<unsigned, 2> runs;    ///< by rows and by columns
+  std::array<PlotLines, 2> lines;  ///< only where the outcomes differ
+
+  [[nodiscard]] bool mixed() const { return (codes & (codes - 1)) != 0; }
+};
+
+void survey_plot(const OutcomeBits* outcomes, const std::uint64_t* stored, std::size_t across, int shift,
+                 PlotSurvey& plot) {
+  if (!plot.mixed()) {
+    plot.runs = {};
+    plot.cells = {};
+    if (plot.codes != 0) plot.cells[plot.codes / 2] = plot_cells / 2;
+    return;
+  }
+  auto& [rows, columns] = plot.lines;
+  plot.cells = {};
+  for (std::size_t word = 0; word < rows.stored.size(); ++word, outcomes += 2 * across, stored += 2 * across) {
+    const auto pair = [&](std::uint64_t first, std::uint64_t second) {
+      return (first >> shift & 0xFFFFFFFF) | second >> shift << 32;
+    };
+    rows.stored[word] = pair(stored[0], stored[across]);
+    rows.wins[word] = pair(outcomes[0].wins, outcomes[across].wins) & rows.stored[word];
+    rows.losses[word] = pair(outcomes[0].losses, outcomes[across].losses) & rows.stored[word];
+    plot.cells[0] += count_bits(rows.stored[word]);
+    plot.cells[1] += count_bits(rows.losses[word]);
+    plot.cells[2] += count_bits(rows.wins[word]);
+  }
+  plot.cells[0] -= plot.cells[1] + plot.cells[2];
+  columns.stored = rows.stored;
+  columns.wins = rows.wins;
+  columns.losses = rows.losses;
+  transpose_plot(columns.stored);
+  if (plot.cells[1] != 0) transpose_plot(columns.losses);
+  if (plot.cells[2] != 0) transpose_plot(columns.wins);
+  plot.runs = {rows.find_changes(), columns.find_changes()};
+}
+
+std::unique_ptr<PlotSurvey[]> survey_plots(const BlockValues& values, StoredCells stored) {
+  const std::size_t across = values.shape.words_across();
+  const auto count = static_cast<unsigned>(values.shape.cells() / plot_cells);
+  auto plots = std::make_unique_for_overwrite<PlotSurvey[]>(count);
+  for (unsigned left = 0; left < count; left += 2) {
+    const std::size_t first = first_word_of(values.shape, left);
+    OutcomesSeen seen;
+    for (std::size_t word = first; word < first + plot_side * across; word += across) {
+      seen.add(values.outcomes[word], stored[word]);
+    }
+    for (const int half : {0, 1}) {
+      plots[left + half].codes = seen.codes_in(std::uint64_t{0xFFFFFFFF} << 32 * half);
+      survey_plot(&values.outcomes[first], &stored[first], across, 32 * half, plots[left + half]);
+    }
+  }
+  return plots;
+}
+
+int choose_span_shift(std::span<const PlotSurvey> plots) {
+  std::size_t runs = 0;
+  for (const PlotSurvey& plot : plots) runs += std::min(plot.runs[0], plot.runs[1]);
+  int shift = std::min(OutcomeLayout::max_span_shift, std::countr_zero(plots.size()));
+  while (shift > 0 && runs << shift > most_runs_in_a_span * plots.size()) --shift;
+  // A token takes at most 11 bits, and a span must fit its mark however it is read.
+  const auto fits = [&](std::size_t length) {
+    for (std::size_t first = 0; first < plots.size(); first += length) {
+      std::size_t by_rows = 0;
+      for (const PlotSurvey& plot : plots.subspan(first, length)) by_rows += plot.runs[0];
+      if (by_rows > 4096) return false;
+    }
+    return true;
+  };
+  while (!fits(std::size_t{1} << shift)) --shift;
+  return shift;
+}
+
+SpanStyle choose_style(std::span<const PlotSurvey> plots) {
+  std::array<unsigned, 3> cells{};
+  std::array<unsigned, 2> runs{};
+  for (const PlotSurvey& plot : plots) {
+    for (std::size_t code = 0; code < cells.size(); ++code) cells[code] += plot.cells[code];
+    for (std::size_t way = 0; way < runs.size(); ++way) runs[way] += plot.runs[way];
+  }
+  const auto usual = static_cast<unsigned>(std::ranges::max_element(cells) - cells.begin());
+  const unsigned lower = usual == 0 ? 1 : 0;
+  const unsigned higher = 3 - usual - lower;
+  return SpanStyle::of(usual, cells[higher] > cells[lower] ? higher : lower, runs[1] < runs[0]);
+}
+
+/// Calls `emit(state, token)` for each token of a span but the end, and returns the last state.
+template <class Emit>
+unsigned for_each_token(std::span<const PlotSurvey> plots, SpanStyle style, Emit emit) {
+  std::array<unsigned, 3> role_of{};
+  for (unsigned role = 0; role < 3; ++role) role_of[style.code_in(role)] = role;
+  unsigned state = run_tokens::start_state;
+  unsigned role = 0;
+  int start = -1;
+  // A run may end anywhere in a gap between stored cells. The gap goes to the more usual of the two roles.
+  const auto change = [&](unsigned next, int earliest, int latest) {
+    const int at = next < role ? earliest : latest;
+    auto length = static_cast<unsigned>(at - start);
+    while (length > run_tokens::longest_run) {
+      const unsigned power = std::bit_width((length - 1) / 64);
+      const unsigned skip = power <= 3 ? power : std::min((power + 3) / 2, 5U);
+      emit(state, run_tokens::first_skip + skip);
+      length -= run_tokens::skips[skip];
+    }
+    emit(state, 2 * (length - 1) + (next > 3 - role - next ? 1 : 0));
+    state = run_tokens::state_after(role, next);
+    role = next;
+    start = at;
+  };
+
+  int gap = 0;  // the cell after the latest stored one
+  for (int first = 0; const PlotSurvey& plot : plots) {
+    if (plot.mixed()) {
+      const PlotLines& lines = plot.lines[style.by_columns() ? 1 : 0];
+      for (int word = 0, cell = first; word < 16; ++word, cell += 64) {
+        const std::uint64_t stored = lines.stored[word];
+        const OutcomeBits bits{lines.wins[word], lines.losses[word]};
+        const auto role_at = [&](int bit) { return role_of[bits.at(bit).number]; };
+        if (stored == 0) continue;
+        std::uint64_t changes = lines.changes[word];
+        if (gap <= first) {
+          const std::uint64_t lowest = stored & -stored;
+          changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != role ? lowest : 0);
+        }
+        for (; changes != 0; changes &= changes - 1) {
+          const int bit = std::countr_zero(changes);
+          const std::uint64_t before = stored & ~changes & (changes - 1);
+          change(role_at(bit), before == 0 ? gap : cell + std::bit_width(before), cell + bit);
+        }
+        gap = cell + std::bit_width(stored);
+      }
+    } else if (plot.codes != 0) {
+      if (role_of[plot.codes / 2] != role) change(role_of[plot.codes / 2], gap, first);
+      gap = first + plot_cells;
+    }
+    first += plot_cells;
+  }
+  return state;
+}
+
+/// Returns the end of what it wrote. Writes a word at a time, so it needs 8 spare bytes.
+std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, SpanStyle usual, std::uint8_t* out) {
+  const run_tokens::Tables& tables = run_tokens::tables();
+  std::uint8_t* const begin = out;
+  std::uint64_t pending = style.number ^ usual.number;
+  unsigned count = 4;
+  *out = static_cast<std::uint8_t>(pending << 4);
+  for_each_token(plots, style, [&](unsigned state, unsigned token) {
+    const auto [bits, length] = tables.codewords[state][token];
+    pending = pending << length | bits;
+    count += length;
+    const std::uint64_t bytes = __builtin_bswap64(pending << (64 - count));
+    std::memcpy(out, &bytes, sizeof(bytes));
+    out += count / 8;
+    count %= 8;
+  });
+  if (count != 0) ++out;
+  while (out != begin && out[-1] == 0) --out;
+  return out;
+}
+
+}  // namespace
+
+std::optional<Code> uniform_outcome(const BlockValues& values, StoredCells stored) {
+  OutcomesSeen seen;
+  unsigned codes = 0;
+  for (std::size_t first = 0; first < stored.size(); first += 64) {
+    for (std::size_t word = first; word < first + 64; ++word) seen.add(values.outcomes[word], stored[word]);
+    codes = seen.codes_in(~std::uint64_t{0});
+    if ((codes & (codes - 1)) != 0) return std::nullopt;
+  }
+  return Code{static_cast<std::uint16_t>(codes / 2)};
+}
+
+void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored) {
+  const std::unique_ptr<PlotSurvey[]> surveys = survey_plots(values, stored);
+  const std::span<const PlotSurvey> plots(surveys.get(), values.shape.cells() / plot_cells);
+  const int span_shift = choose_span_shift(plots);
+  const SpanStyle usual{choose_style(plots).number & ~1U};
+
+  const auto contents = std::make_unique_for_overwrite<std::uint8_t[]>(2 * values.shape.cells());
+  std::vector<std::uint32_t> ends(plots.size() >> span_shift);
+  std::uint8_t* out = contents.get();
+  for (std::size_t span = 0; span < ends.size(); ++span) {
+    const std::span<const PlotSurvey> own = plots.subspan(span << span_shift, std::size_t{1} << span_shift);
+    const bool plain =
+        std::ranges::all_of(own, [&](const PlotSurvey& plot) { return (plot.codes & ~(1U << usual.code_in(0))) == 0; });
+    if (!plain) out = write_span(own, choose_style(own), usual, out);
+    ends[span] = static_cast<std::uint32_t>(out - contents.get());
+  }
+  const std::size_t head = block.size();
+  append(block, std::uint16_t{0});
+  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), usual);
+  std::memcpy(&block[head], &layout.note, sizeof(layout.note));
+}
+
+}  // namespace crownhead

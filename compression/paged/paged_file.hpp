@@ -1,0 +1,48 @@
+#pragma once
+
+#include "compression/table_file.hpp"
+
+// A paged file is one stream of bytes: the header, the counts, the directory and the blocks. It is cut into pages that
+// each end with a checksum, so that any part can be read and trusted without the rest.
+
+namespace crownhead {
+
+inline constexpr std::size_t page_bytes = 4096;
+/// The bytes of the stream that a page holds. The last page may have fewer.
+inline constexpr std::size_t page_contents = page_bytes - sizeof(std::uint64_t);
+
+/// Reads the stream. Members throw CorruptTable for a page that is cut or fails its checksum.
+class PagedFile {
+ public:
+  PagedFile(const File& file, const TableFile& table) : file_(file), table_(table) {}
+
+  [[nodiscard]] static std::uint64_t page_count(const TableFile& table) {
+    return (table.size() + page_bytes - 1) / page_bytes;
+  }
+  [[nodiscard]] static std::uint64_t stream_size(const TableFile& table) {
+    return table.size() - page_count(table) * sizeof(std::uint64_t);
+  }
+
+  /// Fills `pages` with whole pages from `first` on, checksums included, as far as the file has any.
+  void read_pages(std::uint64_t first, std::span<std::uint8_t> pages) const;
+
+  /// These throw MalformedBytes too.
+  [[nodiscard]] Bytes read(std::uint64_t offset, std::size_t size) const;
+  [[nodiscard]] Tally read_tally() const;
+  [[nodiscard]] EncodedBlock read_block(std::uint64_t block) const;
+
+ private:
+  const File& file_;
+  const TableFile& table_;
+};
+
+/// Codes a block for a paged file. Wins are dropped from the values if the form leaves them out.
+[[nodiscard]] EncodedBlock encode_paged_block(BlockValues& values, StoredCells stored, Form form);
+
+/// Decodes a block that has bytes. Throws MalformedBytes.
+[[nodiscard]] BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockShape shape,
+                                             StoredCells stored);
+
+void write_paged_file(const File& file, TableHeader header, const Tally& tally, const BlockSupplier& block_at);
+
+}  // namespace crownhead

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "generator/solver/solved_tables.hpp"
+#include "generator/storage/conversion.hpp"
+
+namespace crownhead {
+
+/// Reads a solved table back as the solver's results. Files leave out forced captures, which are played again. Some
+/// also leave out what one ply of steps tells, which is then played too.
+class TableReader {
+ public:
+  /// Is given each block's results, in the base of the scores, from any thread.
+  using Visitor = std::function<void(const CaptureScores& results, StripPart block)>;
+
+  /// A table that is still being solved is read from its journal, and any other from its file.
+  TableReader(BuildContext& build, SolvedTables& solved, Material material, const Journal* journal);
+
+  /// Whether the stored values and the captures are all that there is to know.
+  [[nodiscard]] bool is_complete() const { return form_ == Form::standard || (form_ == Form::compact && !symmetric()); }
+
+  /// The results of a panel of movers against one of waiters.
+  void read(IndexRange movers, IndexRange waiters, const Visitor& visit) const;
+  /// The same as a sheet. With `stored_only`, what the file leaves to one ply of steps counts as a draw.
+  [[nodiscard]] std::shared_ptr<const Sheet> sheet(IndexRange movers, IndexRange waiters, bool stored_only) const;
+
+ private:
+  [[nodiscard]] bool symmetric() const { return material_ == material_.swapped(); }
+  void read_stored(IndexRange movers, IndexRange waiters, const Visitor& visit) const;
+  void read_with_steps(const Panel& movers, IndexRange waiters, const Visitor& visit) const;
+  void decode(const CaptureScores& scores, const Grid* by_steps, const Visitor& visit) const;
+
+  BuildContext& build_;
+  SolvedTables& solved_;
+  Material material_;
+  const Journal* journal_;
+  TableIndex index_;
+  std::optional<BlockReader> file_;
+  Form form_;
+};
+
+}  // namespace crownhead

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "probe/open_table.hpp"
+
+namespace crownhead {
+
+/// A table that is probed as it lies: the cache holds pages of the file, and a look-up decodes a few dozen bytes.
+/// Only where a thread keeps coming back, as in a scan, is a page of values decoded and kept.
+class PagedTable final : public OpenTable {
+ public:
+  explicit PagedTable(Parts parts);
+
+  void prefetch(TableCell cell, bool deeper) const override;
+  [[nodiscard]] std::uint64_t pages_to_preload() const override;
+  void preload(Visit& visit) const override;
+
+ private:
+  struct Stream;
+
+  [[nodiscard]] std::optional<Code> look_up_coded(const Place& place, Visit& visit) const override;
+  [[nodiscard]] std::optional<Code> decode_outcome_page(const Stream& block, BlockEntry entry,
+                                                        const Place& place) const;
+  [[nodiscard]] std::optional<Code> distance_in(const Stream& block, const Place& place) const;
+
+  /// Copies words of the stream that are not all in one page of the cache. False if the visit may not read.
+  [[nodiscard]] bool load_words(std::uint64_t first, std::span<std::uint64_t> words, Visit& visit) const;
+
+  PageKey first_page_;
+  std::uint64_t stream_size_;
+};
+
+}  // namespace crownhead
