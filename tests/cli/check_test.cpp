@@ -218,7 +218,7 @@ TEST_CASE("A set-up may begin a game, and a variation may come before its first 
   }
 }
 
-TEST_CASE("--encoding names a file's encoding, and without it no text is lost", "[check]") {
+TEST_CASE("An encoding can be named, and without its name no text is lost", "[check]") {
   const std::string bytes = case_pdn("windows-1251");
   CHECK(reports(bytes, {"--encoding", "windows-1251"}).at(0)["title"] == "Белые - Чёрные");
   CHECK_THAT(annotation_of(bytes, {"--encoding", "CP1251"}), ContainsSubstring("[Black \"Чёрные\"]"));
