@@ -2,7 +2,7 @@ import { getAnnotated, getBook, getGame } from "./api.js";
 import { bookForm, changeBook, openBook, save } from "./book_file.js";
 import { button, html } from "./dom.js";
 import { MoveTree, note } from "./move_tree.js";
-import { go } from "./place.js";
+import { go, goUp } from "./place.js";
 import { opponent } from "./position.js";
 import { capital, counted } from "./words.js";
 
@@ -24,7 +24,7 @@ const verdictTag = ({ verdict }) => html("small", { class: `tag ${TONES[verdict]
 const opener = (summary) => {
   if (!summary) return null;
   const { game, variant, fen } = summary;
-  return () => go({ game, at: 0, ...(variant && fen && { variant, fen }) });
+  return () => goUp({ game, at: 0, ...(variant && fen && { variant, fen }) });
 };
 
 /**
@@ -108,7 +108,7 @@ export async function book(scene) {
       button({ id: "next-game" }, opener(games[game.game]), "Next"),
       button(
         { id: "try-it", class: "primary" },
-        canPlay ? () => go({ mode: "practise", side, start: "" }) : null,
+        canPlay ? () => goUp({ mode: "practise", side, start: "" }) : null,
         "Practise from here",
       ),
     ),

@@ -22,7 +22,7 @@ import { showFailure, showUnfinished, showVerdict } from "./verdict.js";
 import { watched } from "./waiting.js";
 
 /**
- * @import {Variant, View} from "./api.js"
+ * @import {Classic, Stats, Variant, View} from "./api.js"
  */
 
 const MODES = { analyse, map: squareMap, practise, train, book };
@@ -33,6 +33,8 @@ const stats = byId("stats", HTMLElement);
 /** @type {Map<string, Variant>} */
 const variants = new Map();
 let home = "";
+/** @type {{key: string, answers: Promise<[Stats | null, {classics: Classic[]}]>} | null} */
+let extras = null;
 /** Counts the places visited, so that a slow answer about an earlier one is dropped. */
 let visit = 0;
 
@@ -65,16 +67,19 @@ function sketch(variant) {
 /**
  * The statistics and the gallery. If either cannot be had, the page does without it.
  * @param {Variant} variant
- * @param {View | null} view
+ * @param {View} view
  * @param {() => boolean} current
  */
 async function showExtras({ name }, view, current) {
-  const [figures, gallery] = await Promise.all([
-    view?.material && view.wdl ? getStats(name, view.material).catch(() => null) : null,
-    getClassics(name).catch(() => ({ classics: [] })),
-  ]);
+  // They change only when tables are built, which takes another material.
+  const key = [name, view.material, view.wdl === null, view.missing === null].join();
+  if (extras?.key !== key) {
+    const figures = view.material && view.wdl ? getStats(name, view.material).catch(() => null) : null;
+    extras = { key, answers: Promise.all([figures, getClassics(name).catch(() => ({ classics: [] }))]) };
+  }
+  const [figures, gallery] = await extras.answers;
   if (!current()) return;
-  fill(stats, ...(figures ? statsPanel(name, figures, view?.dtw ?? null) : []));
+  fill(stats, ...(figures ? statsPanel(name, figures, view.dtw) : []));
   showGallery(byId("gallery", HTMLElement), name, gallery.classics);
 }
 

@@ -98,6 +98,15 @@ export function go(change, memo = {}, how = "pushState") {
   dispatchEvent(new Event("placechange"));
 }
 
+/**
+ * Goes to a place that was chosen far down the page, and brings the board back into sight.
+ * @param {Partial<Place>} change
+ */
+export function goUp(change) {
+  go(change);
+  scrollTo({ top: 0 });
+}
+
 /** Shows the same place afresh. */
 export const revisit = () => void dispatchEvent(new PopStateEvent("popstate"));
 
@@ -128,8 +137,7 @@ export function leadTo(link, variant, fen) {
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go({ variant, fen, mode: "analyse" });
-    scrollTo({ top: 0 });
+    goUp({ variant, fen, mode: "analyse" });
     byId("panel", HTMLElement).focus({ preventScroll: true });
   };
   return link;

@@ -1,7 +1,7 @@
 import { getEndings, getExercise } from "./api.js";
 import { button, html } from "./dom.js";
 import { hint } from "./move_entry.js";
-import { go, revisit } from "./place.js";
+import { goUp, revisit } from "./place.js";
 import { attemptAt, attempts, drillOf, drillText, forget } from "./record.js";
 import { keep, recall } from "./storage.js";
 import { messageOf } from "./verdict.js";
@@ -41,7 +41,7 @@ export async function startExercise(variant, drill) {
     for (let tries = 0; tries < TRIES_FOR_A_FRESH_ONE && (!fen || attemptAt(variant, fen)); tries++) {
       ({ fen } = await getExercise(variant, drillOf(drill), Math.floor(Math.random() * 2 ** 32)));
     }
-    if (location.href === address) go({ mode: "practise", fen, start: fen, side: "white", drill });
+    if (location.href === address) goUp({ mode: "practise", fen, start: fen, side: "white", drill });
   } catch (fault) {
     if (location.href === address) hint(messageOf(fault));
   }

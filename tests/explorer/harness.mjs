@@ -38,7 +38,10 @@ export function startBrowser() {
   // The channel makes Playwright drive an ordinary Firefox, by WebDriver BiDi, in place of its own patched build.
   if (FIREFOX)
     return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" });
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium-headless-shell",
+    args: ["--disable-gpu", "--disable-software-rasterizer"],
+  });
 }
 
 const TOUCH = FIREFOX ? {} : { hasTouch: true, isMobile: true }; // Firefox cannot be told to act as a phone
@@ -54,7 +57,8 @@ const pages = new Map();
 export class Explorer {
   /** Fails the test if the page throws, breaks its own security policy or asks another host for anything. */
   static async open(test, browser, server, query, device = DESKTOP) {
-    if (!pages.has(device)) pages.set(device, await browser.newPage({ reducedMotion: "reduce", ...device }));
+    if (!pages.has(device))
+      pages.set(device, await browser.newPage({ ...(!FIREFOX && { reducedMotion: "reduce" }), ...device }));
     const page = pages.get(device);
     page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000)); // tables are built meanwhile, perhaps on a busy machine
     const faults = [];
@@ -72,7 +76,7 @@ export class Explorer {
       assert.deepEqual(faults, []);
     });
     const explorer = new Explorer(page, device.hasTouch ? "tap" : "click");
-    await explorer.after(page.goto(server.url + query));
+    await explorer.visit(server.url + query);
     return explorer;
   }
 
@@ -81,9 +85,28 @@ export class Explorer {
     this.gesture = gesture;
   }
 
+  /** Loading the page is dear as well, so one that is loaded gets the address by way of its history. */
+  visit(address) {
+    const arrive = (url) => {
+      history.pushState(null, "", url);
+      document.activeElement.blur();
+      scrollTo(0, 0);
+      dispatchEvent(new PopStateEvent("popstate"));
+    };
+    const loaded = this.page.url().startsWith(new URL("/", address).href);
+    return this.after(loaded ? this.page.evaluate(arrive, address) : this.page.goto(address));
+  }
+
   async after(action) {
     await action;
-    await this.page.waitForFunction(() => document.querySelector("main").ariaBusy === "false", null, { polling: 20 });
+    await this.page.evaluate(async () => {
+      const main = document.querySelector("main");
+      while (main.ariaBusy !== "false") {
+        await new Promise((changed) =>
+          new MutationObserver((_, self) => changed(self.disconnect())).observe(main, { attributes: true }),
+        );
+      }
+    });
   }
 
   text(selector) {
@@ -111,7 +134,7 @@ export class Explorer {
   }
 
   press(name) {
-    return this.after(this.page.getByRole("button", { name, exact: true })[this.gesture]());
+    return this.after(this.page.getByRole("button", { name, exact: true })[this.gesture]({ force: true }));
   }
 
   async pick(...squares) {

@@ -32,14 +32,15 @@ const ENDINGS = [
 /** Without distances, the best moves end the game and never repeat a position. */
 async function playsToTheEnd(explorer) {
   const address = explorer.page.url();
+  await explorer.enter("W:WK14,K15:BK1");
   assert.match(await explorer.text("#panel h3 >> nth=0"), /A way forward/i);
-  for (const seen = new Set(); !/game is over/.test(await explorer.text("#verdict")); await explorer.keys("Space")) {
+  for (const seen = new Set(); !/game is over/.test(await explorer.text("#verdict")); await explorer.hurry(" ")) {
     const fen = await explorer.fen();
     assert.ok(!seen.has(fen), fen);
     seen.add(fen);
   }
   assert.equal(await explorer.verdict(), "White wins");
-  await explorer.after(explorer.page.goto(address));
+  await explorer.visit(address);
 }
 
 describe("the explorer page", () => {
@@ -66,7 +67,8 @@ describe("the explorer page", () => {
       const { line, dtw } = JSON.parse(execFileSync(process.env.CROWNHEAD, ["probe", fen, ...options]));
       assert.match(await explorer.text("#verdict"), new RegExp(`${dtw} plies`));
       assert.deepEqual(await explorer.page.locator(".line button").allTextContents(), line);
-      await explorer.hurry(...Array(dtw - 1).fill(" "));
+      await explorer.press("To the end of the line");
+      await explorer.hurry("ArrowLeft", "ArrowLeft", " ");
       const lastButOne = await explorer.pieces();
       await explorer.press("Play the best move");
       assert.equal(await explorer.verdict(), "White wins");
@@ -142,7 +144,7 @@ describe("the explorer page", () => {
     await explorer.keys("Enter", "ArrowUp", "Enter");
     assert.equal(await explorer.fen(), "B:WK15,K23:B12,K28");
     for (const { variant, squares } of ENDINGS) {
-      await explorer.after(explorer.page.goto(`${server.url}?variant=${variant}`));
+      await explorer.visit(`${server.url}?variant=${variant}`);
       const reached = await explorer.page.evaluate(() => {
         const tiles = new Set([document.querySelector('[data-square][tabindex="0"]')]);
         for (const tile of tiles) {
@@ -234,13 +236,6 @@ describe("the explorer page", () => {
     const start = "W:WK1:BK32";
     const explorer = await open(t, `?fen=${start}&mode=practise`);
     assert.match(await explorer.text("#verdict"), /Hold the draw.*15 moves to go/s);
-    await explorer.page.evaluate(
-      () =>
-        (window.setTimeout = (
-          (set) => (task) =>
-            set(task, 0)
-        )(setTimeout)),
-    );
     for (let moves = 0; (await explorer.verdict()) === "Hold the draw"; moves++) {
       assert.ok(moves < 15);
       const answer = await ask(`view?fen=${await explorer.fen()}`);
@@ -321,13 +316,14 @@ describe("the explorer page", () => {
     await explorer.keys("Enter", "Space");
     assert.match(await explorer.text("#verdict"), /51 plies/);
     const clipped = (lists) => lists.filter((list) => list.scrollHeight > list.clientHeight).length;
-    await explorer.after(explorer.page.goto(`${server.url}?variant=international&fen=${ENDINGS[1].fen}`));
+    await explorer.visit(`${server.url}?variant=international&fen=${ENDINGS[1].fen}`);
     assert.equal(await explorer.page.locator(".moves, .line").evaluateAll(clipped), 0);
   });
 
   for (const [way, device] of Object.entries({ upright: PHONE, sideways: PHONE_SIDEWAYS })) {
     test(`a phone held ${way} shows the board, the messages and the palette at once`, async (t) => {
       const explorer = await open(t, "?fen=W:W22:BK32&mode=setup", device);
+      await explorer.press("White man");
       await explorer.pick(1);
       for (const part of ["#board", "#verdict", "#hint", ".palette"]) assert.ok(await explorer.inSight(part), part);
     });
