@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "platform/text.hpp"
@@ -64,7 +65,8 @@ std::string_view unwrapped(std::string_view text) {
 
 class FenReader {
  public:
-  explicit FenReader(const Variant& variant) : variant_(variant) {}
+  /// Without `used`, the counts are read and dropped.
+  FenReader(const Variant& variant, UsedCounts* used) : variant_(variant), used_(used) {}
 
   Position read(std::string_view text) {
     const std::string_view turn = next_part(text, ':');
@@ -96,15 +98,33 @@ class FenReader {
       }
       for (std::string_view list = field.substr(1); !list.empty();) read_item(*colour, next_part(list, ','));
     } else if (field[0] == '+') {
-      check_king_runs(field);
+      read_king_runs(field);
     } else if (!is_counter(field) || could_be_square()) {
       throw IllegalPosition(fmt::format("stray character: {} is not a list that begins with W or B", excerpt(field)));
+    } else if (used_ != nullptr && !is_letter(field[0], 'f')) {
+      require_first_count(field);
+      (is_letter(field[0], 'h') ? used_->quiet : used_->ending.emplace()) = small_number(field.substr(1));
     }
   }
 
-  /// lidraughts adds H and F, which count moves and are no part of the position.
+  void require_first_count(std::string_view field) {
+    const auto kind = static_cast<char>(field[0] | 0x20);
+    if (counts_read_.find(kind) != std::string::npos) {
+      throw IllegalPosition(fmt::format("count given twice: {}", excerpt(field)));
+    }
+    counts_read_ += kind;
+  }
+
+  /// Whatever is larger than any count or square is as good as 999.
+  static int small_number(std::string_view digits) {
+    int number = 0;
+    for (const char digit : digits) number = std::min(10 * number + (digit - '0'), 999);
+    return number;
+  }
+
+  /// lidraughts adds H and F, and we add E. They count moves and are no part of the position.
   static bool is_counter(std::string_view field) {
-    return field.size() > 1 && (is_letter(field[0], 'h') || is_letter(field[0], 'f')) &&
+    return field.size() > 1 && (is_letter(field[0], 'h') || is_letter(field[0], 'f') || is_letter(field[0], 'e')) &&
            std::ranges::all_of(field.substr(1), is_decimal);
   }
 
@@ -123,19 +143,30 @@ class FenReader {
     numbered_ = numbered;
   }
 
-  /// lidraughts adds +246+0 to Frisian positions: each side's run of moves by one king, and that king's square.
-  static void check_king_runs(std::string_view field) {
-    for (std::string_view runs = field.substr(1); !runs.empty();) {
+  /// lidraughts adds +0+246 to Frisian positions: each side's run of moves by one king, and that king's square.
+  void read_king_runs(std::string_view field) {
+    if (used_ != nullptr) require_first_count(field);
+    int count = 0;
+    for (std::string_view runs = field.substr(1); !runs.empty(); ++count) {
       const std::string_view run = next_part(runs, '+');
       if (run.empty() || !std::ranges::all_of(run, is_decimal)) {
         throw IllegalPosition(fmt::format("stray character in {}", excerpt(field)));
       }
-      if (run[0] >= '3') {
+      if (used_ == nullptr && run[0] >= '3') {
         throw IllegalPosition(
-            fmt::format("{}: a king has used up its three moves, a rule that the tables ignore; remove the field to "
-                        "probe without it",
+            fmt::format("{}: a king has used up its three moves, a rule that plain values ignore; ask with "
+                        "--draw-rules official, or remove the field",
                         excerpt(field)));
       }
+      if (used_ == nullptr || count > 1 || run[0] == '0') continue;
+      const Square king = square_numbered(variant_, small_number(run.substr(1)));
+      if (run.size() > 1 && king == no_square) {
+        throw IllegalPosition(fmt::format("square off the board in {}", excerpt(field)));
+      }
+      used_->runs[1 - count] = {king, run[0] - '0'};
+    }
+    if (used_ != nullptr && count != 2) {
+      throw IllegalPosition(fmt::format("{} must have Black's run and then White's, as in +0+246", excerpt(field)));
     }
   }
 
@@ -188,6 +219,8 @@ class FenReader {
   }
 
   const Variant& variant_;
+  UsedCounts* used_;
+  std::string counts_read_;
   Position position_;
   std::array<bool, 2> listed_{};
   std::optional<bool> numbered_;
@@ -260,21 +293,29 @@ char* write_army(char* out, const Variant& variant, const Army& army) {
   return places.empty() ? out : out - 1;
 }
 
-}  // namespace
-
-Position parse_fen(const Variant& variant, std::string_view text) {
+Position read_fen(const Variant& variant, std::string_view text, UsedCounts* used) {
   if (text.size() > max_fen_length) {
     throw IllegalPosition(fmt::format("a FEN may have at most {} characters", max_fen_length));
   }
   if (const std::optional<Position> position = parse_plain_fen(variant, text)) return *position;
   const std::string plain = plainly_typed(text);
   text = unwrapped(plain);
-  if (!looks_like_board_string(text)) return FenReader(variant).read(text);
+  if (!looks_like_board_string(text)) return FenReader(variant, used).read(text);
   if (variant.board().geometry().size == 8 && variant.customs().naming != Naming::algebraic) {
     throw IllegalPosition(fmt::format(
         "a Hub string is ambiguous in {}, since some programs turn the board round; write a FEN", variant.name()));
   }
   return parse_board_string(variant, text);
+}
+
+}  // namespace
+
+Position parse_fen(const Variant& variant, std::string_view text) { return read_fen(variant, text, nullptr); }
+
+GameState parse_fen(const Referee& referee, std::string_view text) {
+  UsedCounts used;
+  const Position position = read_fen(referee.variant(), text, &used);
+  return referee.start(position, used);
 }
 
 Position parse_board_string(const Variant& variant, std::string_view text) {
@@ -303,6 +344,19 @@ std::string to_fen(const Variant& variant, const Position& position) {
   char* out = std::copy_n(position.to_move == Colour::white ? "W:W" : "B:W", 3, fen.data());
   out = std::copy_n(":B", 2, write_army(out, variant, position.white));
   return {fen.data(), write_army(out, variant, position.black)};
+}
+
+std::string to_fen(const Referee& referee, const GameState& state) {
+  const UsedCounts used = referee.used(state);
+  std::string fen = to_fen(referee.variant(), state.position);
+  if (used.quiet != 0) fen += fmt::format(":H{}", used.quiet);
+  if (used.ending) fen += fmt::format(":E{}", *used.ending);
+  if (used.runs == UsedCounts{}.runs) return fen;
+  fen += ':';
+  for (const KingRun run : {used.runs[1], used.runs[0]}) {
+    fen += run.moves == 0 ? "+0" : fmt::format("+{}{:02}", run.moves, square_number(referee.variant(), run.king));
+  }
+  return fen;
 }
 
 void require_legal(const Variant& variant, const Position& position) {

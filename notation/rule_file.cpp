@@ -11,6 +11,7 @@
 #include "crownhead/notation/line_reader.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "notation/draw_rule_file.hpp"
 #include "platform/text.hpp"
 #include "platform/text_file.hpp"
 
@@ -135,7 +136,7 @@ class ChoiceReader {
   }
 
   const toml::table& file_;
-  std::vector<std::string_view> known_;
+  std::vector<std::string_view> known_{"draw_rules"};
 };
 
 /// House rules under a built-in name would share its folder of tables.
@@ -202,6 +203,7 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   if (rules.board.shape == Shape::full || rules.board.shape == Shape::hexagon) customs.naming = Naming::algebraic;
   Variant house(std::move(name), rules, customs);
   refuse_built_in_name(house);
+  std::ignore = read_draw_rules(file, house);
   return house;
 }
 

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "crownhead/rules/draw_rules.hpp"
+#include "crownhead/rules/move.hpp"
+
+namespace crownhead {
+
+/// The quiet moves that one king has made in a row, and where it stands now.
+struct KingRun {
+  Square king = no_square;
+  int moves = 0;
+
+  friend constexpr auto operator<=>(KingRun, KingRun) = default;
+};
+
+/// What a FEN tells of the moves before its position.
+struct UsedCounts {
+  int quiet = 0;
+  std::optional<int> ending;      ///< against the material's limit; if empty, as many as `quiet`
+  std::array<KingRun, 2> runs{};  ///< by colour
+};
+
+/// A position with all that the draw rules remember. Make one with Referee::start().
+struct GameState {
+  Position position;
+  int quiet_left = no_count;
+  int ending_left = no_count;
+  std::array<KingRun, 2> runs{};  ///< by colour
+
+  [[nodiscard]] const KingRun& run(Colour colour) const { return runs[static_cast<int>(colour)]; }
+  [[nodiscard]] KingRun& run(Colour colour) { return runs[static_cast<int>(colour)]; }
+  /// Of the count that runs out first; no_count if none runs.
+  [[nodiscard]] int plies_left() const { return std::min(quiet_left, ending_left); }
+  friend constexpr auto operator<=>(const GameState&, const GameState&) = default;
+};
+
+enum class DrawRule : std::uint8_t {
+  quiet_count,
+  ending_count,
+  king_limit,
+  unnamed,  ///< one of them, but the tables at hand do not tell which
+};
+
+[[nodiscard]] constexpr std::string_view name_of(DrawRule rule) {
+  constexpr std::array<std::string_view, 4> names{"quiet count", "ending count", "king limit", "draw rules"};
+  return names[static_cast<int>(rule)];
+}
+
+/// Plays a game under draw rules. Immutable, so one may be shared between threads.
+class Referee {
+ public:
+  /// Throws as require_playable() does.
+  Referee(Variant variant, DrawRules rules);
+
+  [[nodiscard]] const Variant& variant() const { return variant_; }
+  [[nodiscard]] const DrawRules& rules() const { return rules_; }
+
+  /// Counts that the rules do not have are ignored. Throws IllegalPosition for those that no game can come to.
+  [[nodiscard]] GameState start(const Position& position, const UsedCounts& used = {}) const;
+  /// The reverse: the least that start() must be told.
+  [[nodiscard]] UsedCounts used(const GameState& state) const;
+
+  /// The legal moves, less those that the king limit bars. A count that has run out is left to drawn_by().
+  [[nodiscard]] MoveList moves(const GameState& state) const;
+  [[nodiscard]] bool bars(const GameState& state, const Move& move) const;
+  [[nodiscard]] GameState after(const GameState& state, const Move& move) const;
+
+  /// The count that has run out, if one has and the side to move still has a move.
+  [[nodiscard]] std::optional<DrawRule> drawn_by(const GameState& state) const;
+
+ private:
+  [[nodiscard]] int most_left(const Position& position, const Limits& limits) const;
+  [[nodiscard]] KingRun checked_run(const Army& army, KingRun run) const;
+
+  Variant variant_;
+  DrawRules rules_;
+  SquareSet diagonal_;
+};
+
+}  // namespace crownhead

@@ -1,0 +1,102 @@
+#include "crownhead/rules/referee.hpp"
+
+#include <fmt/format.h>
+
+#include "crownhead/rules/errors.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead {
+namespace {
+
+int left_of(int limit, int used) { return limit == no_count ? no_count : std::max(0, limit - used); }
+
+}  // namespace
+
+Referee::Referee(Variant variant, DrawRules rules)
+    : variant_(std::move(variant)), rules_(std::move(rules)), diagonal_(long_diagonal(variant_.board())) {
+  require_playable(variant_, rules_);
+}
+
+int Referee::most_left(const Position& position, const Limits& limits) const {
+  return limits.most_left(position.mover().all().intersects(diagonal_), position.waiter().all().intersects(diagonal_));
+}
+
+KingRun Referee::checked_run(const Army& army, KingRun run) const {
+  if (rules_.king_limit == 0 || run.moves == 0 || army.men.empty()) return {};
+  if (run.moves < 0 || run.moves > rules_.king_limit) {
+    throw IllegalPosition(
+        fmt::format("a king's run of {} moves: the rules allow at most {}", run.moves, rules_.king_limit));
+  }
+  if (run.king == no_square && army.kings.size() == 1) run.king = army.kings.first();
+  if (run.king.index >= max_squares || !army.kings.contains(run.king)) {
+    throw IllegalPosition("a king's run names no king of that side; Black's run comes first, as in +0+246");
+  }
+  return run;
+}
+
+GameState Referee::start(const Position& position, const UsedCounts& used) const {
+  const Limits limits = rules_.limits(position);
+  const int ending = used.ending.value_or(used.quiet);
+  if (used.quiet < 0 || ending < 0) throw IllegalPosition("the plies used of a count cannot be negative");
+  if (limits.is_ending() && ending < used.quiet) {
+    throw IllegalPosition(fmt::format("E{} is less than H{}, but whatever starts the ending count starts the quiet one",
+                                      ending, used.quiet));
+  }
+  return {position,
+          left_of(limits.quiet, used.quiet),
+          std::min(left_of(limits.ending, ending), most_left(position, limits)),
+          {checked_run(position.white, used.runs[0]), checked_run(position.black, used.runs[1])}};
+}
+
+UsedCounts Referee::used(const GameState& state) const {
+  const Limits limits = rules_.limits(state.position);
+  const int most = most_left(state.position, limits);
+  UsedCounts used{.runs = state.runs};
+  if (limits.quiet == no_count) {
+    if (state.ending_left < most) used.quiet = limits.ending - state.ending_left;
+    return used;
+  }
+  used.quiet = limits.quiet - state.quiet_left;
+  if (state.ending_left != std::min(left_of(limits.ending, used.quiet), most)) {
+    used.ending = limits.ending - state.ending_left;
+  }
+  return used;
+}
+
+bool Referee::bars(const GameState& state, const Move& move) const {
+  const KingRun& run = state.run(state.position.to_move);
+  return run.king == move.from && run.moves == rules_.king_limit && !move.is_capture();
+}
+
+MoveList Referee::moves(const GameState& state) const {
+  if (state.run(state.position.to_move).moves == 0) return legal_moves(variant_, state.position);
+  MoveList allowed;
+  for (const Move& move : legal_moves(variant_, state.position)) {
+    if (!bars(state, move)) allowed.push_back(move);
+  }
+  return allowed;
+}
+
+GameState Referee::after(const GameState& state, const Move& move) const {
+  const Position& before = state.position;
+  GameState next{play(before, move), no_count, no_count, state.runs};
+  const Limits limits = rules_.limits(next.position);
+  const bool quiet = !converts(before, move);
+  next.quiet_left = quiet ? left_of(state.quiet_left, 1) : limits.quiet;
+  const bool runs_on = (!move.is_capture() && !move.crowns) || rules_.limits(before).runs_on_into(limits);
+  next.ending_left = std::min(runs_on ? left_of(state.ending_left, 1) : no_count, most_left(next.position, limits));
+
+  KingRun& own = next.run(before.to_move);
+  const bool limited = quiet && rules_.king_limit > 0 && !before.mover().men.empty();
+  own = limited ? KingRun{move.to, own.king == move.from ? own.moves + 1 : 1} : KingRun{};
+  KingRun& other = next.run(next.position.to_move);
+  if (other.moves > 0 && (move.captured.contains(other.king) || next.position.mover().men.empty())) other = {};
+  return next;
+}
+
+std::optional<DrawRule> Referee::drawn_by(const GameState& state) const {
+  if (state.plies_left() > 0 || !state.position.has_both_sides() || moves(state).empty()) return std::nullopt;
+  return state.ending_left == 0 ? DrawRule::ending_count : DrawRule::quiet_count;
+}
+
+}  // namespace crownhead
