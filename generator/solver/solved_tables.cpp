@@ -140,13 +140,14 @@ std::shared_ptr<const CaptureMap> SolvedTables::whole_map(Force force) {
       static_cast<std::size_t>(capture_map_bytes(build_.variant(), force, columns)));
 }
 
-std::unique_ptr<const SolvedTables::Captures> SolvedTables::captures(Material material) {
+std::unique_ptr<const SolvedTables::Captures> SolvedTables::captures(Material material, const TableFinder& find) {
   const auto [mover, waiter] = material;
   std::vector<std::shared_ptr<const void>> held;
   const auto hold = [&](const auto& thing) {
     held.push_back(thing);
     return thing.get();
   };
+  const auto table = [&](Material smaller) { return hold(find ? find(smaller) : whole_table(smaller)); };
   CaptureSetting setting{hold(build_.axis(mover)), hold(build_.crowned_axis(mover)), waiter,
                          CaptureRanks(build_.variant(), material)};
   setting.last_piece = {build_.last_piece_targets(Piece::man), build_.last_piece_targets(Piece::king)};
@@ -154,9 +155,9 @@ std::unique_ptr<const SolvedTables::Captures> SolvedTables::captures(Material ma
     for (int men = 0; men <= waiter.men; ++men) {
       const Force left{kings, men};
       if (left == waiter || left.size() == 0) continue;
-      setting.rest[kings][men] = {hold(whole_map(left)),
-                                  {hold(whole_table({left, mover})),
-                                   setting.crowned == nullptr ? nullptr : hold(whole_table({left, mover.crowned()}))}};
+      setting.rest[kings][men] = {
+          hold(whole_map(left)),
+          {table({left, mover}), setting.crowned == nullptr ? nullptr : table({left, mover.crowned()})}};
     }
   }
   const std::array<CaptureMap::Smaller, 2> smaller = smaller_than(waiter, held);

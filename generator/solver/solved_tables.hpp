@@ -45,7 +45,9 @@ class SolvedTables {
   void release_sheet(Material material, IndexRange rows, IndexRange columns);
   void release_arrivals(Material material, IndexRange rows, IndexRange columns);
 
-  [[nodiscard]] std::unique_ptr<const Captures> captures(Material material);
+  /// Gives the smaller tables in place of the plain ones, if it is not empty.
+  using TableFinder = std::function<std::shared_ptr<const WholeTable>(Material)>;
+  [[nodiscard]] std::unique_ptr<const Captures> captures(Material material, const TableFinder& find = {});
   /// Plays the captures of a rectangle of the mover's positions.
   [[nodiscard]] CaptureScores capture_scores(const Captures& captures, IndexRange rows, IndexRange columns);
 

@@ -1,0 +1,154 @@
+#include "compression/ruled_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "compression/packed/zstd.hpp"
+
+namespace crownhead {
+namespace {
+
+constexpr std::uint64_t directory_key = ~std::uint64_t{0};
+constexpr std::size_t seal_bytes = sizeof(std::uint64_t);
+constexpr std::uint64_t max_ruled_frame = 1U << 28;
+
+std::uint64_t fingerprint_of(const DrawRules& rules) {
+  Bytes bytes;
+  const auto add = [&](std::initializer_list<int> numbers) {
+    for (const int number : numbers) append_varint(bytes, static_cast<unsigned>(number));
+  };
+  add({rules.quiet, rules.king_limit});
+  for (const Ending& ending : rules.endings) {
+    for (const NumberRange range : {ending.strong.kings, ending.strong.men, ending.strong.pieces, ending.weak.kings,
+                                    ending.weak.men, ending.weak.pieces, ending.pieces}) {
+      add({range.least, range.most});
+    }
+    add({ending.plies, ending.group, static_cast<int>(ending.cap), ending.capped_at, ending.quiet.value_or(0)});
+  }
+  return checksum(bytes);
+}
+
+std::uint64_t own_checksum_of(const RuledHeader& header) {
+  return checksum(bytes_of(header).first(offsetof(RuledHeader, header_checksum)));
+}
+
+}  // namespace
+
+RuledHeader RuledHeader::of(const Variant& variant, const DrawRules& rules, TableId id) {
+  const auto byte = [](int count) { return static_cast<std::uint8_t>(count); };
+  const auto [mover, waiter] = id.material;
+  return {.metric = id.metric,
+          .material = {byte(mover.kings), byte(mover.men), byte(waiter.kings), byte(waiter.men)},
+          .fingerprint = variant.fingerprint(),
+          .draw_rules = fingerprint_of(rules)};
+}
+
+RuledFile::RuledFile(File file, const Variant& variant, const DrawRules& rules, TableId id) : file_(std::move(file)) {
+  const Bytes head = file_.read(0, sizeof(RuledHeader));
+  if (head.size() < sizeof(RuledHeader)) refuse("is cut short");
+  header_ = ByteReader(head).read<RuledHeader>();
+  const RuledHeader expected = RuledHeader::of(variant, rules, id);
+  if (header_.magic != expected.magic) refuse("is not a crownhead table under draw rules");
+  if (header_.version > expected.version) refuse("has a newer format than this crownhead reads");
+  if (header_.header_checksum != own_checksum_of(header_)) refuse("has a damaged header");
+  if (header_.fingerprint != expected.fingerprint) refuse("was made for another variant");
+  if (header_.draw_rules != expected.draw_rules) refuse("was made under other draw rules");
+  if (header_.material != expected.material || header_.metric != id.metric) refuse("holds another table");
+  if (file_.size() != header_.file_size) refuse(file_.size() < header_.file_size ? "is cut short" : "has grown");
+  try {
+    read_directory();
+  } catch (const MalformedBytes&) {
+    refuse("has a damaged directory");
+  }
+}
+
+void RuledFile::read_directory() {
+  if (header_.directory_offset + seal_bytes > header_.file_size) throw MalformedBytes();
+  const Bytes directory =
+      frame({directory_key, header_.directory_offset, header_.file_size - header_.directory_offset - seal_bytes});
+  Entry entry{0, sizeof(RuledHeader), 0};
+  for (ByteReader reader(directory); !reader.rest().empty(); entry.offset += entry.size + seal_bytes) {
+    entry.key += reader.read_varint();
+    entry.size = reader.read_varint();
+    entries_.push_back(entry);
+  }
+  if (entry.offset != header_.directory_offset) throw MalformedBytes();
+}
+
+const RuledFile::Entry* RuledFile::find(std::uint64_t key) const {
+  const auto found = std::ranges::lower_bound(entries_, key, {}, &Entry::key);
+  return found != entries_.end() && found->key == key ? &*found : nullptr;
+}
+
+Bytes RuledFile::frame(const Entry& entry) const {
+  if (entry.size > max_ruled_frame) refuse("has a damaged directory");
+  Bytes bytes = file_.read(entry.offset, entry.size + seal_bytes);
+  if (bytes.size() != entry.size + seal_bytes) refuse("is cut short");
+  const auto seal = ByteReader(ByteSpan(bytes).last(seal_bytes)).read<std::uint64_t>();
+  bytes.resize(entry.size);
+  if (seal != checksum(bytes, header_.header_checksum + entry.key)) {
+    refuse(fmt::format("fails its checksum at byte {}", entry.offset));
+  }
+  return bytes;
+}
+
+Bytes RuledFile::read(PlaneId plane, std::size_t size) const {
+  try {
+    Bytes bytes = decompress(frame(*find(plane.key())), size + 1);
+    if (bytes.size() < size) throw MalformedBytes();
+    return bytes;
+  } catch (const MalformedBytes&) {
+    refuse(fmt::format("has a malformed block {}", plane.block));
+  }
+}
+
+void RuledFile::check() const {
+  for (const Entry& entry : entries_) std::ignore = frame(entry);
+}
+
+void RuledFile::refuse(std::string_view fault) const {
+  throw CorruptTable(fmt::format("{} {}; delete the file and generate it again", file_.path().string(), fault));
+}
+
+void RuledFileWriter::add(PlaneId plane, ByteSpan bytes) {
+  if (bytes[0] == 0 && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0) return;
+  Bytes frame;
+  append_compressed(frame, {bytes}, 3);
+  frame.shrink_to_fit();
+  const std::scoped_lock lock(mutex_);
+  frames_.emplace(plane.key(), std::move(frame));
+}
+
+void RuledFileWriter::write(const std::filesystem::path& path, RuledHeader header) const {
+  Bytes directory;
+  std::uint64_t last_key = 0;
+  header.directory_offset = sizeof(RuledHeader);
+  for (const auto& [key, frame] : frames_) {
+    append_varint(directory, key - std::exchange(last_key, key));
+    append_varint(directory, frame.size());
+    header.directory_offset += frame.size() + seal_bytes;
+  }
+  header.file_size = header.directory_offset + directory.size() + seal_bytes;
+  header.header_checksum = own_checksum_of(header);
+
+  replace_file(path, [&](const File& file) {
+    Bytes pending;
+    std::uint64_t offset = 0;
+    const auto seal = [&](std::uint64_t key, ByteSpan bytes) {
+      append_bytes(pending, bytes);
+      append(pending, checksum(bytes, header.header_checksum + key));
+      if (pending.size() < 1U << 20 && key != directory_key) return;
+      file.write(offset, pending);
+      offset += pending.size();
+      pending.clear();
+    };
+    append(pending, header);
+    for (const auto& [key, frame] : frames_) seal(key, frame);
+    seal(directory_key, directory);
+  });
+}
+
+}  // namespace crownhead

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "generator/ruled/ruled_side.hpp"
+
+namespace crownhead {
+
+/// Turns what one side of a crossing has settled into planes of its table's files.
+class CrossingOutput {
+ public:
+  /// The mirror image of a crossing against itself has nothing to add, and is not `wanted`.
+  CrossingOutput(const RuledSide& side, bool wanted) : side_(side), wanted_(wanted) {}
+
+  [[nodiscard]] bool wants_needs() const { return wanted_ && side_.table().needs; }
+
+  /// Without an ending count: the layer's changes need so many quiet plies.
+  void note_quiet_need(const Layer& layer, int plane, int plies);
+  /// With one: they have this need, unless they are decided in `lesser`, which has one quiet ply fewer.
+  void note_need(const Layer& layer, const Layer* lesser, Need need);
+
+  /// Takes the results at fresh counts, by plane, and a need that none exceeds.
+  void finish(std::span<const Layer* const> layers, Need most);
+
+ private:
+  [[nodiscard]] std::size_t cell_count() const { return side_.rows().size() * side_.columns().size(); }
+  [[nodiscard]] std::size_t cell_at(std::size_t strip, std::size_t row, std::size_t word) const {
+    return (strip * side_.rows().size() + row) * side_.strip() + 64 * word;
+  }
+  [[nodiscard]] std::uint8_t* needs(std::size_t plane);
+  void count(const Layer& layer, Need most) const;
+  void add_outcomes(std::span<const Layer* const> layers, std::uint64_t block, std::size_t strip,
+                    std::size_t row) const;
+  void add_needs(std::uint64_t block, std::size_t first_cell) const;
+
+  const RuledSide& side_;
+  bool wanted_;
+  std::vector<Bytes> needs_;  ///< by plane, a byte a cell
+  Bytes needs_noted_;         ///< how many each cell has
+};
+
+}  // namespace crownhead

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "crownhead/generator/ruled.hpp"
+#include "crownhead/notation/game_state.hpp"
+#include "crownhead/probe/ruled_tablebase.hpp"
+#include "tests/support/tables.hpp"
+
+namespace crownhead::test {
+
+/// Tables under draw rules, with their needs, in the folder of shared_tables().
+struct RuledTables {
+  RuledTables(const Variant& variant, const DrawRules& rules, const std::vector<Material>& materials)
+      : plain(shared_tables(variant, Request{materials})), ruled(plain, rules) {
+    generate(make_ruled_plan(plain.folder(), variant, rules, {.materials = materials, .dtc = true}));
+  }
+  RuledTables(const Variant& variant, const std::string& set, int pieces)
+      : RuledTables(variant, *load_draw_rules(variant, set), materials_up_to(variant, pieces)) {}
+
+  [[nodiscard]] GameState state(const std::string& fen) const { return parse_fen(ruled.referee(), fen); }
+
+  Tablebase plain;
+  RuledTablebase ruled;
+};
+
+}  // namespace crownhead::test
