@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/ruled_details.hpp"
 #include "crownhead/probe/best_play.hpp"
 
 namespace crownhead {
@@ -21,6 +22,7 @@ struct Answer {
   Value value;
   std::optional<std::vector<RatedMove>> moves;
   std::optional<Line> line;
+  std::optional<RuledDetails> ruled;  ///< if all the rest is under draw rules
 };
 
 /// Throws MissingTable for anything asked that the folder cannot tell, and otherwise as Tablebase::probe does.

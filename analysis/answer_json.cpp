@@ -26,6 +26,19 @@ Json distances_json(const Variant& variant, const std::optional<TableSummary>& t
   return json;
 }
 
+void add_remarks(Json& json, const RuledRemarks& remarks) {
+  json["fen"] = remarks.fen;
+  json["wdl_without_rules"] = name_of(remarks.wdl_without_rules);
+  json["plies_to_spare"] = plies_json(remarks.plies_to_spare);
+}
+
+void add_details(Json& json, const RuledDetails& details) {
+  add_remarks(json, details.position);
+  json["rule"] = details.rule ? Json(name_of(*details.rule)) : Json();
+  json["draw_rules"] = details.rules;
+  for (std::size_t nth = 0; nth < details.moves.size(); ++nth) add_remarks(json["moves"][nth], details.moves[nth]);
+}
+
 }  // namespace
 
 void add_value(Json& json, const Value& value) {
@@ -50,6 +63,7 @@ Json answer_json(const Variant& variant, const Answer& answer) {
     json["line"] = line_text(variant, answer.position, answer.line->moves);
     json["drawn_by_rule_at"] = plies_json(answer.line->drawn_by_rule_at);
   }
+  if (answer.ruled) add_details(json, *answer.ruled);
   return json;
 }
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <list>
 
+#include "analysis/move_number.hpp"
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
@@ -171,17 +171,7 @@ class BookJudge::Examination {
     return side == start_.to_move && report_.value && report_.claimed == Outcome::draw;
   }
 
-  /// Books number a problem from whichever side starts, or leave out the first player's move.
-  [[nodiscard]] std::string number_of(int ply) const {
-    const auto first_move = std::ranges::find(game_.main.moves, PdnMove::Kind::move, &PdnMove::kind);
-    const std::string first = first_move != game_.main.moves.end() ? first_move->number : "";
-    const bool opens_with_reply =
-        first.empty() ? start_.to_move != variant_.customs().first_to_move : first.ends_with("...");
-    std::uint16_t from = 1;
-    std::from_chars(first.data(), first.data() + first.size(), from);
-    const int half_moves = ply - (opens_with_reply ? 0 : 1);
-    return fmt::format("{}{}", from + half_moves / 2, half_moves % 2 == 0 ? "." : "...");
-  }
+  [[nodiscard]] std::string number_of(int ply) const { return move_number(variant_, game_, start_, ply); }
 
   Tables& tables_;
   const Variant& variant_;

@@ -18,6 +18,7 @@ std::string book_outcome(Outcome outcome, Colour side) {
 
 std::string book_truth(const GameReport& report) {
   std::string text = book_outcome(report.value->wdl, report.start->to_move);
+  if (report.ruled && report.ruled->rule) text += fmt::format(" by the {}", name_of(*report.ruled->rule));
   if (const std::optional<Plies> dtw = report.value->dtw) {
     text += fmt::format(" in {} {}", dtw->count, dtw->count == 1 ? "ply" : "plies");
   }
@@ -50,6 +51,7 @@ std::string strength_of(const MoveRemark& remark) {
 
 std::string finding_text(const GameReport& report) {
   if (report.fault) return fmt::format("line {}: {}", report.fault->line, report.fault->cause);
+  if (report.ruled && !report.ruled->obstacle.empty()) return report.ruled->obstacle;
   if (report.missing) return fmt::format("needs the table {}", name_of(report.missing->material));
   if (!report.value) return fmt::format("starts with {} pieces, beyond the tables", report.start->piece_count());
   if (!report.claimed) return "no result is claimed; " + book_truth(report);
@@ -64,10 +66,20 @@ std::string remark_text(const MoveRemark& remark) {
       fmt::format("{} {}{}", fmt::join(remark.alternatives, ", "), verb, remark.alternatives.size() == 1 ? "s" : "");
   if (remark.kind == MoveRemark::Kind::only_move) return fmt::format("the only move that {}s", verb);
   if (remark.kind == MoveRemark::Kind::dual) return fmt::format("has a dual: {} too", others);
+  if (remark.rule) {
+    return fmt::format("turns a {} into a {} by the {}; {}", name_of(remark.before), name_of(remark.after),
+                       name_of(*remark.rule), others);
+  }
   return fmt::format("turns a {} into a {}; {}", name_of(remark.before), name_of(remark.after), others);
 }
 
 std::optional<std::string> ending_text(const GameReport& report) {
+  if (report.ruled && report.ruled->drawn) {
+    const DrawByRule& drawn = *report.ruled->drawn;
+    const bool denied = report.claimed && report.claimed != Outcome::draw;
+    return fmt::format("the {} draws the game after {} {}{}", name_of(drawn.rule), drawn.number, drawn.move,
+                       denied ? ", though the result is " + report.result : "");
+  }
   if (!report.ending || report.ending->claimed == report.ending->wdl) return std::nullopt;
   const auto& [position, wdl, claimed] = *report.ending;
   const std::string truth = "where the moves end, " + book_outcome(wdl, position.to_move);
@@ -89,6 +101,7 @@ PdnGame annotated(PdnGame game, const GameReport& report) {
   if (const std::optional<std::string> text = ending_text(report))
     game.main.moves.back().comments.push_back(sign(*text));
   if (report.fault) return game;  // it may well be of another variant
+  if (report.ruled && game.tag("FEN").find('+') != std::string_view::npos) return game;  // a run may bar a move
   return standardised(std::move(game), *report.variant, !report.variant_assumed);
 }
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "crownhead/generator/generate.hpp"
+#include "crownhead/generator/ruled.hpp"
+#include "crownhead/probe/ruled_tablebase.hpp"
 #include "indexing/needs.hpp"
 #include "platform/file.hpp"
 #include "platform/machine.hpp"
@@ -16,7 +17,7 @@ namespace crownhead {
 namespace {
 
 /// Empty if the plan fits.
-std::string lack_of_room(const Plan& plan, const GenerateOptions& options) {
+std::string lack_of_room(const auto& plan, const GenerateOptions& options) {
   try {
     require_room(plan, options);
     return "";
@@ -92,6 +93,17 @@ BuildHint build_hint(const Plan& plan, int threads) {
   return hint;
 }
 
+BuildHint build_hint(const RuledPlan& plan, TableId table, int threads) {
+  BuildHint hint{.obstacle = lack_of_room(plan, {.memory = machine_memory()}),
+                 .cost = plan.cost(),
+                 .seconds = plan.plain.seconds(threads) + plan.ruled.seconds(threads)};
+  if (!hint.obstacle.empty()) return hint;
+  hint.command =
+      generate_command(plan.plain.folder, plan.plain.variant, {&table, 1}) + " --draw-rules " + plan.rules.name;
+  if (!lack_of_room(plan, {}).empty()) hint.command += fmt::format(" --memory {}M", (hint.cost.least_memory >> 20) + 1);
+  return hint;
+}
+
 BuildHint build_hint(const std::filesystem::path& folder, const Variant& variant, std::span<const TableId> tables,
                      int threads) {
   try {
@@ -109,6 +121,14 @@ std::string missing_text(const std::filesystem::path& folder, const Variant& var
                          std::vector<TableId> also_needed) {
   also_needed.insert(also_needed.begin(), table);
   return missing_text(table_path(folder, variant, table), build_hint(folder, variant, also_needed, threads));
+}
+
+std::string no_tables_text(const RuledTablebase& tablebase) {
+  const Tablebase& plain = tablebase.plain();
+  const DrawRules& rules = tablebase.referee().rules();
+  return fmt::format("no tables in {} yet; build the smallest with: crownhead generate --pieces 4{} --draw-rules {}",
+                     ruled_folder(plain.folder(), plain.variant(), rules).string(),
+                     place_options(plain.folder(), plain.variant()), rules.name);
 }
 
 std::string no_tables_text(const std::filesystem::path& folder, const Variant& variant, int threads) {

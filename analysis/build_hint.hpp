@@ -10,6 +10,9 @@
 
 namespace crownhead {
 
+struct RuledPlan;
+class RuledTablebase;
+
 /// How to build some tables, or why that cannot be done on this machine.
 struct BuildHint {
   std::string command;   ///< ready to paste; empty if there is an obstacle
@@ -28,6 +31,8 @@ struct BuildHint {
 
 /// 0 threads means every core.
 [[nodiscard]] BuildHint build_hint(const Plan& plan, int threads);
+/// For the plan of that one table under draw rules.
+[[nodiscard]] BuildHint build_hint(const RuledPlan& plan, TableId table, int threads);
 /// Reads the head of every table behind these, so it is for messages and not for loops.
 [[nodiscard]] BuildHint build_hint(const std::filesystem::path& folder, const Variant& variant,
                                    std::span<const TableId> tables, int threads);
@@ -40,5 +45,6 @@ struct BuildHint {
 
 /// For a folder without tables: "no tables in FOLDER", and how to build some small ones.
 [[nodiscard]] std::string no_tables_text(const std::filesystem::path& folder, const Variant& variant, int threads);
+[[nodiscard]] std::string no_tables_text(const RuledTablebase& tablebase);
 
 }  // namespace crownhead

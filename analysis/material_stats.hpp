@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "crownhead/probe/tablebase.hpp"
+#include "crownhead/probe/ruled_tablebase.hpp"
 
 namespace crownhead {
 
@@ -16,6 +16,11 @@ struct MaterialStats {
   MaterialStats(const Tablebase& tablebase, Material material) : wdl(tablebase.summary({material, Metric::wdl})) {
     if (tablebase.has({material, Metric::dtw})) dtw = tablebase.summary({material, Metric::dtw});
     if (tablebase.has({material, Metric::dtc})) dtc = tablebase.summary({material, Metric::dtc});
+  }
+
+  /// The counts at fresh counts, and the bytes that the rules add.
+  MaterialStats(const RuledTablebase& tablebase, Material material) : wdl(tablebase.summary({material})) {
+    if (tablebase.has({material, Metric::dtc})) wdl.bytes += tablebase.summary({material, Metric::dtc}).bytes;
   }
 
   [[nodiscard]] std::uint64_t bytes() const { return wdl.bytes + (dtw ? dtw->bytes : 0) + (dtc ? dtc->bytes : 0); }

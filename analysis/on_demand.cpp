@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/build_hint.hpp"
+#include "crownhead/generator/ruled.hpp"
+#include "crownhead/probe/ruled_tablebase.hpp"
 #include "platform/file.hpp"
 
 namespace crownhead {
@@ -56,6 +58,34 @@ void OnDemand::require(const Request& wanted) {
 
 void OnDemand::require_table(TableId table, const BuildTerms& terms) { supply(request_for({&table, 1}), terms); }
 
+void OnDemand::require_table(const DrawRules& rules, TableId table, const BuildTerms& terms) {
+  const auto affordable = [&] {
+    RuledPlan plan =
+        make_ruled_plan(tablebase_.folder(), tablebase_.variant(), rules,
+                        {.materials = {table.material}, .dtc = table.metric != Metric::wdl, .keep_forms = true});
+    if (plan.empty() || affords(plan.cost(), terms)) return plan;
+    throw MissingRuledTable("the value under draw rules is unknown, as " +
+                                missing_text(ruled_path(tablebase_.folder(), tablebase_.variant(), rules, table),
+                                             build_hint(plan, table, options_.generate.threads)),
+                            table);
+  };
+  if (!affordable().empty()) {
+    const BuildQueue::Turn turn(*queue_, terms.deadline);
+    const RuledPlan plan = affordable();
+    turn.spend(plan.cost().cpu_seconds);
+    for (const Plan* const part : {&plan.plain, &plan.ruled}) {
+      if (options_.on_build && !part->jobs.empty()) options_.on_build(*part);
+    }
+    generate(plan, options_until(terms.deadline));
+  }
+  tablebase_.refresh();
+}
+
+bool OnDemand::affords(const Cost& cost, const BuildTerms& terms) const {
+  return terms.may_build && cost.cpu_seconds < std::min(options_.max_cpu_seconds, queue_->cpu_seconds_left()) &&
+         may_write_in(variant_folder(tablebase_.folder(), tablebase_.variant()));
+}
+
 void OnDemand::supply(const Request& request, const BuildTerms& terms) {
   // A refusal need not wait for someone else's build, but what is left to do is known only after it.
   if (!affordable_plan(request, terms).jobs.empty()) {
@@ -71,10 +101,7 @@ Plan OnDemand::affordable_plan(const Request& request, const BuildTerms& terms) 
   const std::filesystem::path& folder = tablebase_.folder();
   const Variant& variant = tablebase_.variant();
   Plan plan = make_plan(folder, variant, request);
-  if (plan.jobs.empty()) return plan;
-  const double allowed = std::min(options_.max_cpu_seconds, queue_->cpu_seconds_left());
-  if (terms.may_build && plan.cost().cpu_seconds < allowed && may_write_in(variant_folder(folder, variant)))
-    return plan;
+  if (plan.jobs.empty() || affords(plan.cost(), terms)) return plan;
 
   std::vector<TableId> tables = tables_of(request);
   const auto absent = std::ranges::find_if(tables, [&](TableId table) { return !tablebase_.has(table); });
@@ -86,12 +113,16 @@ Plan OnDemand::affordable_plan(const Request& request, const BuildTerms& terms) 
 
 void OnDemand::build(const Plan& plan, BuildTerms::Clock::time_point deadline) const {
   if (options_.on_build && !plan.jobs.empty()) options_.on_build(plan);
+  generate(plan, options_until(deadline));
+}
+
+GenerateOptions OnDemand::options_until(BuildTerms::Clock::time_point deadline) const {
   GenerateOptions options = options_.generate;
-  options.on_progress = [&](const Progress& progress) {
+  options.on_progress = [this, deadline](const Progress& progress) {
     if (BuildTerms::Clock::now() > deadline) throw OutOfTime("the tables are not finished yet; ask again to carry on");
     if (options_.generate.on_progress) options_.generate.on_progress(progress);
   };
-  generate(plan, options);
+  return options;
 }
 
 }  // namespace crownhead

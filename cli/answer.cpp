@@ -12,25 +12,48 @@
 namespace crownhead::cli {
 namespace {
 
-void print_moves(const Variant& variant, const Position& position, const std::vector<RatedMove>& moves) {
+/// "4 to spare", or what a move would be worth without the draw rules.
+std::string ruled_remark(const RuledRemarks& remarks, Outcome wdl) {
+  if (remarks.wdl_without_rules != wdl)
+    return fmt::format("a {} without the rules", name_of(remarks.wdl_without_rules));
+  return remarks.plies_to_spare ? fmt::format("{} to spare", remarks.plies_to_spare->count) : "";
+}
+
+void print_moves(const Variant& variant, const Answer& answer) {
+  const Position& position = answer.position;
+  const std::vector<RatedMove>& moves = *answer.moves;
   const auto plies = [](const char* metric, std::optional<Plies> distance) {
     return distance ? fmt::format("{} {}", metric, distance->count) : "";
   };
   std::vector<std::vector<std::string>> rows;
   rows.reserve(moves.size());
   for (const RatedMove& rated : moves) {
-    rows.push_back({"  " + move_text(variant, position, rated.move),
-                    coloured(name_of(rated.value.wdl), rated.value.wdl), plies("dtw", rated.value.dtw),
-                    plies("dtc", rated.value.dtc), rated.only_move ? "only move" : ""});
+    rows.push_back(
+        {"  " + move_text(variant, position, rated.move), coloured(name_of(rated.value.wdl), rated.value.wdl),
+         answer.ruled ? ruled_remark(answer.ruled->moves[rows.size()], rated.value.wdl) : plies("dtw", rated.value.dtw),
+         plies("dtc", rated.value.dtc), rated.only_move ? "only move" : ""});
   }
-  print_line(moves.empty() ? "\nThere is no legal move." : "\nMoves, best first:");
+  print_line(moves.empty() ? (answer.value.wdl == Outcome::draw ? "\nThe game is over." : "\nThere is no legal move.")
+                           : "\nMoves, best first:");
   print_table(rows, "lllll");
 }
 
-void print_best_line(const Variant& variant, const Position& position, const Line& line) {
+void print_details(const RuledDetails& details) {
+  std::string text = fmt::format("This is under the {} draw rules", details.rules);
+  if (details.rule) {
+    text += fmt::format("; without them it is a {}, and what changes it is the {}",
+                        name_of(details.position.wdl_without_rules), name_of(*details.rule));
+  }
+  if (const std::optional<Plies> spare = details.position.plies_to_spare) {
+    text += fmt::format(", with {} {} to spare", spare->count, spare->count == 1 ? "ply" : "plies");
+  }
+  print_line(text + '.');
+}
+
+void print_best_line(const Variant& variant, const Position& position, const Line& line, bool ruled) {
   if (line.outcome == Outcome::draw) return print_line("\nA draw has no line to its end.");
   if (line.moves.empty()) return;
-  print_line("\nBest play (move-count draw rules are ignored):");
+  print_line(ruled ? "\nBest play, within the counts:" : "\nBest play (move-count draw rules are ignored):");
   std::string text;
   std::size_t ply = position.to_move == variant.customs().first_to_move ? 0 : 1;
   for (const std::string& move : line_text(variant, position, line.moves)) {
@@ -44,6 +67,10 @@ void print_best_line(const Variant& variant, const Position& position, const Lin
 
 }  // namespace
 
+std::string fen_of(const Variant& variant, const Answer& answer) {
+  return answer.ruled ? answer.ruled->position.fen : to_fen(variant, answer.position);
+}
+
 std::string verdict_text(const Position& position, const Value& value) {
   if (value.wdl == Outcome::draw) return "neither side can force a win";
   std::string text =
@@ -54,13 +81,13 @@ std::string verdict_text(const Position& position, const Value& value) {
 }
 
 void print_answer(const Variant& variant, const Answer& answer) {
-  print_line(
-      fmt::format("{}\n\n{}", to_fen(variant, answer.position), text_diagram(variant, answer.position, use_colour())));
+  print_line(fmt::format("{}\n\n{}", fen_of(variant, answer), text_diagram(variant, answer.position, use_colour())));
   print_line(fmt::format("{} to move: {}; {}.", name_of(answer.position.to_move),
                          coloured(name_of(answer.value.wdl), answer.value.wdl),
                          verdict_text(answer.position, answer.value)));
-  if (answer.moves) print_moves(variant, answer.position, *answer.moves);
-  if (answer.line) print_best_line(variant, answer.position, *answer.line);
+  if (answer.ruled) print_details(*answer.ruled);
+  if (answer.moves) print_moves(variant, answer);
+  if (answer.line) print_best_line(variant, answer.position, *answer.line, answer.ruled.has_value());
 }
 
 }  // namespace crownhead::cli

@@ -7,6 +7,9 @@
 
 namespace crownhead::cli {
 
+/// With its counts, under draw rules.
+[[nodiscard]] std::string fen_of(const Variant& variant, const Answer& answer);
+
 /// "White wins in 87 plies (dtc 12)"
 [[nodiscard]] std::string verdict_text(const Position& position, const Value& value);
 

@@ -55,14 +55,19 @@ void append_plies(std::string& text, std::string_view before, std::optional<Plie
 
 }  // namespace
 
-AnswerLines::AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line)
-    : variant_(variant), format_(format), extra_columns_((moves ? 1 : 0) + (line ? 1 : 0)), colour_(use_colour()) {
+AnswerLines::AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line, bool ruled)
+    : variant_(variant),
+      format_(format),
+      ruled_(ruled),
+      extra_columns_((moves ? 1 : 0) + (line ? 1 : 0)),
+      colour_(use_colour()) {
   if (format != LineFormat::csv) return;
-  print_line(fmt::format("fen,wdl,dtw,dtc,{}{}input,error", moves ? "moves," : "", line ? "line," : ""));
+  print_line(fmt::format("fen,wdl,dtw,dtc,{}{}input,error{}", moves ? "moves," : "", line ? "line," : "",
+                         ruled ? ",wdl_without_rules,rule,plies_to_spare" : ""));
 }
 
 void AnswerLines::print(const Answer& answer) {
-  if (format_ == LineFormat::json && extra_columns_ > 0) return print_json(answer_json(variant_, answer));
+  if (format_ == LineFormat::json && (extra_columns_ > 0 || ruled_)) return print_json(answer_json(variant_, answer));
   text_.clear();
   switch (format_) {
     case LineFormat::text: add_text(answer); break;
@@ -78,7 +83,7 @@ void AnswerLines::print_refusal(std::string_view input, std::string_view cause,
   if (format_ == LineFormat::text) return print_line(fmt::format("{:28}  no answer", position ? fen : excerpt(input)));
   if (format_ == LineFormat::csv) {
     return print_line((position ? csv_text_cell(fen) : "") + std::string(4 + extra_columns_, ',') +
-                      csv_text_cell(input) + ',' + csv_text_cell(cause));
+                      csv_text_cell(input) + ',' + csv_text_cell(cause) + (ruled_ ? ",,," : ""));
   }
   Json json{{"input", input}, {"error", cause}};
   if (position) json["fen"] = fen;
@@ -88,11 +93,14 @@ void AnswerLines::print_refusal(std::string_view input, std::string_view cause,
 void AnswerLines::add_text(const Answer& answer) {
   constexpr std::size_t fen_width = 30;
   const auto& [wdl, dtw, dtc] = answer.value;
-  text_ += to_fen(variant_, answer.position);
+  text_ += fen_of(variant_, answer);
   text_.resize(std::max(text_.size() + 2, fen_width), ' ');
   text_ += colour_ ? coloured(name_of(wdl), wdl) : std::string(name_of(wdl));
   if (dtw) append_plies(text_, "  dtw ", dtw, "");
   if (dtc) append_plies(text_, "  dtc ", dtc, "");
+  if (ruled_ && answer.ruled->position.plies_to_spare)
+    append_plies(text_, "  to spare ", answer.ruled->position.plies_to_spare, "");
+  if (ruled_ && answer.ruled->rule) text_.append("  by the ").append(name_of(*answer.ruled->rule));
   if (answer.moves) text_ += "  moves: " + moves_in_a_row(variant_, answer);
   if (answer.line && !answer.line->moves.empty()) text_ += "  line: " + line_in_a_row(variant_, answer);
 }
@@ -107,12 +115,16 @@ void AnswerLines::add_json(const Answer& answer) {
 }
 
 void AnswerLines::add_csv(const Answer& answer) {
-  text_.append("\"").append(to_fen(variant_, answer.position)).append("\",").append(name_of(answer.value.wdl));
+  text_.append("\"").append(fen_of(variant_, answer)).append("\",").append(name_of(answer.value.wdl));
   append_plies(text_, ",", answer.value.dtw, "");
   append_plies(text_, ",", answer.value.dtc, "");
   if (answer.moves) text_ += ",\"" + moves_in_a_row(variant_, answer) + '"';
   if (answer.line) text_ += ",\"" + line_in_a_row(variant_, answer) + '"';
   text_ += ",,";
+  if (!ruled_) return;
+  text_.append(",").append(name_of(answer.ruled->position.wdl_without_rules));
+  text_.append(",").append(answer.ruled->rule ? name_of(*answer.ruled->rule) : "");
+  append_plies(text_, ",", answer.ruled->position.plies_to_spare, "");
 }
 
 }  // namespace crownhead::cli

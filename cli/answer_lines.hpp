@@ -10,8 +10,9 @@ enum class LineFormat : std::uint8_t { text, json, csv };
 
 class AnswerLines {
  public:
-  /// Prints a CSV's header. `moves` and `line` say whether the answers will have them.
-  AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line);
+  /// Prints a CSV's header. `moves` and `line` say whether the answers will have them, and `ruled` the same
+  /// of draw rules.
+  AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line, bool ruled);
 
   void print(const Answer& answer);
   /// `position` is given if the input was read, but has no value.
@@ -25,6 +26,7 @@ class AnswerLines {
 
   const Variant& variant_;
   LineFormat format_;
+  bool ruled_;
   int extra_columns_;
   bool colour_;
   std::string text_;

@@ -24,6 +24,20 @@ Json move_remark_json(const Variant& variant, const MoveRemark& remark) {
           {"alternatives", remark.alternatives}};
 }
 
+void add_ruled_findings(Json& json, const GameReport& report) {
+  const auto rule_or_null = [](std::optional<DrawRule> rule) { return rule ? Json(name_of(*rule)) : Json(); };
+  const RuledFindings& ruled = *report.ruled;
+  json["wdl_without_rules"] = outcome_or_null(ruled.wdl_without_rules);
+  json["rule"] = rule_or_null(ruled.rule);
+  json["plies_to_spare"] = json_of(ruled.plies_to_spare);
+  json["drawn_by_rule"] =
+      ruled.drawn ? Json{{"rule", name_of(ruled.drawn->rule)}, {"ply", ruled.drawn->ply}, {"move", ruled.drawn->move}}
+                  : Json();
+  if (!ruled.obstacle.empty()) json["unknown_because"] = ruled.obstacle;
+  for (std::size_t nth = 0; nth < report.remarks.size(); ++nth)
+    json["remarks"][nth]["rule"] = rule_or_null(report.remarks[nth].rule);
+}
+
 std::string book_verdict_cell(BookVerdict verdict) {
   if (verdict == BookVerdict::unknown) return std::string(name_of(verdict));
   return coloured(fmt::format("{:7}", name_of(verdict)), verdict == BookVerdict::agrees ? Outcome::win : Outcome::loss);
@@ -46,6 +60,7 @@ void print_game_json(const std::string& file, const PdnGame& game, const GameRep
             {"best_moves", report.best_moves},
             {"remarks", Json::array()}};
   for (const MoveRemark& remark : report.remarks) json["remarks"].push_back(move_remark_json(*report.variant, remark));
+  if (report.ruled) add_ruled_findings(json, report);
   if (report.ending) {
     json["ending"] = {{"fen", to_fen(*report.variant, report.ending->position)},
                       {"claimed", outcome_or_null(report.ending->claimed)},

@@ -6,11 +6,13 @@
 
 #include "analysis/build_hint.hpp"
 #include "cli/building.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/game_report.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "crownhead/analysis/book_notes.hpp"
+#include "crownhead/analysis/ruled_book.hpp"
 #include "platform/encoding.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
@@ -86,6 +88,7 @@ class CheckCommand : public Command {
     return {{"FILE", &files_, "PDN files, or - for standard input", "", true},
             {"--annotate", &annotate_, "Also write the games, with the findings as comments", "OUT.pdn"},
             {"--brief", &brief_, "Show only what is wrong"},
+            draw_rules_.argument(),
             {"--encoding", &encoding_, "The files' encoding, such as windows-1251 (UTF-8)", "NAME"},
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
@@ -99,6 +102,7 @@ class CheckCommand : public Command {
     }
     BookOptions options{.force_variant = common.variant_given, .on_demand = on_demand_options(common, !no_generate_)};
     if (no_generate_) options.build_pieces = 0;
+    if (draw_rules_.given()) ruled_judge_.emplace(common.folder, common.variant, *draw_rules_.set, options);
     BookJudge judge(common.folder, common.variant, std::move(options));
     bool found_games = true;
     const auto check_files = [&](const TextSink& output) {
@@ -147,7 +151,7 @@ class CheckCommand : public Command {
       // The first game's text includes whatever comes before it.
       const bool guessed = reader.latest_guessed_line() >= (game->number == 1 ? 1 : game->line);
       if (guessed_line == 0) guessed_line = reader.latest_guessed_line();
-      const GameReport verdict = judge.judge(*game);
+      const GameReport verdict = ruled_judge_ ? ruled_judge_->judge(*game) : judge.judge(*game);
       totals_.add(verdict);
       if (common.json) print_game_json(file, *game, verdict);
       if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, brief_);
@@ -176,6 +180,8 @@ class CheckCommand : public Command {
   bool brief_ = false;
   bool no_generate_ = false;
   bool any_game_ = false;
+  DrawRulesOption draw_rules_;
+  std::optional<RuledBookJudge> ruled_judge_;
   BookTotals totals_;
 };
 

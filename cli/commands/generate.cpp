@@ -6,7 +6,9 @@
 #include <set>
 
 #include "cli/building.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
+#include "crownhead/generator/ruled.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "platform/text.hpp"
 
@@ -26,20 +28,60 @@ class GenerateCommand : public Command {
             {"--compact", &request_.compact,
              "Write, or convert to, the smallest files; without it they are converted back"},
             {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format"},
+            draw_rules_.argument(),
             {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
             {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
   }
 
   ExitStatus run(const Common& common) override {
+    if (draw_rules_.given() && request_.upgrade) throw UsageError("--upgrade does not go with --draw-rules");
     if (!pieces_ && materials_.empty()) {
       if (!request_.upgrade) throw UsageError("generate needs --pieces N, or a material such as KKvK");
       if (!common.variant_given) return upgrade_every_variant(common);
     }
     request_.materials = chosen_materials(common.variant, pieces_, materials_);
-    return build(common, common.variant);
+    const std::optional<DrawRules> rules = draw_rules_.rules(common.variant);
+    return rules ? build_under_rules(common, *rules) : build(common, common.variant);
   }
 
  private:
+  [[nodiscard]] GenerateOptions options_for(const Common& common) const {
+    return {.threads = common.threads, .memory = memory_ ? memory_->bytes : 0, .on_progress = progress_printer()};
+  }
+
+  ExitStatus build_under_rules(const Common& common, const DrawRules& rules) {
+    const GenerateOptions options = options_for(common);
+    const RuledPlan plan = make_ruled_plan(common.folder, common.variant, rules, request_);
+    const std::string folder = ruled_folder(common.folder, common.variant, rules).string();
+    if (plan.empty()) {
+      report("nothing to do: all these tables are in " + folder);
+      return ExitStatus::done;
+    }
+    if (!plan.plain.empty()) announce(common, plan.plain, options);
+    if (!plan.ruled.empty()) announce(common, plan.ruled, options, rules.name);
+    if (!dry_run_) run_timed([&] { generate(plan, options); }, folder);
+    return ExitStatus::done;
+  }
+
+  /// `rules` names the draw rules, if the plan is under any.
+  void announce(const Common& common, const Plan& plan, const GenerateOptions& options,
+                const std::string& rules = "") const {
+    if (dry_run_) common.json ? print_plan_json(plan, rules) : print_plan(plan, rules.empty());
+    const Cost cost = plan.cost();
+    const std::uint64_t memory = rules.empty() ? memory_limit(plan, options) : 0;
+    report(fmt::format("{}{}: about {}, {} of disk and up to {} of memory (at least {})", size_text(plan),
+                       rules.empty() ? "" : " under the " + rules + " draw rules",
+                       duration_text(plan.seconds(common.threads)), bytes_text(cost.disk),
+                       bytes_text(std::max(memory, cost.least_memory)), bytes_text(cost.least_memory)));
+  }
+
+  static void run_timed(const std::function<void()>& work, const std::string& folder) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    report(fmt::format("done in {}; the tables are in {}", duration_text(seconds), folder));
+  }
+
   ExitStatus upgrade_every_variant(const Common& common) {
     std::error_code fault;
     std::set<std::string> others;
@@ -60,8 +102,7 @@ class GenerateCommand : public Command {
   }
 
   ExitStatus build(const Common& common, const Variant& variant) {
-    const GenerateOptions options{
-        .threads = common.threads, .memory = memory_ ? memory_->bytes : 0, .on_progress = progress_printer()};
+    const GenerateOptions options = options_for(common);
     const Plan plan = make_plan(common.folder, variant, request_);
     const std::string folder = variant_folder(common.folder, variant).string();
     if (plan.empty()) {
@@ -69,22 +110,12 @@ class GenerateCommand : public Command {
                                         : "nothing to do: all these tables are in " + folder);
       return ExitStatus::done;
     }
-    if (dry_run_) common.json ? print_plan_json(plan) : print_plan(plan);
-    const Cost cost = plan.cost();
-    report(fmt::format("{}: about {}, {} of disk and up to {} of memory (at least {})", size_text(plan),
-                       duration_text(plan.seconds(common.threads)), bytes_text(cost.disk),
-                       bytes_text(std::max(memory_limit(plan, options), cost.least_memory)),
-                       bytes_text(cost.least_memory)));
-    if (dry_run_) return ExitStatus::done;
-
-    const auto start = std::chrono::steady_clock::now();
-    generate(plan, options);
-    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    report(fmt::format("done in {}; the tables are in {}", duration_text(seconds), folder));
+    announce(common, plan, options);
+    if (!dry_run_) run_timed([&] { generate(plan, options); }, folder);
     return ExitStatus::done;
   }
 
-  static void print_plan_json(const Plan& plan) {
+  static void print_plan_json(const Plan& plan, const std::string& rules) {
     for (const Job& job : plan.jobs) {
       Json needs = Json::array();
       for (const TableId need : job.needs) {
@@ -93,20 +124,22 @@ class GenerateCommand : public Command {
       }
       const std::vector<Material> materials = materials_of(job.pair.material);
       for (const Material material : materials) {
-        print_json({{"material", name_of(material)},
-                    {"metric", name_of(job.pair.metric)},
-                    {"pair", name_of(job.pair.material)},
-                    {"needs", needs},
-                    {"positions", position_count(plan.variant, material)},
-                    {"cpu_seconds", job.cost.cpu_seconds / static_cast<double>(materials.size())},
-                    {"disk", job.cost.disk / materials.size()},
-                    {"memory", job.cost.memory},
-                    {"least_memory", job.cost.least_memory}});
+        Json json{{"material", name_of(material)},
+                  {"metric", name_of(job.pair.metric)},
+                  {"pair", name_of(job.pair.material)},
+                  {"needs", needs},
+                  {"positions", position_count(plan.variant, material)},
+                  {"cpu_seconds", job.cost.cpu_seconds / static_cast<double>(materials.size())},
+                  {"disk", job.cost.disk / materials.size()},
+                  {"memory", job.cost.memory},
+                  {"least_memory", job.cost.least_memory}};
+        if (!rules.empty()) json["draw_rules"] = rules;
+        print_json(json);
       }
     }
   }
 
-  static void print_plan(const Plan& plan) {
+  static void print_plan(const Plan& plan, bool with_chain) {
     std::vector<std::vector<std::string>> rows{{"pair", "positions", "CPU time", "disk", "memory", "at least"}};
     for (const Job& job : plan.jobs) {
       rows.push_back({file_name(job.pair) + (job.expands ? " to standard" : ""), count_text(job.cost.positions),
@@ -120,6 +153,7 @@ class GenerateCommand : public Command {
       }
     }
     print_table(rows, "lrrrrr");
+    if (!with_chain) return;
     print_line(fmt::format("\n{} of CPU time in all; the longest chain of dependent pairs has {:.1f}% of it.",
                            duration_text(plan.cost().cpu_seconds), 100 * plan.critical_share()));
   }
@@ -129,6 +163,7 @@ class GenerateCommand : public Command {
   std::optional<Size> memory_;
   bool dry_run_ = false;
   Request request_;
+  DrawRulesOption draw_rules_;
 };
 
 }  // namespace

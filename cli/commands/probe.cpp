@@ -4,8 +4,10 @@
 #include <array>
 #include <cstdio>
 
+#include "analysis/ruled_answer.hpp"
 #include "cli/answer_lines.hpp"
 #include "cli/building.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/input.hpp"
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -20,6 +22,7 @@ namespace {
 
 struct ProbeFlags {
   Asked asked;
+  DrawRulesOption draw_rules;
   bool csv = false;
   bool pdn = false;
   bool no_generate = false;
@@ -34,6 +37,15 @@ TablebaseOptions probe_cache(const ProbeFlags& flags, bool streaming) {
   return {.cache_bytes = std::min(machine_memory() / 4, std::uint64_t{4} << 30)};
 }
 
+struct RuledTables {
+  RuledTables(const Tablebase& plain, const DrawRules& rules, const OnDemandOptions& options)
+      : tablebase(plain, rules), on_demand(plain, options), builder(tablebase, on_demand) {}
+
+  RuledTablebase tablebase;
+  OnDemand on_demand;
+  RuledOnDemand builder;
+};
+
 /// Answers positions one after another, in the form that the flags ask for.
 class ProbeRun {
  public:
@@ -42,9 +54,12 @@ class ProbeRun {
         flags_(flags),
         tablebase_(common.folder, common.variant, probe_cache(flags, streaming)),
         tables_(tablebase_, on_demand_options(common, !flags.no_generate)) {
+    if (const std::optional<DrawRules> rules = flags.draw_rules.rules(common.variant)) {
+      ruled_.emplace(tablebase_, *rules, on_demand_options(common, !flags.no_generate));
+    }
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
     if (!flags.pdn && (streaming || format != LineFormat::text)) {
-      lines_.emplace(common.variant, format, flags.asked.moves, flags.asked.line);
+      lines_.emplace(common.variant, format, flags.asked.moves, flags.asked.line, ruled_.has_value());
     }
   }
 
@@ -64,6 +79,7 @@ class ProbeRun {
 
   /// An argument has line number 0.
   void probe(std::string_view input, std::uint64_t line_number) {
+    if (ruled_) return probe_under_rules(input, line_number);
     std::optional<Position> position;
     Answer answer;
     try {
@@ -75,15 +91,40 @@ class ProbeRun {
     }
     show(answer);
     warn_about(answer);
+    note_draw_rules(input, answer);
   }
 
  private:
+  void probe_under_rules(std::string_view input, std::uint64_t line_number) {
+    std::optional<Position> position;
+    Answer answer;
+    try {
+      const GameState state = parse_fen(ruled_->tablebase.referee(), input);
+      position = state.position;
+      answer = ruled_->builder.look_up(state, flags_.asked);
+    } catch (const Error& fault) {
+      return refuse(input, line_number, fault, position);
+    }
+    show(answer);
+    if (answer.ruled->position.plies_to_spare == std::nullopt) warn_about(answer);
+  }
+
+  /// A line each has no room for it, so there it is said once, of the first position that calls for it.
+  void note_draw_rules(std::string_view input, const Answer& answer) {
+    if (flags_.draw_rules.set || common_.json || flags_.csv || flags_.pdn || notes_left_ == 0) return;
+    const std::optional<std::string> note = draw_rule_note(tablebase_, input, answer.value.wdl);
+    if (!lines_) return note ? print_line('\n' + *note) : void();
+    notes_left_ = note ? 0 : notes_left_ - 1;
+    if (note) report(fmt::format("{}: {}", excerpt(input), *note));
+  }
+
   void show(const Answer& answer) {
     if (lines_) return lines_->print(answer);
     if (std::exchange(shown_, true)) print_line("");
     if (!flags_.pdn) return print_answer(common_.variant, answer);
     PdnGame game = game_of(common_.variant, answer.position, answer.line->moves, answer.line->outcome);
     game.tags.front().value = "Best play";
+    if (answer.ruled) game.set_tag("FEN", answer.ruled->position.fen);
     game.main.comments.push_back(verdict_text(answer.position, answer.value));
     print_line(trimmed(to_pdn(game)));
   }
@@ -116,6 +157,8 @@ class ProbeRun {
   ProbeFlags flags_;
   Tablebase tablebase_;
   BatchOnDemand tables_;
+  std::optional<RuledTables> ruled_;
+  int notes_left_ = 1000;  ///< a long run is not slowed down for the sake of a note
   std::optional<AnswerLines> lines_;
   ExitStatus status_ = ExitStatus::done;
   bool shown_ = false;
@@ -139,6 +182,7 @@ class ProbeCommand : public Command {
             {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
             {"--dtw", &flags_.asked.dtw, "Insist on the distance to the win, building its tables if they are small"},
             {"--dtc", &flags_.asked.dtc, "The same for the distance to the next capture or advance of a man"},
+            flags_.draw_rules.argument(),
             {"--csv", &flags_.csv, "Print a CSV table"},
             {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
             {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",

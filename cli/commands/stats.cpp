@@ -5,6 +5,7 @@
 #include "analysis/answer_json.hpp"
 #include "analysis/build_hint.hpp"
 #include "cli/command.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/probe/tablebase.hpp"
@@ -20,22 +21,26 @@ class StatsCommand : public Command {
 
   std::vector<Argument> arguments() override {
     return {
-        {"MATERIAL", &materials_, "Endings to show in full, with their longest wins and a histogram (all, briefly)"}};
+        {"MATERIAL", &materials_, "Endings to show in full, with their longest wins and a histogram (all, briefly)"},
+        draw_rules_.argument()};
   }
 
   ExitStatus run(const Common& common) override {
     const Tablebase tablebase(common.folder, common.variant);
-    std::vector<Material> materials = materials_.empty() ? tablebase.materials() : std::vector<Material>{};
+    std::optional<RuledTablebase> ruled;
+    if (const std::optional<DrawRules> rules = draw_rules_.rules(common.variant)) ruled.emplace(tablebase, *rules);
+    std::vector<Material> materials;
+    if (materials_.empty()) materials = ruled ? ruled->materials() : tablebase.materials();
     for (const std::string& text : materials_) materials.push_back(parse_material(common.variant, text));
     if (materials.empty()) {
-      report(no_tables_text(common.folder, common.variant, common.threads));
+      report(ruled ? no_tables_text(*ruled) : no_tables_text(common.folder, common.variant, common.threads));
       return ExitStatus::done;
     }
     ExitStatus status = ExitStatus::done;
     std::vector<MaterialStats> all;
     for (const Material material : materials) {
       try {
-        all.emplace_back(tablebase, material);
+        all.push_back(ruled ? MaterialStats(*ruled, material) : MaterialStats(tablebase, material));
       } catch (const MissingTable& missing) {
         report(missing_text(common.folder, common.variant, missing.table, common.threads));
         status = ExitStatus::storage;
@@ -104,6 +109,7 @@ class StatsCommand : public Command {
   }
 
   std::vector<std::string> materials_;
+  DrawRulesOption draw_rules_;
 };
 
 }  // namespace

@@ -4,8 +4,10 @@
 
 #include "analysis/build_hint.hpp"
 #include "cli/building.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/verify/ruled_verifier.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
@@ -25,13 +27,16 @@ class VerifyCommand : public Command {
             {"--digests", &digests_, "Compare the values with the published digests, as --deep does too"},
             {"--against", &against_, "Compare with this list of digests instead", "FILE"},
             {"--record", &record_, "If all is well, add the digests to this list", "FILE"},
+            draw_rules_.argument(),
             {"--memory", &memory_, "The most memory for --deep, like 8G (a safe share of the machine's)", "SIZE"}};
   }
 
   ExitStatus run(const Common& common) override {
     VerifyOptions options = read_options(common);
     const Tablebase tablebase(common.folder, common.variant);
-    const std::vector<Material> materials = read_materials(tablebase, common.threads);
+    std::optional<RuledTablebase> ruled;
+    if (const std::optional<DrawRules> rules = draw_rules_.rules(common.variant)) ruled.emplace(tablebase, *rules);
+    const std::vector<Material> materials = read_materials(tablebase, ruled, common.threads);
     const DigestList theirs = against_ ? DigestList::read(*against_) : DigestList{};
     if (against_) options.digests = &theirs;
     DigestList record = record_ && std::filesystem::exists(*record_) ? DigestList::read(*record_) : DigestList{};
@@ -54,10 +59,41 @@ class VerifyCommand : public Command {
       for (const MaterialReport& one : reports) record.set(common.variant, one.material, one.digests);
       record.write(*record_);
     }
-    return status;
+    return ruled && status == ExitStatus::done ? verify_under_rules(common, *ruled, materials) : status;
   }
 
  private:
+  [[nodiscard]] ExitStatus verify_under_rules(const Common& common, const RuledTablebase& tablebase,
+                                              const std::vector<Material>& materials) const {
+    const DrawRules& rules = tablebase.referee().rules();
+    VerifyOptions options = read_options(common);
+    if (options.level == VerifyLevel::digests) options.level = VerifyLevel::checksums;
+    if (options.level != VerifyLevel::checksums) build_needs(common, tablebase, materials);
+    if (common.json)
+      options.on_report = [&](const MaterialReport& one) { print_report_json(common.variant, one, rules.name); };
+    const std::vector<MaterialReport> reports = verify_tables(tablebase, materials, options);
+    options.on_progress = nullptr;
+    if (!common.json) {
+      print_line(fmt::format("\nUnder the {} draw rules:", rules.name));
+      print_reports(reports, options.level, false);
+    }
+    return status_of_reports(reports);
+  }
+
+  /// The values are proved through their needs, so those are built if that takes only seconds.
+  static void build_needs(const Common& common, const RuledTablebase& tablebase,
+                          const std::vector<Material>& materials) {
+    OnDemand on_demand(tablebase.plain(), on_demand_options(common));
+    for (auto material = materials.rbegin(); material != materials.rend(); ++material) {
+      try {
+        if (!tablebase.has({*material}) || tablebase.has({*material, Metric::dtc})) continue;
+        on_demand.require_table(tablebase.referee().rules(), {*material, Metric::dtc});
+      } catch (const StorageError&) {
+        return;  // the reports say what is missing or damaged
+      }
+    }
+  }
+
   [[nodiscard]] VerifyOptions read_options(const Common& common) const {
     const bool wants_digests = digests_ || against_ || record_;
     if (sample_ && *sample_ < 1) throw UsageError("--sample takes a number from 1");
@@ -76,10 +112,12 @@ class VerifyCommand : public Command {
     return options;
   }
 
-  [[nodiscard]] std::vector<Material> read_materials(const Tablebase& tablebase, int threads) const {
+  [[nodiscard]] std::vector<Material> read_materials(const Tablebase& tablebase,
+                                                     const std::optional<RuledTablebase>& ruled, int threads) const {
     const Variant& variant = tablebase.variant();
     std::vector<Material> materials = chosen_materials(variant, pieces_, materials_);
-    if (materials.empty()) materials = materials_present(tablebase);
+    if (materials.empty()) materials = ruled ? ruled->materials() : materials_present(tablebase);
+    if (materials.empty() && ruled) throw StorageError(no_tables_text(*ruled));
     if (materials.empty()) throw StorageError(no_tables_text(tablebase.folder(), variant, threads));
     return materials;
   }
@@ -95,7 +133,7 @@ class VerifyCommand : public Command {
     return status;
   }
 
-  void print_report_json(const Variant& variant, const MaterialReport& one) const {
+  void print_report_json(const Variant& variant, const MaterialReport& one, const std::string& rules = "") const {
     Json json{{"material", name_of(one.material)},
               {"ok", one.ok()},
               {"tables", Json::array()},
@@ -105,6 +143,7 @@ class VerifyCommand : public Command {
               {"digests", Json::object()},
               {"digests_matched", one.digests_matched},
               {"faults", Json::array()}};
+    if (!rules.empty()) json["draw_rules"] = rules;
     for (const Metric metric : one.metrics) {
       json["tables"].push_back(name_of(metric));
       const std::string& digest = one.digests[static_cast<std::size_t>(metric)];
@@ -120,7 +159,7 @@ class VerifyCommand : public Command {
     flush_output();
   }
 
-  static void print_reports(const std::vector<MaterialReport>& reports, VerifyLevel level) {
+  static void print_reports(const std::vector<MaterialReport>& reports, VerifyLevel level, bool with_digests = true) {
     std::size_t failed = 0;
     std::size_t files = 0;
     std::size_t matched = 0;
@@ -144,7 +183,7 @@ class VerifyCommand : public Command {
                  " positions agree with their moves. A sample is no proof; --deep without --sample is.");
     }
     if (level == VerifyLevel::deep) print_line("All " + count_text(positions) + " positions follow from their moves.");
-    if (level == VerifyLevel::deep || level == VerifyLevel::digests) {
+    if (with_digests && (level == VerifyLevel::deep || level == VerifyLevel::digests)) {
       print_line(fmt::format("Digests that match the list: {}. Not listed: {}.", matched, files - matched));
     }
   }
@@ -156,6 +195,7 @@ class VerifyCommand : public Command {
   std::optional<std::string> against_;
   std::optional<std::string> record_;
   std::optional<Size> memory_;
+  DrawRulesOption draw_rules_;
   bool deep_ = false;
   bool digests_ = false;
 };

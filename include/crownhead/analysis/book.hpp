@@ -6,6 +6,7 @@
 
 #include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/notation/pdn.hpp"
+#include "crownhead/rules/referee.hpp"
 
 // Judges the problems and games of a PDN file by the tables.
 
@@ -34,6 +35,7 @@ struct MoveRemark {
   Outcome before;                         ///< for the player who moves
   Outcome after;                          ///< likewise
   std::vector<std::string> alternatives;  ///< the other moves that keep the result, best first
+  std::optional<DrawRule> rule;           ///< what makes it a mistake, if it is none without draw rules
 };
 
 [[nodiscard]] std::string_view name_of(MoveRemark::Kind kind);
@@ -43,6 +45,23 @@ struct GameEnding {
   Position position;
   Outcome wdl;
   std::optional<Outcome> claimed;  ///< the game's result, for the side to move here
+};
+
+/// The move of the main line after which a count has run out.
+struct DrawByRule {
+  DrawRule rule;
+  int ply;
+  std::string number;
+  std::string move;
+};
+
+/// What draw rules add to a game's report.
+struct RuledFindings {
+  std::optional<Outcome> wdl_without_rules;  ///< of the start, like the next two
+  std::optional<DrawRule> rule;
+  std::optional<Plies> plies_to_spare;
+  std::optional<DrawByRule> drawn;
+  std::string obstacle;  ///< why the start has no value under the rules
 };
 
 struct GameReport {
@@ -61,6 +80,7 @@ struct GameReport {
   std::optional<PdnFault> fault;           ///< why the game is invalid
   std::vector<PdnFault> warnings;          ///< slips that leave the verdict alone, and variations that cannot be played
   const Variant* usual_variant = nullptr;  ///< `variant` as it is written everywhere else
+  std::optional<RuledFindings> ruled;      ///< if all the rest is under draw rules
 };
 
 struct BookOptions {

@@ -13,6 +13,8 @@
 
 namespace crownhead {
 
+struct DrawRules;
+
 /// The tables that a question needs were not built unasked: that would take too long, or the folder is read-only.
 struct TablesNeeded : MissingTable {
   TablesNeeded(const Plan& plan, TableId missing, int threads);
@@ -96,6 +98,8 @@ class OnDemand {
   void require(const Request& wanted);
   /// The same for one table. It may throw OutOfTime too.
   void require_table(TableId table, const BuildTerms& terms = {});
+  /// The same for a table under draw rules. It throws MissingRuledTable in place of TablesNeeded.
+  void require_table(const DrawRules& rules, TableId table, const BuildTerms& terms = {});
 
   /// Returns `question()`, building and asking again whenever it throws MissingTable.
   template <class Question>
@@ -107,6 +111,8 @@ class OnDemand {
  private:
   void supply(const Request& request, const BuildTerms& terms);
   [[nodiscard]] Plan affordable_plan(const Request& request, const BuildTerms& terms) const;
+  [[nodiscard]] bool affords(const Cost& cost, const BuildTerms& terms) const;
+  [[nodiscard]] GenerateOptions options_until(BuildTerms::Clock::time_point deadline) const;
   void build(const Plan& plan, BuildTerms::Clock::time_point deadline) const;
 
   const Tablebase& tablebase_;
