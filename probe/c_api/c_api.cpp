@@ -1,19 +1,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <span>
 
 #include "crownhead.h"
 #include "crownhead/notation/bitboards.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/probe/best_play.hpp"
+#include "crownhead/probe/ruled_play.hpp"
 
 struct crownhead_tablebase {
   crownhead::Tablebase tables;
   crownhead::Bitboards bitboards;
+  mutable std::mutex ruled_mutex;
+  mutable std::map<std::string, crownhead::RuledTablebase> ruled;  ///< by the set's name, each opened on first use
 };
 
 namespace {
@@ -38,6 +44,8 @@ crownhead_status guarded(Body body) noexcept {
   try {
     return body();
   } catch (const MissingTable& fault) {
+    return failure(CROWNHEAD_MISSING_TABLE, fault.what());
+  } catch (const MissingRuledTable& fault) {
     return failure(CROWNHEAD_MISSING_TABLE, fault.what());
   } catch (const CorruptTable& fault) {
     return failure(CROWNHEAD_CORRUPT_TABLE, fault.what());
@@ -98,7 +106,8 @@ crownhead_value to_c(const Value& value) {
 }
 
 crownhead_move to_c(const crownhead_tablebase& tablebase, const Position& position, const RatedMove& rated) {
-  const auto& [tables, bitboards] = tablebase;
+  const Tablebase& tables = tablebase.tables;
+  const Bitboards& bitboards = tablebase.bitboards;
   crownhead_move move{.from = square_number(tables.variant(), rated.move.from),
                       .to = square_number(tables.variant(), rated.move.to),
                       .captured = to_c(bitboards, rated.move.captured),
@@ -108,6 +117,14 @@ crownhead_move to_c(const crownhead_tablebase& tablebase, const Position& positi
   if (text.size() >= sizeof move.text) throw LimitExceeded("a move takes more pieces than its text can name");
   copy_text(text, move.text);
   return move;
+}
+
+const RuledTablebase& under_rules(const crownhead_tablebase& tablebase, const std::string& set) {
+  const std::scoped_lock lock(tablebase.ruled_mutex);
+  if (const auto open = tablebase.ruled.find(set); open != tablebase.ruled.end()) return open->second;
+  const std::optional<DrawRules> rules = load_draw_rules(tablebase.tables.variant(), set);
+  if (!rules) throw InvalidInput("without draw rules, ask crownhead_probe_fen");
+  return tablebase.ruled.try_emplace(set, tablebase.tables, *rules).first->second;
 }
 
 int complete_pieces(const Tablebase& tables) {
@@ -277,6 +294,28 @@ crownhead_status crownhead_counters(const crownhead_tablebase* tablebase, crownh
     require_given("crownhead_counters", tablebase, counters);
     const ProbeCounters now = tablebase->tables.counters();
     *counters = {now.probes, now.hits, now.reads, now.bytes_held};
+    return CROWNHEAD_OK;
+  });
+}
+
+crownhead_status crownhead_probe_ruled(const crownhead_tablebase* tablebase, const char* draw_rules, const char* fen,
+                                       int32_t with_move, crownhead_ruled_value* value) {
+  return guarded([&] {
+    require_given("crownhead_probe_ruled", tablebase, draw_rules, fen, value);
+    const RuledTablebase& tables = under_rules(*tablebase, draw_rules);
+    const GameState state = parse_fen(tables.referee(), fen);
+    const RuledValue found = tables.probe(state);
+    const std::optional<DrawRule> rule = deciding_rule(tables, state);
+    crownhead_ruled_value answer{
+        to_c(found.wdl), to_c(found.wdl_without_rules),
+        rule ? static_cast<crownhead_rule>(CROWNHEAD_QUIET_COUNT + static_cast<int>(*rule)) : CROWNHEAD_NO_RULE,
+        found.plies_to_spare ? std::int32_t{found.plies_to_spare->count} : std::int32_t{CROWNHEAD_NO_DISTANCE}};
+    const std::vector<RuledMove> moves = with_move != 0 ? rated_moves(tables, state) : std::vector<RuledMove>{};
+    if (!moves.empty()) {
+      copy_text(move_text(tables.referee().variant(), state.position, moves.front().move), answer.best_move);
+      copy_text(to_fen(tables.referee(), moves.front().after), answer.fen_after);
+    }
+    *value = answer;
     return CROWNHEAD_OK;
   });
 }

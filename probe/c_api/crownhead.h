@@ -69,6 +69,24 @@ typedef struct crownhead_move {
   char text[128];        /* "22-18", "26x17x10" or "c3-d4" */
 } crownhead_move;
 
+typedef enum crownhead_rule {
+  CROWNHEAD_NO_RULE = 0, /* the value is the same without the draw rules */
+  CROWNHEAD_QUIET_COUNT = 1,
+  CROWNHEAD_ENDING_COUNT = 2,
+  CROWNHEAD_KING_LIMIT = 3,
+  CROWNHEAD_SOME_RULE = 4 /* the tables at hand do not tell which */
+} crownhead_rule;
+
+/* A value under draw rules, with a move that keeps it. */
+typedef struct crownhead_ruled_value {
+  crownhead_wdl wdl;
+  crownhead_wdl wdl_without_rules;
+  crownhead_rule rule;
+  int32_t plies_to_spare; /* CROWNHEAD_NO_DISTANCE for a draw, where no count runs, and without the table of needs */
+  char best_move[128];    /* empty if the game is over, or no move was asked for */
+  char fen_after[256];    /* the position after that move, with its counts */
+} crownhead_ruled_value;
+
 /* What a tablebase has done since it was opened. */
 typedef struct crownhead_counts {
   uint64_t probes;     /* positions asked about */
@@ -140,6 +158,11 @@ CROWNHEAD_API crownhead_status crownhead_best_move(const crownhead_tablebase* ta
 CROWNHEAD_API crownhead_status crownhead_probe_moves(const crownhead_tablebase* tablebase,
                                                      const crownhead_position* position, crownhead_move* moves,
                                                      size_t capacity, size_t* count);
+
+/* The value under the draw rules "official" or "lidraughts", with the counts that the FEN's fields give as used.
+ * With `with_move` not 0, also the best move, which wins within the counts if the folder has the tables of needs. */
+CROWNHEAD_API crownhead_status crownhead_probe_ruled(const crownhead_tablebase* tablebase, const char* draw_rules,
+                                                     const char* fen, int32_t with_move, crownhead_ruled_value* value);
 
 #ifdef __cplusplus
 }

@@ -47,6 +47,21 @@ bool same_value(const crownhead_value& found, const Value& value) {
          found.dtc == (value.dtc ? value.dtc->count : -1);
 }
 
+TEST_CASE("C: a value under draw rules comes with its rule and a move that keeps it", "[c]") {
+  const test::TempFolder folder;
+  REQUIRE(test::run_crownhead({"generate", "KKvK", "--draw-rules", "official", "--dir", folder.path()}).status == 0);
+  const Handle tables = opened(folder.path());
+  crownhead_ruled_value value{};
+  REQUIRE(crownhead_probe_ruled(tables.get(), "official", "W:WK4,K32:BK30:H69", 1, &value) == CROWNHEAD_OK);
+  CHECK(std::tuple(value.wdl, value.rule, value.plies_to_spare) == std::tuple(CROWNHEAD_WIN, CROWNHEAD_NO_RULE, 0));
+  const std::string after = value.fen_after;
+  REQUIRE(crownhead_probe_ruled(tables.get(), "official", after.c_str(), 0, &value) == CROWNHEAD_OK);
+  CHECK(std::pair(value.wdl, value.plies_to_spare) == std::pair(CROWNHEAD_LOSS, 0));
+  REQUIRE(crownhead_probe_ruled(tables.get(), "official", "W:WK4,K32:BK30:H70", 0, &value) == CROWNHEAD_OK);
+  CHECK(std::pair(value.wdl, value.rule) == std::pair(CROWNHEAD_DRAW, CROWNHEAD_QUIET_COUNT));
+  CHECK(crownhead_probe_ruled(tables.get(), "lidraughts", after.c_str(), 0, &value) == CROWNHEAD_INVALID_ARGUMENT);
+}
+
 TEST_CASE("The C API gives the values and the best moves of the C++ one", "[c_api]") {
   const char* name = GENERATE("english", "russian", "spanish", "canadian");
   const Variant variant = variant_named(name);
