@@ -9,10 +9,12 @@
 #include "analysis/square_map.hpp"
 #include "crownhead/analysis/filter.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "explorer/board_json.hpp"
 #include "explorer/book_endpoints.hpp"
 #include "explorer/endpoints.hpp"
+#include "explorer/ruled_endpoints.hpp"
 #include "page_files.hpp"
 #include "platform/text.hpp"
 
@@ -108,6 +110,29 @@ Reply book_reply(const BookInquiry& book, const Call& call, std::string_view top
   return not_found(call);
 }
 
+Reply ruled_reply(const Inquiry& inquiry, const Call& call, std::string_view topic, const std::string& set) {
+  std::optional<DrawRules> rules;
+  try {
+    rules = load_draw_rules(inquiry.variant(), set);
+  } catch (const InvalidVariant& fault) {
+    throw InvalidInput(fault.what());  // the variant itself is known
+  }
+  RuledInquiry ruled(inquiry, *rules);
+  if (call.method == "POST" && topic.empty()) {
+    return json_reply(batch_body(
+        call.body, [&](const std::string& fen, bool moves) { return ruled.answer_body(fen, {.moves = moves}); }));
+  }
+  if (call.method == "POST")
+    throw InvalidInput(fmt::format("{} does not take draw_rules in a POST", excerpt(call.path)));
+  if (topic.empty()) return json_reply(ruled.answer_body(needed_parameter(call, "fen"), {.moves = true}));
+  if (topic == "/line") return json_reply(ruled.answer_body(needed_parameter(call, "fen"), {.line = true}));
+  if (topic == "/stats") return json_reply(ruled.all_stats_body());
+  if (constexpr std::string_view stats = "/stats/"; topic.starts_with(stats)) {
+    return json_reply(ruled.stats_body(parse_material(inquiry.variant(), topic.substr(stats.size()))));
+  }
+  throw InvalidInput(fmt::format("{} does not take draw_rules", excerpt(call.path)));
+}
+
 /// `topic` is what follows /api/VARIANT in the path.
 Reply variant_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
   const Variant& variant = inquiry.variant();
@@ -138,6 +163,11 @@ Reply route(Collection& collection, const Call& call) {
   const std::string_view variant = rest.substr(0, rest.find('/'));
   const std::string_view topic = rest.substr(variant.size());
   const bool of_variant = !rest.empty() && rest != "variants" && rest != "building" && rest != "openapi.json";
+  const std::string draw_rules = parameter(call, "draw_rules").value_or("none");
+  if (of_variant && draw_rules != "none" && (call.method == "GET" || call.method == "HEAD" || call.method == "POST")) {
+    return ruled_reply(collection.inquiry(variant, call.deadline, switch_parameter(call, "build", true)), call, topic,
+                       draw_rules);
+  }
   if (of_variant && (topic == "/book" || topic.starts_with("/book/"))) {
     const Inquiry usual = collection.inquiry(variant, call.deadline, switch_parameter(call, "build", true));
     return book_reply({collection, usual, call.body}, call, topic);

@@ -30,7 +30,7 @@ std::pair<int, const char*> status_and_code(const std::exception& fault) {
   if (is_a<IllegalPosition>(fault)) return {400, "illegal_position"};
   if (is_a<LimitExceeded>(fault)) return {400, "limit_exceeded"};
   if (is_a<InvalidInput>(fault)) return {400, "bad_request"};
-  if (is_a<MissingTable>(fault)) return {404, "tables_missing"};
+  if (is_a<MissingTable>(fault) || is_a<MissingRuledTable>(fault)) return {404, "tables_missing"};
   if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) return {503, "unavailable"};
   return {500, is_a<CorruptTable>(fault) ? "corrupt_table" : "internal"};
 }
@@ -186,12 +186,18 @@ Json probe_body(const Inquiry& inquiry, const Position& position, bool with_move
 }
 
 Json batch_body(const Inquiry& inquiry, std::string_view request) {
+  return batch_body(request, [&](const std::string& fen, bool with_moves) {
+    return probe_body(inquiry, parse_fen(inquiry.variant(), fen), with_moves);
+  });
+}
+
+Json batch_body(std::string_view request, const std::function<Json(const std::string& fen, bool with_moves)>& answer) {
   const Json batch = parse_batch(request);
   const bool with_moves = batch.value("moves", false);
   Json results = Json::array();
   for (const Json& fen : batch["fens"]) {
     try {
-      results.push_back(probe_body(inquiry, parse_fen(inquiry.variant(), fen.get<std::string>()), with_moves));
+      results.push_back(answer(fen.get<std::string>(), with_moves));
     } catch (const Error& fault) {
       if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) throw;
       results.push_back({{"input", fen}});

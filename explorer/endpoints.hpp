@@ -27,6 +27,8 @@ struct Refusal : InvalidInput {
 [[nodiscard]] Json building_body(const Collection& collection);
 [[nodiscard]] Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves);
 [[nodiscard]] Json batch_body(const Inquiry& inquiry, std::string_view request);
+[[nodiscard]] Json batch_body(std::string_view request,
+                              const std::function<Json(const std::string& fen, bool with_moves)>& answer);
 [[nodiscard]] Json line_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json advice_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json exercise_body(const Inquiry& inquiry, const ExerciseOrder& order);

@@ -37,6 +37,18 @@ constexpr const char* two_kings_v_one = "W:WK19,K23:BK28";
 
 }  // namespace
 
+TEST_CASE("draw_rules gives values within the counts, and is refused where it would be ignored", "[explorer]") {
+  Api api;
+  const Parameters late{{"fen", "W:WK4,K32:BK30:H70"}, {"draw_rules", "official"}};
+  CHECK(api.get("/api/english", late)["rule"] == "quiet count");
+  CHECK(api.get("/api/english/line", {{"fen", "W:WK4,K32:BK30:H69"}, {"draw_rules", "official"}})["fens"].size() == 11);
+  CHECK_THAT(api.call("POST", "/api/english", late, R"({"fens": ["W:WK4,K32:BK30:H70"]})").body,
+             ContainsSubstring("quiet count"));
+  CHECK(api.get("/api/english/stats/KKvK", late)["wins"] == 14846);
+  CHECK(api.get("/api/english/view", late)["code"] == "bad_request");
+  CHECK(api.get("/api/dameo/stats", late)["code"] == "bad_request");
+}
+
 TEST_CASE("Each fault has its status and its code", "[explorer]") {
   Api api({.max_cpu_seconds = 0});
   const auto check = [&](const explorer::Reply& reply, int status, const std::string& code) {
