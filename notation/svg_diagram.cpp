@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <numbers>
 
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "notation/markup.hpp"
 
 namespace crownhead {
 namespace {
@@ -33,37 +33,6 @@ OutcomeStyle style_of(Outcome outcome) {
   return outcome == Outcome::win ? OutcomeStyle{"#1c7c5a", "+"} : OutcomeStyle{"#bb4430", "&#8722;"};
 }
 
-/// The length of the character that the text begins with, or 0 unless it is UTF-8 for one that XML allows.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7F >> length);
-  for (const char c : text.substr(1, length - 1)) {
-    if ((c & 0xC0) != 0x80) return 0;
-    code = code << 6 | (c & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-  const bool barred = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-  return code < least[length] || barred ? 0 : length;
-}
-
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  while (!text.empty()) {
-    const char c = text.front();
-    const std::size_t length = character_length(text);
-    if (length == 0 || c == '<' || c == '>' || c == '&' || c == '"') {
-      escaped += fmt::format("&#{};", length == 0 ? 0xFFFD : int{c});
-    } else {
-      escaped += static_cast<unsigned char>(c) < ' ' ? " " : text.substr(0, length);
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return escaped;
-}
-
 std::string piece_svg(const Position& position, Square square) {
   const bool white = position.white.all().contains(square);
   const bool king = (position.white.kings | position.black.kings).contains(square);
@@ -75,10 +44,20 @@ std::string piece_svg(const Position& position, Square square) {
                              white ? "#d9ccb0" : "#565052"));
 }
 
-std::string mark_svg(const Value& value) {
-  std::string svg = fmt::format(R"(<text y="{}" font-size="44" font-weight="bold" fill="#fff">{}</text>)",
-                                value.dtw ? 8 : 15, style_of(value.wdl).sign);
-  if (value.dtw) svg += fmt::format(R"(<text y="36" font-size="24" fill="#fff">{}</text>)", value.dtw->count);
+std::string printed_piece_svg(const Position& position, Square square) {
+  const bool white = position.white.all().contains(square);
+  const std::string_view ink = white ? "#000" : "#fff";
+  return fmt::format(R"(<circle r="40" fill="#fff"/><circle r="35" fill="{}" stroke="#000" stroke-width="4"/>)",
+                     white ? "#fff" : "#000") +
+         ((position.white.kings | position.black.kings).contains(square)
+              ? fmt::format(R"svg(<path d="{}" fill="{}" transform="scale(1.15)"/>)svg", crown_outline, ink)
+              : fmt::format(R"(<circle r="23" fill="none" stroke="{}" stroke-width="2"/>)", ink));
+}
+
+std::string mark_svg(const Value& value, std::string_view ink) {
+  std::string svg = fmt::format(R"(<text y="{}" font-size="44" font-weight="bold" fill="{}">{}</text>)",
+                                value.dtw ? 8 : 15, ink, style_of(value.wdl).sign);
+  if (value.dtw) svg += fmt::format(R"(<text y="36" font-size="24" fill="{}">{}</text>)", ink, value.dtw->count);
   return svg;
 }
 
@@ -89,34 +68,68 @@ class SvgDrawing {
 
   [[nodiscard]] std::string document() const {
     const double width = 100 * layout_.width + 2 * margin;
-    const double height = 100 * layout_.height + 2 * margin + (options_.marks.empty() ? 1 : 2) * line_height();
+    const std::vector<std::string> lines = footer_lines();
+    const double height = 100 * layout_.height + 2 * margin + static_cast<double>(lines.size()) * line_height();
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="-{2} -{2} {3:.0f} {4:.0f}" )"
         R"(role="img" font-family="sans-serif" text-anchor="middle"><title>{5}: {6}</title>)"
-        R"(<rect x="-{2}" y="-{2}" width="{3:.0f}" height="{4:.0f}" rx="14" fill="#3b2f27"/>)"
+        R"(<rect x="-{2}" y="-{2}" width="{3:.0f}" height="{4:.0f}" rx="14" fill="{7}"/>)"
         "\n",
-        options_.width, options_.width * height / width, margin, width, height, xml_text(variant_.name()),
-        to_fen(variant_, position_));
+        options_.width, options_.width * height / width, margin, width, height, markup_text(variant_.name()),
+        to_fen(variant_, position_), options_.black_and_white ? "#fff" : "#3b2f27");
     for (const BoardLayout::Tile& tile : layout_.tiles) svg += tile_svg(tile);
-    svg += footer(0, options_.caption.empty() ? fmt::format("{} to move", name_of(position_.to_move))
-                                              : xml_text(options_.caption));
-    if (!options_.marks.empty()) {
-      svg += footer(1, fmt::format("+ {} wins &#8195; = draw &#8195; &#8722; {} wins", name_of(position_.to_move),
-                                   name_of(opponent(position_.to_move))));
+    if (options_.black_and_white && !layout_.hexagonal) {
+      svg += fmt::format(R"(<path d="M-3-3H{0}V{0}H-3Z" fill="none" stroke="#000" stroke-width="6"/>)",
+                         100 * layout_.width + 3);
     }
+    for (int nth = 0; const std::string& line : lines) svg += footer(nth++, line);
     return svg + "</svg>\n";
   }
 
  private:
   static constexpr int margin = 16;
 
-  [[nodiscard]] double line_height() const { return 5.5 * layout_.width; }
+  /// A printed diagram is small, so its letters are larger.
+  [[nodiscard]] double line_height() const { return (options_.black_and_white ? 7.5 : 5.5) * layout_.width; }
+  [[nodiscard]] double font_size() const { return (options_.black_and_white ? 0.75 : 0.6) * line_height(); }
+
+  [[nodiscard]] std::vector<std::string> footer_lines() const {
+    std::vector<std::string> lines;
+    for (const std::string_view line : wrapped_lines(options_.caption, (100 * layout_.width + margin) / font_size())) {
+      lines.push_back(markup_text(line));
+    }
+    if (lines.empty()) lines.push_back(fmt::format("{} to move", name_of(position_.to_move)));
+    if (!options_.marks.empty()) {
+      lines.push_back(fmt::format("+ {} wins &#8195; = draw &#8195; &#8722; {} wins", name_of(position_.to_move),
+                                  name_of(opponent(position_.to_move))));
+    }
+    return lines;
+  }
 
   [[nodiscard]] std::string footer(int line, std::string_view markup) const {
-    return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" font-size="{:.0f}" fill="#efe2c6">{}</text>)"
+    return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" font-size="{:.0f}" fill="{}">{}</text>)"
                        "\n",
-                       50 * layout_.width, 100 * layout_.height + (line + 0.9) * line_height(), 0.6 * line_height(),
-                       markup);
+                       50 * layout_.width, 100 * layout_.height + (line + 0.9) * line_height(), font_size(),
+                       options_.black_and_white ? "#000" : "#efe2c6", markup);
+  }
+
+  /// Dark squares are hatched, by one broad dashed stroke. Where all squares are played on, they are ruled instead.
+  [[nodiscard]] std::string printed_tile_svg(const BoardLayout::Tile& tile, const SquareMark* mark) const {
+    std::string svg;
+    if (!variant_.board().checkered() || mark != nullptr) {
+      svg = fmt::format(R"(<path d="{}" fill="none" stroke="#000" stroke-width="2"/>)",
+                        layout_.hexagonal ? hexagon_outline : square_outline);
+    } else if (tile.square != no_square) {
+      svg = R"(<path d="M0-50V50" stroke="#000" stroke-width="100" stroke-dasharray="2 7.8"/>)";
+    }
+    if (tile.square == no_square) return svg;
+    const bool occupied = position_.occupied().contains(tile.square);
+    if (occupied) svg += printed_piece_svg(position_, tile.square);
+    if (mark != nullptr) svg += occupied ? badge_svg(mark->value.wdl, "#000") : mark_svg(mark->value, "#000");
+    if (!options_.square_names) return svg;
+    return svg + fmt::format(R"(<text {} font-size="22" stroke="#fff" stroke-width="8" paint-order="stroke">{}</text>)",
+                             layout_.hexagonal ? R"(y="-30")" : R"(x="-47" y="-30" text-anchor="start")",
+                             square_name(variant_, tile.square));
   }
 
   [[nodiscard]] std::string tile_svg(const BoardLayout::Tile& tile) const {
@@ -124,10 +137,11 @@ class SvgDrawing {
         options_.flipped ? Point{layout_.width - tile.centre.x, layout_.height - tile.centre.y} : tile.centre;
     const auto mark = std::ranges::find(options_.marks, tile.square, &SquareMark::square);
     const bool marked = mark != options_.marks.end();
-    std::string svg = fmt::format(R"svg(<g transform="translate({:.1f} {:.1f})"><path d="{}" fill="{}"{}/>)svg",
-                                  100 * at.x, 100 * at.y, layout_.hexagonal ? hexagon_outline : square_outline,
-                                  marked ? style_of(mark->value.wdl).fill : tile_fills[tile.shade],
-                                  marked ? R"( stroke="#efe2c6" stroke-width="2")" : "");
+    std::string svg = fmt::format(R"svg(<g transform="translate({:.1f} {:.1f})">)svg", 100 * at.x, 100 * at.y);
+    if (options_.black_and_white) return svg + printed_tile_svg(tile, marked ? &*mark : nullptr) + "</g>\n";
+    svg += fmt::format(R"(<path d="{}" fill="{}"{}/>)", layout_.hexagonal ? hexagon_outline : square_outline,
+                       marked ? style_of(mark->value.wdl).fill : tile_fills[tile.shade],
+                       marked ? R"( stroke="#efe2c6" stroke-width="2")" : "");
     if (tile.square == no_square) return svg + "</g>\n";
     if (options_.square_names) {
       svg += fmt::format(R"(<text {} font-size="17" fill="{}">{}</text>)",
@@ -136,19 +150,18 @@ class SvgDrawing {
     }
     if (position_.occupied().contains(tile.square)) {
       svg += piece_svg(position_, tile.square);
-      if (marked) svg += badge_svg(mark->value.wdl);
+      if (marked) svg += badge_svg(mark->value.wdl, style_of(mark->value.wdl).fill);
     } else if (marked) {
-      svg += mark_svg(mark->value);
+      svg += mark_svg(mark->value, "#fff");
     }
     return svg + "</g>\n";
   }
 
   /// A piece hides the middle of its square.
-  static std::string badge_svg(Outcome outcome) {
-    const OutcomeStyle style = style_of(outcome);
+  static std::string badge_svg(Outcome outcome, std::string_view fill) {
     return fmt::format(R"(<circle cx="24" cy="28" r="16" fill="{}" stroke="#fff" stroke-width="2"/>)"
                        R"(<text x="24" y="37" font-size="26" font-weight="bold" fill="#fff">{}</text>)",
-                       style.fill, style.sign);
+                       fill, style_of(outcome).sign);
   }
 
   const Variant& variant_;

@@ -19,6 +19,7 @@ class DiagramCommand : public Command {
             {"--caption", &caption_, "The text under the board (who is to move)", "TEXT"},
             {"--width", &width_, "The width in pixels (400)", "N"},
             {"--flip", &flip_, "Put Black at the bottom"},
+            {"--black-and-white", &black_and_white_, "Draw it for print"},
             {"--no-names", &no_names_, "Leave out the squares' names"},
             {"--no-generate", &no_generate_, "Never build a table for --map"}};
   }
@@ -26,7 +27,7 @@ class DiagramCommand : public Command {
   ExitStatus run(const Common& common) override {
     if (width_ && (*width_ < 50 || *width_ > 10'000)) throw UsageError("--width takes a number from 50 to 10000");
     const Position position = parse_fen(common.variant, *fen_);
-    DiagramOptions options{.flipped = flip_, .square_names = !no_names_};
+    DiagramOptions options{.flipped = flip_, .square_names = !no_names_, .black_and_white = black_and_white_};
     if (width_) options.width = static_cast<int>(*width_);
     if (map_) add_map(options, common, position);
     if (caption_) options.caption = *caption_;
@@ -53,6 +54,7 @@ class DiagramCommand : public Command {
   std::optional<std::string> caption_;
   std::optional<std::int64_t> width_;
   bool flip_ = false;
+  bool black_and_white_ = false;
   bool no_names_ = false;
   bool no_generate_ = false;
 };

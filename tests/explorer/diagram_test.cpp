@@ -50,6 +50,31 @@ TEST_CASE("A caption stays text, whatever its bytes", "[explorer]") {
   CHECK_THAT(drawn("Probl\xe8me \xe2\x84"), ContainsSubstring(">Probl&#65533;me &#65533;&#65533;<"));
 }
 
+TEST_CASE("A long caption wraps between words or characters, and the diagram grows to hold it", "[explorer]") {
+  const Variant english = variant_named("english");
+  const auto drawn = [&](const std::string& piece, int times) {
+    std::string caption;
+    while (times-- > 0) caption += piece;
+    return svg_diagram(english, english.start(), {.square_names = false, .caption = caption});
+  };
+  CHECK(occurrences(drawn("position ", 5), "<text") == 1);
+  CHECK(occurrences(drawn("position ", 20), "<text") == 4);
+  CHECK(occurrences(drawn("position ", 20), "position") == 20);
+  CHECK_THAT(drawn("position ", 20), ContainsSubstring(R"(viewBox="-16 -16 832 1008")"));
+  CHECK(occurrences(drawn("\xe6\xa3\x8b", 70), "<text") == 3);
+  CHECK(occurrences(drawn("\xe6\xa3\x8b", 70), "\xe6\xa3\x8b") == 70);
+}
+
+TEST_CASE("A diagram for print has no colour but black and white", "[explorer]") {
+  for (const char* const name : {"english", "turkish"}) {
+    const Variant variant = variant_named(name);
+    const std::string svg = svg_diagram(
+        variant, variant.start(), {.marks = {{Square::at(9), {}}, {Square::at(15), {}}}, .black_and_white = true});
+    CHECK(occurrences(svg, "\"#") == occurrences(svg, "\"#000\"") + occurrences(svg, "\"#fff\""));
+    CHECK(occurrences(svg, R"(<circle r="35" fill="#000")") == variant.start().black.all().size());
+  }
+}
+
 TEST_CASE("diagram draws a position, and with --map signs every square that the piece could stand on", "[explorer]") {
   const Finished plain = run_crownhead({"diagram", "W:WK19:B12", "--width", "200"});
   CHECK(plain.out.starts_with("<svg "));

@@ -41,7 +41,8 @@ struct DiagramOptions {
   bool flipped = false;  ///< Black at the bottom
   bool square_names = true;
   std::vector<SquareMark> marks;  ///< with values for the side to move; explorer/square_map.hpp finds them
-  std::string caption;            ///< plain text under the board, in place of "White to move"
+  std::string caption;            ///< plain text under the board, in place of "White to move"; it wraps
+  bool black_and_white = false;   ///< for print
 };
 
 /// The position as an SVG document. It has no ids and no style sheet, so that many may stand in one page.
