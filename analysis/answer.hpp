@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/ruled_details.hpp"
+#include "crownhead/analysis/solution.hpp"
 #include "crownhead/probe/best_play.hpp"
 
 namespace crownhead {
@@ -23,6 +24,7 @@ struct Answer {
   std::optional<std::vector<RatedMove>> moves;
   std::optional<Line> line;
   std::optional<RuledDetails> ruled;  ///< if all the rest is under draw rules
+  std::optional<Solution> solution;
 };
 
 /// Throws MissingTable for anything asked that the folder cannot tell, and otherwise as Tablebase::probe does.

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 
@@ -39,12 +40,38 @@ void add_details(Json& json, const RuledDetails& details) {
   for (std::size_t nth = 0; nth < details.moves.size(); ++nth) add_remarks(json["moves"][nth], details.moves[nth]);
 }
 
+Json solution_line_json(const Variant& variant, const SolutionLine& line) {
+  Json moves = Json::array();
+  for (const SolutionMove& move : line.moves) {
+    Json entry{{"move", move_text(variant, move.before, move.move)},
+               {"fen", to_fen(variant, play(move.before, move.move))},
+               {"only_move", move.only_move}};
+    for (const char* const key : {"duals", "defences", "tries"}) entry[key] = Json::array();
+    for (const Move& dual : move.duals) entry["duals"].push_back(move_text(variant, move.before, dual));
+    for (const SolutionLine& other : move.defences) entry["defences"].push_back(solution_line_json(variant, other));
+    for (const SolutionLine& other : move.tries) entry["tries"].push_back(solution_line_json(variant, other));
+    moves.push_back(std::move(entry));
+  }
+  return {{"solver", line.solver == Colour::white ? "white" : "black"},
+          {"result", line.value.wdl == Outcome::draw ? "draw" : "win"},
+          {"moves", std::move(moves)},
+          {"end", name_of(line.end)},
+          {"plies_left", plies_json(line.value.dtw)}};
+}
+
 }  // namespace
 
 void add_value(Json& json, const Value& value) {
   json["wdl"] = name_of(value.wdl);
   json["dtw"] = plies_json(value.dtw);
   json["dtc"] = plies_json(value.dtc);
+}
+
+Json solution_json(const Variant& variant, const Solution& solution) {
+  Json json = solution_line_json(variant, solution.main);
+  json["task"] = task_text(solution);
+  json["text"] = solution_text(variant, solution);
+  return json;
 }
 
 Json answer_json(const Variant& variant, const Answer& answer) {
@@ -64,6 +91,7 @@ Json answer_json(const Variant& variant, const Answer& answer) {
     json["drawn_by_rule_at"] = plies_json(answer.line->drawn_by_rule_at);
   }
   if (answer.ruled) add_details(json, *answer.ruled);
+  if (answer.solution) json["solution"] = solution_json(variant, *answer.solution);
   return json;
 }
 

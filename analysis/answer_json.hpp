@@ -17,6 +17,9 @@ void add_value(Json& json, const Value& value);
 /// As `crownhead probe --json` prints it.
 [[nodiscard]] Json answer_json(const Variant& variant, const Answer& answer);
 
+/// What an answer has under `solution`.
+[[nodiscard]] Json solution_json(const Variant& variant, const Solution& solution);
+
 /// As `crownhead stats --json` prints it.
 [[nodiscard]] Json stats_json(const Variant& variant, const MaterialStats& stats);
 

@@ -4,10 +4,12 @@
 
 #include <utility>
 
+#include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/text_diagram.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -88,6 +90,7 @@ void print_answer(const Variant& variant, const Answer& answer) {
   if (answer.ruled) print_details(*answer.ruled);
   if (answer.moves) print_moves(variant, answer);
   if (answer.line) print_best_line(variant, answer.position, *answer.line, answer.ruled.has_value());
+  if (answer.solution) print_line(fmt::format("\n{}", trimmed(solution_text(variant, *answer.solution))));
 }
 
 }  // namespace crownhead::cli

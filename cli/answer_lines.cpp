@@ -67,7 +67,9 @@ AnswerLines::AnswerLines(const Variant& variant, LineFormat format, bool moves, 
 }
 
 void AnswerLines::print(const Answer& answer) {
-  if (format_ == LineFormat::json && (extra_columns_ > 0 || ruled_)) return print_json(answer_json(variant_, answer));
+  if (format_ == LineFormat::json && (extra_columns_ > 0 || ruled_ || answer.solution)) {
+    return print_json(answer_json(variant_, answer));
+  }
   text_.clear();
   switch (format_) {
     case LineFormat::text: add_text(answer); break;

@@ -10,6 +10,7 @@
 #include "cli/draw_rules.hpp"
 #include "cli/input.hpp"
 #include "crownhead/analysis/batch_on_demand.hpp"
+#include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
 #include "platform/console.hpp"
@@ -23,6 +24,7 @@ namespace {
 struct ProbeFlags {
   Asked asked;
   DrawRulesOption draw_rules;
+  bool solution = false;
   bool csv = false;
   bool pdn = false;
   bool no_generate = false;
@@ -58,7 +60,7 @@ class ProbeRun {
       ruled_.emplace(tablebase_, *rules, on_demand_options(common, !flags.no_generate));
     }
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
-    if (!flags.pdn && (streaming || format != LineFormat::text)) {
+    if (!flags.pdn && ((streaming && !flags.solution) || format != LineFormat::text)) {
       lines_.emplace(common.variant, format, flags.asked.moves, flags.asked.line, ruled_.has_value());
     }
   }
@@ -84,8 +86,10 @@ class ProbeRun {
     Answer answer;
     try {
       position = parse_fen(common_.variant, input);
+      std::optional<Solution> solution = solve(*position);  // first, since it may build the distances
       answer = tables_.answer([&] { return look_up(tablebase_, *position, flags_.asked); },
                               distance_tables(*position, flags_.asked));
+      answer.solution = std::move(solution);
     } catch (const Error& fault) {
       return refuse(input, line_number, fault, position);
     }
@@ -118,10 +122,16 @@ class ProbeRun {
     if (note) report(fmt::format("{}: {}", excerpt(input), *note));
   }
 
+  std::optional<Solution> solve(const Position& position) {
+    if (!flags_.solution) return std::nullopt;
+    return solution_on_demand(tablebase_, position, [&](const auto& question) { return tables_.answer(question); });
+  }
+
   void show(const Answer& answer) {
     if (lines_) return lines_->print(answer);
     if (std::exchange(shown_, true)) print_line("");
     if (!flags_.pdn) return print_answer(common_.variant, answer);
+    if (answer.solution) return print_line(trimmed(to_pdn(game_of(common_.variant, *answer.solution))));
     PdnGame game = game_of(common_.variant, answer.position, answer.line->moves, answer.line->outcome);
     game.tags.front().value = "Best play";
     if (answer.ruled) game.set_tag("FEN", answer.ruled->position.fen);
@@ -180,11 +190,12 @@ class ProbeCommand : public Command {
     return {{"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
             {"--moves", &flags_.asked.moves, "Add every move, best first"},
             {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
+            {"--solution", &flags_.solution, "Add the solution as a book gives it, with defences and tries"},
             {"--dtw", &flags_.asked.dtw, "Insist on the distance to the win, building its tables if they are small"},
             {"--dtc", &flags_.asked.dtc, "The same for the distance to the next capture or advance of a man"},
             flags_.draw_rules.argument(),
             {"--csv", &flags_.csv, "Print a CSV table"},
-            {"--pdn", &flags_.pdn, "Print the best play as a PDN game"},
+            {"--pdn", &flags_.pdn, "Print the best play, or the solution, as a PDN game"},
             {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",
              "SIZE"},
             {"--no-generate", &flags_.no_generate, "Never build a table"}};
@@ -195,7 +206,11 @@ class ProbeCommand : public Command {
       throw UsageError("give only one of --json, --csv and --pdn");
     }
     if (flags_.pdn && flags_.asked.moves) throw UsageError("--pdn prints a line, and has no place for --moves");
-    flags_.asked.line = flags_.asked.line || flags_.pdn;
+    if (flags_.solution && flags_.draw_rules.given()) throw UsageError("a solution ignores draw rules; use --line");
+    if (flags_.solution && flags_.csv) throw UsageError("a CSV has no place for --solution; use --json");
+    if (flags_.solution && flags_.pdn && flags_.asked.line)
+      throw UsageError("--pdn prints --line or --solution, not both");
+    flags_.asked.line = flags_.asked.line || (flags_.pdn && !flags_.solution);
     const bool streaming = std::ranges::find(fens_, "-") != fens_.end();
     end_with_closed_pipe();
     if (streaming) enlarge_output_buffer();

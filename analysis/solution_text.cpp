@@ -1,0 +1,170 @@
+#include "crownhead/analysis/solution_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/pdn_play.hpp"
+#include "crownhead/notation/square_names.hpp"
+
+namespace crownhead {
+namespace {
+
+constexpr std::size_t solution_columns = 80;
+
+/// Plies are counted as game_of() counts them: even ones belong to the side that starts an ordinary game.
+std::size_t first_ply_of(const Variant& variant, const Solution& solution) {
+  return solution.position.to_move == variant.customs().first_to_move ? 0 : 1;
+}
+
+std::string number_at_ply(std::size_t ply, bool resumes) {
+  return ply % 2 == 0 || resumes ? fmt::format("{}{}", ply / 2 + 1, ply % 2 == 0 ? "." : "...") : "";
+}
+
+/// "A" to "Z", then "AA".
+std::string note_label(char first, std::size_t nth) {
+  std::string label(nth / 26 + 1, static_cast<char>(first + nth % 26));
+  return label;
+}
+
+std::string closing_words(const SolutionLine& line) {
+  if (line.end == LineEnd::transposes) return "As before.";
+  const std::string_view solver = name_of(line.solver);
+  if (line.value.wdl == Outcome::draw) {
+    if (line.end == LineEnd::repeats) return "The position repeats: drawn.";
+    return line.end == LineEnd::cut ? fmt::format("And so on: {} holds the draw.", solver) : "Drawn.";
+  }
+  if (line.end == LineEnd::unranked) return fmt::format("{} wins; the way on needs the dtw tables.", solver);
+  if (line.end == LineEnd::cut && line.value.dtw) {
+    return fmt::format("{} wins in {} more plies.", solver, line.value.dtw->count);
+  }
+  return fmt::format("{} wins.", solver);
+}
+
+/// What else the solver could begin with, where an editor would want to know.
+std::string first_duals(const Variant& variant, const Solution& solution) {
+  for (const SolutionMove& move : solution.main.moves) {
+    if (move.before.to_move != solution.main.solver) continue;
+    if (move.duals.empty()) break;
+    const std::string_view verb = solution.value.wdl == Outcome::draw ? "draw" : "win";
+    if (move.duals.size() > 3) return fmt::format(" {} other first moves {} too.", move.duals.size(), verb);
+    std::vector<std::string> duals;
+    duals.reserve(move.duals.size());
+    for (const Move& dual : move.duals) duals.push_back(move_text(variant, move.before, dual));
+    return fmt::format(" At the first move, {} {}{} too.", fmt::join(duals, " and "), verb,
+                       duals.size() == 1 ? "s" : "");
+  }
+  return "";
+}
+
+/// Writes lines as running text, and collects the notes that they cite.
+class SolutionProse {
+ public:
+  explicit SolutionProse(const Variant& variant) : variant_(variant) {}
+
+  [[nodiscard]] const std::vector<SolutionParagraph>& notes() const { return notes_; }
+
+  std::string text_of(const SolutionLine& line, std::size_t ply, bool is_try) {
+    std::string text;
+    for (const SolutionMove& move : line.moves) {
+      const bool first = text.empty();
+      if (const std::string number = number_at_ply(ply, first); !number.empty()) text += number + ' ';
+      text += move_text(variant_, move.before, move.move) + (first && is_try ? "? " : move.only_move ? "! " : " ");
+      for (const SolutionLine& defence : move.defences) text += cite(note_label('A', defences_++), defence, ply, false);
+      for (const SolutionLine& attempt : move.tries) text += cite(note_label('a', tries_++), attempt, ply, true);
+      ++ply;
+    }
+    return text + closing_words(line);
+  }
+
+ private:
+  std::string cite(const std::string& label, const SolutionLine& line, std::size_t ply, bool is_try) {
+    std::string text = text_of(line, ply, is_try);
+    notes_.push_back({label, std::move(text)});
+    return fmt::format("({}) ", label);
+  }
+
+  const Variant& variant_;
+  std::vector<SolutionParagraph> notes_;
+  std::size_t defences_ = 0;
+  std::size_t tries_ = 0;
+};
+
+/// A move stays on the line of its number.
+std::string wrapped_paragraph(const SolutionParagraph& paragraph) {
+  std::string text = paragraph.label.empty() ? "" : fmt::format("({}) ", paragraph.label);
+  const std::string indent(text.size(), ' ');
+  std::size_t line_start = 0;
+  for (std::string_view rest = paragraph.text; !rest.empty();) {
+    std::size_t length = std::min(rest.find(' '), rest.size());
+    if (rest.find_first_not_of("0123456789.") >= length) length = std::min(rest.find(' ', length + 1), rest.size());
+    if (text.size() > line_start + indent.size()) {
+      const bool fits = text.size() - line_start + length < solution_columns;
+      if (!fits) line_start = text.size() + 1;
+      text += fits ? " " : '\n' + indent;
+    }
+    text += rest.substr(0, length);
+    rest.remove_prefix(std::min(length + 1, rest.size()));
+  }
+  return text + '\n';
+}
+
+PdnLine pdn_line_of(const Variant& variant, const SolutionLine& line, std::size_t ply) {
+  PdnLine written;
+  bool resumes = true;
+  for (const SolutionMove& move : line.moves) {
+    PdnMove entry = game_of(variant, move.before, {&move.move, 1}, std::nullopt).main.moves.front();
+    entry.number = number_at_ply(ply, resumes);
+    if (move.only_move) entry.strength = "!";
+    for (const SolutionLine& attempt : move.tries) {
+      entry.comments.push_back("Try: " + SolutionProse(variant).text_of(attempt, ply, true));
+    }
+    for (const SolutionLine& defence : move.defences) entry.variations.push_back(pdn_line_of(variant, defence, ply));
+    resumes = !entry.comments.empty() || !entry.variations.empty();
+    written.moves.push_back(std::move(entry));
+    ++ply;
+  }
+  (written.moves.empty() ? written.comments : written.moves.back().comments).push_back(closing_words(line));
+  return written;
+}
+
+}  // namespace
+
+std::string task_text(Colour to_move, Colour solver, bool drawn) {
+  const std::string_view aim = drawn ? "draw" : "win";
+  return to_move == solver ? fmt::format("{} to play and {}", name_of(to_move), aim)
+                           : fmt::format("{} to play, {} to {}", name_of(to_move), name_of(solver), aim);
+}
+
+std::string task_text(const Solution& solution) {
+  return task_text(solution.position.to_move, solution.main.solver, solution.value.wdl == Outcome::draw);
+}
+
+std::vector<SolutionParagraph> solution_paragraphs(const Variant& variant, const Solution& solution) {
+  SolutionProse prose(variant);
+  std::vector<SolutionParagraph> paragraphs{
+      {"", prose.text_of(solution.main, first_ply_of(variant, solution), false) + first_duals(variant, solution)}};
+  paragraphs.insert(paragraphs.end(), prose.notes().begin(), prose.notes().end());
+  return paragraphs;
+}
+
+std::string solution_text(const Variant& variant, const Solution& solution) {
+  std::string text = task_text(solution) + ".\n";
+  int written = 0;
+  for (const SolutionParagraph& paragraph : solution_paragraphs(variant, solution)) {
+    text += (written++ < 2 ? "\n" : "") + wrapped_paragraph(paragraph);
+  }
+  return text;
+}
+
+PdnGame game_of(const Variant& variant, const Solution& solution) {
+  PdnGame game = game_of(variant, solution.position, {}, solution.value.wdl);
+  game.set_tag("Event", task_text(solution));
+  game.main = pdn_line_of(variant, solution.main, first_ply_of(variant, solution));
+  if (const std::string duals = first_duals(variant, solution); !duals.empty()) {
+    game.main.comments.push_back(duals.substr(1));
+  }
+  return game;
+}
+
+}  // namespace crownhead

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "crownhead/probe/tablebase.hpp"
+#include "crownhead/rules/move.hpp"
+
+// A position's solution as a book gives it: what a reader needs of the best play, and no more.
+
+namespace crownhead {
+
+/// Why a line stops.
+enum class LineEnd : std::uint8_t {
+  game_over,
+  plain,       ///< the winner has gained and has a choice of ways; or the draw is in no more danger
+  transposes,  ///< the position stands in the main line or in an earlier defence
+  repeats,     ///< it has stood in this line before
+  cut,         ///< the line has used up its room
+  unranked,    ///< several moves win, and without distances nothing tells which of them gets on
+};
+
+[[nodiscard]] std::string_view name_of(LineEnd end);
+
+struct SolutionLine;
+
+struct SolutionMove {
+  Position before;
+  Move move;
+  /// The line's solver had a choice, and nothing else keeps the win or the draw.
+  bool only_move = false;
+  std::vector<Move> duals;  ///< the solver's other moves that keep it
+  /// The defender's other moves that set a problem. Each line begins in place of this move, and keeps the result.
+  std::vector<SolutionLine> defences;
+  /// The solver's wrong moves that take finding to refute. Each line begins with one, and then the sides change roles.
+  std::vector<SolutionLine> tries;
+};
+
+struct SolutionLine {
+  Colour solver = Colour::white;  ///< who wins this line, or holds the draw in it
+  std::vector<SolutionMove> moves;
+  Position last;
+  Value value;  ///< of the last position, for the side to move there
+  LineEnd end = LineEnd::plain;
+};
+
+struct Solution {
+  Position position;
+  Value value;
+  SolutionLine main;
+};
+
+/// The defaults fill about a page.
+struct SolutionOptions {
+  int max_defences = 6;
+  int max_tries = 4;
+  /// Whether a win without its dtw table throws MissingTable. If not, dtc or a short search picks the moves.
+  bool needs_dtw = false;
+};
+
+/// The same tables always give the same solution. Throws as Tablebase::probe does.
+[[nodiscard]] Solution solution_of(const Tablebase& tablebase, const Position& position,
+                                   const SolutionOptions& options = {});
+
+/// The solution by dtw if that is there or quick to build, and else by whatever is. `answer(question)` is to return
+/// `question()`, building what it lacks, as OnDemand::answer does.
+template <class Answer>
+[[nodiscard]] Solution solution_on_demand(const Tablebase& tablebase, const Position& position, const Answer& answer) {
+  try {
+    return answer([&] { return solution_of(tablebase, position, {.needs_dtw = true}); });
+  } catch (const MissingTable&) {
+    return answer([&] { return solution_of(tablebase, position); });
+  }
+}
+
+}  // namespace crownhead
