@@ -12,6 +12,7 @@
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "crownhead/analysis/book_notes.hpp"
+#include "crownhead/analysis/booklet.hpp"
 #include "crownhead/analysis/ruled_book.hpp"
 #include "platform/encoding.hpp"
 #include "platform/signals.hpp"
@@ -87,6 +88,7 @@ class CheckCommand : public Command {
   std::vector<Argument> arguments() override {
     return {{"FILE", &files_, "PDN files, or - for standard input", "", true},
             {"--annotate", &annotate_, "Also write the games, with the findings as comments", "OUT.pdn"},
+            {"--html", &html_, "Also write a booklet to print, with diagrams, solutions and corrections", "OUT.html"},
             {"--brief", &brief_, "Show only what is wrong"},
             draw_rules_.argument(),
             {"--encoding", &encoding_, "The files' encoding, such as windows-1251 (UTF-8)", "NAME"},
@@ -95,25 +97,25 @@ class CheckCommand : public Command {
 
   ExitStatus run(const Common& common) override {
     require_known_encoding();
-    if (annotate_) {
-      require_new_output();
-    } else {
-      end_with_closed_pipe();
-    }
+    require_new_outputs();
+    if (html_ && draw_rules_.given()) throw UsageError("a booklet's solutions ignore draw rules; drop --draw-rules");
+    if (!annotate_ && !html_) end_with_closed_pipe();
     BookOptions options{.force_variant = common.variant_given, .on_demand = on_demand_options(common, !no_generate_)};
     if (no_generate_) options.build_pieces = 0;
     if (draw_rules_.given()) ruled_judge_.emplace(common.folder, common.variant, *draw_rules_.set, options);
+    if (html_) booklet_.emplace(common.folder, options);
     BookJudge judge(common.folder, common.variant, std::move(options));
     bool found_games = true;
     const auto check_files = [&](const TextSink& output) {
       for (const std::string& file : files_) found_games = check_file(common, judge, file, output) && found_games;
       return found_games;
     };
-    if (annotate_) {
-      write_whole_file(*annotate_, check_files);
-    } else {
-      check_files({});
-    }
+    // A file that cannot be written is refused before the work.
+    write_if_asked(html_, [&](const TextSink& page) {
+      write_if_asked(annotate_, check_files);
+      if (page && found_games) page(booklet_->html(booklet_title()));
+      return found_games;
+    });
     if (!common.json && any_game_) totals_.print();
     totals_.advise(common);
     return totals_.failed() || !found_games ? ExitStatus::refused : ExitStatus::done;
@@ -128,13 +130,33 @@ class CheckCommand : public Command {
     }
   }
 
-  void require_new_output() const {
-    if (annotate_->empty() || annotate_ == "-") throw UsageError("--annotate takes the name of a file");
+  static void write_if_asked(const std::optional<std::string>& path, const std::function<bool(const TextSink&)>& fill) {
+    path ? write_whole_file(*path, fill) : void(fill({}));
+  }
+
+  [[nodiscard]] std::string booklet_title() const {
+    return files_.size() == 1 && files_[0] != "-" ? std::filesystem::path(files_[0]).stem().string() : "Problems";
+  }
+
+  void require_new_outputs() const {
+    if (annotate_) require_new_output("--annotate", *annotate_);
+    if (html_) require_new_output("--html", *html_);
+    const auto place = [](const std::string& path) {
+      std::error_code unknown;
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(path), unknown);
+    };
+    if (annotate_ && html_ && place(*annotate_) == place(*html_)) {
+      throw UsageError("--annotate and --html name the same file");
+    }
+  }
+
+  void require_new_output(std::string_view flag, const std::string& path) const {
+    if (path.empty() || path == "-") throw UsageError(fmt::format("{} takes the name of a file", flag));
     for (const std::string& file : files_) {
-      for (const std::string& written : {*annotate_, *annotate_ + ".new"}) {
+      for (const std::string& written : {path, path + ".new"}) {
         std::error_code absent;
         if (!std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, written, absent)) continue;
-        throw UsageError(fmt::format("--annotate would replace {}, which is being read; name another file", written));
+        throw UsageError(fmt::format("{} would replace {}, which is being read; name another file", flag, written));
       }
     }
   }
@@ -155,6 +177,7 @@ class CheckCommand : public Command {
       totals_.add(verdict);
       if (common.json) print_game_json(file, *game, verdict);
       if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, brief_);
+      if (booklet_) booklet_->add(*game, verdict);
       if (!output) continue;
       const std::string text = to_pdn(annotated(*std::move(game), verdict)) + '\n';
       output(guessed ? in_bytes_as_read(text) : text);
@@ -176,7 +199,9 @@ class CheckCommand : public Command {
 
   std::vector<std::string> files_;
   std::optional<std::string> annotate_;
+  std::optional<std::string> html_;
   std::optional<std::string> encoding_;
+  std::optional<Booklet> booklet_;
   bool brief_ = false;
   bool no_generate_ = false;
   bool any_game_ = false;
