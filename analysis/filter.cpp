@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <string>
+#include <utility>
 
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -41,23 +42,36 @@ bool keeps_clear(const Filter& filter, const Position& position) {
   return std::ranges::none_of(filter.off, touches) && std::ranges::none_of(filter.within, strays);
 }
 
-bool passes_on_sight(const Variant& variant, const Filter& filter, const Position& position) {
-  for (const Placement& where : filter.on) {
-    if (!where.pieces_in(position).intersects(where.squares)) return false;
-  }
-  return keeps_clear(filter, position) &&
-         (!filter.opposition || *filter.opposition == has_opposition(variant, position)) &&
-         !(filter.no_captures && (can_capture(variant, position) || can_capture(variant, position.passed())));
+bool is_quiet(const Variant& variant, const Position& position) {
+  return !can_capture(variant, position) && !can_capture(variant, position.passed());
 }
 
-bool has_only_move(const Tablebase& tablebase, const Position& position, Outcome outcome) {
-  if (outcome == Outcome::loss) return false;
-  const MoveList moves = legal_moves(tablebase.variant(), position);
-  int keeping = 0;
-  for (const Move& move : moves) {
-    if (tablebase.wdl(play(position, move)) == reversed(outcome) && ++keeping > 1) return false;
+/// Whether one move alone keeps the result, now and at the mover's later turns within so many plies.
+bool has_one_way(const Tablebase& tablebase, const Position& position, Outcome outcome, int plies) {
+  std::optional<Position> kept;
+  for (const Move& move : legal_moves(tablebase.variant(), position)) {
+    const Position after = play(position, move);
+    if (tablebase.wdl(after) == reversed(outcome) && std::exchange(kept, after)) return false;
   }
-  return moves.size() > 1;
+  if (!kept || plies < 3) return true;
+  return std::ranges::all_of(legal_moves(tablebase.variant(), *kept), [&](const Move& defence) {
+    const Position next = play(*kept, defence);
+    // A move that throws the draw away is no defence.
+    return (outcome == Outcome::draw && tablebase.wdl(next) != outcome) ||
+           has_one_way(tablebase, next, outcome, plies - 2);
+  });
+}
+
+bool needs_sacrifice(const Tablebase& tablebase, const Position& position, Outcome outcome) {
+  const Variant& variant = tablebase.variant();
+  if (!is_quiet(variant, position)) return false;
+  MoveList thrifty;
+  const MoveList moves = legal_moves(variant, position);
+  for (const Move& move : moves) {
+    if (!can_capture(variant, play(position, move))) thrifty.push_back(move);
+  }
+  const auto keeps = [&](const Move& move) { return tablebase.wdl(play(position, move)) == reversed(outcome); };
+  return !thrifty.empty() && thrifty.size() < moves.size() && std::ranges::none_of(thrifty, keeps);
 }
 
 bool has_shot(const Variant& variant, const Position& position, Shot shot) {
@@ -73,19 +87,20 @@ bool has_shot(const Variant& variant, const Position& position, Shot shot) {
 }
 
 bool passes_by_value(const Tablebase& tablebase, const Filter& filter, const Position& position) {
-  if (!filter.wdl && !filter.bounds_length() && !filter.only_move && !filter.zugzwang) return true;
+  if (!filter.asks_about_value()) return true;
   const Outcome outcome = tablebase.wdl(position);
-  if (filter.wdl && outcome != *filter.wdl) return false;
-  if (filter.zugzwang && (outcome == Outcome::win || outcome >= reversed(tablebase.wdl(position.passed())))) {
-    return false;
-  }
+  if (!filter.allows(outcome)) return false;
+  if (filter.zugzwang && outcome >= reversed(tablebase.wdl(position.passed()))) return false;
+  if (filter.full_point_zugzwang && tablebase.wdl(position.passed()) != Outcome::loss) return false;
   if (filter.bounds_length()) {
-    if (outcome == Outcome::draw) return false;
     const std::optional<Plies> length = tablebase.distance(position, filter.metric);
     if (!length) throw MissingTable(tablebase.folder(), tablebase.variant(), {Material::of(position), filter.metric});
     if (*length < filter.min_plies.value_or(*length) || *length > filter.max_plies.value_or(*length)) return false;
   }
-  return !filter.only_move || has_only_move(tablebase, position, outcome);
+  if (filter.sacrifice && !needs_sacrifice(tablebase, position, outcome)) return false;
+  if (!filter.only_move && !filter.unique_solution) return true;
+  return has_one_way(tablebase, position, outcome, filter.unique_solution.value_or(1)) &&
+         legal_moves(tablebase.variant(), position).size() > 1;
 }
 
 }  // namespace
@@ -96,6 +111,12 @@ SquareSet Placement::pieces_in(const Position& position) const {
     return piece ? position.army(side).of(*piece) : position.army(side).all();
   };
   return of(Colour::white) | of(Colour::black);
+}
+
+bool Filter::allows(Outcome outcome) const {
+  if (wdl && outcome != *wdl) return false;
+  if (outcome == Outcome::loss) return !only_move && !unique_solution && !sacrifice;
+  return !full_point_zugzwang && (outcome == Outcome::win ? !zugzwang : !bounds_length());
 }
 
 Placement parse_placement(const Variant& variant, std::string_view text) {
@@ -170,6 +191,9 @@ void require_applicable(const Variant& variant, Material material, const Filter&
   if (filter.min_plies && filter.max_plies && *filter.min_plies > *filter.max_plies) {
     throw InvalidInput("the least length is greater than the greatest");
   }
+  if (filter.unique_solution && (filter.unique_solution < 1 || filter.unique_solution > Filter::max_solution_plies)) {
+    throw InvalidInput(fmt::format("a unique solution has 1 to {} plies", Filter::max_solution_plies));
+  }
   if (filter.opposition && (material.mover.size() != material.waiter.size() || !variant.board().checkered())) {
     throw InvalidInput(fmt::format("the opposition is defined for equal numbers on a checkered board, not for {} in {}",
                                    name_of(material), variant.name()));
@@ -185,9 +209,18 @@ bool may_pass(const Filter& filter, const Army& army, Colour colour) {
   return keeps_clear(filter, alone);
 }
 
+bool is_placed(const Variant& variant, const Filter& filter, const Position& position) {
+  for (const Placement& where : filter.on) {
+    if (!where.pieces_in(position).intersects(where.squares)) return false;
+  }
+  return keeps_clear(filter, position) &&
+         (!filter.opposition || *filter.opposition == has_opposition(variant, position));
+}
+
 bool passes(const Tablebase& tablebase, const Filter& filter, const Position& position) {
   const Variant& variant = tablebase.variant();
-  return passes_on_sight(variant, filter, position) && passes_by_value(tablebase, filter, position) &&
+  return is_placed(variant, filter, position) && (!filter.no_captures || is_quiet(variant, position)) &&
+         passes_by_value(tablebase, filter, position) &&
          (!filter.forces_capture || has_shot(variant, position, *filter.forces_capture));
 }
 

@@ -65,7 +65,8 @@ class SetJudge {
     const bool of_share = claim_.at_least_percent || claim_.at_most_percent;
     return (claim_.wdl.empty() || of_share) && !claim_.max_plies && !where.bounds_length() && where.on.empty() &&
            where.off.empty() && where.within.empty() && !where.no_captures && !where.opposition && !where.only_move &&
-           !where.zugzwang && !where.forces_capture && where.wdl != Outcome::draw;
+           !where.zugzwang && !where.full_point_zugzwang && !where.unique_solution && !where.sacrifice &&
+           !where.forces_capture && where.wdl != Outcome::draw;
   }
 
   void read_headers(Material material) {

@@ -1,52 +1,71 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
+#include "analysis/mirror_images.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/platform/parallel.hpp"
 
 namespace crownhead {
 
+struct SiftedBlock;
+
 /// Goes through the positions that pass a filter, in parallel but with a result that does not depend on the threads.
 class Scan {
  public:
+  /// Is told the share of the table that lies behind, now and then.
+  using Listener = std::function<void(double share)>;
+
   /// Throws InvalidInput, or MissingTable unless all the tables behind the material are there.
   Scan(const Tablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
        bool needs_lengths = false);
 
+  [[nodiscard]] const TableIndex& index() const { return index_; }
+  /// Whether the scan would give this position.
+  [[nodiscard]] bool accepts(const Position& position) const {
+    return is_first_image(position) && passes(tablebase_, filter_, position);
+  }
+
   /// Each small part of the table gets a `Part` of its own and `add(part, position)` for every match, on any thread.
   /// Then `take(part)` is called for the parts in order, on the caller's thread, until it returns false.
+  /// No `add` runs during a `take`. Says whether it came to the end.
   template <class Part, class Add, class Take>
-  void run(Add add, Take take) const {
-    const std::size_t count = rows_.size() * columns_.size();
-    const std::size_t most =
-        4 * static_cast<std::size_t>(options_.threads > 0 ? options_.threads : available_threads());
+  bool run(Add add, Take take, const Listener& listener = {}) const {
     std::vector<Part> parts;
-    with_threads(options_.threads, [&] {
-      for (std::size_t first = 0; first < count; first += parts.size()) {
-        if (options_.stop.stop_requested()) throw Cancelled("the search was stopped");
-        // The first batches are small, since a few matches are often all that is wanted.
-        parts.assign(std::min({first + 1, most, count - first}), Part{});
-        parallel_for(parts.size(), [&](std::size_t nth) {
-          for_each_match(first + nth, [&](const Position& position) { add(parts[nth], position); });
-        });
-        if (!std::ranges::all_of(parts, std::ref(take))) return;
-      }
+    return for_each_batch(false, listener, [&](std::span<const Portion> portions) {
+      parts.assign(portions.size(), Part{});
+      parallel_for(parts.size(), [&](std::size_t nth) {
+        for_each_match(portions[nth], [&](const Position& position, std::size_t) { add(parts[nth], position); });
+      });
+      return std::ranges::all_of(parts, std::ref(take));
     });
   }
 
+  [[nodiscard]] OutcomeCounts count(const Listener& listener = {}) const;
+
  private:
-  void for_each_match(std::size_t part, const std::function<void(const Position&)>& visit) const;
+  /// Some rows of a block, and the words of its masks that they take.
+  struct Portion {
+    const SiftedBlock* block;
+    IndexRange rows;
+    IndexRange words;
+  };
+
+  bool for_each_batch(bool wants_outcomes, const Listener& listener,
+                      const std::function<bool(std::span<const Portion>)>& work) const;
+  /// A match comes with its place in the block.
+  void for_each_match(const Portion& portion, const std::function<void(const Position&, std::size_t)>& visit) const;
+  [[nodiscard]] OutcomeCounts count_portion(const Portion& portion) const;
+  [[nodiscard]] bool is_first_image(const Position& position) const;
 
   const Tablebase& tablebase_;
   const Filter& filter_;
   const FindOptions& options_;
   TableIndex index_;
-  // Only those runs that hold an army which may pass:
-  std::vector<IndexRange> rows_;
-  std::vector<IndexRange> columns_;
+  std::vector<BoardSymmetry> symmetries_;  ///< none unless the matches are to be distinct
 };
 
 }  // namespace crownhead

@@ -2,11 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
+#include <set>
 
 #include "cli/answer.hpp"
 #include "cli/building.hpp"
+#include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/pdn_play.hpp"
+#include "platform/console.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
@@ -19,7 +24,8 @@ class FindCommand : public Command {
 
   std::vector<Argument> arguments() override {
     return {
-        {"MATERIAL", &material_, "An ending such as KKvKM, the side to move first", "", true},
+        {"MATERIAL", &materials_, "Endings such as KKvKM, the side to move first"},
+        {"--pieces", &pieces_, "Every ending with up to this many pieces", "N"},
         {"--wdl", &wdl_, "The result for the side to move: win, draw or loss", "RESULT"},
         {"--to-move", &to_move_, "The colour of the side to move (white)", "COLOUR"},
         {"--on", &on_, "Such a piece stands on one of these squares, like BK:1,5", "WHERE"},
@@ -30,12 +36,20 @@ class FindCommand : public Command {
         {"--no-opposition", &no_opposition_, "The side to move does not have the opposition"},
         {"--only-move", &only_move_, "Of several moves, exactly one keeps the win or the draw"},
         {"--zugzwang", &zugzwang_, "Whichever side is to move would rather pass"},
+        {"--full-point-zugzwang", &full_point_zugzwang_, "Whichever side is to move loses"},
+        {"--unique-solution", &unique_solution_, "An only move, and no second way within so many plies", "PLIES"},
+        {"--sacrifice", &sacrifice_, "Only giving up a piece keeps the win or the draw"},
         {"--forces-capture", &shot_, "This side can force a capture within so many plies, like black:3", "COLOUR:N"},
         {"--min-plies", &min_plies_, "A win or a loss of at least this length", "N"},
         {"--max-plies", &max_plies_, "A win or a loss of at most this length", "N"},
         {"--metric", &metric_, "What a length is: dtw or dtc (dtw)", "NAME"},
         {"--sort", &sort_, "By length: longest or shortest first", "ORDER"},
         {"--limit", &limit_, "List at most this many (all)", "N"},
+        {"--distinct", &distinct_, "One position for each set of mirror images"},
+        {"--sample", &sample_, "So many of them at random, none twice", "N"},
+        {"--seed", &seed_, "Which sample (0)", "N"},
+        {"--pdn", &pdn_, "Print each as a PDN problem"},
+        {"--solution", &solution_, "With --pdn or --json, add its solution"},
         {"--count", &count_, "Count them by result, and list none"},
         {"--no-generate", &no_generate_, "Never build a table"}};
   }
@@ -43,31 +57,71 @@ class FindCommand : public Command {
   ExitStatus run(const Common& common) override {
     const FindOptions options = read_options(common);
     const Filter filter = read_filter(common.variant);
-    const Material material = parse_material(common.variant, *material_);
+    const std::vector<Material> materials = read_materials(common.variant, filter);
     const Tablebase tablebase(common.folder, common.variant);
     OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
     if (count_) {
-      show_counts(common, material,
-                  tables.answer([&] { return count_positions(tablebase, material, filter, options); }));
+      show_counts(common, materials, [&](Material material) {
+        return tables.answer([&] { return count_positions(tablebase, material, filter, options); });
+      });
       return ExitStatus::done;
     }
-    bool any = false;
+    const int most_pieces = std::ranges::max(materials, {}, &Material::piece_count).piece_count();
     const auto show = [&](const Position& position, const Value& value) {
-      if (common.json) {
-        print_json(answer_json(common.variant, {position, value}));
-      } else {
-        print_line(
-            fmt::format("{:{}}  {}", to_fen(common.variant, position), 4 * material.piece_count() + 3,
-                        coloured(value.wdl == Outcome::draw ? "draw" : verdict_text(position, value), value.wdl)));
-      }
-      return any = true;
+      Answer answer{position, value};
+      if (solution_) answer.solution = solution_of(tablebase, position);
+      show_match(common, answer, most_pieces);
+      return true;
     };
-    tables.answer([&] { find_positions(tablebase, material, filter, show, options); });
-    if (!any && limit_ != 0) report("no position passes the filter");
+    if (solution_) try_for_distances(tables, materials);
+    tables.answer([&] { find_among(tablebase, materials, filter, show, options); });
+    if (shown_ == 0 && limit_ != 0 && sample_ != 0) report("no position passes the filter");
     return ExitStatus::done;
   }
 
  private:
+  [[nodiscard]] std::vector<Material> read_materials(const Variant& variant, const Filter& filter) const {
+    if (materials_.empty() && !pieces_) throw UsageError("name a material such as KKvKM, or give --pieces");
+    std::vector<Material> materials = chosen_materials(variant, pieces_, {});
+    if (filter.opposition) {
+      std::erase_if(materials, [](Material material) { return material.mover.size() != material.waiter.size(); });
+    }
+    for (const std::string& name : materials_) materials.push_back(parse_material(variant, name));
+    std::set<Material> named;
+    std::erase_if(materials, [&](Material material) { return !named.insert(material).second; });
+    if (materials.empty()) throw UsageError("--pieces takes a number from 2");
+    for (const Material material : materials) require_applicable(variant, material, filter);
+    return materials;
+  }
+
+  /// Solutions are best with them, and nothing may be built once the matches have begun to come.
+  static void try_for_distances(OnDemand& tables, std::span<const Material> materials) {
+    for (const Material material : materials) {
+      try {
+        tables.require_table({material, Metric::dtw});
+      } catch (const TablesNeeded&) {
+        continue;
+      }
+    }
+  }
+
+  void show_match(const Common& common, const Answer& answer, int most_pieces) {
+    ++shown_;
+    const Variant& variant = common.variant;
+    const Value& value = answer.value;
+    if (common.json) return print_json(answer_json(variant, answer));
+    const std::string verdict = value.wdl == Outcome::draw ? "draw" : verdict_text(answer.position, value);
+    if (!pdn_) {
+      return print_line(fmt::format("{:{}}  {}", to_fen(variant, answer.position), 4 * most_pieces + 3,
+                                    coloured(verdict, value.wdl)));
+    }
+    PdnGame game =
+        answer.solution ? game_of(variant, *answer.solution) : game_of(variant, answer.position, {}, value.wdl);
+    game.set_tag("Event", fmt::format("{} #{}", name_of(Material::of(answer.position)), shown_));
+    game.main.comments.insert(game.main.comments.begin(), verdict);
+    print_line(to_pdn(game));
+  }
+
   static std::optional<Plies> plies_of(std::optional<std::int64_t> given) {
     if (!given) return std::nullopt;
     if (*given < 0 || *given > std::numeric_limits<std::uint16_t>::max()) {
@@ -82,7 +136,13 @@ class FindCommand : public Command {
                   .max_plies = plies_of(max_plies_),
                   .no_captures = no_captures_,
                   .only_move = only_move_,
-                  .zugzwang = zugzwang_};
+                  .zugzwang = zugzwang_,
+                  .sacrifice = sacrifice_,
+                  .full_point_zugzwang = full_point_zugzwang_};
+    if (unique_solution_ && (unique_solution_ < 1 || unique_solution_ > Filter::max_solution_plies)) {
+      throw UsageError(fmt::format("--unique-solution takes a number from 1 to {}", Filter::max_solution_plies));
+    }
+    if (unique_solution_) filter.unique_solution = static_cast<int>(*unique_solution_);
     if (opposition_ || no_opposition_) filter.opposition = opposition_;
     try {
       if (wdl_) filter.wdl = parse_outcome(*wdl_);
@@ -101,28 +161,48 @@ class FindCommand : public Command {
   [[nodiscard]] FindOptions read_options(const Common& common) const {
     if (limit_ && *limit_ < 0) throw UsageError("--limit takes a number from 0");
     if (count_ && (limit_ || sort_)) throw UsageError("--count lists nothing, so it takes no --limit or --sort");
+    if (count_ && (sample_ || pdn_ || solution_)) {
+      throw UsageError("--count lists nothing, so it takes no --sample, --pdn or --solution");
+    }
+    if (sample_.value_or(0) < 0 || seed_.value_or(0) < 0) throw UsageError("--sample and --seed take a number from 0");
+    if (seed_ && !sample_) throw UsageError("--seed goes with --sample");
+    if (pdn_ && common.json) throw UsageError("give only one of --json and --pdn");
+    if (solution_ && !pdn_ && !common.json) throw UsageError("--solution goes with --pdn or --json");
     if (sort_ && sort_ != "longest" && sort_ != "shortest") throw UsageError("--sort takes longest or shortest");
-    FindOptions options{.threads = common.threads};
+    FindOptions options{
+        .threads = common.threads, .seed = static_cast<std::uint64_t>(seed_.value_or(0)), .distinct = distinct_};
+    // On a terminal it would be written over matches that come meanwhile.
+    if (count_ || (sort_ && limit_) || !is_terminal(stdout)) options.on_progress = progress_printer();
+    if (sample_) options.sample = *sample_;
     if (limit_) options.limit = *limit_;
     if (sort_) options.order = sort_ == "longest" ? FindOrder::longest_first : FindOrder::shortest_first;
     return options;
   }
 
-  static void show_counts(const Common& common, Material material, const OutcomeCounts& counts) {
-    if (common.json) {
-      return print_json({{"material", name_of(material)},
-                         {"count", counts.total()},
-                         {"wins", counts.wins},
-                         {"draws", counts.draws},
-                         {"losses", counts.losses}});
+  static void show_counts(const Common& common, std::span<const Material> materials,
+                          const std::function<OutcomeCounts(Material)>& count) {
+    std::vector<std::vector<std::string>> rows{{"material", "positions", "wins", "draws", "losses"}};
+    const auto add_row = [&](const std::string& name, const OutcomeCounts& counts) {
+      rows.push_back({name, count_text(counts.total()), count_text(counts.wins), count_text(counts.draws),
+                      count_text(counts.losses)});
+    };
+    OutcomeCounts all;
+    for (const Material material : materials) {
+      const OutcomeCounts counts = count(material);
+      all += counts;
+      add_row(name_of(material), counts);
+      if (!common.json) continue;
+      print_json({{"material", name_of(material)},
+                  {"count", counts.total()},
+                  {"wins", counts.wins},
+                  {"draws", counts.draws},
+                  {"losses", counts.losses}});
     }
-    print_table({{"material", "positions", "wins", "draws", "losses"},
-                 {name_of(material), count_text(counts.total()), count_text(counts.wins), count_text(counts.draws),
-                  count_text(counts.losses)}},
-                "lrrrr");
+    if (materials.size() > 1) add_row("all", all);
+    if (!common.json) print_table(rows, "lrrrr");
   }
 
-  std::optional<std::string> material_;
+  std::vector<std::string> materials_;
   std::optional<std::string> wdl_;
   std::optional<std::string> to_move_;
   std::optional<std::string> metric_;
@@ -134,6 +214,16 @@ class FindCommand : public Command {
   std::optional<std::int64_t> min_plies_;
   std::optional<std::int64_t> max_plies_;
   std::optional<std::int64_t> limit_;
+  std::optional<std::int64_t> pieces_;
+  std::optional<std::int64_t> unique_solution_;
+  std::optional<std::int64_t> sample_;
+  std::optional<std::int64_t> seed_;
+  std::uint64_t shown_ = 0;
+  bool full_point_zugzwang_ = false;
+  bool sacrifice_ = false;
+  bool distinct_ = false;
+  bool pdn_ = false;
+  bool solution_ = false;
   bool no_captures_ = false;
   bool opposition_ = false;
   bool no_opposition_ = false;

@@ -38,6 +38,8 @@ struct Shot {
 
 /// Conditions on the positions of a material. A position passes if it meets them all.
 struct Filter {
+  static constexpr int max_solution_plies = 25;
+
   Colour to_move = Colour::white;  ///< the colour of the material's first side
   std::optional<Outcome> wdl;      ///< for the side to move
   Metric metric = Metric::dtw;     ///< what a length is: dtw or dtc
@@ -51,8 +53,21 @@ struct Filter {
   bool only_move = false;          ///< there is a choice, and exactly one move keeps the win or the draw
   bool zugzwang = false;           ///< whichever side is to move would get a better result by passing
   std::optional<Shot> forces_capture;
+  /// It has an only move, and whatever the defence no later turn within so many plies has two moves that keep the
+  /// result.
+  std::optional<int> unique_solution;
+  /// Neither side could capture, and every move that keeps the win or the draw lets the opponent, though not all moves
+  /// do.
+  bool sacrifice = false;
+  bool full_point_zugzwang = false;  ///< whichever side is to move loses
 
   [[nodiscard]] bool bounds_length() const { return min_plies || max_plies; }
+  /// Whether a position with this result could pass.
+  [[nodiscard]] bool allows(Outcome outcome) const;
+  /// Whether any condition needs a table.
+  [[nodiscard]] bool asks_about_value() const {
+    return !allows(Outcome::win) || !allows(Outcome::draw) || !allows(Outcome::loss);
+  }
 };
 
 /// "The move" of the books: an odd number of pieces on the mover's back rank and every second rank from there.
@@ -63,6 +78,9 @@ void require_applicable(const Variant& variant, Material material, const Filter&
 
 /// Whether one side's pieces leave it possible that the position passes.
 [[nodiscard]] bool may_pass(const Filter& filter, const Army& army, Colour colour);
+
+/// Whether a position meets the conditions on where its pieces stand: on, off, within and the opposition.
+[[nodiscard]] bool is_placed(const Variant& variant, const Filter& filter, const Position& position);
 
 /// Whether a position meets the conditions; its colour to move is not one of them. Throws as Tablebase::probe does.
 [[nodiscard]] bool passes(const Tablebase& tablebase, const Filter& filter, const Position& position);
