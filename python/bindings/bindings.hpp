@@ -66,5 +66,6 @@ class Entries {
 void bind_game(py::module_& module);
 void bind_tables(py::module_& module);
 void bind_jobs(py::module_& module);
+void bind_ruled(py::module_& module);
 
 }  // namespace crownhead::python

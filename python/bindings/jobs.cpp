@@ -4,6 +4,8 @@
 #include "analysis/build_hint.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/generator/ruled.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/search/search.hpp"
 #include "platform/text.hpp"
@@ -54,6 +56,24 @@ py::tuple describe_plan(const Plan& plan, int threads) {
 }
 
 void run_plan(const Plan& plan, int threads, std::uint64_t memory, Control& control) {
+  generate(plan, watched_by(control, threads, memory));
+}
+
+RuledPlan ruled_plan_of(const Plan& plain, std::string_view set) {
+  return make_ruled_plan(plain.folder, plain.variant, load_draw_rules(plain.variant, set).value(), plain.request);
+}
+
+py::tuple describe_ruled_plan(const RuledPlan& plan, int threads) {
+  std::vector<std::string> tables = tables_of(plan.plain.jobs);
+  const std::filesystem::path folder = ruled_folder("", plan.plain.variant, plan.rules).filename();
+  for (const TableId table : plan.missing) tables.push_back((folder / file_name(table)).generic_string());
+  const Cost cost = plan.cost();
+  return py::make_tuple(tables, tables_of(plan.plain.compactions), cost.positions,
+                        plan.plain.seconds(threads) + plan.ruled.seconds(threads), cost.disk, cost.memory,
+                        cost.least_memory);
+}
+
+void run_ruled_plan(const RuledPlan& plan, int threads, std::uint64_t memory, Control& control) {
   generate(plan, watched_by(control, threads, memory));
 }
 
@@ -173,6 +193,10 @@ void bind_jobs(py::module_& module) {
       .def(py::init(&plan_of))
       .def("describe", &describe_plan)
       .def("run", &run_plan, WithoutGil());
+  py::class_<RuledPlan>(module, "RuledPlan")
+      .def(py::init(&ruled_plan_of))
+      .def("describe", &describe_ruled_plan)
+      .def("run", &run_ruled_plan, WithoutGil());
   module.def("parse_bytes", &parse_bytes);
   module.def("build_if_small", &build_if_small, WithoutGil());
   module.def("describe_missing", &describe_missing);

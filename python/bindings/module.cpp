@@ -1,3 +1,4 @@
+#include "crownhead/probe/ruled_tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "python/bindings/bindings.hpp"
 
@@ -16,6 +17,8 @@ void translate(std::exception_ptr thrown) {
   try {
     std::rethrow_exception(std::move(thrown));
   } catch (const MissingTable& fault) {
+    raise_error("MissingTableError", fault, name_of(fault.table.material), name_of(fault.table.metric));
+  } catch (const MissingRuledTable& fault) {
     raise_error("MissingTableError", fault, name_of(fault.table.material), name_of(fault.table.metric));
   } catch (const CorruptTable& fault) {
     raise_error("CorruptTableError", fault);
@@ -50,4 +53,5 @@ PYBIND11_MODULE(_core, module) {
   python::bind_game(module);
   python::bind_tables(module);
   python::bind_jobs(module);
+  python::bind_ruled(module);
 }

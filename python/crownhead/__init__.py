@@ -26,6 +26,7 @@ from .errors import (
 from .generation import Plan, Progress, generate
 from .position import Board, Position
 from .results import Counters, Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
+from .ruled import RuledMove, RuledProbe
 from .tablebase import Tablebase
 from .variant import Variant, variants
 
@@ -58,6 +59,8 @@ __all__ = [
     "Probe",
     "Progress",
     "RatedMove",
+    "RuledMove",
+    "RuledProbe",
     "SearchResult",
     "Stats",
     "StorageError",

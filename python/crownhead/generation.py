@@ -8,6 +8,7 @@ from typing import NamedTuple
 from . import _arguments, _core, _jobs
 from ._arguments import PathLike
 from .errors import InvalidInputError
+from .ruled import DrawRules
 from .variant import Variant, VariantLike, as_variant
 
 
@@ -66,6 +67,7 @@ def generate(
     memory: int | str | None = None,
     progress: bool | Callable[[Progress], object] = False,
     dry_run: bool = False,
+    draw_rules: DrawRules = "none",
 ) -> Plan:
     """Builds tables and all that they depend on, skipping finished ones, and returns what there was to do.
 
@@ -84,6 +86,7 @@ def generate(
     :param progress: ``True`` for a line on standard error, or a function to call with a `Progress`. It is called on
         the caller's thread, ten times a second and once at the end.
     :param dry_run: Build nothing.
+    :param draw_rules: Also the tables under these rules; with ``dtc``, their values at every count.
     :raises LimitExceededError: At the start, if the build does not fit the memory or the disk.
     """
     rules = as_variant(variant)
@@ -92,7 +95,8 @@ def generate(
         raise InvalidInputError("generate needs pieces=N, or a material such as 'KKvK'")
     thread_count = _arguments.thread_count(threads)
     memory_bytes = 0 if memory is None else _arguments.byte_count("memory", memory)
-    work = _core.Plan(os.fsencode(_arguments.folder(path)), rules._game, names, dtw, dtc, compact)
+    plain = _core.Plan(os.fsencode(_arguments.folder(path)), rules._game, names, dtw, dtc, compact)
+    work = plain if draw_rules == "none" else _core.RuledPlan(plain, draw_rules)
     plan = Plan(*work.describe(thread_count))
     if dry_run or not (plan.tables or plan.compactions):
         return plan

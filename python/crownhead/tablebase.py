@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 import numpy as np
 
-from . import _arguments, _core, _jobs
+from . import _arguments, _core, _jobs, ruled
 from ._arguments import PathLike
 from .arrays import Batch, Positions, to_bitboards
 from .conditions import Conditions, completed
@@ -39,6 +39,8 @@ class Tablebase:
     :param variant: A name from `variants`, a common alias, or the path of a ``.toml`` rule file.
     :param cache: The most memory for the tables, in bytes or as ``"1G"``. It is taken only as it is used.
     :param auto_generate: Build a missing table if that takes seconds, as the ``crownhead`` program does.
+    :param draw_rules: The counts that end a real game. Under any, `probe`, `get`, `moves`, `best_move`, `line`, `stats`
+        and `materials` answer within them, from a FEN with its counts, and the other questions are refused.
     :raises IllegalPositionError: From a method, for a position that is written wrongly or cannot stand on the board.
     :raises MissingTableError: From a method that needs a table that is not there.
     :raises CorruptTableError: From a method that meets a damaged file.
@@ -51,6 +53,7 @@ class Tablebase:
         *,
         cache: int | str = "256M",
         auto_generate: bool = False,
+        draw_rules: ruled.DrawRules = "none",
     ) -> None:
         self._path = _arguments.folder(path)
         self._variant = as_variant(variant)
@@ -59,6 +62,8 @@ class Tablebase:
         if self._path.exists() and not self._path.is_dir():
             raise StorageError(f"{self._path} is not a folder")
         self._tables: _core.Tables | None = _core.Tables(os.fsencode(self._path), self._variant._game, self._cache)
+        self._draw_rules = draw_rules
+        self._ruled = None if draw_rules == "none" else _core.RuledTables(self._tables, draw_rules, auto_generate)
 
     @property
     def path(self) -> Path:
@@ -72,7 +77,7 @@ class Tablebase:
 
     def close(self) -> None:
         """Frees the files and the cache, as soon as the calls that other threads are in have ended."""
-        self._tables = None
+        self._tables = self._ruled = None
 
     def __enter__(self) -> Self:
         return self
@@ -82,21 +87,28 @@ class Tablebase:
 
     def __reduce__(self) -> tuple[Callable[..., Tablebase], tuple[Path, Variant]]:
         """A pickled tablebase opens the same folder again, so it can go to the workers of a process pool."""
-        reopen = functools.partial(type(self), cache=self._cache, auto_generate=self._auto_generate)
+        reopen = functools.partial(
+            type(self), cache=self._cache, auto_generate=self._auto_generate, draw_rules=self._draw_rules
+        )
         return reopen, (self._path, self._variant)
 
     def __repr__(self) -> str:
-        return f"Tablebase({str(self._path)!r}, {self._variant._source!r})"
+        rules = "" if self._draw_rules == "none" else f", draw_rules={self._draw_rules!r}"
+        return f"Tablebase({str(self._path)!r}, {self._variant._source!r}{rules})"
 
     def probe(self, position: PositionLike) -> Probe:
         """The result, with those distances that the folder has."""
         fen = fen_of(position, self._variant)
+        if (under_rules := self._ruled) is not None:
+            return ruled.probe(under_rules, fen, self._variant)
         return Probe(*self._ask(lambda tables: tables.probe(fen)), self._variant)
 
     def get(self, position: PositionLike) -> Probe | None:
         """As `probe`, but ``None`` when a table is missing or there are more pieces than any table can have."""
         fen = fen_of(position, self._variant)
         try:
+            if (under_rules := self._ruled) is not None:
+                return ruled.probe(under_rules, fen, self._variant)
             return Probe(*self._ask(lambda tables: tables.probe(fen), priced=False), self._variant)
         except (MissingTableError, LimitExceededError):
             return None
@@ -119,6 +131,8 @@ class Tablebase:
     def moves(self, position: PositionLike) -> list[RatedMove]:
         """All legal moves, best first: by result, then by dtw, then by dtc."""
         fen = fen_of(position, self._variant)
+        if (under_rules := self._ruled) is not None:
+            return ruled.moves(under_rules, fen, self._variant)
         rated = self._ask(lambda tables: tables.moves(fen))
         return [RatedMove(move, only, *after, self._variant) for move, only, after in rated]
 
@@ -129,6 +143,8 @@ class Tablebase:
     def line(self, position: PositionLike) -> Line:
         """Best play to the end of the game. Needs the dtw tables."""
         fen = fen_of(position, self._variant)
+        if (under_rules := self._ruled) is not None:
+            return ruled.line(under_rules, fen)
         return Line(*self._ask(lambda tables: tables.line(fen), line_from=fen))
 
     def probe_batch(self, positions: Positions, *, distances: bool = False, missing_ok: bool = False) -> Batch:
@@ -245,12 +261,16 @@ class Tablebase:
 
     def materials(self, metric: Metric = "wdl") -> list[str]:
         """The materials that have a table of this metric, fewest pieces first."""
+        if (under_rules := self._ruled) is not None:
+            return [] if metric == "dtw" else under_rules.materials(metric == "dtc")
         return self._open_tables().materials(metric)
 
     def stats(self, material: str, metric: Literal["dtw", "dtc"] = "dtw") -> Stats:
         """A material's counts, and with the table of ``metric`` its longest wins and a histogram. No scan is needed."""
         if metric not in ("dtw", "dtc"):
             raise InvalidInputError(f"a length is dtw or dtc, not {metric!r}")
+        if (under_rules := self._ruled) is not None:
+            return Stats(*under_rules.counts(material))
         stats = Stats(*self._ask(lambda tables: tables.summary(material, "wdl"))[:6])
         tables = self._open_tables()
         tables.refresh()
@@ -271,11 +291,13 @@ class Tablebase:
 
     def refresh(self) -> None:
         """Looks again for tables that were missing. `probe` needs this only to see distance tables built since."""
-        self._open_tables().refresh()
+        self._open_tables(any_rules=True).refresh()
 
-    def _open_tables(self) -> _core.Tables:
+    def _open_tables(self, *, any_rules: bool = False) -> _core.Tables:
         if (tables := self._tables) is None:
             raise ClosedError("the tablebase is closed")
+        if self._ruled is not None and not any_rules:
+            raise InvalidInputError("this cannot be asked under draw rules; open a Tablebase without draw_rules")
         return tables
 
     def _ask(self, question: Callable[[_core.Tables], T], *, line_from: str | None = None, priced: bool = True) -> T:
