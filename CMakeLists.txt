@@ -40,7 +40,7 @@ endif()
 
 # Optimising instrumented code takes longer than the tests run, except where they spend their time.
 if(CROWNHEAD_SANITIZE)
-  foreach(library rules indexing compression probe)
+  foreach(library rules indexing compression probe search)
     target_compile_options(crownhead_${library} PRIVATE -O1)
   endforeach()
   file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512_vbmi2 LIMIT_COUNT 1)

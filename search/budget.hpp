@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 
@@ -33,6 +34,20 @@ class Budget {
   }
   void count_table_hit() { ++table_hits_; }
 
+  /// A part of what is left, for a Prover. Count its work afterwards.
+  [[nodiscard]] ProofLimits share(double part) const {
+    ProofLimits share{.stop = limits_.stop};
+    if (limits_.seconds) share.seconds = part * (*limits_.seconds - seconds());
+    if (limits_.nodes)
+      share.nodes =
+          static_cast<std::uint64_t>(part * static_cast<double>(std::min(*limits_.nodes - nodes_, many_nodes)));
+    return share;
+  }
+  void count(const ProofResult& work) {
+    nodes_ = std::min(nodes_ + work.nodes, limits_.nodes.value_or(many_nodes));
+    table_hits_ += work.table_hits;
+  }
+
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] std::uint64_t table_hits() const { return table_hits_; }
   [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -41,6 +56,7 @@ class Budget {
   using Clock = std::chrono::steady_clock;
   /// Few, since any node may have to read the disk.
   static constexpr std::uint64_t nodes_between_checks = 16;
+  static constexpr std::uint64_t many_nodes = std::uint64_t{1} << 62;
 
   void heed_clock() const {
     if (limits_.stop.stop_requested() || (limits_.seconds && seconds() >= *limits_.seconds)) throw OutOfBudget();

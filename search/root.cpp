@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "search/draw_prover.hpp"
+#include "crownhead/platform/parallel.hpp"
 
 namespace crownhead::searching {
 namespace {
@@ -13,10 +13,16 @@ namespace {
 constexpr int visit_penalty = 24;
 constexpr std::size_t table_line_length = 16;
 
-constexpr std::uint64_t min_draw_effort = 4'000;
-constexpr std::uint64_t max_draw_effort = 400'000;  ///< bounds the provers' memory
-constexpr int max_fortress_pieces = 6;
-constexpr int max_pieces_from_tables = 4;
+constexpr std::uint64_t least_proof_turn = 4'000;
+/// For a search that has no limit but its depth to measure the prover's share by.
+constexpr std::uint64_t ample_proof_turn = 1'000'000;
+
+/// The prover's nodes for each of the tree's.
+double proof_share(bool until_proved, int pieces, int table_pieces) {
+  const bool is_near = pieces <= std::max(table_pieces, 2) + (until_proved ? 10 : 4);
+  if (until_proved) return is_near ? 24 : 2;
+  return is_near ? 0.25 : 0;
+}
 
 }  // namespace
 
@@ -29,12 +35,15 @@ Root::Root(Knowledge& knowledge, Budget& budget, const Position& position, std::
       tree_(knowledge, budget_, position, history) {
   for (const Move& move : moves) {
     const Position next = play(position, move);
-    choices_.push_back({move, static_cast<int>(std::ranges::count(history, next)), -knowledge.evaluation.guess(next)});
+    choices_.push_back(
+        {move, moves_.size(), static_cast<int>(std::ranges::count(history, next)), -knowledge.evaluation.guess(next)});
+    moves_.push_back({move});
   }
   std::ranges::stable_sort(choices_, std::greater(), &Choice::score);
 }
 
 SearchResult Root::run() {
+  if (limits_.every_move) prove_every_move();
   if (follow_distances()) return result();
   consult_tables();
   try {
@@ -43,7 +52,7 @@ SearchResult Root::run() {
       ++depth_;
       settled_score_ = choices_.front().score;
       heed_proofs();
-      try_to_prove_draw();
+      try_to_prove();
       if (limits_.on_iteration) limits_.on_iteration(result());
     } while (!finished());
   } catch (const OutOfBudget&) {
@@ -92,33 +101,51 @@ void Root::iterate(int depth) {
   }
 }
 
-void Root::try_to_prove_draw() {
-  const std::uint64_t effort = std::clamp(budget_.nodes() / 8, min_draw_effort, max_draw_effort);
-  const bool last_chance = depth_ == limits_.depth.value_or(max_search_depth);
-  const bool has_grown = effort > draw_effort_ && effort >= std::min(2 * draw_effort_, max_draw_effort);
-  if (proof().outcome() || !(has_grown || last_chance)) return;
-  draw_effort_ = effort;
+void Root::prove_every_move() {
+  consult_tables();
+  ProofLimits limits = budget_.share(0.75);
+  limits.threads = knowledge_.options.threads;
+  if (!limits.seconds && !limits.nodes) limits.nodes = ample_proof_turn;
+  learn(knowledge_.prover().prove_moves(position_, moves_, limits));
+}
 
-  const int pieces = position_.piece_count();
-  const bool near_tables = pieces <= knowledge_.tables.pieces() + max_pieces_from_tables;
+void Root::try_to_prove() {
+  if (proof().outcome()) return;
+  const int threads = knowledge_.options.threads > 0 ? knowledge_.options.threads : available_threads();
+  const double share = proof_share(limits_.until_proved, position_.piece_count(), knowledge_.tables.pieces());
+  const auto due = static_cast<std::uint64_t>(share * threads * static_cast<double>(budget_.nodes() - proof_nodes_));
+  std::uint64_t nodes = due - std::min(due, proof_nodes_);
+  if (share > 0 && depth_ == limits_.depth.value_or(max_search_depth)) nodes = std::max(nodes, least_proof_turn);
   // A search that has run out of depth has met the same few positions over and over.
-  const std::uint64_t fortress_effort = depth_ == max_search_depth ? max_draw_effort : effort;
-  const auto cannot_lose = [&](const Position& position, Colour side) {
-    return (near_tables && can_force_safety(knowledge_, budget_, position, side, effort)) ||
-           (pieces <= max_fortress_pieces && can_hold_out(knowledge_, budget_, position, side, fortress_effort));
-  };
-  Choice& best = choices_.front();
-  if (proof().at_least == Outcome::loss && cannot_lose(play(position_, best.move), position_.to_move)) {
-    best.proof.at_least = Outcome::draw;
+  if (depth_ == max_search_depth) nodes = std::max(nodes, ample_proof_turn);
+  if (nodes < least_proof_turn) return;
+
+  ProofLimits limits = budget_.share(1);
+  limits.threads = threads;
+  const bool takes_rest = depth_ == max_search_depth && limits_.until_proved && (limits.seconds || limits.nodes);
+  if (!takes_rest) limits.nodes = std::min(nodes, limits.nodes.value_or(nodes));
+  Prover& prover = knowledge_.prover();
+  learn(limits_.only_moves.empty() ? prover.prove(position_, limits) : prover.prove_moves(position_, moves_, limits));
+}
+
+void Root::learn(const ProofResult& found) {
+  budget_.count(found);
+  proof_nodes_ = std::min(proof_nodes_ + found.nodes, budget_.nodes());
+  at_most_ = std::min(at_most_, found.proof.at_most);
+  for (auto [move, proof] : found.moves) {
+    if (proof == Proof{}) continue;
+    // The prover's wins have no length, so a player that trusted them could go round for ever.
+    if (!limits_.until_proved && !limits_.every_move) proof.at_least = std::min(proof.at_least, Outcome::draw);
+    Proof& known = std::ranges::find(moves_, move, &ProvedMove::move)->proof;
+    known = together(known, proof);
   }
-  if (proof().at_most == Outcome::win && cannot_lose(position_, opponent(position_.to_move))) {
-    draw_proof_.at_most = Outcome::draw;
-  }
+  for (Choice& choice : choices_) choice.proof = together(choice.proof, moves_[choice.place].proof);
   heed_proofs();
 }
 
 void Root::heed_proofs() {
   const Proof known = proof();
+  for (const Choice& choice : choices_) moves_[choice.place].proof = choice.proof;
   std::erase_if(choices_, [&](const Choice& choice) { return choice.proof.at_most < known.at_least; });
   const auto keeper = std::ranges::find_if(choices_, [&](const Choice& choice) {
     return known.outcome() ? choice.proof.at_least == known.at_least : choice.proof.at_most != Outcome::loss;
@@ -137,7 +164,7 @@ bool Root::finished() const {
 Proof Root::proof() const {
   Proof proof = Proof::of(Outcome::loss);
   for (const Choice& choice : choices_) proof = choice_of(proof, choice.proof);
-  return together(proof, draw_proof_);
+  return together(proof, {.at_most = at_most_});
 }
 
 SearchResult Root::result() const {
@@ -151,6 +178,11 @@ SearchResult Root::result() const {
                       .table_hits = budget_.table_hits(),
                       .seconds = budget_.seconds()};
   result.line.insert(result.line.end(), best.line.begin(), best.line.end());
+  if (limits_.every_move) {
+    result.moves = moves_;
+    for (ProvedMove& move : result.moves) move.proof = together(move.proof, {.at_most = result.proof.at_most});
+    rank_by_proof(result.moves);
+  }
   // One move shows how soon a win comes, but only all of them show how long a loss can be put off.
   const int certain_score = result.wdl == Outcome::loss ? settled_score_ : best.score;
   if (!result.wdl) {

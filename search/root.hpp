@@ -19,7 +19,8 @@ class Root {
  private:
   struct Choice {
     Move move;
-    int visits = 0;  ///< how often the game has been where the move leads
+    std::size_t place = 0;  ///< in `moves_`
+    int visits = 0;         ///< how often the game has been where the move leads
     int score = 0;
     Proof proof;
     std::vector<Move> line;  ///< after the move
@@ -28,7 +29,10 @@ class Root {
   [[nodiscard]] bool follow_distances();
   void consult_tables();
   void iterate(int depth);
-  void try_to_prove_draw();
+  void prove_every_move();
+  /// Gives the prover its share of the work so far.
+  void try_to_prove();
+  void learn(const ProofResult& found);
   /// Drops the moves that are certainly worse than another, and puts first one that keeps a proved result, or
   /// failing that one that is not proved to lose.
   void heed_proofs();
@@ -41,9 +45,10 @@ class Root {
   const SearchLimits& limits_;
   Budget& budget_;
   Tree tree_;
-  std::vector<Choice> choices_;  ///< the best first
-  Proof draw_proof_;
-  std::uint64_t draw_effort_ = 0;  ///< the nodes that the last attempt at it was allowed
+  std::vector<Choice> choices_;     ///< the best first
+  std::vector<ProvedMove> moves_;   ///< all of them, also those that are no longer a choice
+  Outcome at_most_ = Outcome::win;  ///< what the prover has shown of the position as a whole
+  std::uint64_t proof_nodes_ = 0;
   int depth_ = 0;
   int settled_score_ = 0;  ///< that of the last complete iteration
 };

@@ -38,9 +38,8 @@ std::vector<Move> allowed_moves(const MoveList& legal, std::vector<Move> only) {
 
 struct Searcher::State {
   State(Variant variant, const Tablebase* tables, const SearcherOptions& options)
-      : tablebase(tables), knowledge(std::move(variant), tables, options.memory) {}
+      : knowledge(std::move(variant), tables, options) {}
 
-  const Tablebase* tablebase;
   searching::Knowledge knowledge;
 };
 
@@ -70,9 +69,6 @@ SearchResult Searcher::search(const Position& position, const SearchLimits& limi
   return searching::Root(state_->knowledge, budget, position, moves, limits, history).run();
 }
 
-void Searcher::clear() {
-  state_->knowledge.transpositions.clear();
-  state_->knowledge.tables = searching::Tables(state_->tablebase);
-}
+void Searcher::clear() { state_->knowledge.clear(); }
 
 }  // namespace crownhead

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "crownhead/notation/move_text.hpp"
 #include "crownhead/search/search.hpp"
 #include "tests/search/positions.hpp"
 #include "tests/support/support.hpp"
@@ -39,11 +40,11 @@ struct ProofCount {
   int losses = 0;
   int bounds = 0;  ///< "at least a draw" or "at most a draw"
 
-  void add(const SearchResult& result) {
-    wins += result.wdl == Outcome::win ? 1 : 0;
-    draws += result.wdl == Outcome::draw ? 1 : 0;
-    losses += result.wdl == Outcome::loss ? 1 : 0;
-    bounds += !result.wdl && result.proof != Proof{} ? 1 : 0;
+  void add(Proof proof) {
+    wins += proof.outcome() == Outcome::win ? 1 : 0;
+    draws += proof.outcome() == Outcome::draw ? 1 : 0;
+    losses += proof.outcome() == Outcome::loss ? 1 : 0;
+    bounds += !proof.outcome() && proof != Proof{} ? 1 : 0;
   }
 };
 
@@ -59,7 +60,107 @@ void check_against(const Tablebase& truth, const Position& position, const Searc
   CHECK((std::abs(result.score) > max_guess_score) == (result.wdl && result.wdl != Outcome::draw));
 }
 
+void check_against(const Tablebase& truth, const Position& position, const ProofResult& result) {
+  INFO(truth.variant().name() << ' ' << to_fen(truth.variant(), position));
+  const auto holds = [](Proof proof, Outcome outcome) { return proof.at_least <= outcome && outcome <= proof.at_most; };
+  CHECK(holds(result.proof, truth.wdl(position)));
+  CHECK(result.moves.at(0).proof.at_least == result.proof.at_least);
+  for (const auto& [move, proof] : result.moves) CHECK(holds(proof, reversed(truth.wdl(play(position, move)))));
+}
+
+/// Random positions of one and two pieces more than the prover's tables have, as far as the folder has their own.
+void prove_at_random(const Variant& variant, int table_pieces) {
+  const Tablebase truth(default_folder(), variant, {.cache_bytes = std::size_t{1} << 30});
+  const SmallerTables smaller(truth, table_pieces);
+  const ProofLimits limits{.nodes = 30'000, .threads = 2};
+  Prover prover(smaller.tablebase(), std::size_t{64} << 20);
+  std::mt19937 random(7);
+  ProofCount count;
+  int tried = 0;
+  for (int i = 0; tried < 10'000 && i < 30'000; ++i) {
+    // Mostly even forces, where the result is in doubt.
+    const int pieces = table_pieces + 1 + i % 2;
+    const int white_pieces = (pieces + 1) / 2 + (i % 10 < 2 ? 1 : 0);
+    const Position position = test::scattered(variant, white_pieces, pieces - white_pieces, random);
+    if (!truth.has({Material::of(position)})) continue;
+    const ProofResult result = prover.prove(position, limits);
+    check_against(truth, position, result);
+    count.add(result.proof);
+    ++tried;
+  }
+  fmt::print("{}: of {} positions, proved {} wins, {} draws and {} losses; {} more have one bound\n", variant.name(),
+             tried, count.wins, count.draws, count.losses, count.bounds);
+  CHECK(count.wins + count.draws + count.losses > 5'000);
+}
+
 }  // namespace
+
+TEST_CASE("The prover is never wrong in any variant, about a position or a move", "[prover]") {
+  std::mt19937 random(5);
+  ProofCount count;
+  for (const Variant& variant : test::every_variant()) {
+    if (test::sanitized && !variant.name().starts_with("english")) continue;
+    const Tablebase truth = test::shared_tables(variant, 3);
+    const SmallerTables smaller(truth, 2);
+    std::array provers{Prover(variant, 1 << 18), Prover(smaller.tablebase(), 1 << 18)};
+    for (Prover& prover : provers) {
+      for (int i = 0; i < 2; ++i) {
+        const Position position = test::scattered(variant, 2, 1, random);
+        const ProofResult result = prover.prove(position, {.nodes = 5'000});
+        check_against(truth, position, result);
+        check_against(truth, position, prover.prove_moves(position, result.moves, {.nodes = 2'000}));
+        count.add(result.proof);
+      }
+    }
+  }
+  CHECK(count.wins > 0);
+  CHECK(count.draws > 0);
+  CHECK(count.losses > 0);
+}
+
+TEST_CASE("Neither threads nor a crowded table spoil the prover's proofs", "[prover]") {
+  const Variant variant = variant_named(GENERATE(take(test::sanitized ? 1 : 2, values({"english", "russian"}))));
+  const Tablebase truth = test::shared_tables(variant, 4);
+  const SmallerTables smaller(truth, 2);
+  Prover prover(smaller.tablebase(), GENERATE(std::size_t{1} << 12, std::size_t{1} << 22));
+  std::mt19937 random(6);
+  ProofCount count;
+  for (int i = 0; i < (test::sanitized ? 5 : 50); ++i) {
+    const Position position = test::scattered(variant, 2, 2, random);
+    const ProofResult result = prover.prove(position, {.nodes = 20'000, .threads = 3});
+    CHECK(result.nodes <= 20'000);
+    check_against(truth, position, result);
+    count.add(result.proof);
+  }
+  CHECK(count.wins + count.draws + count.losses > 0);
+}
+
+TEST_CASE("Without tables the prover closes a fortress, and finds a long combination", "[prover]") {
+  const Variant english = variant_named("english");
+  Prover prover(english, 1 << 22);
+  // Both kings keep to a double corner, and no line ever ends.
+  CHECK(prover.prove(parse_fen(english, "W:WK1:BK32"), {.nodes = 100'000}).proof == Proof::of(Outcome::draw));
+  CHECK(prover.prove(english.start(), {.nodes = 1000}).proof == Proof{});
+  CHECK(prover.prove(english.start(), {.seconds = 0, .threads = 2}).proof == Proof{});
+  CHECK_THROWS_AS(prover.prove({}, {}), IllegalPosition);
+
+  const Variant international = variant_named("international");
+  const Position position = parse_fen(international, "W:W25,33,41,42,48,49,50:B12,13,15,21,24,31,38");
+  CHECK(Prover(international, 1 << 22).prove(position, {.nodes = 200'000}).proof.at_least == Outcome::win);
+}
+
+TEST_CASE("A search for every move tells each one's result, inside the tables and out", "[search]") {
+  const Variant english = variant_named("english");
+  const Tablebase truth = test::shared_tables(english, 3, true);
+  const Position position = parse_fen(english, "W:WK15:BK20");
+  std::array searchers{Searcher(english, {1 << 20}), Searcher(truth, {1 << 20})};
+  for (Searcher& searcher : searchers) {
+    const SearchResult result = searcher.search(position, {.nodes = 400'000, .until_proved = true, .every_move = true});
+    REQUIRE(result.moves.size() == 4);
+    CHECK(move_text(english, position, result.moves[0].move) == "15-19");
+    for (const auto& [move, proof] : result.moves) CHECK(proof == Proof::of(reversed(truth.wdl(play(position, move)))));
+  }
+}
 
 TEST_CASE("A proof is never wrong in any variant, with tables or without", "[search]") {
   std::mt19937 random(1);
@@ -74,7 +175,7 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
         const Position position = test::scattered(variant, 2, 1, random);
         const SearchResult result = searcher.search(position, {.nodes = 10'000});
         check_against(truth, position, result);
-        count.add(result);
+        count.add(result.proof);
       }
     }
   }
@@ -98,7 +199,7 @@ TEST_CASE("Neither a game's repetitions nor a crowded transposition table spoil 
     for (MoveList moves; history.size() < 12 && !(moves = legal_moves(variant, position)).empty();) {
       const SearchResult result = searcher.search(position, {.nodes = 1 + random() % 6000}, history);
       check_against(truth, position, result);
-      count.add(result);
+      count.add(result.proof);
       history.push_back(position);
       position = play(position, moves[random() % moves.size()]);
     }
@@ -134,25 +235,14 @@ TEST_CASE("With 6-piece tables the search proves a 7-piece win", "[search][large
   CHECK_FALSE(Searcher(english).search(position, {.depth = 4}).wdl);
 }
 
-// CROWNHEAD_DIR=DIR search_tests "[seven]", where DIR has the English tables up to 7 pieces.
-TEST_CASE("With 6-piece tables no proof is wrong on 1,000 random 7-piece positions", "[search][.long][seven]") {
-  const Variant english = variant_named("english");
-  const Tablebase truth(default_folder(), english);
-  const SmallerTables six(truth, 6);
-  Searcher searcher(six.tablebase());
-  std::mt19937 random(7);
-  ProofCount count;
-  for (int i = 0; i < 1000; ++i) {
-    // Mostly 4 against 3, where the result is in doubt.
-    const int white_pieces = i % 10 == 0 ? 5 : i % 10 == 1 ? 6 : 4;
-    const Position position = test::scattered(english, white_pieces, 7 - white_pieces, random);
-    const SearchResult result = searcher.search(position, {.nodes = 200'000, .until_proved = true});
-    check_against(truth, position, result);
-    count.add(result);
-  }
-  fmt::print("proved {} wins, {} draws and {} losses; {} more have one bound\n", count.wins, count.draws, count.losses,
-             count.bounds);
-  CHECK(count.wins + count.draws + count.losses > 500);
+// CROWNHEAD_DIR=DIR search_tests "[seven]", where DIR has the English tables up to 7 or 8 pieces.
+TEST_CASE("With 6-piece tables no proof is wrong on 10,000 random English positions", "[prover][.long][seven]") {
+  prove_at_random(variant_named("english"), 6);
+}
+
+// Likewise, with the Russian tables up to 6 or 7 pieces.
+TEST_CASE("With 5-piece tables no proof is wrong on 10,000 random Russian positions", "[prover][.long][flying]") {
+  prove_at_random(variant_named("russian"), 5);
 }
 
 }  // namespace crownhead

@@ -11,7 +11,7 @@
 
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/move.hpp"
-#include "crownhead/search/proof.hpp"
+#include "crownhead/search/prover.hpp"
 
 namespace crownhead {
 
@@ -37,6 +37,7 @@ struct SearchResult {
   std::uint64_t nodes = 0;
   std::uint64_t table_hits = 0;
   double seconds = 0;
+  std::vector<ProvedMove> moves;  ///< with `every_move`: what is certain of each move, best first
 };
 
 /// The search ends at the first limit that it meets, or when there is nothing more to learn.
@@ -47,21 +48,27 @@ struct SearchLimits {
   std::optional<std::uint64_t> nodes;
   /// A request to stop makes the search return its best so far within moments.
   std::stop_token stop;
-  /// Do not look for a quicker win once a position beyond the tables is proved.
+  /// Give most of the work to a proof, and do not look for a quicker win once a position beyond the tables is proved.
   bool until_proved = false;
   /// If not empty, search as if these were the only legal moves of the position.
   std::vector<Move> only_moves;
   /// Called after each iteration, on the thread that searches.
   std::function<void(const SearchResult&)> on_iteration;
+  /// Spend up to three quarters of the limits on proving each move, whatever it is worth.
+  bool every_move = false;
 };
 
 struct SearcherOptions {
   /// For the transposition table, from 1 KiB to 64 GiB.
   std::size_t memory = std::size_t{24} << 20;
+  /// For the Prover; 0 for the same as `memory`.
+  std::size_t proof_memory = 0;
+  /// For the Prover; 0 for every core. Only on one do limits of depth and nodes give repeatable answers.
+  int threads = 1;
 };
 
-/// Iterative-deepening alpha-beta for any variant. It remembers what it learns, so keep one for a whole game.
-/// One thread at a time may use it; many may share a Tablebase.
+/// Iterative-deepening alpha-beta for any variant, in turns with a Prover. It remembers what it learns, so keep one
+/// for a whole game. One thread at a time may use it; many may share a Tablebase.
 class Searcher {
  public:
   /// Without tables. Both constructors throw LimitExceeded for memory out of range, or more than there is.
