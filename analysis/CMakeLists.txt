@@ -1,4 +1,4 @@
-crownhead_library(analysis USES generator verify LINKS fmt::fmt tomlplusplus::tomlplusplus
+crownhead_library(analysis USES generator verify search LINKS fmt::fmt tomlplusplus::tomlplusplus
                   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB claims CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/claims/*.toml")

@@ -1,6 +1,14 @@
 #include "analysis/answer.hpp"
 
+#include <algorithm>
+
 namespace crownhead {
+
+bool first_is_only_move(std::span<const ProvedMove> moves) {
+  return moves.size() > 1 && std::ranges::all_of(moves.subspan(1), [&](const ProvedMove& other) {
+           return other.proof.at_most < moves[0].proof.at_least;
+         });
+}
 
 Answer look_up(const Tablebase& tablebase, const Position& position, Asked asked) {
   const auto missing = [&](Metric metric) {

@@ -67,6 +67,26 @@ void add_value(Json& json, const Value& value) {
   json["dtc"] = plies_json(value.dtc);
 }
 
+void add_proof(Json& json, Proof proof, std::optional<ValueSource> source) {
+  json["source"] = source ? Json(name_of(*source)) : Json();
+  json["at_least"] = name_of(proof.at_least);
+  json["at_most"] = name_of(proof.at_most);
+}
+
+Json proved_moves_json(const Variant& variant, const Position& position, std::span<const ProvedMove> moves) {
+  Json list = Json::array();
+  for (const auto& [move, proof] : moves) {
+    Json entry{{"move", move_text(variant, position, move)}, {"fen", to_fen(variant, play(position, move))}};
+    add_value(entry, {proof.at_least});
+    if (!proof.outcome()) entry["wdl"] = nullptr;
+    entry["only_move"] = list.empty() && first_is_only_move(moves);
+    entry["at_least"] = name_of(proof.at_least);
+    entry["at_most"] = name_of(proof.at_most);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
 Json solution_json(const Variant& variant, const Solution& solution) {
   Json json = solution_line_json(variant, solution.main);
   json["task"] = task_text(solution);
@@ -77,6 +97,9 @@ Json solution_json(const Variant& variant, const Solution& solution) {
 Json answer_json(const Variant& variant, const Answer& answer) {
   Json json{{"fen", to_fen(variant, answer.position)}};
   add_value(json, answer.value);
+  add_proof(json, Proof::of(answer.value.wdl), answer.source);
+  if (answer.proved_by) json["move"] = move_text(variant, answer.position, *answer.proved_by);
+  if (answer.proved_moves) json["moves"] = proved_moves_json(variant, answer.position, *answer.proved_moves);
   if (answer.moves) {
     json["moves"] = Json::array();
     for (const RatedMove& rated : *answer.moves) {

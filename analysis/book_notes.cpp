@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/square_names.hpp"
 
@@ -16,15 +18,25 @@ std::string book_outcome(Outcome outcome, Colour side) {
   return fmt::format("{} wins", name_of(outcome == Outcome::win ? side : opponent(side)));
 }
 
+/// For a position of which something is known.
+std::string book_proof(Proof proof, Colour side) {
+  if (proof.outcome()) return book_outcome(proof.at_least, side);
+  return fmt::format("{} has {}", name_of(side), proof_text(proof));
+}
+
 std::string book_truth(const GameReport& report) {
-  std::string text = book_outcome(report.value->wdl, report.start->to_move);
+  std::string text = book_proof(report.proof, report.start->to_move);
   if (report.ruled && report.ruled->rule) text += fmt::format(" by the {}", name_of(*report.ruled->rule));
-  if (const std::optional<Plies> dtw = report.value->dtw) {
+  if (const std::optional<Plies> dtw = report.value ? report.value->dtw : std::nullopt) {
     text += fmt::format(" in {} {}", dtw->count, dtw->count == 1 ? "ply" : "plies");
   }
   const std::vector<std::string>& moves = report.best_moves;
-  if (moves.size() > 3) return fmt::format("{}, by {} or any of {} other moves", text, moves.front(), moves.size() - 1);
-  return moves.empty() ? text : fmt::format("{}, by {}", text, fmt::join(moves, " or "));
+  if (moves.size() > 3) {
+    text += fmt::format(", by {} or any of {} other moves", moves.front(), moves.size() - 1);
+  } else if (!moves.empty()) {
+    text += fmt::format(", by {}", fmt::join(moves, " or "));
+  }
+  return report.source == ValueSource::table ? text : text + " (proved by search)";
 }
 
 void remove_signed_comments(PdnLine& line) {
@@ -52,8 +64,12 @@ std::string strength_of(const MoveRemark& remark) {
 std::string finding_text(const GameReport& report) {
   if (report.fault) return fmt::format("line {}: {}", report.fault->line, report.fault->cause);
   if (report.ruled && !report.ruled->obstacle.empty()) return report.ruled->obstacle;
-  if (report.missing) return fmt::format("needs the table {}", name_of(report.missing->material));
-  if (!report.value) return fmt::format("starts with {} pieces, beyond the tables", report.start->piece_count());
+  if (!report.value && report.verdict != BookVerdict::refuted) {
+    const std::string lack = report.missing
+                                 ? "needs the table " + name_of(report.missing->material)
+                                 : fmt::format("starts with {} pieces, beyond the tables", report.start->piece_count());
+    return report.proof == Proof{} ? lack : fmt::format("{}; {}", lack, book_truth(report));
+  }
   if (!report.claimed) return "no result is claimed; " + book_truth(report);
   if (report.verdict == BookVerdict::agrees) return book_truth(report);
   return fmt::format("the claim is that {}, but {}", book_outcome(*report.claimed, report.start->to_move),
@@ -70,7 +86,20 @@ std::string remark_text(const MoveRemark& remark) {
     return fmt::format("turns a {} into a {} by the {}; {}", name_of(remark.before), name_of(remark.after),
                        name_of(*remark.rule), others);
   }
-  return fmt::format("turns a {} into a {}; {}", name_of(remark.before), name_of(remark.after), others);
+  return fmt::format("turns {}a {} into {}a {}; {}", remark.before_is_bound ? "at least " : "", name_of(remark.before),
+                     remark.after_is_bound ? "at most " : "", name_of(remark.after), others);
+}
+
+std::optional<std::string> reach_text(const GameReport& report) {
+  if (!report.reach) return std::nullopt;
+  const GameReach& reach = *report.reach;
+  const bool changes = std::ranges::any_of(report.remarks, [&](const MoveRemark& remark) {
+    return remark.kind == MoveRemark::Kind::mistake && remark.path.size() == 1 && remark.ply > reach.ply;
+  });
+  return fmt::format("the ending is within reach {}after {} {}, with {} pieces: {}{}",
+                     reach.source == ValueSource::search ? "of a proof " : "", reach.number, reach.move,
+                     reach.position.piece_count(), book_outcome(reach.wdl, reach.position.to_move),
+                     reach.unbroken && !changes ? ", and no move changes that" : "");
 }
 
 std::optional<std::string> ending_text(const GameReport& report) {
@@ -80,11 +109,19 @@ std::optional<std::string> ending_text(const GameReport& report) {
     return fmt::format("the {} draws the game after {} {}{}", name_of(drawn.rule), drawn.number, drawn.move,
                        denied ? ", though the result is " + report.result : "");
   }
-  if (!report.ending || report.ending->claimed == report.ending->wdl) return std::nullopt;
-  const auto& [position, wdl, claimed] = *report.ending;
-  const std::string truth = "where the moves end, " + book_outcome(wdl, position.to_move);
-  return claimed ? fmt::format("{}, though the result is that {}", truth, book_outcome(*claimed, position.to_move))
-                 : truth;
+  if (!report.ending && !report.open_ending) return std::nullopt;
+  const auto& [position, proof, claimed] =
+      report.ending ? OpenEnding{report.ending->position, Proof::of(report.ending->wdl), report.ending->claimed}
+                    : *report.open_ending;
+  if (proof == Proof{}) {
+    if (report.value || report.reach) return std::nullopt;
+    return fmt::format("the moves end with {} pieces, still out of reach", position.piece_count());
+  }
+  if (claimed && claimed == proof.outcome()) return std::nullopt;
+  const std::string truth = "where the moves end, " + book_proof(proof, position.to_move);
+  return claimed && excludes(proof, *claimed)
+             ? fmt::format("{}, though the result is that {}", truth, book_outcome(*claimed, position.to_move))
+             : truth;
 }
 
 PdnGame annotated(PdnGame game, const GameReport& report) {
@@ -98,8 +135,11 @@ PdnGame annotated(PdnGame game, const GameReport& report) {
     if (move.strength.empty() && move.glyphs.empty()) move.strength = strength_of(remark);
     move.comments.push_back(sign(remark_text(remark)));
   }
-  if (const std::optional<std::string> text = ending_text(report))
+  if (const std::optional<std::string> text = reach_text(report)) game.main.comments.push_back(sign(*text));
+  const bool ends_in_reach = !report.open_ending || report.open_ending->proof != Proof{};
+  if (const std::optional<std::string> text = ending_text(report); text && ends_in_reach) {
     game.main.moves.back().comments.push_back(sign(*text));
+  }
   if (report.fault) return game;  // it may well be of another variant
   if (report.ruled && game.tag("FEN").find('+') != std::string_view::npos) return game;  // a run may bar a move
   return standardised(std::move(game), *report.variant, !report.variant_assumed);

@@ -157,7 +157,9 @@ bool Booklet::add_corrections(const PdnGame& game, const GameReport& report) {
     add_item(fmt::format("{}{} {} {}", remark.path.size() > 1 ? "in a variation, " : "", remark.number, remark.move,
                          remark_text(remark)));
   }
-  if (const std::optional<std::string> text = ending_text(report); text && report.ending->claimed) add_item(*text);
+  if (const std::optional<std::string> text = ending_text(report); text && report.ending && report.ending->claimed) {
+    add_item(*text);
+  }
   for (const PdnFault& warning : report.warnings) add_item(fmt::format("line {}: {}", warning.line, warning.cause));
   if (items.empty()) return false;
   ++corrected_;

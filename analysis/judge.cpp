@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/build_hint.hpp"
+#include "analysis/judge_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
 
@@ -75,21 +76,23 @@ Line line_by_dtw(const Tablebase& tablebase, Position position) {
 }  // namespace
 
 struct ClaimJudge::OpenVariant {
-  OpenVariant(const std::filesystem::path& folder, const Variant& variant, const OnDemandOptions& options)
-      : tablebase(folder, variant), tables(tablebase, options) {}
+  OpenVariant(const std::filesystem::path& folder, const Variant& variant, const OnDemandOptions& options,
+              const ProofTerms& proofs)
+      : tablebase(folder, variant), tables(tablebase, options), valuer(tablebase, proofs, options) {}
 
   Tablebase tablebase;
   OnDemand tables;
+  Valuer valuer;
 };
 
-ClaimJudge::ClaimJudge(std::filesystem::path folder, OnDemandOptions options)
-    : folder_(std::move(folder)), options_(std::move(options)) {}
+ClaimJudge::ClaimJudge(std::filesystem::path folder, OnDemandOptions options, ProofTerms proofs)
+    : folder_(std::move(folder)), options_(std::move(options)), proofs_(std::move(proofs)) {}
 ClaimJudge::~ClaimJudge() = default;
 
 ClaimJudge::OpenVariant& ClaimJudge::open(const Variant& variant) {
   if (!open_ || open_->tablebase.variant().source() != variant.source() ||
       open_->tablebase.variant().rules() != variant.rules()) {
-    open_ = std::make_unique<OpenVariant>(folder_, variant, options_);
+    open_ = std::make_unique<OpenVariant>(folder_, variant, options_, proofs_);
   }
   return *open_;
 }
@@ -101,20 +104,30 @@ Judgement ClaimJudge::judge(const Claim& claim) {
     return judge_placements(claim.variant, *counted);
   }
   OpenVariant& at_hand = open(claim.variant);
+  const auto* const play = std::get_if<PlayClaim>(&claim.about);
   const auto question = [&] {
-    const auto* const play = std::get_if<PlayClaim>(&claim.about);
     return play != nullptr ? judge_play(at_hand.tablebase, *play)
                            : judge_set(at_hand.tablebase, std::get<SetClaim>(claim.about), options_.generate.threads);
   };
+  Judgement unknown;
   try {
     try {
-      return at_hand.tables.answer(question);
+      Judgement judgement = at_hand.tables.answer(question);
+      judgement.source = ValueSource::table;
+      if (play != nullptr) at_hand.valuer.note_table_for(play->position);
+      return judgement;
     } catch (const TablesNeeded& needed) {
-      return unknown_for_want_of(at_hand.tablebase, tables_for_claim(claim, needed.table));
+      unknown = unknown_for_want_of(at_hand.tablebase, tables_for_claim(claim, needed.table));
     }
   } catch (const LimitExceeded& limit) {
-    return {ClaimVerdict::unknown, limit.what()};
+    unknown = {ClaimVerdict::unknown, limit.what()};
   }
+  if (play == nullptr || !proofs_.searches()) return unknown;
+  Judgement proved = judge_play_by_proof(at_hand.valuer, *play);
+  if (proved.verdict != ClaimVerdict::unknown) return proved;
+  unknown.proof = proved.proof;
+  if (proved.proof != Proof{}) unknown.reason += fmt::format("; a search proves {}", proof_text(proved.proof));
+  return unknown;
 }
 
 std::optional<Line> ClaimJudge::best_play(const Variant& variant, const Position& position) {

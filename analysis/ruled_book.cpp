@@ -111,6 +111,8 @@ class RuledBookJudge::Examination {
     const std::optional<Answer> answer = tables_.ask(start, [&] { return tables_.look_up(start); }, &report_);
     if (!answer) return;
     report_.value = answer->value;
+    report_.proof = Proof::of(answer->value.wdl);
+    report_.source = ValueSource::table;
     report_.ruled->wdl_without_rules = answer->ruled->position.wdl_without_rules;
     report_.ruled->rule = answer->ruled->rule;
     report_.ruled->plies_to_spare = answer->ruled->position.plies_to_spare;

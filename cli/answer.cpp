@@ -82,11 +82,31 @@ std::string verdict_text(const Position& position, const Value& value) {
   return text;
 }
 
+std::string_view proof_word(Proof proof) { return proof.outcome() ? name_of(proof.at_least) : proof_text(proof); }
+
+void print_proved_moves(const Variant& variant, const Position& position, std::span<const ProvedMove> moves) {
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(moves.size());
+  for (const auto& [move, proof] : moves) {
+    rows.push_back({"  " + move_text(variant, position, move),
+                    proof.outcome() ? coloured(proof_word(proof), proof.at_least) : std::string(proof_word(proof)),
+                    rows.empty() && first_is_only_move(moves) ? "only move" : ""});
+  }
+  print_line(moves.empty() ? "\nThere is no legal move." : "\nMoves, by what is proved:");
+  print_table(rows, "lll");
+}
+
 void print_answer(const Variant& variant, const Answer& answer) {
   print_line(fmt::format("{}\n\n{}", fen_of(variant, answer), text_diagram(variant, answer.position, use_colour())));
   print_line(fmt::format("{} to move: {}; {}.", name_of(answer.position.to_move),
                          coloured(name_of(answer.value.wdl), answer.value.wdl),
                          verdict_text(answer.position, answer.value)));
+  if (answer.source == ValueSource::search) {
+    print_line(answer.proved_by
+                   ? fmt::format("Proved by search, with {}.", move_text(variant, answer.position, *answer.proved_by))
+                   : "Proved by search.");
+  }
+  if (answer.proved_moves) print_proved_moves(variant, answer.position, *answer.proved_moves);
   if (answer.ruled) print_details(*answer.ruled);
   if (answer.moves) print_moves(variant, answer);
   if (answer.line) print_best_line(variant, answer.position, *answer.line, answer.ruled.has_value());

@@ -23,6 +23,13 @@ std::string csv_text_cell(std::string_view text) {
 /// "19-15 win 87, 23-18 draw"
 std::string moves_in_a_row(const Variant& variant, const Answer& answer) {
   std::string text;
+  if (answer.proved_moves) {
+    for (const auto& [move, proof] : *answer.proved_moves) {
+      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", move_text(variant, answer.position, move),
+                          proof_word(proof));
+    }
+    return text;
+  }
   for (const RatedMove& rated : *answer.moves) {
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", move_text(variant, answer.position, rated.move),
                         name_of(rated.value.wdl));
@@ -55,19 +62,21 @@ void append_plies(std::string& text, std::string_view before, std::optional<Plie
 
 }  // namespace
 
-AnswerLines::AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line, bool ruled)
+AnswerLines::AnswerLines(const Variant& variant, LineFormat format, bool moves, bool line, bool ruled, bool proofs)
     : variant_(variant),
       format_(format),
       ruled_(ruled),
       extra_columns_((moves ? 1 : 0) + (line ? 1 : 0)),
+      proof_columns_(proofs),
       colour_(use_colour()) {
   if (format != LineFormat::csv) return;
-  print_line(fmt::format("fen,wdl,dtw,dtc,{}{}input,error{}", moves ? "moves," : "", line ? "line," : "",
-                         ruled ? ",wdl_without_rules,rule,plies_to_spare" : ""));
+  print_line(fmt::format("fen,wdl,dtw,dtc,{}{}input,error{}{}", moves ? "moves," : "", line ? "line," : "",
+                         ruled ? ",wdl_without_rules,rule,plies_to_spare" : "",
+                         proofs ? ",source,at_least,at_most" : ""));
 }
 
 void AnswerLines::print(const Answer& answer) {
-  if (format_ == LineFormat::json && (extra_columns_ > 0 || ruled_ || answer.solution)) {
+  if (format_ == LineFormat::json && (extra_columns_ > 0 || ruled_ || answer.solution || answer.proved_by)) {
     return print_json(answer_json(variant_, answer));
   }
   text_.clear();
@@ -79,16 +88,25 @@ void AnswerLines::print(const Answer& answer) {
   print_line(text_);
 }
 
-void AnswerLines::print_refusal(std::string_view input, std::string_view cause,
-                                const std::optional<Position>& position) {
+void AnswerLines::print_refusal(std::string_view input, std::string_view cause, const std::optional<Position>& position,
+                                Proof bounds) {
   const std::string fen = position ? to_fen(variant_, *position) : "";
-  if (format_ == LineFormat::text) return print_line(fmt::format("{:28}  no answer", position ? fen : excerpt(input)));
+  if (format_ == LineFormat::text) {
+    return print_line(fmt::format("{:28}  no answer{}", position ? fen : excerpt(input),
+                                  bounds == Proof{} ? "" : fmt::format("; {}", proof_text(bounds))));
+  }
   if (format_ == LineFormat::csv) {
+    const std::string proved =
+        position ? fmt::format(",,{},{}", name_of(bounds.at_least), name_of(bounds.at_most)) : ",,,";
     return print_line((position ? csv_text_cell(fen) : "") + std::string(4 + extra_columns_, ',') +
-                      csv_text_cell(input) + ',' + csv_text_cell(cause) + (ruled_ ? ",,," : ""));
+                      csv_text_cell(input) + ',' + csv_text_cell(cause) + (ruled_ ? ",,," : "") +
+                      (proof_columns_ ? proved : ""));
   }
   Json json{{"input", input}, {"error", cause}};
-  if (position) json["fen"] = fen;
+  if (position) {
+    json["fen"] = fen;
+    add_proof(json, bounds, std::nullopt);
+  }
   print_json(json);
 }
 
@@ -103,7 +121,8 @@ void AnswerLines::add_text(const Answer& answer) {
   if (ruled_ && answer.ruled->position.plies_to_spare)
     append_plies(text_, "  to spare ", answer.ruled->position.plies_to_spare, "");
   if (ruled_ && answer.ruled->rule) text_.append("  by the ").append(name_of(*answer.ruled->rule));
-  if (answer.moves) text_ += "  moves: " + moves_in_a_row(variant_, answer);
+  if (answer.source == ValueSource::search) text_ += "  by search";
+  if (answer.moves || answer.proved_moves) text_ += "  moves: " + moves_in_a_row(variant_, answer);
   if (answer.line && !answer.line->moves.empty()) text_ += "  line: " + line_in_a_row(variant_, answer);
 }
 
@@ -113,20 +132,24 @@ void AnswerLines::add_json(const Answer& answer) {
   text_.append(R"(","wdl":")").append(name_of(answer.value.wdl));
   append_plies(text_, R"(","dtw":)", answer.value.dtw, "null");
   append_plies(text_, R"(,"dtc":)", answer.value.dtc, "null");
-  text_ += '}';
+  text_.append(R"(,"source":")").append(name_of(answer.source));
+  text_.append(R"(","at_least":")").append(name_of(answer.value.wdl));
+  text_.append(R"(","at_most":")").append(name_of(answer.value.wdl)).append(R"("})");
 }
 
 void AnswerLines::add_csv(const Answer& answer) {
   text_.append("\"").append(fen_of(variant_, answer)).append("\",").append(name_of(answer.value.wdl));
   append_plies(text_, ",", answer.value.dtw, "");
   append_plies(text_, ",", answer.value.dtc, "");
-  if (answer.moves) text_ += ",\"" + moves_in_a_row(variant_, answer) + '"';
+  if (answer.moves || answer.proved_moves) text_ += ",\"" + moves_in_a_row(variant_, answer) + '"';
   if (answer.line) text_ += ",\"" + line_in_a_row(variant_, answer) + '"';
   text_ += ",,";
-  if (!ruled_) return;
-  text_.append(",").append(name_of(answer.ruled->position.wdl_without_rules));
-  text_.append(",").append(answer.ruled->rule ? name_of(*answer.ruled->rule) : "");
-  append_plies(text_, ",", answer.ruled->position.plies_to_spare, "");
+  if (ruled_) {
+    text_.append(",").append(name_of(answer.ruled->position.wdl_without_rules));
+    text_.append(",").append(answer.ruled->rule ? name_of(*answer.ruled->rule) : "");
+    append_plies(text_, ",", answer.ruled->position.plies_to_spare, "");
+  }
+  if (proof_columns_) text_ += fmt::format(",{0},{1},{1}", name_of(answer.source), name_of(answer.value.wdl));
 }
 
 }  // namespace crownhead::cli

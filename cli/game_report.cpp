@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/answer_json.hpp"
 #include "cli/input.hpp"
 #include "cli/json.hpp"
 #include "crownhead/analysis/book_notes.hpp"
@@ -19,8 +20,8 @@ Json move_remark_json(const Variant& variant, const MoveRemark& remark) {
           {"variation", remark.path.size() > 1},
           {"fen", to_fen(variant, remark.position)},
           {"move", remark.move},
-          {"before", name_of(remark.before)},
-          {"after", name_of(remark.after)},
+          {"before", remark.before_is_bound ? Json() : Json(name_of(remark.before))},
+          {"after", remark.after_is_bound ? Json() : Json(name_of(remark.after))},
           {"alternatives", remark.alternatives}};
 }
 
@@ -64,8 +65,22 @@ void print_game_json(const std::string& file, const PdnGame& game, const GameRep
   if (report.ending) {
     json["ending"] = {{"fen", to_fen(*report.variant, report.ending->position)},
                       {"claimed", outcome_or_null(report.ending->claimed)},
-                      {"wdl", name_of(report.ending->wdl)}};
+                      {"wdl", name_of(report.ending->wdl)},
+                      {"source", name_of(report.ending->source)}};
   }
+  if (const std::optional<OpenEnding>& open = report.open_ending) {
+    json["open_ending"] = {{"fen", to_fen(*report.variant, open->position)},
+                           {"claimed", outcome_or_null(open->claimed)}};
+    add_proof(json["open_ending"], open->proof, std::nullopt);
+  }
+  if (const std::optional<GameReach>& reach = report.reach) {
+    json["reach"] = {{"ply", reach->ply},
+                     {"move", reach->move},
+                     {"fen", to_fen(*report.variant, reach->position)},
+                     {"wdl", name_of(reach->wdl)},
+                     {"source", name_of(reach->source)}};
+  }
+  add_proof(json, report.proof, report.source);
   if (report.start) {
     const std::string usual = to_fen(*report.usual_variant, *report.start);
     if (usual != json["fen"].get<std::string>()) json["usual_fen"] = usual;
@@ -84,6 +99,7 @@ void print_game_report(const PdnGame& game, const GameReport& report, bool brief
                          title.empty() ? "" : ": ", finding_text(report)));
   const auto print_detail = [](std::string_view text) { print_line(fmt::format("{:16}{}", "", text)); };
   if (report.verdict == BookVerdict::refuted) print_detail(to_fen(*report.variant, *report.start));
+  if (const std::optional<std::string> text = reach_text(report)) print_detail(*text);
   for (const MoveRemark& remark : report.remarks) {
     if (brief && remark.kind != MoveRemark::Kind::mistake) continue;
     print_detail(fmt::format("{}{} {} {}", remark.path.size() > 1 ? "in a variation, " : "", remark.number, remark.move,

@@ -62,6 +62,26 @@ bool switch_parameter(const Call& call, const std::string& name, bool usual) {
   return text ? text == "true" : usual;
 }
 
+/// One thread, and memory within what the server allows for an answer.
+ProofTerms proof_terms(const Collection& collection, const Inquiry& inquiry, const Call& call) {
+  const double most = collection.options().proof_seconds;
+  ProofTerms terms{.threads = 1, .most_memory = std::size_t{48} << 20};
+  const std::optional<std::string> text = parameter(call, "prove");
+  if (!text) {
+    const bool may_build = inquiry.may_build && collection.options().on_demand.max_cpu_seconds > 0;
+    if (most > 0 && may_build && call.method != "POST") terms.seconds.reset();
+    return terms;
+  }
+  const char* const end = text->data() + text->size();
+  const auto [rest, fault] = std::from_chars(text->data(), end, *terms.seconds);
+  if (const bool in_range = terms.seconds >= 0 && terms.seconds <= most;
+      !in_range || fault != std::errc{} || rest != end) {
+    throw InvalidInput(
+        fmt::format("the parameter prove is from 0 to {} seconds on this server, not {}", most, excerpt(*text)));
+  }
+  return terms;
+}
+
 const char* content_type_of(std::string_view name) {
   if (name.ends_with(".html")) return "text/html; charset=utf-8";
   if (name.ends_with(".css")) return "text/css; charset=utf-8";
@@ -134,11 +154,14 @@ Reply ruled_reply(const Inquiry& inquiry, const Call& call, std::string_view top
 }
 
 /// `topic` is what follows /api/VARIANT in the path.
-Reply variant_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
+Reply variant_reply(const Collection& collection, const Inquiry& inquiry, const Call& call, std::string_view topic) {
   const Variant& variant = inquiry.variant();
   const auto position = [&] { return parse_fen(variant, needed_parameter(call, "fen")); };
-  if (call.method == "POST") return json_reply(batch_body(inquiry, call.body));
-  if (topic.empty()) return json_reply(probe_body(inquiry, position(), true));
+  if (call.method == "POST") return json_reply(batch_body(inquiry, call.body, proof_terms(collection, inquiry, call)));
+  if (topic.empty()) {
+    const Json body = probe_body(inquiry, position(), true, proof_terms(collection, inquiry, call));
+    return json_reply(body, body.value("status", 200));
+  }
   if (topic == "/line") return json_reply(line_body(inquiry, position()));
   if (topic == "/advice") return json_reply(advice_body(inquiry, position()));
   if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
@@ -178,7 +201,7 @@ Reply route(Collection& collection, const Call& call) {
   }
   if (of_variant) {
     const bool may_build = switch_parameter(call, "build", true);
-    return variant_reply(collection.inquiry(variant, call.deadline, may_build), call, topic);
+    return variant_reply(collection, collection.inquiry(variant, call.deadline, may_build), call, topic);
   }
   if (rest == "variants") return json_reply(variants_body(collection));
   if (rest == "building") return json_reply(building_body(collection));

@@ -18,6 +18,8 @@ struct CollectionOptions {
   OnDemandOptions on_demand;
   /// The most CPU time, as estimated, for all builds together. Many small builds could otherwise fill the disk.
   double total_cpu_seconds = 600;
+  /// The most that a request may ask for a proof by search. 0 allows none, not even a brief one.
+  double proof_seconds = 10;
 };
 
 /// One request's use of one variant's tables.

@@ -6,6 +6,7 @@
 
 #include "analysis/headway.hpp"
 #include "analysis/square_map.hpp"
+#include "analysis/valuer.hpp"
 #include "crownhead/analysis/claim.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -61,6 +62,23 @@ Json parse_batch(std::string_view text) {
 
 Answer inquire(const Inquiry& inquiry, const Position& position, Asked asked) {
   return inquiry.answer([&] { return look_up(inquiry.tablebase, position, asked); }, distance_tables(position, asked));
+}
+
+Json valued(const Inquiry& inquiry, Valuer& valuer, const Position& position, Asked asked) {
+  Proof bounds;
+  const auto undecided = [&](const Error& fault) {
+    Json json = error_json(fault);
+    add_proof(json, bounds, std::nullopt);
+    return json;
+  };
+  try {
+    const auto from_tables = [&] { return inquire(inquiry, position, asked); };
+    return answer_json(inquiry.variant(), valuer.answer(position, asked, from_tables, bounds));
+  } catch (const MissingTable& fault) {
+    return undecided(fault);
+  } catch (const LimitExceeded& fault) {
+    return undecided(fault);
+  }
 }
 
 bool is_ending(Material material) { return material.mover.size() > 0 && material.waiter.size() > 0; }
@@ -119,6 +137,7 @@ Json unrated_view(const Variant& variant, const Position& position, Json missing
     return Json{{"fen", to_fen(variant, at)}, {"wdl", nullptr}, {"dtw", nullptr}, {"dtc", nullptr}};
   };
   Json view = unrated(position);
+  add_proof(view, {}, std::nullopt);
   view["moves"] = Json::array();
   view["missing"] = std::move(missing);
   // On a crowded board the captures could branch for ever.
@@ -181,13 +200,15 @@ Json building_body(const Collection& collection) {
             {"seconds_left", progress.seconds_left}}}};
 }
 
-Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves) {
-  return answer_json(inquiry.variant(), inquire(inquiry, position, {.moves = with_moves}));
+Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves, const ProofTerms& terms) {
+  Valuer valuer(inquiry.tablebase, terms);
+  return valued(inquiry, valuer, position, {.moves = with_moves});
 }
 
-Json batch_body(const Inquiry& inquiry, std::string_view request) {
+Json batch_body(const Inquiry& inquiry, std::string_view request, const ProofTerms& terms) {
+  Valuer valuer(inquiry.tablebase, terms);
   return batch_body(request, [&](const std::string& fen, bool with_moves) {
-    return probe_body(inquiry, parse_fen(inquiry.variant(), fen), with_moves);
+    return valued(inquiry, valuer, parse_fen(inquiry.variant(), fen), {.moves = with_moves});
   });
 }
 
@@ -198,6 +219,7 @@ Json batch_body(std::string_view request, const std::function<Json(const std::st
   for (const Json& fen : batch["fens"]) {
     try {
       results.push_back(answer(fen.get<std::string>(), with_moves));
+      if (results.back().contains("error")) results.back()["input"] = fen;
     } catch (const Error& fault) {
       if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) throw;
       results.push_back({{"input", fen}});

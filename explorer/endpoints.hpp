@@ -25,8 +25,10 @@ struct Refusal : InvalidInput {
 
 [[nodiscard]] Json variants_body(const Collection& collection);
 [[nodiscard]] Json building_body(const Collection& collection);
-[[nodiscard]] Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves);
-[[nodiscard]] Json batch_body(const Inquiry& inquiry, std::string_view request);
+/// An error, with the bounds that were proved, if nothing decides the position.
+[[nodiscard]] Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves,
+                              const ProofTerms& terms);
+[[nodiscard]] Json batch_body(const Inquiry& inquiry, std::string_view request, const ProofTerms& terms);
 [[nodiscard]] Json batch_body(std::string_view request,
                               const std::function<Json(const std::string& fen, bool with_moves)>& answer);
 [[nodiscard]] Json line_body(const Inquiry& inquiry, const Position& position);

@@ -5,12 +5,14 @@
 #include <set>
 
 #include "analysis/build_hint.hpp"
+#include "cli/book_building.hpp"
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
 #include "cli/game_report.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
+#include "cli/proving.hpp"
 #include "crownhead/analysis/book_notes.hpp"
 #include "crownhead/analysis/booklet.hpp"
 #include "crownhead/analysis/ruled_book.hpp"
@@ -92,11 +94,18 @@ class CheckCommand : public Command {
             {"--brief", &brief_, "Show only what is wrong"},
             draw_rules_.argument(),
             {"--encoding", &encoding_, "The files' encoding, such as windows-1251 (UTF-8)", "NAME"},
+            prove_.argument(),
+            {"--build", &build_, "First build the tables that the problems need, cheapest first, as far as they fit"},
+            {"--build-limit", &build_limit_, "With --build, the most CPU time for one table, as estimated", "SECONDS"},
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {
     require_known_encoding();
+    if (build_ && no_generate_) throw UsageError("give --build or --no-generate, not both");
+    if (const bool in_range = build_ && build_limit_ >= 0; build_limit_ && !in_range) {
+      throw UsageError("--build-limit takes a number of seconds from 0, and goes with --build");
+    }
     require_new_outputs();
     if (html_ && draw_rules_.given()) throw UsageError("a booklet's solutions ignore draw rules; drop --draw-rules");
     if (!annotate_ && !html_) end_with_closed_pipe();
@@ -104,6 +113,12 @@ class CheckCommand : public Command {
     if (no_generate_) options.build_pieces = 0;
     if (draw_rules_.given()) ruled_judge_.emplace(common.folder, common.variant, *draw_rules_.set, options);
     if (html_) booklet_.emplace(common.folder, options);
+    if (ruled_judge_ && prove_.seconds > 0)
+      report("under draw rules only the tables give values; --prove has no effect");
+    options.proofs = prove_.terms(common, !no_generate_);
+    if (build_) {
+      build_for_books(common, files_, [&](const std::string& file) { return open_book(file, [] {}); }, build_limit_);
+    }
     BookJudge judge(common.folder, common.variant, std::move(options));
     bool found_games = true;
     const auto check_files = [&](const TextSink& output) {
@@ -161,10 +176,14 @@ class CheckCommand : public Command {
     }
   }
 
+  ByteSource open_book(const std::string& file, const std::function<void()>& on_bad_bytes) {
+    const ByteSource bytes = build_ ? inputs_.open(file) : open_input(file);
+    return encoding_ ? decoded_source(bytes, *encoding_, on_bad_bytes) : bytes;
+  }
+
   bool check_file(const Common& common, BookJudge& judge, const std::string& file, const TextSink& output) {
     bool bad_bytes = false;
-    PdnReader reader(encoding_ ? decoded_source(open_input(file), *encoding_, [&] { bad_bytes = true; })
-                               : open_input(file));
+    PdnReader reader(open_book(file, [&] { bad_bytes = true; }));
     if (files_.size() > 1 && !common.json) print_line(printable(file, 200));
     bool found = false;
     std::uint64_t guessed_line = 0;
@@ -194,6 +213,8 @@ class CheckCommand : public Command {
   static bool finds_fault(const GameReport& verdict) {
     return verdict.verdict == BookVerdict::refuted || verdict.fault || !verdict.warnings.empty() ||
            (verdict.ending && verdict.ending->claimed && verdict.ending->claimed != verdict.ending->wdl) ||
+           (verdict.open_ending && verdict.open_ending->claimed &&
+            excludes(verdict.open_ending->proof, *verdict.open_ending->claimed)) ||
            std::ranges::count(verdict.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind) > 0;
   }
 
@@ -202,6 +223,10 @@ class CheckCommand : public Command {
   std::optional<std::string> html_;
   std::optional<std::string> encoding_;
   std::optional<Booklet> booklet_;
+  ProveOption prove_;
+  std::optional<double> build_limit_;
+  RereadInputs inputs_;
+  bool build_ = false;
   bool brief_ = false;
   bool no_generate_ = false;
   bool any_game_ = false;

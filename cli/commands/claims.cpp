@@ -6,6 +6,7 @@
 
 #include "cli/building.hpp"
 #include "cli/json.hpp"
+#include "cli/proving.hpp"
 #include "crownhead/analysis/claim_page.hpp"
 #include "crownhead/notation/fen.hpp"
 
@@ -22,6 +23,7 @@ class ClaimsCommand : public Command {
             {"--name", &name_, "Only the claims with this in their name", "TEXT"},
             {"--markdown", &markdown_, "Write a page with diagrams and best play"},
             {"--build-limit", &build_limit_, "The most CPU time for one build, as estimated (20)", "SECONDS"},
+            prove_.argument(),
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -32,7 +34,7 @@ class ClaimsCommand : public Command {
     const std::vector<Claim> claims = chosen_claims(common);
     OnDemandOptions options = on_demand_options(common, !no_generate_);
     options.max_cpu_seconds = build_limit_.value_or(options.max_cpu_seconds);
-    ClaimJudge judge(common.folder, options);
+    ClaimJudge judge(common.folder, options, prove_.terms(common, !no_generate_));
 
     ExitStatus status = ExitStatus::done;
     std::array<int, 3> counts{};
@@ -96,6 +98,10 @@ class ClaimsCommand : public Command {
               {"reading", or_null(claim.reading)},
               {"correction", or_null(claim.correction)},
               {"source", or_null(claim.source)}};
+    // A claim's `source` has always been the book that it comes from.
+    json["value_source"] = judgement.source ? Json(name_of(*judgement.source)) : Json();
+    json["at_least"] = play != nullptr ? Json(name_of(judgement.proof.at_least)) : Json();
+    json["at_most"] = play != nullptr ? Json(name_of(judgement.proof.at_most)) : Json();
     for (const Counterexample& example : judgement.counterexamples) {
       json["counterexamples"].push_back({{"fen", to_fen(claim.variant, example.position)},
                                          {"wdl", name_of(example.wdl)},
@@ -114,6 +120,7 @@ class ClaimsCommand : public Command {
     };
     detail("reading: ", claim.reading);
     detail("", judgement.reason);
+    if (judgement.source == ValueSource::search) detail("", "proved by search");
     for (const Counterexample& example : judgement.counterexamples) {
       detail("", counterexample_text(claim.variant, example));
     }
@@ -125,6 +132,7 @@ class ClaimsCommand : public Command {
   std::vector<std::string> files_;
   std::optional<std::string> name_;
   std::optional<double> build_limit_;
+  ProveOption prove_;
   bool markdown_ = false;
   bool no_generate_ = false;
 };

@@ -5,14 +5,17 @@
 #include <cstdio>
 
 #include "analysis/ruled_answer.hpp"
+#include "analysis/valuer.hpp"
 #include "cli/answer_lines.hpp"
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
 #include "cli/input.hpp"
+#include "cli/proving.hpp"
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
+#include "crownhead/notation/square_names.hpp"
 #include "platform/console.hpp"
 #include "platform/machine.hpp"
 #include "platform/signals.hpp"
@@ -29,6 +32,7 @@ struct ProbeFlags {
   bool pdn = false;
   bool no_generate = false;
   std::optional<Size> cache;
+  ProveOption prove;
 };
 
 /// Positions in no order touch every block, and decoding one costs as much as hundreds of probes. The cache takes its
@@ -55,13 +59,17 @@ class ProbeRun {
       : common_(common),
         flags_(flags),
         tablebase_(common.folder, common.variant, probe_cache(flags, streaming)),
-        tables_(tablebase_, on_demand_options(common, !flags.no_generate)) {
+        tables_(tablebase_, on_demand_options(common, !flags.no_generate)),
+        valuer_(tablebase_, flags.prove.terms(common, !flags.no_generate && !streaming),
+                on_demand_options(common, !flags.no_generate)) {
     if (const std::optional<DrawRules> rules = flags.draw_rules.rules(common.variant)) {
       ruled_.emplace(tablebase_, *rules, on_demand_options(common, !flags.no_generate));
+      if (flags.prove.seconds > 0) report("under draw rules only the tables give values; --prove has no effect");
     }
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
     if (!flags.pdn && ((streaming && !flags.solution) || format != LineFormat::text)) {
-      lines_.emplace(common.variant, format, flags.asked.moves, flags.asked.line, ruled_.has_value());
+      lines_.emplace(common.variant, format, flags.asked.moves, flags.asked.line, ruled_.has_value(),
+                     flags.prove.seconds > 0);
     }
   }
 
@@ -84,14 +92,18 @@ class ProbeRun {
     if (ruled_) return probe_under_rules(input, line_number);
     std::optional<Position> position;
     Answer answer;
+    Proof bounds;
     try {
       position = parse_fen(common_.variant, input);
       std::optional<Solution> solution = solve(*position);  // first, since it may build the distances
-      answer = tables_.answer([&] { return look_up(tablebase_, *position, flags_.asked); },
+      const auto from_tables = [&] {
+        return tables_.answer([&] { return look_up(tablebase_, *position, flags_.asked); },
                               distance_tables(*position, flags_.asked));
+      };
+      answer = valuer_.answer(*position, flags_.asked, from_tables, bounds);
       answer.solution = std::move(solution);
     } catch (const Error& fault) {
-      return refuse(input, line_number, fault, position);
+      return refuse(input, line_number, fault, position, bounds);
     }
     show(answer);
     warn_about(answer);
@@ -155,24 +167,33 @@ class ProbeRun {
   }
 
   void refuse(std::string_view input, std::uint64_t line_number, const Error& fault,
-              const std::optional<Position>& position = std::nullopt) {
+              const std::optional<Position>& position = std::nullopt, Proof bounds = {}) {
     status_ = std::max(status_, status_of(fault));
-    if (lines_) lines_->print_refusal(input, fault.what(), position);
+    if (lines_) lines_->print_refusal(input, fault.what(), position, bounds);
     if (common_.json || flags_.csv) return;
     const std::string place = line_number == 0 ? "" : fmt::format("line {}: ", line_number);
     report(fmt::format("{}{}: {}", place, excerpt(input), fault.what()));
+    if (bounds != Proof{}) {
+      report(fmt::format("{}{} has {}, proved", place, name_of(position->to_move), proof_text(bounds)));
+    }
+    const bool lacks_table = position && !ruled_ && dynamic_cast<const CorruptTable*>(&fault) == nullptr;
+    if (lacks_table && !bounds.outcome() && !valuer_.terms().seconds && !std::exchange(told_of_proofs_, true)) {
+      report("a brief search did not decide it; --prove SECONDS searches longer");
+    }
   }
 
   const Common& common_;
   ProbeFlags flags_;
   Tablebase tablebase_;
   BatchOnDemand tables_;
+  Valuer valuer_;
   std::optional<RuledTables> ruled_;
   int notes_left_ = 1000;  ///< a long run is not slowed down for the sake of a note
   std::optional<AnswerLines> lines_;
   ExitStatus status_ = ExitStatus::done;
   bool shown_ = false;
   bool hinted_ = false;
+  bool told_of_proofs_ = false;
 };
 
 /// The usual buffer would cost a system call for every fifty answers.
@@ -198,6 +219,7 @@ class ProbeCommand : public Command {
             {"--pdn", &flags_.pdn, "Print the best play, or the solution, as a PDN game"},
             {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",
              "SIZE"},
+            flags_.prove.argument(),
             {"--no-generate", &flags_.no_generate, "Never build a table"}};
   }
 

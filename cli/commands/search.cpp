@@ -5,12 +5,14 @@
 
 #include <cmath>
 
+#include "cli/answer.hpp"
 #include "cli/command.hpp"
-#include "cli/json.hpp"
+#include "cli/input.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/text_diagram.hpp"
+#include "platform/signals.hpp"
 #include "platform/text.hpp"
 #include "search/table_folder.hpp"
 
@@ -23,24 +25,29 @@ class SearchCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "Search any position, with whatever tables there are"; }
 
   std::vector<Argument> arguments() override {
-    return {{"FEN", &fen_, "A position such as B:W30,K27,K32:BK20,21,K22,K28", "", true},
+    return {{"FEN", &fen_, "A position such as B:W30,K27,K32:BK20,21,K22,K28, or - for one a line on standard input",
+             "", true},
             {"--depth", &depth_, "Stop at this many plies", "N"},
             {"--time", &seconds_, "Stop after this long (5, if no limit is given)", "SECONDS"},
             {"--nodes", &nodes_, "Stop after this many positions", "N"},
-            {"--memory", &memory_, "The size of the transposition table (24M)", "SIZE"},
+            {"--memory", &memory_, "The size of each table of positions (24M, and for proofs what the time can use)",
+             "SIZE"},
+            {"--moves", &moves_, "Add what is proved of every move"},
             {"--no-tables", &no_tables_, "Search without the tables"}};
   }
 
   ExitStatus run(const Common& common) override {
     SearchLimits limits = given_limits();
-    const SearcherOptions options = memory_ ? SearcherOptions{memory_->bytes} : SearcherOptions{};
+    const SearcherOptions options = given_options(common, limits);
     const Variant& variant = common.variant;
-    const Position position = parse_fen(variant, *fen_);
+    const bool streaming = fen_ == "-";
+    const Position position = streaming ? Position{} : parse_fen(variant, *fen_);
     if (common.folder_given && !no_tables_) {
       if (const std::optional<std::string> warning = missing_folder_warning(common.folder)) report(*warning);
     }
     const Tablebase tablebase(common.folder, variant);
     Searcher searcher = no_tables_ ? Searcher(variant, options) : Searcher(tablebase, options);
+    if (streaming) return search_standard_input(common, searcher, limits);
     if (common.json) {
       print_json(result_json(variant, position, searcher.search(position, limits)));
       return ExitStatus::done;
@@ -61,24 +68,78 @@ class SearchCommand : public Command {
     }
     if (seconds_ && (!std::isfinite(*seconds_) || *seconds_ <= 0)) throw UsageError("--time takes a number above 0");
     if (nodes_ && *nodes_ < 1) throw UsageError("--nodes takes a number above 0");
-    SearchLimits limits{.depth = depth_, .seconds = seconds_, .nodes = nodes_, .until_proved = true};
+    SearchLimits limits{
+        .depth = depth_, .seconds = seconds_, .nodes = nodes_, .until_proved = true, .every_move = moves_};
     if (!depth_ && !seconds_ && !nodes_) limits.seconds = default_seconds;
     return limits;
   }
 
-  static Json result_json(const Variant& variant, const Position& position, const SearchResult& result) {
-    return {{"fen", to_fen(variant, position)},
-            {"move", result.move ? Json(move_text(variant, position, *result.move)) : Json()},
-            {"score", result.score},
-            {"wdl", result.wdl ? Json(name_of(*result.wdl)) : Json()},
-            {"at_least", name_of(result.proof.at_least)},
-            {"at_most", name_of(result.proof.at_most)},
-            {"ends_within", json_of(result.ends_within)},
-            {"line", line_text(variant, position, result.line)},
-            {"depth", result.depth},
-            {"nodes", result.nodes},
-            {"table_hits", result.table_hits},
-            {"seconds", result.seconds}};
+  [[nodiscard]] SearcherOptions given_options(const Common& common, const SearchLimits& limits) const {
+    const bool repeatable = (depth_ || nodes_) && common.threads == 0;
+    SearcherOptions options{.threads = repeatable ? 1 : common.threads};
+    if (memory_) {
+      options.memory = memory_->bytes;
+    } else if (limits.seconds || limits.nodes) {
+      options.proof_memory = proof_memory_for({limits.seconds, limits.nodes, options.threads});
+    }
+    return options;
+  }
+
+  ExitStatus search_standard_input(const Common& common, Searcher& searcher, const SearchLimits& limits) const {
+    end_with_closed_pipe();
+    ExitStatus status = ExitStatus::done;
+    LineReader reader(open_input("-"), max_fen_length);
+    while (const std::optional<TextLine> line = reader.next()) {
+      if (trimmed(line->text).empty()) continue;
+      try {
+        if (line->too_long) throw LimitExceeded(fmt::format("a line may have at most {} characters", max_fen_length));
+        const Position position = parse_fen(common.variant, line->text);
+        const SearchResult result = searcher.search(position, limits);
+        if (common.json) {
+          print_json(result_json(common.variant, position, result));
+        } else {
+          print_line(result_row(common.variant, position, result));
+        }
+      } catch (const InvalidInput& fault) {
+        status = ExitStatus::refused;
+        if (common.json) {
+          print_json({{"input", line->text.substr(0, line->too_long ? 80 : max_fen_length)}, {"error", fault.what()}});
+        } else {
+          print_line(fmt::format("{:28}  no answer", excerpt(line->text)));
+          report(fmt::format("line {}: {}: {}", line->number, excerpt(line->text), fault.what()));
+        }
+      }
+      flush_output();
+    }
+    return status;
+  }
+
+  static std::string result_row(const Variant& variant, const Position& position, const SearchResult& result) {
+    std::string text = fmt::format("{:28}  {}  {}", to_fen(variant, position),
+                                   result.move ? move_text(variant, position, *result.move) : "no move",
+                                   finding_text(position, result));
+    for (const ProvedMove& proved : result.moves) {
+      text += fmt::format("{}{} {}", &proved == result.moves.data() ? "  moves: " : ", ",
+                          move_text(variant, position, proved.move), proof_word(proved.proof));
+    }
+    return text;
+  }
+
+  [[nodiscard]] Json result_json(const Variant& variant, const Position& position, const SearchResult& result) const {
+    Json json{{"fen", to_fen(variant, position)},
+              {"move", result.move ? Json(move_text(variant, position, *result.move)) : Json()},
+              {"score", result.score},
+              {"wdl", result.wdl ? Json(name_of(*result.wdl)) : Json()},
+              {"at_least", name_of(result.proof.at_least)},
+              {"at_most", name_of(result.proof.at_most)},
+              {"ends_within", json_of(result.ends_within)},
+              {"line", line_text(variant, position, result.line)},
+              {"depth", result.depth},
+              {"nodes", result.nodes},
+              {"table_hits", result.table_hits},
+              {"seconds", result.seconds}};
+    if (moves_) json["moves"] = proved_moves_json(variant, position, result.moves);
+    return json;
   }
 
   static std::string men_text(int score) { return fmt::format("{:+.2f}", score / 100.0); }
@@ -115,6 +176,7 @@ class SearchCommand : public Command {
     print_line(fmt::format("Line: {}", fmt::join(line_text(variant, position, result.line), " ")));
     print_line(fmt::format("{} nodes and {} table hits in {:.2f} s", count_text(result.nodes),
                            count_text(result.table_hits), result.seconds));
+    if (moves_) print_proved_moves(variant, position, result.moves);
   }
 
   std::optional<std::string> fen_;
@@ -122,6 +184,7 @@ class SearchCommand : public Command {
   std::optional<double> seconds_;
   std::optional<std::int64_t> nodes_;
   std::optional<Size> memory_;
+  bool moves_ = false;
   bool no_tables_ = false;
   bool iterated_ = false;
 };

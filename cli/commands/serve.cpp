@@ -20,6 +20,8 @@ class ServeCommand : public Command {
             {"--host", &host_, "The address to listen on; 0.0.0.0 lets other machines in (127.0.0.1)", "ADDRESS"},
             {"--allow-origin", &origin_, "A site whose pages may call the API, or * for all (none)", "ORIGIN"},
             {"--build-seconds", &build_seconds_, "The most CPU time for one build on demand (20)", "SECONDS"},
+            {"--prove", &proof_seconds_,
+             "The longest search for a proof that a request may ask for (10; 0 with --no-generate)", "SECONDS"},
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -39,6 +41,10 @@ class ServeCommand : public Command {
  private:
   [[nodiscard]] explorer::CollectionOptions table_options(const Common& common) const {
     explorer::CollectionOptions options{common.folder, common.variant, on_demand_options(common, !no_generate_)};
+    options.proof_seconds = proof_seconds_.value_or(no_generate_ ? 0 : options.proof_seconds);
+    if (const bool in_range = options.proof_seconds >= 0 && options.proof_seconds <= 60; !in_range) {
+      throw UsageError("--prove takes a number from 0 to 60");
+    }
     if (!build_seconds_) return options;
     if (no_generate_) throw UsageError("--build-seconds and --no-generate do not go together");
     if (const bool in_range = *build_seconds_ >= 0 && *build_seconds_ <= 3600; !in_range) {
@@ -65,6 +71,7 @@ class ServeCommand : public Command {
   std::optional<std::string> host_;
   std::optional<std::string> origin_;
   std::optional<double> build_seconds_;
+  std::optional<double> proof_seconds_;
   bool no_generate_ = false;
 };
 

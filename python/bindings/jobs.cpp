@@ -2,6 +2,7 @@
 
 #include "analysis/answer.hpp"
 #include "analysis/build_hint.hpp"
+#include "analysis/valuer.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/generator/ruled.hpp"
@@ -182,6 +183,17 @@ auto search_in(const Tablebase& tablebase, std::string_view fen, std::optional<i
                     result.table_hits, result.seconds);
 }
 
+/// The canonical FEN and the bounds, for a position that the tables have refused.
+auto prove_in(const Tablebase& tablebase, std::string_view fen, std::optional<double> seconds, int threads,
+              bool may_build, Control& control) {
+  const Position position = parse_fen(tablebase.variant(), fen);
+  OnDemandOptions support{.generate = watched_by(control, threads, 0)};
+  if (!may_build) support.max_cpu_seconds = 0;
+  Valuer valuer(tablebase, {.seconds = seconds, .threads = threads, .stop = control.stop.get_token()}, support);
+  const Proof proof = valuer.prove(position).proof;
+  return std::tuple(to_fen(tablebase.variant(), position), name_of(proof.at_least), name_of(proof.at_most));
+}
+
 }  // namespace
 
 void bind_jobs(py::module_& module) {
@@ -202,6 +214,7 @@ void bind_jobs(py::module_& module) {
   module.def("describe_missing", &describe_missing);
   module.def("find", &find_in);
   module.def("count", &count_in);
+  module.def("prove", &prove_in, WithoutGil());
   module.def("search", &search_in, WithoutGil());
 }
 

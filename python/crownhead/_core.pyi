@@ -99,6 +99,9 @@ def find(
 def count(
     tables: Tables, material: str, conditions: Mapping[str, object], threads: int, control: Control, /
 ) -> tuple[int, int, int]: ...
+def prove(
+    tables: Tables, fen: str, seconds: float | None, threads: int, may_build: bool, control: Control, /
+) -> tuple[str, _Wdl, _Wdl]: ...
 def search(
     tables: Tables,
     fen: str,

@@ -21,7 +21,14 @@ class InvalidVariantError(InvalidInputError):
     """An unknown variant, rules that do not go together, or a board of another variant."""
 
 
-class LimitExceededError(InvalidInputError):
+class _Undecided:
+    """What `Tablebase.probe` proved of a position that it could not decide, for the side to move."""
+
+    at_least: str = "loss"
+    at_most: str = "win"
+
+
+class LimitExceededError(InvalidInputError, _Undecided):
     """A request beyond a stated limit, the memory or the disk."""
 
 
@@ -37,7 +44,7 @@ class CorruptTableError(StorageError):
     """A table file that is cut, changed, renamed, of other rules or too new."""
 
 
-class MissingTableError(StorageError):
+class MissingTableError(StorageError, _Undecided):
     """A table that a question needs is not in the folder. The message says how to build it, and at what cost."""
 
     def __init__(self, message: str, material: str = "", metric: str = "wdl") -> None:

@@ -21,6 +21,17 @@ class Probe:
     dtw: int | None  #: plies to the end of the game
     dtc: int | None  #: plies up to and including the next capture or advance of a man
     variant: Variant = field(repr=False)
+    source: Literal["table", "search"] = "table"  #: both are certain, but a search gives no distances
+
+    @property
+    def at_least(self) -> Wdl:
+        """The same as ``wdl``. A position that nothing decides raises an error, which has its bounds by these names."""
+        return self.wdl
+
+    @property
+    def at_most(self) -> Wdl:
+        """The same as ``wdl``."""
+        return self.wdl
 
     @property
     def position(self) -> Position:

@@ -96,22 +96,34 @@ class Tablebase:
         rules = "" if self._draw_rules == "none" else f", draw_rules={self._draw_rules!r}"
         return f"Tablebase({str(self._path)!r}, {self._variant._source!r}{rules})"
 
-    def probe(self, position: PositionLike) -> Probe:
-        """The result, with those distances that the folder has."""
+    def probe(self, position: PositionLike, *, prove: float | None = None, threads: int | None = None) -> Probe:
+        """The result: from its table, with those distances that the folder has, or else proved by search.
+
+        If nothing decides it, the error has ``at_least`` and ``at_most``: the bounds that were proved.
+
+        :param prove: The most seconds for a search; 0 for none. By default a brief one, and none without
+            ``auto_generate``.
+        :param threads: For a search with ``prove``; every core by default.
+        """
         fen = fen_of(position, self._variant)
         if (under_rules := self._ruled) is not None:
             return ruled.probe(under_rules, fen, self._variant)
-        return Probe(*self._ask(lambda tables: tables.probe(fen)), self._variant)
+        try:
+            return Probe(*self._ask(lambda tables: tables.probe(fen)), self._variant)
+        except (MissingTableError, LimitExceededError) as refusal:
+            if (proved := self._prove(fen, prove, threads, refusal)) is None:
+                raise
+            return proved
 
-    def get(self, position: PositionLike) -> Probe | None:
-        """As `probe`, but ``None`` when a table is missing or there are more pieces than any table can have."""
+    def get(self, position: PositionLike, *, prove: float | None = None, threads: int | None = None) -> Probe | None:
+        """As `probe`, but ``None`` when neither a table nor a search decides the position."""
         fen = fen_of(position, self._variant)
         try:
             if (under_rules := self._ruled) is not None:
                 return ruled.probe(under_rules, fen, self._variant)
             return Probe(*self._ask(lambda tables: tables.probe(fen), priced=False), self._variant)
-        except (MissingTableError, LimitExceededError):
-            return None
+        except (MissingTableError, LimitExceededError) as refusal:
+            return self._prove(fen, prove, threads, refusal)
 
     def cached_wdl(self, position: PositionLike) -> Wdl | None:
         """The result if memory alone tells it. It never touches the disk."""
@@ -299,6 +311,17 @@ class Tablebase:
         if self._ruled is not None and not any_rules:
             raise InvalidInputError("this cannot be asked under draw rules; open a Tablebase without draw_rules")
         return tables
+
+    def _prove(
+        self, fen: str, seconds: float | None, threads: int | None, refusal: MissingTableError | LimitExceededError
+    ) -> Probe | None:
+        """A proof in place of the tables' refusal, which gets the bounds if there is none."""
+        if self._ruled is not None or seconds == 0 or (seconds is None and not self._auto_generate):
+            return None
+        terms = (seconds, _arguments.thread_count(threads), self._auto_generate)
+        fen, at_least, at_most = _jobs.run(functools.partial(_core.prove, self._open_tables(), fen, *terms))
+        refusal.at_least, refusal.at_most = at_least, at_most
+        return Probe(fen, at_least, None, None, self._variant, "search") if at_least == at_most else None
 
     def _ask(self, question: Callable[[_core.Tables], T], *, line_from: str | None = None, priced: bool = True) -> T:
         """Asks again after a missing table, which may have been built since, or may be built now.

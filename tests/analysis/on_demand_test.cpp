@@ -76,17 +76,17 @@ TEST_CASE("A read-only folder answers from what is there", "[analysis]") {
                          arguments + R"(; status=$?; chmod -R u+w "$tables"; exit $status)",
                      input);
   };
-  const Finished check = run("check -", "[FEN \"W:WK1:BK32\"] 1/2-1/2\n\n[FEN \"W:WK14,K15:BK32\"] *\n");
+  const Finished check = run("check - --prove 0", "[FEN \"W:WK1:BK32\"] 1/2-1/2\n\n[FEN \"W:WK14,K15:BK32\"] *\n");
   CHECK(check.status == 0);
   CHECK_THAT(check.out, ContainsSubstring("1 agrees, 0 refuted, 1 unknown"));
   CHECK_THAT(check.err, ContainsSubstring("is read-only") && ContainsSubstring("crownhead generate KKvK"));
 
-  const Finished claims = run("claims --name 'King against king'");
+  const Finished claims = run("claims --name 'King against king' --prove 0");
   CHECK(claims.status == 0);
   CHECK_THAT(claims.out, ContainsSubstring("confirmed  King against king has 230 wins") &&
                              ContainsSubstring("unknown    King against king takes at most 11 plies"));
 
-  const Finished probe = run("probe W:WK14,K15:BK32 W:WK1:BK32 --json");
+  const Finished probe = run("probe W:WK14,K15:BK32 W:WK1:BK32 --json --prove 0");
   CHECK_THAT(probe.lines().at(0), ContainsSubstring("is read-only"));
   CHECK_THAT(probe.lines().at(1), ContainsSubstring(R"("wdl":"draw")"));
 }

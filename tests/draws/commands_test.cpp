@@ -20,10 +20,12 @@ TEST_CASE("probe gives the value under draw rules, and says when it has ignored 
   const Finished ruled =
       run_in_folder({"probe", "-", "--json", "--draw-rules", "official"}, "W:WK4,K32:BK30:H69\nW:WK4,K32:BK30:H70\n");
   CHECK(ruled.out ==
-        R"({"fen":"W:WK4,K32:BK30:H69","wdl":"win","dtw":null,"dtc":11,"wdl_without_rules":"win","plies_to_spare":0,)"
+        R"({"fen":"W:WK4,K32:BK30:H69","wdl":"win","dtw":null,"dtc":11,"source":"table","at_least":"win",)"
+        R"("at_most":"win","wdl_without_rules":"win","plies_to_spare":0,)"
         R"("rule":null,"draw_rules":"official"})"
         "\n"
-        R"({"fen":"W:WK4,K32:BK30:H70","wdl":"draw","dtw":null,"dtc":null,"wdl_without_rules":"win",)"
+        R"({"fen":"W:WK4,K32:BK30:H70","wdl":"draw","dtw":null,"dtc":null,"source":"table","at_least":"draw",)"
+        R"("at_most":"draw","wdl_without_rules":"win",)"
         R"("plies_to_spare":null,"rule":"quiet count","draw_rules":"official"})"
         "\n");
   CHECK(run_in_folder({"probe", "W:WK4,K32:BK30:H70", "--csv", "--draw-rules", "official"}).out ==

@@ -75,6 +75,21 @@ TEST_CASE("Each fault has its status and its code", "[explorer]") {
   check(api.call("GET", "/api/pool", {{"fen", "W:WK1:BK31"}}), 500, "corrupt_table");
 }
 
+TEST_CASE("A request may ask for a proof, within the server's limit", "[explorer]") {
+  Api api({.max_cpu_seconds = 0});
+  const Json proved = api.get("/api/english", {{"fen", "W:W22:B18"}, {"prove", "5"}});
+  CHECK((proved["wdl"] == "win" && proved["moves"][0]["move"] == "22x15"));
+  CHECK(api.get("/api/english", {{"fen", "W:WK1:BK32"}, {"prove", "5"}})["source"] == "search");
+  const Json open = api.get("/api/english", {{"fen", "B:W21-32:B1-12"}, {"prove", "0.001"}});
+  CHECK((open["status"] == 400 && open["source"].is_null() && open["at_least"] == "loss"));
+  const std::string batch = R"({"fens": ["W:WK1:BK32"]})";
+  CHECK(api.post(batch)["results"][0]["code"] == "tables_missing");
+  CHECK(Json::parse(api.call("POST", "/api/english", {{"prove", "5"}}, batch).body)["results"][0]["wdl"] == "draw");
+  for (const char* seconds : {"11", "-1", "nan", "1s", ""}) {
+    CHECK(api.get("/api/english", {{"fen", "W:WK1:BK32"}, {"prove", seconds}})["code"] == "bad_request");
+  }
+}
+
 TEST_CASE("The page comes from the program, and nothing from the disk", "[explorer]") {
   Api api;
   CHECK(api.call("GET", "/").body == read_file(source_folder() / "explorer/page/index.html"));
@@ -219,7 +234,7 @@ TEST_CASE("Builds stay within their limits", "[explorer]") {
     const double one = make_plan(empty.path(), variant_named("english"), {{{{1, 0}, {1, 0}}}}).cost().cpu_seconds;
     Api api({}, 1.5 * one);
     CHECK(api.about("/api/english", "W:WK1:BK32")["wdl"] == "draw");
-    CHECK(api.about("/api/diagonal", "W:WK1:BK32")["code"] == "tables_missing");
+    CHECK(api.get("/api/diagonal", {{"fen", "W:WK1:BK32"}, {"prove", "0"}})["code"] == "tables_missing");
   }
   SECTION("of time") {
     Api api;

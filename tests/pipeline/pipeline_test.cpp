@@ -49,10 +49,13 @@ TEST_CASE("Each line gets one line back, in order, whatever its fate", "[probe]"
   CHECK(run.status == 1);
   const Lines lines = run.lines();
   REQUIRE(lines.size() == 4);
-  CHECK(lines[0] == R"({"fen":"W:WK14:BK4","wdl":"win","dtw":7,"dtc":7})");
+  CHECK(lines[0] ==
+        R"({"fen":"W:WK14:BK4","wdl":"win","dtw":7,"dtc":7,"source":"table","at_least":"win","at_most":"win"})");
   CHECK(json::parse(lines[1])["input"] == "nonsenseÿ");
   CHECK_THAT(lines[2], ContainsSubstring("at most 4096") && !ContainsSubstring(std::string(100, 'W')));
-  CHECK(lines[3] == R"({"fen":"B:WK14:BK1","wdl":"draw","dtw":null,"dtc":null})");
+  CHECK(
+      lines[3] ==
+      R"({"fen":"B:WK14:BK1","wdl":"draw","dtw":null,"dtc":null,"source":"table","at_least":"draw","at_most":"draw"})");
 
   json with_moves = json::parse(probe("W:WK14:BK4", {"--json", "--moves"}).out);
   CHECK(with_moves.erase("moves") == 1);

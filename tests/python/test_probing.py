@@ -220,3 +220,16 @@ def test_a_preloaded_tablebase_answers_from_memory(tablebase):
     assert (counters.probes, counters.hits) == (2, 1)
     assert counters.reads > 0
     assert counters.bytes_held > 0
+
+
+def test_a_position_without_a_table_is_proved_if_asked(tmp_path, tablebase):
+    bare = Tablebase(tmp_path)
+    assert bare.get("W:WK1:BK32") is None
+    proved = bare.probe("W:WK1:BK32", prove=30)
+    assert (proved.wdl, proved.source, proved.at_least, proved.at_most) == ("draw", "search", "draw", "draw")
+    assert tablebase.probe("W:WK1:BK32", prove=30).source == "table"
+    with pytest.raises(crownhead.LimitExceededError) as refusal:
+        bare.probe("B:W21-32:B1-12", prove=0.001)
+    assert (refusal.value.at_least, refusal.value.at_most) == ("loss", "win")
+    with pytest.raises(crownhead.InvalidInputError, match="seconds"):
+        bare.probe("W:WK1:BK32", prove=-1)

@@ -5,10 +5,11 @@
 #include <memory>
 
 #include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/analysis/proof_terms.hpp"
 #include "crownhead/notation/pdn.hpp"
 #include "crownhead/rules/referee.hpp"
 
-// Judges the problems and games of a PDN file by the tables.
+// Judges the problems and games of a PDN file by the tables, and beyond them by proofs.
 
 namespace crownhead {
 
@@ -22,7 +23,7 @@ struct MoveRemark {
   enum class Kind : std::uint8_t {
     mistake,    ///< it changed the result
     only_move,  ///< there was a choice, and nothing else kept the win or the draw
-    dual,       ///< other moves win too; or draw too, for the side that has to solve a drawn problem
+    dual,       ///< a problem's solver has another way, while the solution is still narrow
   };
 
   Kind kind;
@@ -36,15 +37,37 @@ struct MoveRemark {
   Outcome after;                          ///< likewise
   std::vector<std::string> alternatives;  ///< the other moves that keep the result, best first
   std::optional<DrawRule> rule;           ///< what makes it a mistake, if it is none without draw rules
+  /// Beyond the tables a mistake may rest on bounds: `before` is then the least, and `after` the most, that is proved.
+  bool before_is_bound = false;
+  bool after_is_bound = false;
 };
 
 [[nodiscard]] std::string_view name_of(MoveRemark::Kind kind);
 
-/// Where a game's main line stops, if the tables know that position.
+/// Where a game's main line stops, if that position has a value.
 struct GameEnding {
   Position position;
   Outcome wdl;
   std::optional<Outcome> claimed;  ///< the game's result, for the side to move here
+  ValueSource source = ValueSource::table;
+};
+
+/// The first position of the main line that has a value, in a game whose start has none.
+struct GameReach {
+  int ply;             ///< of the move that leads to it, from 1
+  std::string number;  ///< of that move, as in a remark
+  std::string move;
+  Position position;
+  Outcome wdl;
+  ValueSource source;
+  bool unbroken = true;  ///< every later position has a value too
+};
+
+/// Where a game's main line stops, if nothing decides that position.
+struct OpenEnding {
+  Position position;
+  Proof proof;
+  std::optional<Outcome> claimed;
 };
 
 /// The move of the main line after which a count has run out.
@@ -73,7 +96,7 @@ struct GameReport {
   std::string result;                   ///< as written
   std::optional<Outcome> claimed;       ///< for the side to move at the start
   std::optional<Value> value;           ///< of the start
-  std::vector<std::string> best_moves;  ///< those that keep the start's win or draw
+  std::vector<std::string> best_moves;  ///< those that are known to keep the start's win or draw
   std::optional<TableId> missing;       ///< the table for want of which the start has no value
   std::optional<GameEnding> ending;
   std::vector<MoveRemark> remarks;
@@ -81,6 +104,10 @@ struct GameReport {
   std::vector<PdnFault> warnings;          ///< slips that leave the verdict alone, and variations that cannot be played
   const Variant* usual_variant = nullptr;  ///< `variant` as it is written everywhere else
   std::optional<RuledFindings> ruled;      ///< if all the rest is under draw rules
+  Proof proof;                             ///< what is certain of the start, with or without a value
+  std::optional<ValueSource> source;       ///< of `value`
+  std::optional<GameReach> reach;
+  std::optional<OpenEnding> open_ending;
 };
 
 struct BookOptions {
@@ -89,6 +116,7 @@ struct BookOptions {
   /// Missing tables of up to this many pieces are built, as far as `on_demand` allows.
   int build_pieces = 6;
   OnDemandOptions on_demand;
+  ProofTerms proofs;
 };
 
 /// For one thread.

@@ -12,7 +12,10 @@ namespace crownhead {
 /// "turns a win into a draw; 27-23 wins"
 [[nodiscard]] std::string remark_text(const MoveRemark& remark);
 
-/// What the last position is worth, if that is not the game's result.
+/// "the ending is within reach after 52... 31x42, with 7 pieces: White wins, and no move changes that"
+[[nodiscard]] std::optional<std::string> reach_text(const GameReport& report);
+
+/// What the last position is worth, if that is not the game's result; or that the game never comes within reach.
 [[nodiscard]] std::optional<std::string> ending_text(const GameReport& report);
 
 /// The game with its report as comments that begin with "crownhead:", in place of any such comments that it had.

@@ -12,10 +12,11 @@ namespace crownhead {
 /// Judges claims of any variant from one folder, building tables as far as the options allow. For one thread at a time.
 class ClaimJudge {
  public:
-  ClaimJudge(std::filesystem::path folder, OnDemandOptions options);
+  ClaimJudge(std::filesystem::path folder, OnDemandOptions options, ProofTerms proofs = {});
   ~ClaimJudge();
 
-  /// A claim whose tables are missing and too large to build is unknown. Throws StorageError for a damaged table.
+  /// A claim is unknown if its tables are missing and too large to build, and no proof by search settles it.
+  /// Throws StorageError for a damaged table.
   [[nodiscard]] Judgement judge(const Claim& claim);
 
   /// Nothing if the dtw tables are missing and too large to build.
@@ -30,6 +31,7 @@ class ClaimJudge {
 
   std::filesystem::path folder_;
   OnDemandOptions options_;
+  ProofTerms proofs_;
   std::unique_ptr<OpenVariant> open_;
 };
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "crownhead/analysis/claim.hpp"
+#include "crownhead/analysis/proof_terms.hpp"
 
 namespace crownhead {
 
@@ -26,10 +27,12 @@ struct Judgement {
   ClaimVerdict verdict = ClaimVerdict::confirmed;
   std::string reason;  ///< what was found, in words; may be empty if that is just what was claimed
   std::vector<Counterexample> counterexamples;
-  std::uint64_t positions = 0;  ///< in a set
-  std::uint64_t against = 0;    ///< those of them that the claim does not fit, leaving out its stated exceptions
-  std::vector<TableId> needs;   ///< if unknown: the tables that would settle it, apart from those behind them
-  std::string command;          ///< builds those; empty if this machine cannot
+  std::uint64_t positions = 0;        ///< in a set
+  std::uint64_t against = 0;          ///< those of them that the claim does not fit, leaving out its stated exceptions
+  std::vector<TableId> needs;         ///< if unknown: the tables that would settle it, apart from those behind them
+  std::string command;                ///< builds those; empty if this machine cannot
+  std::optional<ValueSource> source;  ///< `search` if the verdict rests on any proof; nothing if it is unknown
+  Proof proof;  ///< of the position or the move that a claim gives a `wdl` to, as far as it was judged
 };
 
 /// Shows why a position is not what was claimed. Throws as Tablebase::probe does.
