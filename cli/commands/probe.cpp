@@ -208,19 +208,19 @@ class ProbeCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "Look positions up, building small tables as needed"; }
 
   std::vector<Argument> arguments() override {
-    return {{"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
-            {"--moves", &flags_.asked.moves, "Add every move, best first"},
-            {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
-            {"--solution", &flags_.solution, "Add the solution as a book gives it, with defences and tries"},
-            {"--dtw", &flags_.asked.dtw, "Insist on the distance to the win, building its tables if they are small"},
-            {"--dtc", &flags_.asked.dtc, "The same for the distance to the next capture or advance of a man"},
-            flags_.draw_rules.argument(),
-            {"--csv", &flags_.csv, "Print a CSV table"},
-            {"--pdn", &flags_.pdn, "Print the best play, or the solution, as a PDN game"},
-            {"--cache", &flags_.cache, "The most memory for decoded tables (256M; for -, a quarter of all, up to 4G)",
-             "SIZE"},
-            flags_.prove.argument(),
-            {"--no-generate", &flags_.no_generate, "Never build a table"}};
+    return {
+        {"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
+        {"--moves", &flags_.asked.moves, "Add every move, best first"},
+        {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
+        {"--solution", &flags_.solution, "Add the solution as a book gives it, with defences and tries"},
+        {"--dtw", &flags_.asked.dtw, "Insist on the distance to the win, building its tables if they are small"},
+        {"--dtc", &flags_.asked.dtc, "The same for the distance to the next capture or advance of a man"},
+        flags_.draw_rules.argument(),
+        {"--csv", &flags_.csv, "Print a CSV table"},
+        {"--pdn", &flags_.pdn, "Print the best play, or the solution, as a PDN game"},
+        {"--cache", &flags_.cache, "The most memory for the tables (256M; for -, a quarter of all, up to 4G)", "SIZE"},
+        flags_.prove.argument(),
+        {"--no-generate", &flags_.no_generate, "Never build a table"}};
   }
 
   ExitStatus run(const Common& common) override {

@@ -2,6 +2,7 @@
 
 #include "compression/paged/outcome_codec.hpp"
 #include "compression/paged/run_tokens.hpp"
+#include "crownhead/platform/instruction_set.hpp"
 
 namespace crownhead {
 namespace {
@@ -45,7 +46,7 @@ struct PlotLines {
         return moved ^ bits;
       };
       changes[word] = (differences(wins[word], carries[0]) | differences(losses[word], carries[1])) & stored[word];
-      count += count_bits(changes[word]);
+      count += std::popcount(changes[word]);
     }
     return count;
   }
@@ -77,9 +78,9 @@ void survey_plot(const OutcomeBits* outcomes, const std::uint64_t* stored, std::
     rows.stored[word] = pair(stored[0], stored[across]);
     rows.wins[word] = pair(outcomes[0].wins, outcomes[across].wins) & rows.stored[word];
     rows.losses[word] = pair(outcomes[0].losses, outcomes[across].losses) & rows.stored[word];
-    plot.cells[0] += count_bits(rows.stored[word]);
-    plot.cells[1] += count_bits(rows.losses[word]);
-    plot.cells[2] += count_bits(rows.wins[word]);
+    plot.cells[0] += std::popcount(rows.stored[word]);
+    plot.cells[1] += std::popcount(rows.losses[word]);
+    plot.cells[2] += std::popcount(rows.wins[word]);
   }
   plot.cells[0] -= plot.cells[1] + plot.cells[2];
   columns.stored = rows.stored;
@@ -140,28 +141,97 @@ SpanStyle choose_style(std::span<const PlotSurvey> plots) {
   return SpanStyle::of(usual, cells[higher] > cells[lower] ? higher : lower, runs[1] < runs[0]);
 }
 
-/// Calls `emit(state, token)` for each token of a span but the end, and returns the last state.
-template <class Emit>
-unsigned for_each_token(std::span<const PlotSurvey> plots, SpanStyle style, Emit emit) {
-  std::array<unsigned, 3> role_of{};
-  for (unsigned role = 0; role < 3; ++role) role_of[style.code_in(role)] = role;
-  unsigned state = run_tokens::start_state;
-  unsigned role = 0;
-  int start = -1;
-  // A run may end anywhere in a gap between stored cells. The gap goes to the more usual of the two roles.
-  const auto change = [&](unsigned next, int earliest, int latest) {
-    const int at = next < role ? earliest : latest;
-    auto length = static_cast<unsigned>(at - start);
-    while (length > run_tokens::longest_run) {
-      const unsigned power = std::bit_width((length - 1) / 64);
-      const unsigned skip = power <= 3 ? power : std::min((power + 3) / 2, 5U);
-      emit(state, run_tokens::first_skip + skip);
+/// Writes a span's runs. It writes a word at a time, so it needs 8 spare bytes.
+class SpanWriter {
+ public:
+  SpanWriter(std::uint8_t* out, unsigned head) : begin_(out), out_(out), pending_(head) {
+    *out = static_cast<std::uint8_t>(head << 4);
+  }
+
+  [[nodiscard]] unsigned role() const { return role_; }
+
+  /// The present run ends before that cell.
+  void change(unsigned next, int at) {
+    auto length = static_cast<unsigned>(at - start_);
+    while (length > RunCodes::longest) [[unlikely]] {
+      const unsigned skip = skip_for(length);
+      const auto [bits, count] = run_tokens::tables().codewords[state_][run_tokens::first_skip + skip];
+      put(bits, count);
       length -= run_tokens::skips[skip];
     }
-    emit(state, 2 * (length - 1) + (next > 3 - role - next ? 1 : 0));
-    state = run_tokens::state_after(role, next);
-    role = next;
-    start = at;
+    const std::uint64_t code = codes_.by_state[state_][2 * (length - 1) + (next > 3 - role_ - next ? 1 : 0)];
+    put(code >> 8, code & 255);
+    state_ = run_tokens::state_after(role_, next);
+    role_ = next;
+    start_ = at;
+  }
+
+  /// Returns the end of what it wrote, less the zeros that a reader supplies.
+  std::uint8_t* finish() {
+    if (count_ != 0) ++out_;
+    while (out_ != begin_ && out_[-1] == 0) --out_;
+    return out_;
+  }
+
+ private:
+  /// All the tokens of a run, joined, so that a branch need not guess how many there are.
+  struct RunCodes {
+    static constexpr unsigned longest = 256;
+
+    std::array<std::array<std::uint64_t, 2 * longest>, run_tokens::state_count> by_state;  ///< bits * 256 + their count
+
+    RunCodes() {
+      for (unsigned state = 0; state < by_state.size(); ++state) {
+        for (unsigned run = 0; run < 2 * longest; ++run) {
+          const unsigned skip = skip_for(run / 2 + 1);
+          const bool is_short = run < run_tokens::first_skip;
+          const auto [bits, count] =
+              run_tokens::tables().codewords[state][is_short ? run : run_tokens::first_skip + skip];
+          const std::uint64_t rest = is_short ? 0 : by_state[state][run - 2 * run_tokens::skips[skip]];
+          by_state[state][run] = (std::uint64_t{bits} << (8 + rest % 256)) + rest + count;
+        }
+      }
+    }
+  };
+
+  /// The longest that leaves something of the run.
+  static unsigned skip_for(unsigned length) {
+    const unsigned power = std::bit_width((length - 1) / 64);
+    return power <= 3 ? power : std::min((power + 3) / 2, 5U);
+  }
+
+  static const RunCodes& run_codes() {
+    static const RunCodes codes;
+    return codes;
+  }
+
+  void put(std::uint64_t bits, unsigned count) {
+    pending_ = pending_ << count | bits;
+    count_ += count;
+    const std::uint64_t bytes = __builtin_bswap64(pending_ << (64 - count_));
+    std::memcpy(out_, &bytes, sizeof(bytes));
+    out_ += count_ / 8;
+    count_ %= 8;
+  }
+
+  const RunCodes& codes_ = run_codes();
+  std::uint8_t* begin_;
+  std::uint8_t* out_;
+  std::uint64_t pending_;
+  unsigned count_ = 4;
+  unsigned state_ = run_tokens::start_state;
+  unsigned role_ = 0;
+  int start_ = -1;
+};
+
+/// A run may end anywhere in a gap between stored cells. The gap goes to the more usual of the two roles.
+std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, SpanStyle usual, std::uint8_t* out) {
+  unsigned roles = 0;  // two bits for each code
+  for (unsigned role = 0; role < 3; ++role) roles |= role << 2 * style.code_in(role);
+  const auto role_of = [roles](unsigned code) { return roles >> 2 * code & 3; };
+  SpanWriter writer(out, style.number ^ usual.number);
+  const auto change = [&](unsigned next, int earliest, int latest) {
+    writer.change(next, latest + ((earliest - latest) & -static_cast<int>(next < writer.role())));
   };
 
   int gap = 0;  // the cell after the latest stored one
@@ -171,64 +241,31 @@ unsigned for_each_token(std::span<const PlotSurvey> plots, SpanStyle style, Emit
       for (int word = 0, cell = first; word < 16; ++word, cell += 64) {
         const std::uint64_t stored = lines.stored[word];
         const OutcomeBits bits{lines.wins[word], lines.losses[word]};
-        const auto role_at = [&](int bit) { return role_of[bits.at(bit).number]; };
+        const auto role_at = [&](int bit) { return role_of(bits.at(bit).number); };
         if (stored == 0) continue;
         std::uint64_t changes = lines.changes[word];
         if (gap <= first) {
           const std::uint64_t lowest = stored & -stored;
-          changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != role ? lowest : 0);
+          changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != writer.role() ? lowest : 0);
         }
         for (; changes != 0; changes &= changes - 1) {
           const int bit = std::countr_zero(changes);
           const std::uint64_t before = stored & ~changes & (changes - 1);
-          change(role_at(bit), before == 0 ? gap : cell + std::bit_width(before), cell + bit);
+          const int width = std::bit_width(before);
+          change(role_at(bit), cell + width + ((gap - cell) & -static_cast<int>(width == 0)), cell + bit);
         }
         gap = cell + std::bit_width(stored);
       }
     } else if (plot.codes != 0) {
-      if (role_of[plot.codes / 2] != role) change(role_of[plot.codes / 2], gap, first);
+      if (role_of(plot.codes / 2) != writer.role()) change(role_of(plot.codes / 2), gap, first);
       gap = first + plot_cells;
     }
     first += plot_cells;
   }
-  return state;
+  return writer.finish();
 }
 
-/// Returns the end of what it wrote. Writes a word at a time, so it needs 8 spare bytes.
-std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, SpanStyle usual, std::uint8_t* out) {
-  const run_tokens::Tables& tables = run_tokens::tables();
-  std::uint8_t* const begin = out;
-  std::uint64_t pending = style.number ^ usual.number;
-  unsigned count = 4;
-  *out = static_cast<std::uint8_t>(pending << 4);
-  for_each_token(plots, style, [&](unsigned state, unsigned token) {
-    const auto [bits, length] = tables.codewords[state][token];
-    pending = pending << length | bits;
-    count += length;
-    const std::uint64_t bytes = __builtin_bswap64(pending << (64 - count));
-    std::memcpy(out, &bytes, sizeof(bytes));
-    out += count / 8;
-    count %= 8;
-  });
-  if (count != 0) ++out;
-  while (out != begin && out[-1] == 0) --out;
-  return out;
-}
-
-}  // namespace
-
-std::optional<Code> uniform_outcome(const BlockValues& values, StoredCells stored) {
-  OutcomesSeen seen;
-  unsigned codes = 0;
-  for (std::size_t first = 0; first < stored.size(); first += 64) {
-    for (std::size_t word = first; word < first + 64; ++word) seen.add(values.outcomes[word], stored[word]);
-    codes = seen.codes_in(~std::uint64_t{0});
-    if ((codes & (codes - 1)) != 0) return std::nullopt;
-  }
-  return Code{static_cast<std::uint16_t>(codes / 2)};
-}
-
-void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored) {
+void append_spans(Bytes& block, const BlockValues& values, StoredCells stored) {
   const std::unique_ptr<PlotSurvey[]> surveys = survey_plots(values, stored);
   const std::span<const PlotSurvey> plots(surveys.get(), values.shape.cells() / plot_cells);
   const int span_shift = choose_span_shift(plots);
@@ -248,6 +285,36 @@ void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored
   append(block, std::uint16_t{0});
   const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), usual);
   std::memcpy(&block[head], &layout.note, sizeof(layout.note));
+}
+
+#if defined(__x86_64__) && !defined(CROWNHEAD_SANITIZED)
+/// The same code, compiled a second time: it is mostly shifts and bit counts.
+[[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] void append_spans_with_avx2(Bytes& block,
+                                                                                        const BlockValues& values,
+                                                                                        StoredCells stored) {
+  append_spans(block, values, stored);
+}
+#endif
+
+}  // namespace
+
+std::optional<Code> uniform_outcome(const BlockValues& values, StoredCells stored) {
+  OutcomesSeen seen;
+  unsigned codes = 0;
+  for (std::size_t first = 0; first < stored.size(); first += 64) {
+    for (std::size_t word = first; word < first + 64; ++word) seen.add(values.outcomes[word], stored[word]);
+    codes = seen.codes_in(~std::uint64_t{0});
+    if ((codes & (codes - 1)) != 0) return std::nullopt;
+  }
+  return Code{static_cast<std::uint16_t>(codes / 2)};
+}
+
+void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored) {
+#if defined(__x86_64__) && !defined(CROWNHEAD_SANITIZED)
+  static const bool has_avx2 = best_instruction_set() >= InstructionSet::avx2;
+  if (has_avx2) return append_spans_with_avx2(block, values, stored);
+#endif
+  append_spans(block, values, stored);
 }
 
 }  // namespace crownhead

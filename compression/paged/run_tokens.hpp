@@ -21,7 +21,6 @@ inline constexpr int max_bits = 11;
 
 /// Tokens below this end a run: twice its length less one, plus 1 if the later of the two other roles follows.
 inline constexpr unsigned first_skip = 64;
-inline constexpr unsigned longest_run = first_skip / 2;
 /// The next ones lengthen a run by so much.
 inline constexpr std::array<unsigned, 6> skips{32, 64, 128, 256, 1024, 4096};
 /// The last says that the run lasts to the end. Its code is all zeros, so it need not be written.
