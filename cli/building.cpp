@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/output.hpp"
+#include "crownhead/indexing/material_set.hpp"
 #include "platform/console.hpp"
 #include "platform/text.hpp"
 
@@ -78,11 +79,14 @@ std::string size_text(const Plan& plan) {
 }
 
 std::vector<Material> chosen_materials(const Variant& variant, std::optional<std::int64_t> pieces,
-                                       const std::vector<std::string>& names) {
+                                       std::optional<std::int64_t> per_side, const std::vector<std::string>& names) {
   std::vector<Material> materials;
+  if (per_side && !pieces) throw UsageError("--per-side goes with --pieces");
+  if (per_side && *per_side < 1) throw UsageError("--per-side takes a number from 1");
   if (pieces) {
     if (!std::in_range<int>(*pieces)) throw LimitExceeded(fmt::format("no board has room for {} pieces", *pieces));
-    materials = materials_up_to(variant, static_cast<int>(*pieces));
+    materials = materials_up_to(variant, static_cast<int>(*pieces),
+                                static_cast<int>(std::min<std::int64_t>(per_side.value_or(max_pieces), max_pieces)));
   }
   for (const std::string& name : names) {
     if (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos) {

@@ -15,6 +15,7 @@ namespace crownhead::cli {
 
 /// What --pieces and the MATERIAL arguments ask for together.
 [[nodiscard]] std::vector<Material> chosen_materials(const Variant& variant, std::optional<std::int64_t> pieces,
+                                                     std::optional<std::int64_t> per_side,
                                                      const std::vector<std::string>& names);
 
 /// Builds small tables unasked, and says so; or never, if `allowed` is false.

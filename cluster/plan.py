@@ -12,7 +12,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-KEYS = {"dir", "pieces", "materials", "variant", "dtw", "dtc", "crownhead", "max_threads", "max_memory_mb", "retries"}
+KEYS = {
+    "dir",
+    "pieces",
+    "per_side",
+    "materials",
+    "variant",
+    "dtw",
+    "dtc",
+    "crownhead",
+    "max_threads",
+    "max_memory_mb",
+    "retries",
+}
 
 # A job gets a thread for each so many seconds of work: small pairs cannot keep many busy.
 SECONDS_PER_THREAD = 2
@@ -54,6 +66,7 @@ class Settings:
         if program is None:
             raise ValueError("cannot find the program; give --config crownhead=PATH")
         request = ["--pieces", str(config["pieces"])] if "pieces" in config else []
+        request += ["--per-side", str(config["per_side"])] if "per_side" in config else []
         request += config["materials"].split(",") if "materials" in config else []
         request += [f"--{metric}" for metric in ("dtw", "dtc") if str(config.get(metric)).lower() in ("1", "true")]
         variant = config.get("variant", "english")

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "crownhead/indexing/material_set.hpp"
+
 #include "crownhead/rules/errors.hpp"
 #include "platform/text.hpp"
 
@@ -85,9 +87,14 @@ bool listed_before(Material a, Material b) {
 }
 
 std::vector<Material> materials_up_to(const Variant& variant, int pieces) {
+  return materials_up_to(variant, pieces, max_pieces);
+}
+
+std::vector<Material> materials_up_to(const Variant& variant, int pieces, int per_side) {
   require_piece_count(variant, pieces);
+  if (per_side < 1) throw InvalidInput(fmt::format("a side has at least 1 piece, not {}", per_side));
   std::vector<Force> forces;
-  for (int size = 1; size < pieces; ++size) {
+  for (int size = 1; size < pieces && size <= per_side; ++size) {
     for (int kings = 0; kings <= (variant.has_kings() ? size : 0); ++kings) forces.push_back({kings, size - kings});
   }
   std::vector<Material> materials;

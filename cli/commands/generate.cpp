@@ -23,6 +23,7 @@ class GenerateCommand : public Command {
   std::vector<Argument> arguments() override {
     return {{"MATERIAL", &materials_, "Endings such as KKMvKM: kings and men, one side against the other"},
             {"--pieces", &pieces_, "Every ending with up to so many pieces", "N"},
+            {"--per-side", &per_side_, "With --pieces: only endings with at most N pieces a side", "N"},
             {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
             {"--dtc", &request_.dtc, "Also the distances to the next capture or advance of a man"},
             {"--compact", &request_.compact,
@@ -39,7 +40,7 @@ class GenerateCommand : public Command {
       if (!request_.upgrade) throw UsageError("generate needs --pieces N, or a material such as KKvK");
       if (!common.variant_given) return upgrade_every_variant(common);
     }
-    request_.materials = chosen_materials(common.variant, pieces_, materials_);
+    request_.materials = chosen_materials(common.variant, pieces_, per_side_, materials_);
     const std::optional<DrawRules> rules = draw_rules_.rules(common.variant);
     return rules ? build_under_rules(common, *rules) : build(common, common.variant);
   }
@@ -160,6 +161,7 @@ class GenerateCommand : public Command {
 
   std::vector<std::string> materials_;
   std::optional<std::int64_t> pieces_;
+  std::optional<std::int64_t> per_side_;
   std::optional<Size> memory_;
   bool dry_run_ = false;
   Request request_;

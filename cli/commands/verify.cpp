@@ -21,6 +21,7 @@ class VerifyCommand : public Command {
   std::vector<Argument> arguments() override {
     return {{"MATERIAL", &materials_, "The endings to check (all that are in the folder)"},
             {"--pieces", &pieces_, "Check every ending of up to N pieces, and expect them all", "N"},
+            {"--per-side", &per_side_, "With --pieces: only endings with at most N pieces a side", "N"},
             {"--deep", &deep_, "Prove every value and distance"},
             {"--sample", &sample_, "Check N random positions of each ending against their moves", "N"},
             {"--seed", &seed_, "Picks the sample (1)", "N"},
@@ -115,7 +116,7 @@ class VerifyCommand : public Command {
   [[nodiscard]] std::vector<Material> read_materials(const Tablebase& tablebase,
                                                      const std::optional<RuledTablebase>& ruled, int threads) const {
     const Variant& variant = tablebase.variant();
-    std::vector<Material> materials = chosen_materials(variant, pieces_, materials_);
+    std::vector<Material> materials = chosen_materials(variant, pieces_, per_side_, materials_);
     if (materials.empty()) materials = ruled ? ruled->materials() : materials_present(tablebase);
     if (materials.empty() && ruled) throw StorageError(no_tables_text(*ruled));
     if (materials.empty()) throw StorageError(no_tables_text(tablebase.folder(), variant, threads));
@@ -190,6 +191,7 @@ class VerifyCommand : public Command {
 
   std::vector<std::string> materials_;
   std::optional<std::int64_t> pieces_;
+  std::optional<std::int64_t> per_side_;
   std::optional<std::int64_t> sample_;
   std::optional<std::int64_t> seed_;
   std::optional<std::string> against_;

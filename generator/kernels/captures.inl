@@ -197,12 +197,18 @@ class CapturePass {
               : land(next, places, rest);
       const std::size_t rest_begin = rest.begin;
       const std::size_t begin = columns.begin;
+      const Word* const no_room = columns.occupied(landings[0].square);
       for (const Segment& segment : segments) {
         const Hit& source = outcome[segment.after_word - rest_begin];
         const Word free = ~blocked[segment.before_word - begin];
         Hit moved{S::keep(S::move_columns(source.score, segment.after, segment.before), Bits<1>{free}), {}};
-        for (int bit = 0; bit < RankBits; ++bit) {
-          moved.rank[bit] = deposit(extract(source.rank[bit], segment.after), segment.before) & free;
+        if constexpr (RankBits == 1) {
+          // A jump with room behind it always comes to something, so this bit need not be moved.
+          moved.rank[0] = segment.before & free & ~no_room[segment.before_word - begin];
+        } else {
+          for (int bit = 0; bit < RankBits; ++bit) {
+            moved.rank[bit] = deposit(extract(source.rank[bit], segment.after), segment.before) & free;
+          }
         }
         best[segment.before_word - begin].merge(moved);
       }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "crownhead.h"
+#include "crownhead/indexing/material_set.hpp"
 #include "crownhead/notation/bitboards.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
@@ -127,13 +128,13 @@ const RuledTablebase& under_rules(const crownhead_tablebase& tablebase, const st
   return tablebase.ruled.try_emplace(set, tablebase.tables, *rules).first->second;
 }
 
-int complete_pieces(const Tablebase& tables) {
+int complete_pieces(const Tablebase& tables, int per_side) {
   const std::vector<Material> present = tables.materials();
   const auto is_present = [&](Material material) { return std::ranges::find(present, material) != present.end(); };
   int complete = 0;
   try {
-    for (int pieces = 2; pieces <= max_pieces; ++pieces) {
-      if (!std::ranges::all_of(materials_up_to(tables.variant(), pieces), is_present)) break;
+    for (int pieces = 2; pieces <= max_pieces && (pieces + 1) / 2 <= per_side; ++pieces) {
+      if (!std::ranges::all_of(materials_up_to(tables.variant(), pieces, per_side), is_present)) break;
       complete = pieces;
     }
   } catch (const LimitExceeded&) {
@@ -170,8 +171,17 @@ void crownhead_close(crownhead_tablebase* tablebase) { delete tablebase; }
 crownhead_status crownhead_complete_pieces(const crownhead_tablebase* tablebase, int32_t* pieces) {
   return guarded([&] {
     require_given("crownhead_complete_pieces", tablebase, pieces);
+    return crownhead_complete_pieces_per_side(tablebase, max_pieces, pieces);
+  });
+}
+
+crownhead_status crownhead_complete_pieces_per_side(const crownhead_tablebase* tablebase, int32_t per_side,
+                                                    int32_t* pieces) {
+  return guarded([&] {
+    require_given("crownhead_complete_pieces_per_side", tablebase, pieces);
+    if (per_side < 1) throw InvalidInput(fmt::format("a side has at least 1 piece, not {}", per_side));
     tablebase->tables.refresh();
-    *pieces = complete_pieces(tablebase->tables);
+    *pieces = complete_pieces(tablebase->tables, per_side);
     return CROWNHEAD_OK;
   });
 }

@@ -118,6 +118,10 @@ CROWNHEAD_API void crownhead_close(crownhead_tablebase* tablebase);
  * It looks at the folder anew, and makes tables built since the opening available to the probes. */
 CROWNHEAD_API crownhead_status crownhead_complete_pieces(const crownhead_tablebase* tablebase, int32_t* pieces);
 
+/* The same for a set that was generated with --per-side: only endings with at most `per_side` pieces a side count. */
+CROWNHEAD_API crownhead_status crownhead_complete_pieces_per_side(const crownhead_tablebase* tablebase,
+                                                                  int32_t per_side, int32_t* pieces);
+
 /* Reads the folder's win/draw/loss tables of up to so many pieces into the cache for good, so that
  * crownhead_probe_cached answers every position that they cover. If the cache is too small, it gives
  * CROWNHEAD_LIMIT_EXCEEDED, and crownhead_last_error has the size that it takes. */

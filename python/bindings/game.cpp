@@ -1,5 +1,6 @@
 // A variant's rules and notation.
 
+#include "crownhead/indexing/material_set.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/notation/square_names.hpp"
@@ -38,9 +39,9 @@ std::string svg_of(const Game& game, std::string_view fen, int width, bool flipp
                      {.width = width, .flipped = flipped, .caption = std::string(caption)});
 }
 
-Texts material_names_up_to(const Game& game, int pieces) {
+Texts material_names_up_to(const Game& game, int pieces, int per_side) {
   Texts names;
-  for (const Material material : materials_up_to(game.variant, pieces)) names.push_back(name_of(material));
+  for (const Material material : materials_up_to(game.variant, pieces, per_side)) names.push_back(name_of(material));
   return names;
 }
 

@@ -41,10 +41,16 @@ class Plan(NamedTuple):
     least_memory: int
 
 
-def material_names(variant: Variant, materials: str | Iterable[str], pieces: int | None) -> list[str]:
+def material_names(
+    variant: Variant, materials: str | Iterable[str], pieces: int | None, per_side: int | None = None
+) -> list[str]:
     names = _arguments.texts(materials)
     if pieces is not None:
-        names += variant._game.materials_up_to(_arguments.whole_number("pieces", pieces, 2, 9999))
+        most = _arguments.whole_number("pieces", pieces, 2, 9999)
+        each = most if per_side is None else _arguments.whole_number("per_side", per_side, 1, 9999)
+        names += variant._game.materials_up_to(most, each)
+    elif per_side is not None:
+        raise InvalidInputError("per_side goes with pieces")
     return names
 
 
@@ -59,6 +65,7 @@ def generate(
     materials: str | Iterable[str] = (),
     *,
     pieces: int | None = None,
+    per_side: int | None = None,
     variant: VariantLike = "english",
     dtw: bool = False,
     dtc: bool = False,
@@ -77,6 +84,7 @@ def generate(
     :param path: The folder; by default ``$CROWNHEAD_DIR``, else the XDG data folder.
     :param materials: Endings such as ``"KKMvKM"``.
     :param pieces: Every ending with up to so many pieces.
+    :param per_side: With ``pieces``: only endings with at most so many pieces a side.
     :param dtw: Also the distances to the end of the game.
     :param dtc: Also the distances to the next capture or advance of a man.
     :param compact: ``True`` writes, or converts to, the smallest wdl files; ``False`` converts them back. By default
@@ -90,7 +98,7 @@ def generate(
     :raises LimitExceededError: At the start, if the build does not fit the memory or the disk.
     """
     rules = as_variant(variant)
-    names = material_names(rules, materials, pieces)
+    names = material_names(rules, materials, pieces, per_side)
     if not names:
         raise InvalidInputError("generate needs pieces=N, or a material such as 'KKvK'")
     thread_count = _arguments.thread_count(threads)

@@ -199,6 +199,19 @@ TEST_CASE("An engine learns how many pieces the folder covers", "[c_api]") {
   CHECK(complete_after("KvK") == 0);
   CHECK(complete_after("MMvM") == 3);
   CHECK(complete_after("KKvKK") == 3);
+
+  const auto run = [&](const char* command, const char* per_side) {
+    return test::run_crownhead({command, "--pieces", "4", "--per-side", per_side, "--dir", folder.path()}).status;
+  };
+  const auto complete_with = [&](std::int32_t per_side) {
+    std::int32_t pieces = -1;
+    crownhead_complete_pieces_per_side(tables.get(), per_side, &pieces);
+    return pieces;
+  };
+  REQUIRE(run("generate", "2") == 0);
+  CHECK(std::vector{complete_with(0), complete_with(1), complete_with(2), complete_with(3)} ==
+        std::vector{-1, 2, 4, 3});
+  CHECK(std::vector{run("verify", "2"), run("verify", "3"), run("verify", "0")} == std::vector{0, 3, 2});
 }
 
 TEST_CASE("The shared library exports the header's functions and nothing else", "[c_api]") {
