@@ -14,7 +14,7 @@ static_assert(page_bytes == PageCache::page_words * sizeof(std::uint64_t));
 
 // A page is decoded once the look-ups in it have cost about as much as that does.
 constexpr unsigned visits_to_decode_outcomes = 24;
-constexpr unsigned visits_to_decode_distances = 4;
+constexpr unsigned visits_to_decode_distances = 12;
 
 std::span<std::uint8_t> bytes_in(std::span<std::uint64_t> words) {
   return {reinterpret_cast<std::uint8_t*>(words.data()), words.size_bytes()};
