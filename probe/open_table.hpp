@@ -46,10 +46,7 @@ class OpenTable {
   /// Nothing if that takes a read which the visit may not make. Throws CorruptTable, StorageError and FileReplaced.
   template <bool Distances>
   [[nodiscard]] std::optional<Code> look_up(TableCell cell, Visit& visit) const {
-    const Place place = place_of<Distances>(cell);
-    std::array<std::uint64_t, Distances ? 1 : 2> words;
-    if (memory_.pages.read(place.page, place.word, words)) return pick<Distances>(words.data(), place.cell);
-    return look_up_coded(place, visit);
+    return look_up_place(place_of<Distances>(cell), visit);
   }
 
   /// Starts to fetch the memory that a look-up of an outcome will read. A second call, a little later and with
@@ -94,8 +91,15 @@ class OpenTable {
     return OutcomeBits{words[0], words[1]}.at(cell.column % 64);
   }
 
-  /// For a cell whose decoded page is not in the cache.
-  [[nodiscard]] virtual std::optional<Code> look_up_coded(const Place& place, Visit& visit) const = 0;
+  /// The value, if the cell's decoded page is in the cache.
+  template <bool Distances>
+  [[nodiscard]] std::optional<Code> decoded(const Place& place) const {
+    std::array<std::uint64_t, Distances ? 1 : 2> words;
+    if (!memory_.pages.read(place.page, place.word, words)) return std::nullopt;
+    return pick<Distances>(words.data(), place.cell);
+  }
+
+  [[nodiscard]] virtual std::optional<Code> look_up_place(const Place& place, Visit& visit) const = 0;
 
   [[nodiscard]] PageKey decoded_page(std::uint64_t block, std::size_t nth) const {
     return first_decoded_page_ + (block * pages_per_block_ + nth);

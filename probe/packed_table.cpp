@@ -38,7 +38,7 @@ void PackedTable::store_directory_page(std::span<const BlockEntry> entries, std:
   memory_.pages.store(first_directory_page_ + page, page_from(entries.subspan(page * blocks_per_directory_page)), keep);
 }
 
-std::optional<Code> PackedTable::look_up_coded(const Place& place, Visit& visit) const {
+std::optional<Code> PackedTable::look_up_place(const Place& place, Visit& visit) const {
   const std::uint64_t page = place.block / blocks_per_directory_page;
   std::array<std::uint64_t, 2> words;
   if (!memory_.pages.read(first_directory_page_ + page, place.block % blocks_per_directory_page, words)) {
@@ -53,7 +53,8 @@ std::optional<Code> PackedTable::look_up_coded(const Place& place, Visit& visit)
   }
   const auto entries = std::bit_cast<Entries>(words);
   if (!entries[0].is_coded()) return entries[0].code();
-  if (!visit.may_read()) return std::nullopt;
+  const std::optional<Code> code = has_distances() ? decoded<true>(place) : decoded<false>(place);
+  if (code || !visit.may_read()) return code;
   return load_block(place.block, entries, visit, PageCache::Keep::while_used)
       .at(place.cell.row * grid_.shape().columns() + place.cell.column);
 }

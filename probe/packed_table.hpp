@@ -17,7 +17,7 @@ class PackedTable final : public OpenTable {
   /// A block's entry and the next.
   using Entries = std::array<BlockEntry, 2>;
 
-  [[nodiscard]] std::optional<Code> look_up_coded(const Place& place, Visit& visit) const override;
+  [[nodiscard]] std::optional<Code> look_up_place(const Place& place, Visit& visit) const override;
   [[nodiscard]] std::vector<BlockEntry> read_directory(Visit& visit) const;
   [[nodiscard]] std::uint64_t directory_pages() const;
   void store_directory_page(std::span<const BlockEntry> entries, std::uint64_t page, PageCache::Keep keep) const;

@@ -22,10 +22,10 @@ void publish(Number& number, std::type_identity_t<Number> value) {
 
 PageCache::PageCache(std::size_t bytes)
     : frame_count_(std::min(std::max(bytes, least_cache_bytes) / bytes_per_frame, most_frames)),
-      bucket_shift_(63 - std::bit_width(frame_count_)),
+      bucket_bits_(static_cast<int>(std::bit_width(frame_count_)) + 1),
       words_(map_words(frame_count_ * page_words, true)),
       frames_(map_words(2 * (frame_count_ + 1))),
-      buckets_(map_words(std::size_t{1} << (63 - bucket_shift_))),
+      buckets_(map_words(std::size_t{1} << (bucket_bits_ - 1))),
       used_(map_words(frame_count_ / 8 + 1)),
       pinned_(map_words(frame_count_ / 8 + 1)) {}
 

@@ -91,7 +91,10 @@ class PageCache {
   }
 
   [[nodiscard]] std::uint32_t& bucket_of(PageKey key) const {
-    return reinterpret_cast<std::uint32_t*>(buckets_.get())[hash_of(key) >> bucket_shift_];
+    // Keys in a row get buckets in a row, so that a large cache with few pages keeps to little of the table.
+    const auto number = static_cast<std::uint64_t>(key);
+    const std::uint64_t bucket = number + (hash_of(PageKey{number >> bucket_bits_}) >> 32);
+    return reinterpret_cast<std::uint32_t*>(buckets_.get())[bucket & ((std::uint64_t{1} << bucket_bits_) - 1)];
   }
   [[nodiscard]] std::uint64_t& key_of(std::size_t frame) const { return frames_[2 * frame]; }
   [[nodiscard]] std::uint64_t& link_of(std::size_t frame) const { return frames_[2 * frame + 1]; }
@@ -109,7 +112,7 @@ class PageCache {
   std::size_t free_a_frame();
 
   std::size_t frame_count_;
-  int bucket_shift_;
+  int bucket_bits_;
   MappedWords words_;
   MappedWords frames_;
   MappedWords buckets_;

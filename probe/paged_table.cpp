@@ -60,7 +60,7 @@ PagedTable::PagedTable(Parts parts)
       first_page_(memory_.pages.new_keys(PagedFile::page_count(file_))),
       stream_size_(PagedFile::stream_size(file_)) {}
 
-bool PagedTable::load_words(std::uint64_t first, std::span<std::uint64_t> words, Visit& visit) const {
+[[gnu::noinline]] bool PagedTable::load_words(std::uint64_t first, std::span<std::uint64_t> words, Visit& visit) const {
   while (!words.empty()) {
     const std::uint64_t number = first / stream_words_per_page;
     const std::size_t within = first % stream_words_per_page;
@@ -78,7 +78,7 @@ bool PagedTable::load_words(std::uint64_t first, std::span<std::uint64_t> words,
   return true;
 }
 
-std::optional<Code> PagedTable::look_up_coded(const Place& place, Visit& visit) const {
+[[gnu::flatten]] std::optional<Code> PagedTable::look_up_place(const Place& place, Visit& visit) const {
   try {
     const std::optional<BlockEntry> entry = Stream::entry(*this, visit, place.block);
     if (!entry) return std::nullopt;
@@ -88,6 +88,7 @@ std::optional<Code> PagedTable::look_up_coded(const Place& place, Visit& visit) 
     }
     const Stream block{*this, visit, entry->offset()};
     if (has_distances()) return distance_in(block, place);
+    if (const std::optional<Code> code = decoded<false>(place)) return code;
     if (visit.thread.visits_often(place.page, visits_to_decode_outcomes)) {
       if (const std::optional<Code> code = decode_outcome_page(block, *entry, place)) return code;
     }
@@ -113,6 +114,7 @@ std::optional<Code> PagedTable::look_up_coded(const Place& place, Visit& visit) 
 
 [[gnu::noinline]] std::optional<Code> PagedTable::distance_in(const Stream& block, const Place& place) const {
   static_assert(distance_page_rows == plot_side);
+  if (const std::optional<Code> code = decoded<true>(place)) return code;
   const bool whole_page = block.visit.thread.visits_often(place.page, visits_to_decode_distances);
   const BlockCell corner{place.cell.row / plot_side * plot_side, place.cell.column / 64 * 64};
   const unsigned row = place.cell.row - corner.row;

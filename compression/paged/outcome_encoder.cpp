@@ -9,6 +9,8 @@ namespace {
 
 /// Longer spans make smaller files and slower probes.
 constexpr unsigned most_runs_in_a_span = 144;
+/// A token takes at most 11 bits, and a span must fit its mark.
+constexpr unsigned most_changes_in_a_span = 4096;
 
 /// Which outcomes some stored cells have.
 struct OutcomesSeen {
@@ -115,12 +117,12 @@ int choose_span_shift(std::span<const PlotSurvey> plots) {
   for (const PlotSurvey& plot : plots) runs += std::min(plot.runs[0], plot.runs[1]);
   int shift = std::min(OutcomeLayout::max_span_shift, std::countr_zero(plots.size()));
   while (shift > 0 && runs << shift > most_runs_in_a_span * plots.size()) --shift;
-  // A token takes at most 11 bits, and a span must fit its mark however it is read.
+  // A span is read by columns only if that gives fewer runs.
   const auto fits = [&](std::size_t length) {
     for (std::size_t first = 0; first < plots.size(); first += length) {
       std::size_t by_rows = 0;
       for (const PlotSurvey& plot : plots.subspan(first, length)) by_rows += plot.runs[0];
-      if (by_rows > 4096) return false;
+      if (by_rows > most_changes_in_a_span) return false;
     }
     return true;
   };
@@ -148,8 +150,6 @@ class SpanWriter {
     *out = static_cast<std::uint8_t>(head << 4);
   }
 
-  [[nodiscard]] unsigned role() const { return role_; }
-
   /// The present run ends before that cell.
   void change(unsigned next, int at) {
     auto length = static_cast<unsigned>(at - start_);
@@ -176,7 +176,7 @@ class SpanWriter {
  private:
   /// All the tokens of a run, joined, so that a branch need not guess how many there are.
   struct RunCodes {
-    static constexpr unsigned longest = 256;
+    static constexpr unsigned longest = 128;
 
     std::array<std::array<std::uint64_t, 2 * longest>, run_tokens::state_count> by_state;  ///< bits * 256 + their count
 
@@ -224,14 +224,22 @@ class SpanWriter {
   int start_ = -1;
 };
 
-/// A run may end anywhere in a gap between stored cells. The gap goes to the more usual of the two roles.
-std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, SpanStyle usual, std::uint8_t* out) {
+/// Where a run ends, and the role of the next.
+struct RunEnd {
+  std::uint16_t cell;
+  std::uint16_t next;
+};
+
+/// Returns the end of the list. A run may end anywhere in a gap between stored cells, and the gap goes to the more
+/// usual of the two roles.
+RunEnd* list_runs(std::span<const PlotSurvey> plots, SpanStyle style, RunEnd* ends) {
   unsigned roles = 0;  // two bits for each code
   for (unsigned role = 0; role < 3; ++role) roles |= role << 2 * style.code_in(role);
   const auto role_of = [roles](unsigned code) { return roles >> 2 * code & 3; };
-  SpanWriter writer(out, style.number ^ usual.number);
+  unsigned role = 0;
   const auto change = [&](unsigned next, int earliest, int latest) {
-    writer.change(next, latest + ((earliest - latest) & -static_cast<int>(next < writer.role())));
+    const int cell = latest + ((earliest - latest) & -static_cast<int>(next < role));
+    *ends++ = {static_cast<std::uint16_t>(cell), static_cast<std::uint16_t>(role = next)};
   };
 
   int gap = 0;  // the cell after the latest stored one
@@ -246,7 +254,7 @@ std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, Spa
         std::uint64_t changes = lines.changes[word];
         if (gap <= first) {
           const std::uint64_t lowest = stored & -stored;
-          changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != writer.role() ? lowest : 0);
+          changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != role ? lowest : 0);
         }
         for (; changes != 0; changes &= changes - 1) {
           const int bit = std::countr_zero(changes);
@@ -257,11 +265,19 @@ std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, Spa
         gap = cell + std::bit_width(stored);
       }
     } else if (plot.codes != 0) {
-      if (role_of(plot.codes / 2) != writer.role()) change(role_of(plot.codes / 2), gap, first);
+      if (role_of(plot.codes / 2) != role) change(role_of(plot.codes / 2), gap, first);
       gap = first + plot_cells;
     }
     first += plot_cells;
   }
+  return ends;
+}
+
+std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, SpanStyle usual, std::uint8_t* out) {
+  std::array<RunEnd, most_changes_in_a_span + (1U << OutcomeLayout::max_span_shift)> ends;
+  SpanWriter writer(out, style.number ^ usual.number);
+  for (const RunEnd end : std::span(ends.data(), list_runs(plots, style, ends.data())))
+    writer.change(end.next, end.cell);
   return writer.finish();
 }
 

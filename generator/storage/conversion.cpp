@@ -1,5 +1,8 @@
 #include "generator/storage/conversion.hpp"
 
+#include <atomic>
+
+#include "compression/packed/run_codec.hpp"
 #include "compression/paged/paged_file.hpp"
 #include "crownhead/generator/plan.hpp"
 #include "crownhead/platform/parallel.hpp"
@@ -15,6 +18,19 @@ class Converter {
   Converter(BuildContext& build, TableId id) : build_(build), id_(id), reader_(open_blocks(build, id)) {}
 
   [[nodiscard]] const TableFile& table() const { return reader_.table(); }
+
+  /// What its blocks take as run lengths, which foretells the compact size better than the standard size does.
+  [[nodiscard]] std::uint64_t bytes_as_runs() const {
+    std::atomic<std::uint64_t> bytes = 0;
+    parallel_for(table().block_count(), [&](std::size_t number) {
+      build_.check_stop();
+      const EncodedBlock block = reader_.read(number);
+      if (block.bytes.empty()) return;
+      const CellMask stored = stored_cells_of(number);
+      bytes += encode_runs(pack_outcomes(reader_.decode(block, number, stored), stored)).bytes.size();
+    });
+    return bytes;
+  }
 
   /// Keeps only what costs nothing: the uniform blocks.
   void imply() const {
@@ -89,6 +105,13 @@ class Converter {
   BlockReader reader_;
 };
 
+bool is_smaller(const Converter& one, const Converter& other) {
+  const std::uint64_t own = one.table().size();
+  const std::uint64_t theirs = other.table().size();
+  const bool near = 2 * std::max(own, theirs) < 3 * std::min(own, theirs);
+  return near ? one.bytes_as_runs() <= other.bytes_as_runs() : own < theirs;
+}
+
 }  // namespace
 
 BlockReader open_blocks(BuildContext& build, TableId table) {
@@ -108,7 +131,7 @@ void compact_pair(BuildContext& build, Material pair, const ShareListener& liste
   const Form one = first.table().form();
   const Form other = second.table().form();
   const bool keep_first = one == Form::standard && other == Form::standard
-                              ? first.table().size() <= second.table().size()
+                              ? is_smaller(first, second)
                               : one == Form::compact || other == Form::implied;
   const Converter& kept = keep_first ? first : second;
   const Converter& implied = keep_first ? second : first;
