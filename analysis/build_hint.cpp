@@ -84,6 +84,7 @@ BuildHint build_hint(const Plan& plan, int threads) {
                  .cost = plan.cost(),
                  .seconds = plan.seconds(threads)};
   if (!hint.obstacle.empty()) return hint;
+  hint.cost.memory = expected_memory(plan, {.threads = threads});
   hint.command = generate_command(plan.folder, plan.variant, tables_of(without_implied(plan.variant, plan.request)));
   if (plan.request.compact) hint.command += " --compact";
   if (!lack_of_room(plan, {}).empty()) hint.command += fmt::format(" --memory {}M", (hint.cost.least_memory >> 20) + 1);

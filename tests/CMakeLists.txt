@@ -45,5 +45,5 @@ foreach(folder ${folders})
   endif()
 endforeach()
 
-# The longest starts first, so that the others run beside it.
+# The longest tests start first, so that the others run beside them.
 set_tests_properties(generator PROPERTIES COST 100)

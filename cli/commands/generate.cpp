@@ -69,11 +69,14 @@ class GenerateCommand : public Command {
                 const std::string& rules = "") const {
     if (dry_run_) common.json ? print_plan_json(plan, rules) : print_plan(plan, rules.empty());
     const Cost cost = plan.cost();
-    const std::uint64_t memory = rules.empty() ? memory_limit(plan, options) : 0;
-    report(fmt::format("{}{}: about {}, {} of disk and up to {} of memory (at least {})", size_text(plan),
-                       rules.empty() ? "" : " under the " + rules + " draw rules",
-                       duration_text(plan.seconds(common.threads)), bytes_text(cost.disk),
-                       bytes_text(std::max(memory, cost.least_memory)), bytes_text(cost.least_memory)));
+    std::uint64_t files = 0;
+    for (const Job& job : plan.jobs) files += job.cost.disk;
+    const std::uint64_t memory = rules.empty() ? expected_memory(plan, options) : cost.least_memory;
+    const std::uint64_t most = std::max(memory, rules.empty() ? memory_limit(plan, options) : 0);
+    report(fmt::format("{}{}: about {}, {} of disk ({} while it runs) and {} of memory (at least {}, at most {})",
+                       size_text(plan), rules.empty() ? "" : " under the " + rules + " draw rules",
+                       duration_text(plan.seconds(common.threads)), bytes_text(files), bytes_text(cost.disk),
+                       bytes_text(memory), bytes_text(cost.least_memory), bytes_text(most)));
   }
 
   static void run_timed(const std::function<void()>& work, const std::string& folder) {

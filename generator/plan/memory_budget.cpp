@@ -5,6 +5,7 @@
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
+#include "generator/plan/memory_model.hpp"
 #include "platform/machine.hpp"
 
 namespace crownhead {
@@ -30,6 +31,13 @@ std::uint64_t memory_limit(const Plan& plan, const GenerateOptions& options) {
   if (options.memory != 0) return std::min(options.memory, machine_memory());
   // A cache far beyond what the largest job can use would only crowd out other programs.
   return std::min(default_memory(), 4 * plan.cost().memory + 2 * memory_of_threads(wanted_threads(options)));
+}
+
+std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options) {
+  const Cost cost = plan.cost();
+  const double wanted = static_cast<double>(cost.memory) + kept_for_later_jobs(plan);
+  const auto limit = static_cast<double>(memory_limit(plan, options));
+  return std::max(cost.least_memory, static_cast<std::uint64_t>(std::min(wanted, limit)));
 }
 
 MemoryBudget::MemoryBudget(const Plan& plan, const GenerateOptions& options) {

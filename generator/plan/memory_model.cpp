@@ -25,10 +25,10 @@ struct AxisShape {
     strip = unpadded <= 2 * Axis::narrow_strip ? Axis::narrow_strip : Axis::wide_strip;
     slice = static_cast<double>(choose(variant.board().square_count(), own.kings));
     const auto padded = [&](double size) { return std::ceil(size / strip) * strip; };
-    // A tile takes runs of slices, which stay together where men step sideways, until it has little padding.
+    // A tile takes runs of slices, which stay together where men step sideways, until its last strip is nearly full.
     const double run = slice * (men_step_sideways(variant) ? std::pow(variant.board().geometry().size, own.men) : 1);
     double filled = run;
-    while (8 * (padded(filled) - filled) > filled) filled += run;
+    while (filled + run <= padded(filled) || 8 * (padded(filled) - filled) > filled) filled += run;
     places = padded(unpadded * (own.men == 0 ? 1 : std::max(1.05, padded(filled) / filled)));
     tile = std::min(places, padded(filled));
     panel = std::min(places, std::max(tile, 1.25 * static_cast<double>(usual_panel_size(opponent.size(), metric))));
@@ -56,11 +56,14 @@ class MemoryModel {
       const double halves = pair_ == pair_.swapped() && own.tile < own.places ? 2 : 1;
       played.insert(side);
       held += KingMoves::memory_bytes(variant_, side.mover.kings) +
-              own.places / own.strip * other.places / other.strip * bookkeeping_per_block +
-              halves * (own.panel / own.slice + 1) *
-                  static_cast<double>(ManMoves::bytes_per_slice(variant_, side.mover.men));
-      patch += (own.panel < own.places ? halves : 1) *
-               (own.panel * (2 * cell_ + 0.125) + rows_stepped_into(side) * cell_) * other.panel;
+              own.places / own.strip * other.places / other.strip * bookkeeping_per_block;
+      double largest_patch = patch_half(side, own.panel, other.panel);
+      if (pair_ == pair_.swapped() && own.panel < own.places) {
+        // A patch is solved with its mirror image, and their two panels share one axis.
+        const double panel = std::min(own.panel, own.places / 2);
+        largest_patch = std::max(largest_patch, 2 * patch_half(side, panel, panel));
+      }
+      patch += largest_patch;
       crossing += halves * crossing_bytes(variant_, scale_, own.tile, other.tile);
     }
 
@@ -102,10 +105,17 @@ class MemoryModel {
     return shape(table.mover, table.waiter).places * shape(table.waiter, table.mover).places * cell_;
   }
 
+  /// One side's sheet, capture scores and men's moves in a patch, and the sheets that its men step into.
+  [[nodiscard]] double patch_half(Material side, double rows, double columns) const {
+    const double slices = rows / shape(side.mover, side.waiter).slice + 1;
+    return (rows * (2 * cell_ + 0.125) + rows_stepped_into(side, rows) * cell_) * columns +
+           slices * static_cast<double>(ManMoves::bytes_per_slice(variant_, side.mover.men));
+  }
+
   /// The rows of the other panels, of its own table and of the crowned one, that the men of one panel reach.
-  [[nodiscard]] double rows_stepped_into(Material side) const {
+  [[nodiscard]] double rows_stepped_into(Material side, double panel) const {
     const AxisShape own = shape(side.mover, side.waiter);
-    const double rows = std::min(own.places - own.panel, 2.0 * side.mover.men * own.panel);
+    const double rows = std::min(own.places - panel, 2.0 * side.mover.men * own.panel);
     if (side.mover.men == 0 || !variant_.has_kings()) return rows;
     const AxisShape crowned = shape(side.mover.crowned(), side.waiter);
     return rows + std::min(crowned.places, (side.mover.men + 1) * crowned.panel);
@@ -152,5 +162,19 @@ class MemoryModel {
 double least_workspace(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).least(); }
 
 double band_of_sheets(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).band(); }
+
+double kept_for_later_jobs(const Plan& plan) {
+  constexpr double share_kept = 0.25;  // fitted to English 6 and 7
+  double outcomes = 0;
+  double dtw = 0;
+  double dtc = 0;
+  for (const Job& job : plan.jobs) {
+    const auto positions = static_cast<double>(job.cost.positions);
+    (job.pair.metric == Metric::wdl ? outcomes : job.pair.metric == Metric::dtw ? dtw : dtc) += positions;
+  }
+  // One metric is solved after another.
+  return share_kept / 64 *
+         std::max(outcomes * chunk_bytes(Scale::outcomes), std::max(dtw, dtc) * chunk_bytes(Scale::short_distances));
+}
 
 }  // namespace crownhead

@@ -22,8 +22,8 @@ class CrossingSide {
         rows_(tile.places),
         columns_(columns),
         strip_(opponent.axis.strip()),
-        claim_(build.workspace(),
-               static_cast<std::size_t>(column_mask_bytes(build.variant(), static_cast<double>(columns.size())))),
+        reservation_(build.workspace(),
+                     static_cast<std::size_t>(column_mask_bytes(build.variant(), static_cast<double>(columns.size())))),
         masks_(build.variant(), opponent.axis, columns),
         result_(build.workspace(), rows_, columns, chunk_bytes(scale)),
         changed_(build.workspace(), rows_, columns, sizeof(std::uint64_t)),
@@ -103,7 +103,7 @@ class CrossingSide {
   IndexRange rows_;
   IndexRange columns_;
   int strip_;
-  Workspace::Claim claim_;
+  Workspace::Reservation reservation_;
   ColumnMasks masks_;
   Grid result_;
   Grid changed_;

@@ -13,7 +13,7 @@ void expand_table(BuildContext& build, SolvedTables& solved, Material material, 
   const BlockReader old = open_blocks(build, {material});
   if (!is_compact(old.table().form())) return;
   const BlockGrid& grid = old.grid();
-  const Workspace::Claim claim(build.workspace(), 2 * grid.block_count() * bookkeeping_per_block);
+  const Workspace::Reservation reservation(build.workspace(), 2 * grid.block_count() * bookkeeping_per_block);
   journal.begin_anew({grid.block_count(), grid.block_count()});
   journal.begin_patch();
 

@@ -32,7 +32,8 @@ struct PairSide {
   std::vector<Panel> crowned_panels;
   BlockGrid blocks;
   Form form;
-  Workspace::Claim claim;  ///< for the blocks' places, and for the men's moves in a patch or its mirror image
+  /// For the blocks' places, and for the men's moves in a patch or its mirror image.
+  Workspace::Reservation reservation;
   LastReaders last_readers;
   std::unique_ptr<const SolvedTables::Captures> captures;
 
@@ -45,8 +46,9 @@ struct PairSide {
         crowned_panels(crowned ? solved.panels(*crowned, of.waiter) : std::vector<Panel>{}),
         blocks(build.index(of)),
         form(build.form_of({of, solved.scoring().metric})),
-        claim(build.workspace(), blocks.block_count() * bookkeeping_per_block +
-                                     (of == of.swapped() ? 2 : 1) * man_move_bytes(build.variant(), *axis, panels)),
+        reservation(build.workspace(),
+                    blocks.block_count() * bookkeeping_per_block +
+                        (of == of.swapped() ? 2 : 1) * man_move_bytes(build.variant(), *axis, panels)),
         last_readers(build.variant(), *axis, crowned.get(), panels, crowned_panels) {}
 };
 

@@ -42,15 +42,17 @@ class Workspace {
   };
 
   /// Counts memory on the heap against the limit while it lives. Room is made first.
-  class Claim {
+  class Reservation {
    public:
-    Claim(Workspace& workspace, std::size_t bytes) : workspace_(workspace), bytes_(bytes) { workspace.charge(bytes); }
-    Claim(const Claim&) = delete;
-    Claim& operator=(const Claim&) = delete;
-    ~Claim() { workspace_.freed_ += bytes_; }
+    Reservation(Workspace& workspace, std::size_t bytes) : workspace_(workspace), bytes_(bytes) {
+      workspace.charge(bytes);
+    }
+    Reservation(const Reservation&) = delete;
+    Reservation& operator=(const Reservation&) = delete;
+    ~Reservation() { workspace_.freed_ += bytes_; }
 
     /// Leaves up to so many of its bytes for another to count, and says how many.
-    std::size_t hand_over(std::size_t bytes) {
+    std::size_t pass_on(std::size_t bytes) {
       bytes = std::min(bytes, bytes_);
       bytes_ -= bytes;
       return bytes;
@@ -70,11 +72,11 @@ class Workspace {
     const std::shared_ptr<Entry> entry = touch(key);
     const std::scoped_lock lock(entry->making);
     if (!entry->thing) {
-      Claim claim(*this, making_bytes);
+      Reservation reservation(*this, making_bytes);
       const std::shared_ptr<const T> made = make();
       entry->thing = made;
       entry->bytes = made->memory_bytes();
-      charge(entry->bytes - claim.hand_over(entry->bytes));
+      charge(entry->bytes - reservation.pass_on(entry->bytes));
     }
     return {entry, static_cast<const T*>(entry->thing.get())};
   }

@@ -1,10 +1,35 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
 #include "crownhead/compression/bytes.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "tests/support/support.hpp"
 
 namespace crownhead::test {
+
+/// Tests tagged [games] try a few games, to keep the edit loop short. ctest runs them once more, with every game.
+inline bool every_game_wanted() { return std::getenv("CROWNHEAD_EVERY_GAME") != nullptr; }
+
+/// Variants that differ in name or customs alone are one game to the solvers.
+inline std::vector<Variant> distinct_games() {
+  std::vector<Variant> games;
+  for (const Variant& variant : every_variant()) {
+    if (std::ranges::find(games, variant.rules(), &Variant::rules) == games.end()) games.push_back(variant);
+  }
+  return games;
+}
+
+/// The named games, unless every one is wanted.
+inline std::vector<Variant> games_to_try(const std::set<std::string>& few) {
+  std::vector<Variant> games = distinct_games();
+  if (every_game_wanted()) return games;
+  std::erase_if(games, [&](const Variant& game) { return !few.contains(game.name()); });
+  REQUIRE(games.size() == few.size());
+  return games;
+}
 
 /// A checksum for each file, so that a failure prints names and not contents.
 using Files = std::map<std::string, std::uint64_t>;

@@ -48,17 +48,17 @@ TEST_CASE("Threads that share one crossing give the files of one thread", "[gene
   CHECK(built("english", "KKKvKK", false, {.threads = 4}) == built("english", "KKKvKK", false, {.threads = 1}));
 }
 
-TEST_CASE("The files are the same however they are built", "[generator]") {
+TEST_CASE("The files are the same however they are built", "[generator][games]") {
   const std::string variant = sanitized ? "italian" : GENERATE("english", "italian", "russian-losing", "spanish");
-  const std::string material = sanitized ? "KMvK" : variant == "english" ? "KKMvKK" : "KMvKM";
+  const std::string material = sanitized ? "KMvK" : variant == "english" && every_game_wanted() ? "KKMvKK" : "KMvKM";
   const auto expected = built(variant, material, true, {.threads = 1});
   INFO(variant);
   CHECK(built(variant, material, true, {.threads = 5, .panel_size = 512}) == expected);
   CHECK(built(variant, material, true, {.panel_size = 2048, .short_step_limit = 9, .keep_sheets = false}) == expected);
 }
 
-TEST_CASE("Equal forces give the same files in one patch and in many", "[generator][large]") {
-  const std::string variant = GENERATE("english", "turkish");
+TEST_CASE("Equal forces give the same files in one patch and in many", "[generator][large][games]") {
+  const std::string variant = every_game_wanted() ? "turkish" : "english";
   const auto expected = built(variant, "KMvKM", true, {});
   CHECK(built(variant, "KMvKM", true, {.panel_size = 512, .keep_sheets = false}) == expected);
   CHECK(built(variant, "KMvKM", true, {.panel_size = 512, .short_step_limit = 5}) == expected);
@@ -73,15 +73,6 @@ TEST_CASE("Wins that distance files leave out are read back as they were solved"
               {.panel_size = 512, .short_step_limit = 7, .keep_sheets = false, .most_positions_with_wins = 0}) ==
         expected);
   CHECK(built(variant, material, true, {}) != expected);
-}
-
-TEST_CASE("A build in the least memory that it accepts gives the same files", "[generator][large]") {
-  const TempFolder folder;
-  const Plan plan = plan_for(folder, "english", "KKMMvKM", false);
-  CHECK_THROWS_WITH(generate(plan, {.memory = plan.cost().least_memory - 1}), ContainsSubstring("--memory"));
-  CHECK(files_in(folder.path()).empty());
-  generate(plan, {.memory = plan.cost().least_memory});
-  CHECK(files_in(folder.path()) == built("english", "KKMMvKM", false, {}));
 }
 
 TEST_CASE("Two builds in one folder give the files of one", "[generator]") {

@@ -8,6 +8,7 @@
 #include "crownhead/rules/move_generator.hpp"
 #include "crownhead/verify/reference_solver.hpp"
 #include "indexing/first_dtc.hpp"
+#include "tests/generator/built_files.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
 
@@ -53,15 +54,6 @@ void compare_solvers(const std::vector<Variant>& variants, const std::function<i
     faults[i] = disagreement(variants[i], materials_up_to(variants[i], pieces(variants[i])));
   });
   require_no_faults(faults);
-}
-
-/// Variants that differ in name or customs alone are one game to both solvers.
-std::vector<Variant> distinct_games() {
-  std::vector<Variant> games;
-  for (const Variant& variant : every_variant()) {
-    if (std::ranges::find(games, variant.rules(), &Variant::rules) == games.end()) games.push_back(variant);
-  }
-  return games;
 }
 
 /// The same rules on a smaller board, where captures of three and four pieces come within a test's reach.
@@ -110,13 +102,14 @@ void check_published_rows(const std::function<bool(const Variant&, int pieces, M
 
 }  // namespace
 
-TEST_CASE("The matrix solver equals the scalar solver up to 3 pieces", "[generator][large]") {
-  compare_solvers(distinct_games(), [](const Variant&) { return 3; });
+TEST_CASE("The matrix solver equals the scalar solver up to 3 pieces", "[generator][large][games]") {
+  compare_solvers(games_to_try({"english", "spanish-losing", "english-optional-capture", "ossetian"}),
+                  [](const Variant&) { return 3; });
 }
 
-TEST_CASE("The two solvers agree on small boards, where long captures are common", "[generator]") {
+TEST_CASE("The two solvers agree on small boards, where long captures are common", "[generator][games]") {
   std::vector<Variant> games;
-  for (const Variant& variant : distinct_games()) {
+  for (const Variant& variant : games_to_try({"italian", "russian", "thai", "frisian", "armenian"})) {
     const Variant small = shrunk(variant);
     if (!variant.rules().losing && std::ranges::find(games, small.rules(), &Variant::rules) == games.end()) {
       games.push_back(small);
@@ -127,11 +120,11 @@ TEST_CASE("The two solvers agree on small boards, where long captures are common
   compare_solvers(games, [](const Variant&) { return sanitized ? 3 : 4; });
 }
 
-TEST_CASE("The two solvers agree under random mixes of rules", "[generator][large]") {
+TEST_CASE("The two solvers agree under random mixes of rules", "[generator][large][games]") {
   std::mt19937_64 random(5);
   const std::vector<Variant> all = every_variant();
   std::vector<Variant> games;
-  while (games.size() < 12) {
+  while (games.size() < (every_game_wanted() ? 12U : 3U)) {
     const auto any = [&] { return all[random() % all.size()].rules(); };
     const Rules rules{{Shape::full, 4},  any().man_steps,   any().man_jumps,   any().king_steps,  any().king_jumps,
                       any().king_range,  any().landing,     any().removal,     any().crowning,    any().precedence,
@@ -225,9 +218,9 @@ TEST_CASE("International longest wins equal Michel Grimminck's", "[generator][la
   }
 }
 
-TEST_CASE("Playing the top move for both sides ends a win in exactly dtw plies", "[generator]") {
+TEST_CASE("Playing the top move for both sides ends a win in exactly dtw plies", "[generator][games]") {
   std::mt19937_64 random(6);
-  for (const Variant& variant : every_variant()) {
+  for (const Variant& variant : games_to_try({"english", "russian-losing", "international", "turkish", "ossetian"})) {
     const int pieces = sanitized ? 2 : 3;
     const Tablebase tablebase = shared_tables(variant, {materials_up_to(variant, pieces), true});
     const std::vector<Material> materials = materials_up_to(variant, pieces);
@@ -245,9 +238,9 @@ TEST_CASE("Playing the top move for both sides ends a win in exactly dtw plies",
   }
 }
 
-TEST_CASE("Play by dtc alone ends the game in every variant", "[generator]") {
+TEST_CASE("Play by dtc alone ends the game in every variant", "[generator][games]") {
   std::mt19937_64 random(7);
-  for (const Variant& variant : distinct_games()) {
+  for (const Variant& variant : games_to_try({"english", "turkish", "armenian", "armenian-losing", "hexdame"})) {
     const TempFolder folder;
     const std::vector<Material> materials = materials_up_to(variant, sanitized ? 2 : 3);
     generate(make_plan(folder.path(), variant, {.materials = materials, .dtc = true}));

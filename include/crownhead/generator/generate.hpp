@@ -8,6 +8,9 @@ namespace crownhead {
 /// The most memory that the build will take: the options' limit, or else one that suits the plan and the machine.
 [[nodiscard]] std::uint64_t memory_limit(const Plan& plan, const GenerateOptions& options);
 
+/// What the build is likely to take at its peak. It keeps what later jobs will read, as far as the limit allows.
+[[nodiscard]] std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options);
+
 /// Throws LimitExceeded, saying what would do, unless the plan fits the memory and the free disk.
 void require_room(const Plan& plan, const GenerateOptions& options);
 
