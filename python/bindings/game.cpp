@@ -34,9 +34,11 @@ std::string fen_after(const Game& game, std::string_view fen, std::string_view m
   return to_fen(game.variant, play(position, parse_move(game.variant, position, move)));
 }
 
-std::string svg_of(const Game& game, std::string_view fen, int width, bool flipped, std::string_view caption) {
-  return svg_diagram(game.variant, parse_fen(game.variant, fen),
-                     {.width = width, .flipped = flipped, .caption = std::string(caption)});
+std::string svg_of(const Game& game, std::string_view fen, int width, bool flipped, std::string_view caption,
+                   bool black_and_white) {
+  return svg_diagram(
+      game.variant, parse_fen(game.variant, fen),
+      {.width = width, .flipped = flipped, .caption = std::string(caption), .black_and_white = black_and_white});
 }
 
 Texts material_names_up_to(const Game& game, int pieces, int per_side) {

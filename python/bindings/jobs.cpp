@@ -5,6 +5,7 @@
 #include "analysis/valuer.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/generator/ruled.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -124,7 +125,11 @@ Filter filter_of(const Variant& variant, const py::dict& conditions) {
           .no_captures = flag("no_captures"),
           .opposition = given("opposition") ? std::optional(flag("opposition")) : std::nullopt,
           .only_move = flag("only_move"),
-          .zugzwang = flag("zugzwang")};
+          .zugzwang = flag("zugzwang"),
+          .forces_capture = given("forces_capture") ? std::optional(parse_shot(text("forces_capture"))) : std::nullopt,
+          .unique_solution = conditions["unique_solution"].cast<std::optional<int>>(),
+          .sacrifice = flag("sacrifice"),
+          .full_point_zugzwang = flag("full_point_zugzwang")};
 }
 
 FindOrder order_named(std::string_view name) {
@@ -135,12 +140,21 @@ FindOrder order_named(std::string_view name) {
 }
 
 /// Hands the matches to `deliver` in lists that start short, so that the first come soon, and then grow.
-void find_in(const Tablebase& tablebase, std::string_view material, const py::dict& conditions, std::string_view order,
-             std::optional<std::uint64_t> limit, int threads, const py::function& deliver, Control& control) {
+void find_in(const Tablebase& tablebase, const std::vector<std::string>& names, const py::dict& conditions,
+             std::string_view order, std::optional<std::uint64_t> limit, std::optional<std::uint64_t> sample,
+             std::uint64_t seed, int threads, const py::function& deliver, Control& control) {
   const Variant& variant = tablebase.variant();
   const Filter filter = filter_of(variant, conditions);
-  const FindOptions options{
-      .order = order_named(order), .limit = limit, .threads = threads, .stop = control.stop.get_token()};
+  const FindOptions options{.order = order_named(order),
+                            .limit = limit,
+                            .threads = threads,
+                            .stop = control.stop.get_token(),
+                            .sample = sample,
+                            .seed = seed,
+                            .distinct = conditions["distinct"].cast<bool>()};
+  std::vector<Material> materials;
+  materials.reserve(names.size());
+  for (const std::string& name : names) materials.push_back(parse_material(variant, name));
   std::vector<Probed> found;
   std::size_t list_size = 1;
   const auto visit = [&](const Position& position, const Value& value) {
@@ -153,7 +167,7 @@ void find_in(const Tablebase& tablebase, std::string_view material, const py::di
   };
   {
     const py::gil_scoped_release unlocked;
-    find_positions(tablebase, parse_material(variant, material), filter, visit, options);
+    find_among(tablebase, materials, filter, visit, options);
   }
   deliver(found);
 }
@@ -161,10 +175,41 @@ void find_in(const Tablebase& tablebase, std::string_view material, const py::di
 auto count_in(const Tablebase& tablebase, std::string_view material, const py::dict& conditions, int threads,
               Control& control) {
   const Filter filter = filter_of(tablebase.variant(), conditions);
+  const bool distinct = conditions["distinct"].cast<bool>();
   const py::gil_scoped_release unlocked;
-  const OutcomeCounts counts = count_positions(tablebase, parse_material(tablebase.variant(), material), filter,
-                                               {.threads = threads, .stop = control.stop.get_token()});
+  const OutcomeCounts counts =
+      count_positions(tablebase, parse_material(tablebase.variant(), material), filter,
+                      {.threads = threads, .stop = control.stop.get_token(), .distinct = distinct});
   return std::tuple(counts.wins, counts.draws, counts.losses);
+}
+
+py::tuple solution_line_tuple(const Variant& variant, const SolutionLine& line) {
+  const auto lines = [&](const std::vector<SolutionLine>& branches) {
+    py::list list;
+    for (const SolutionLine& branch : branches) list.append(solution_line_tuple(variant, branch));
+    return list;
+  };
+  py::list moves;
+  for (const SolutionMove& move : line.moves) {
+    py::list duals;
+    for (const Move& dual : move.duals) duals.append(move_text(variant, move.before, dual));
+    moves.append(py::make_tuple(move_text(variant, move.before, move.move),
+                                to_fen(variant, play(move.before, move.move)), move.only_move, duals,
+                                lines(move.defences), lines(move.tries)));
+  }
+  return py::make_tuple(line.solver == Colour::white ? "white" : "black",
+                        line.value.wdl == Outcome::draw ? "draw" : "win", moves, name_of(line.end),
+                        plies_of(line.value.dtw));
+}
+
+py::tuple solution_in(const Tablebase& tablebase, std::string_view fen, bool needs_dtw) {
+  const Variant& variant = tablebase.variant();
+  const Solution solution = [&] {
+    const py::gil_scoped_release unlocked;
+    return solution_of(tablebase, parse_fen(variant, fen), {.needs_dtw = needs_dtw});
+  }();
+  return py::make_tuple(solution_line_tuple(variant, solution.main), task_text(solution),
+                        solution_text(variant, solution), to_pdn(game_of(variant, solution)));
 }
 
 auto search_in(const Tablebase& tablebase, std::string_view fen, std::optional<int> depth,
@@ -215,6 +260,7 @@ void bind_jobs(py::module_& module) {
   module.def("find", &find_in);
   module.def("count", &count_in);
   module.def("prove", &prove_in, WithoutGil());
+  module.def("solution", &solution_in);
   module.def("search", &search_in, WithoutGil());
 }
 

@@ -27,6 +27,7 @@ from .generation import Plan, Progress, generate
 from .position import Board, Position
 from .results import Counters, Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
 from .ruled import RuledMove, RuledProbe
+from .solution import Solution, SolutionLine, SolutionMove
 from .tablebase import Tablebase
 from .variant import Variant, variants
 
@@ -62,6 +63,9 @@ __all__ = [
     "RuledMove",
     "RuledProbe",
     "SearchResult",
+    "Solution",
+    "SolutionLine",
+    "SolutionMove",
     "Stats",
     "StorageError",
     "Tablebase",

@@ -8,6 +8,10 @@ _Wdl: TypeAlias = Literal["win", "draw", "loss"]
 _Probed: TypeAlias = tuple[str, _Wdl, int | None, int | None]
 _Ruled: TypeAlias = tuple[str, _Wdl, int | None, _Wdl, int | None]
 _Longest: TypeAlias = tuple[int, str] | None
+_SolutionMove: TypeAlias = tuple[str, str, bool, list[str], list[_SolutionLine], list[_SolutionLine]]
+_SolutionLine: TypeAlias = tuple[
+    Literal["white", "black"], Literal["win", "draw"], list[_SolutionMove], str, int | None
+]
 
 version: str
 
@@ -25,7 +29,7 @@ class Game:
     def canonical(self, fen: str, /) -> str: ...
     def material(self, fen: str, /) -> str: ...
     def diagram(self, fen: str, /) -> str: ...
-    def svg(self, fen: str, width: int, flipped: bool, caption: str, /) -> str: ...
+    def svg(self, fen: str, width: int, flipped: bool, caption: str, black_and_white: bool, /) -> str: ...
     def legal_moves(self, fen: str, /) -> list[str]: ...
     def play(self, fen: str, move: str, /) -> str: ...
     def materials_up_to(self, pieces: int, per_side: int, /) -> list[str]: ...
@@ -85,12 +89,15 @@ class RuledPlan:
 
 def build_if_small(tables: Tables, material: str, metric: str, line_from: str | None, control: Control, /) -> None: ...
 def describe_missing(tables: Tables, material: str, metric: str, line_from: str | None, /) -> bytes: ...
+def solution(tables: Tables, fen: str, needs_dtw: bool, /) -> tuple[_SolutionLine, str, str, str]: ...
 def find(
     tables: Tables,
-    material: str,
+    materials: Sequence[str],
     conditions: Mapping[str, object],
     order: str,
     limit: int | None,
+    sample: int | None,
+    seed: int,
     threads: int,
     deliver: Callable[[list[_Probed]], None],
     control: Control,

@@ -27,6 +27,11 @@ class Conditions(TypedDict, total=False):
     opposition: bool | None  #: whether the side to move has it
     only_move: bool  #: there is a choice, and exactly one move keeps the win or the draw
     zugzwang: bool  #: whichever side is to move would get a better result by passing
+    full_point_zugzwang: bool  #: whichever side is to move loses
+    forces_capture: str | None  #: a side can force a capture of its own within so many plies, as in ``"black:3"``
+    unique_solution: int | None  #: an only move, and no second way within so many plies, whatever the defence
+    sacrifice: bool  #: neither side could capture, and only giving up a piece keeps the win or the draw
+    distinct: bool  #: one position for each set of mirror images
 
 
 def completed(conditions: Conditions) -> dict[str, object]:
@@ -38,15 +43,19 @@ def completed(conditions: Conditions) -> dict[str, object]:
         return None if count is None else _arguments.whole_number(name, count, 0, 2**16 - 1)
 
     wdl, opposition = conditions.get("wdl"), conditions.get("opposition")
+    shot = conditions.get("forces_capture")
+    flags = ("no_captures", "only_move", "zugzwang", "full_point_zugzwang", "sacrifice", "distinct")
     return {
         "to_move": str(conditions.get("to_move", "white")),
         "wdl": None if wdl is None else str(wdl),
         "metric": str(conditions.get("metric", "dtw")),
         "min_plies": plies("min_plies", conditions.get("min_plies")),
         "max_plies": plies("max_plies", conditions.get("max_plies")),
+        "unique_solution": plies("unique_solution", conditions.get("unique_solution")),
+        "forces_capture": None if shot is None else str(shot),
         "opposition": None if opposition is None else bool(opposition),
         "on": list(map(str, _arguments.texts(conditions.get("on", ())))),
         "off": list(map(str, _arguments.texts(conditions.get("off", ())))),
         "within": list(map(str, _arguments.texts(conditions.get("within", ())))),
-        **{name: bool(conditions.get(name)) for name in ("no_captures", "only_move", "zugzwang")},
+        **{name: bool(conditions.get(name)) for name in flags},
     }

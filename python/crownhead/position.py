@@ -111,9 +111,10 @@ class Position:
             fen = self._variant._game.play(fen, str(move))
         return Position(fen, self._variant)
 
-    def svg(self, *, width: int = 400, flipped: bool = False, caption: str = "") -> str:
+    def svg(self, *, width: int = 400, flipped: bool = False, caption: str = "", black_and_white: bool = False) -> str:
         """The board as an SVG document, ``width`` pixels wide. ``flipped`` puts Black at the bottom."""
-        return self._variant._game.svg(self._fen, whole_number("width", width, 50, 10_000), flipped, caption)
+        pixels = whole_number("width", width, 50, 10_000)
+        return self._variant._game.svg(self._fen, pixels, flipped, caption, black_and_white)
 
     def _repr_svg_(self) -> str:
         return self.svg()

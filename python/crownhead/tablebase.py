@@ -19,6 +19,7 @@ from .errors import ClosedError, InvalidInputError, LimitExceededError, MissingT
 from .generation import material_names
 from .position import Position, PositionLike, fen_of
 from .results import Counters, Counts, HistogramBar, Line, Metric, Probe, RatedMove, SearchResult, Stats, Wdl
+from .solution import Solution, solution_line
 from .variant import Variant, VariantLike, as_variant
 
 if TYPE_CHECKING:
@@ -159,6 +160,15 @@ class Tablebase:
             return ruled.line(under_rules, fen)
         return Line(*self._ask(lambda tables: tables.line(fen), line_from=fen))
 
+    def solution(self, position: PositionLike) -> Solution:
+        """The solution as a book gives it. A win is at its best with the dtw tables, but does without them."""
+        fen = fen_of(position, self._variant)
+        try:
+            line, *texts = self._ask(lambda tables: _core.solution(tables, fen, True), priced=False)
+        except MissingTableError:
+            line, *texts = self._ask(lambda tables: _core.solution(tables, fen, False))
+        return Solution(solution_line(line), *texts)
+
     def probe_batch(self, positions: Positions, *, distances: bool = False, missing_ok: bool = False) -> Batch:
         """Probes many positions at native speed, without holding the GIL. A refusal names its row.
 
@@ -216,23 +226,29 @@ class Tablebase:
 
     def find(
         self,
-        material: str,
+        material: str | Iterable[str],
         *,
         order: Literal["table", "longest", "shortest"] = "table",
         limit: int | None = None,
+        sample: int | None = None,
+        seed: int = 0,
         threads: int | None = None,
         **conditions: Unpack[Conditions],
     ) -> Iterator[Probe]:
-        """The positions of a material that meet the `Conditions`. They are found as they are read, in bounded memory.
+        """The positions of one material or several that meet the `Conditions`, as they are found, in bounded memory.
 
         :param order: ``"longest"`` and ``"shortest"`` sort by the length of the win or loss, and need its table.
         :param limit: The most positions to give.
+        :param sample: Only so many, at random and none twice. The same ``seed`` gives the same as the program does.
         """
         wanted, thread_count = completed(conditions), _arguments.thread_count(threads)
         most = None if limit is None else _arguments.whole_number("limit", limit, 0, 2**63)
+        size = None if sample is None else _arguments.whole_number("sample", sample, 0, 2**63)
+        choice = (order, most, size, _arguments.whole_number("seed", seed, 0, 2**63))
+        names = list(_arguments.texts(material))
 
         def start(tables: _core.Tables) -> Iterator[list[_core._Probed]]:
-            lists = _jobs.stream(functools.partial(_core.find, tables, material, wanted, order, most, thread_count))
+            lists = _jobs.stream(functools.partial(_core.find, tables, names, wanted, *choice, thread_count))
             # A refusal comes before the first match, and should be raised by this call, not by a loop far from it.
             return itertools.chain([next(lists)], lists)
 

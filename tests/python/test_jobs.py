@@ -1,3 +1,4 @@
+import dataclasses
 import signal
 import subprocess
 import sys
@@ -91,6 +92,8 @@ def test_ctrl_c_stops_long_work(work):
         ({"wdl": "win", "no_captures": True, "min_plies": 9}, ["--wdl", "win", "--no-captures", "--min-plies", 9]),
         ({"only_move": True, "to_move": "black"}, ["--only-move", "--to-move", "black"]),
         ({"on": "BM:5-12", "off": ["WK:1", "WK:32"]}, ["--on", "BM:5-12", "--off", "WK:1", "--off", "WK:32"]),
+        ({"unique_solution": 3, "distinct": True}, ["--unique-solution", 3, "--distinct"]),
+        ({"forces_capture": "black:2"}, ["--forces-capture", "black:2"]),
     ],
 )
 def test_find_gives_what_the_program_does(tablebase, folder, conditions, flags):
@@ -98,6 +101,20 @@ def test_find_gives_what_the_program_does(tablebase, folder, conditions, flags):
     listed = run_program("find", "KKvM", "--dir", folder, *flags)
     assert found == [(match["fen"], match["wdl"], match["dtw"]) for match in listed]
     assert 0 < len(found) == tablebase.count("KKvM", **conditions).total
+
+
+def test_a_sample_is_the_programs(tablebase, folder):
+    found = [match.fen for match in tablebase.find(["KMvMM", "MMvMM"], sacrifice=True, sample=20, seed=7)]
+    listed = run_program("find", "KMvMM", "MMvMM", "--dir", folder, "--sacrifice", "--sample", 20, "--seed", 7)
+    assert found == [match["fen"] for match in listed]
+    assert len(set(found)) == 20
+
+
+def test_a_solution_is_the_programs(tablebase, folder):
+    solution = tablebase.solution(FIRST_POSITION)
+    (answer,) = run_program("probe", FIRST_POSITION, "--dir", folder, "--solution")
+    assert {**dataclasses.asdict(solution.main), "task": solution.task, "text": solution.text} == answer["solution"]
+    assert FIRST_POSITION in solution.pdn
 
 
 def test_find_sorts_and_limits(tablebase):
