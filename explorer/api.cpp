@@ -146,6 +146,7 @@ Reply ruled_reply(const Inquiry& inquiry, const Call& call, std::string_view top
     throw InvalidInput(fmt::format("{} does not take draw_rules in a POST", excerpt(call.path)));
   if (topic.empty()) return json_reply(ruled.answer_body(needed_parameter(call, "fen"), {.moves = true}));
   if (topic == "/line") return json_reply(ruled.answer_body(needed_parameter(call, "fen"), {.line = true}));
+  if (topic == "/view") return json_reply(ruled.view_body(needed_parameter(call, "fen")));
   if (topic == "/stats") return json_reply(ruled.all_stats_body());
   if (constexpr std::string_view stats = "/stats/"; topic.starts_with(stats)) {
     return json_reply(ruled.stats_body(parse_material(inquiry.variant(), topic.substr(stats.size()))));

@@ -26,6 +26,7 @@ function moveButton(move, entry) {
     { class: "move", "data-move": move.move },
     () => play(move),
     move.move,
+    move.wdl === "draw" && move.wdl_without_rules === "win" && html("small", {}, "win lost to the rules"),
     move.dtw !== null && html("small", { title: `${move.wdl} in ${plies(move.dtw)}` }, `in ${move.dtw}`),
   );
   const point = () => currentHands() === entry && entry.board.arrows([], move);
@@ -92,7 +93,13 @@ function analysis(scene, line, seeking) {
     forward: best && (() => play(best)),
     last: toPly(fens.length - 1),
   };
-  const heading = seeking ? "Looking ahead…" : !line ? "Best play" : view.dtw === null ? "A way forward" : "Best line";
+  const heading = seeking
+    ? "Looking ahead…"
+    : !line
+      ? "Best play"
+      : view.dtw === null && !view.counts
+        ? "A way forward"
+        : "Best line";
   // The steps come first, so that they stay under the pointer while the lists change.
   const panel = [
     html("div", { class: "line-head" }, html("h3", {}, heading), stepButtons(steps, "Play the best move")),

@@ -3,11 +3,12 @@
 /**
  * @typedef {"win" | "draw" | "loss"} Outcome
  * @typedef {"white" | "black"} Colour
- * @typedef {{wdl: Outcome | null, dtw: number | null}} Value
+ * @typedef {{wdl: Outcome | null, dtw: number | null, wdl_without_rules?: Outcome}} Value
  * @typedef {Value & {move: string, fen: string, only_move: boolean, routes: string[][], captured: string[]}} Move
  * @typedef {{command: string, seconds: number, memory: number, disk: number}} Build
  * @typedef {{error: string, code: string, build?: Build}} Fault
- * @typedef {Value & {fen: string, material: string | null, moves: Move[], missing: Fault | null}} View
+ * @typedef {Value & {fen: string, material: string | null, moves: Move[], missing: Fault | null,
+ *            rule?: string | null, counts?: {quiet_left: number | null, ending_left: number | null}}} View
  * @typedef {{fen: string, line: string[], fens: string[], drawn_by_rule_at?: number | null}} Line
  * @typedef {{material: string, positions: number, total: number, seconds_left: number | null}} Building
  * @typedef {Value & {square: string}} Mark
@@ -82,11 +83,12 @@ export const getLimits = async () => (await get("api/variants")).limits;
 /** @type {(variant: string) => Promise<Variant>} */
 export const getVariant = (variant) => get(address(variant, "board"));
 
-/** @type {(variant: string, fen: string, build: boolean) => Promise<View>} */
-export const getView = (variant, fen, build) => get(address(variant, "view", { fen, build: String(build) }));
+/** @type {(variant: string, fen: string, build: boolean, rules?: string) => Promise<View>} */
+export const getView = (variant, fen, build, rules) =>
+  get(address(variant, "view", { fen, build: String(build), draw_rules: rules || "none" }));
 
-/** @type {(variant: string, fen: string) => Promise<Line>} */
-export const getLine = (variant, fen) => get(address(variant, "line", { fen }));
+/** @type {(variant: string, fen: string, rules: string) => Promise<Line>} */
+export const getLine = (variant, fen, rules) => get(address(variant, "line", { fen, draw_rules: rules || "none" }));
 
 /** @type {(variant: string, fen: string) => Promise<Line>} */
 export const getAdvice = (variant, fen) => get(address(variant, "advice", { fen }));

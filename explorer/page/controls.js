@@ -2,6 +2,7 @@
 
 import { address, getVariant, getView } from "./api.js";
 import { byId, fill, html } from "./dom.js";
+import { rulesAt, showRulesMenu } from "./draw_rules.js";
 import { hint } from "./move_entry.js";
 import { amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
 import { fromFen, opponent, toFen, transferred, turned, turnedSquare } from "./position.js";
@@ -60,7 +61,7 @@ async function changeVariant(old) {
 async function enterFen() {
   fenField.ariaInvalid = "false";
   try {
-    const { fen } = await getView(currentPlace().variant, fenField.value.trim(), false);
+    const { fen } = await getView(currentPlace().variant, fenField.value.trim(), false, rulesAt(currentPlace()));
     fenField.blur();
     edit({ fen, side: fromFen(fen).toMove });
   } catch (fault) {
@@ -125,7 +126,9 @@ export function listVariants(names) {
  * @param {Variant} variant
  * @param {Place} place
  */
-export function showControls(variant, { fen, mode, square, flip: flipped }) {
+export function showControls(variant, place) {
+  const { fen, mode, square, flip: flipped } = place;
+  showRulesMenu(place, (rules) => go({ rules, fen }));
   variantMenu.value = variant.name;
   variantMenu.onchange = () => changeVariant(variant).catch((fault) => hint(messageOf(fault)));
   fenFault.textContent = "";

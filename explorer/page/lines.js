@@ -1,6 +1,6 @@
 // The play that the page recommends.
 
-import { getAdvice, getLine } from "./api.js";
+import { Failure, getAdvice, getLine } from "./api.js";
 
 /**
  * @import {Line} from "./api.js"
@@ -9,7 +9,7 @@ import { getAdvice, getLine } from "./api.js";
 
 /**
  * The line stays put while the user steps along it.
- * @type {{variant: string, exact: boolean, line: Line} | null}
+ * @type {{game: string, exact: boolean, line: Line} | null}
  */
 let kept = null;
 
@@ -20,16 +20,24 @@ export const fensOf = (line) => (line ? [line.fen, ...line.fens] : []);
  * Best play to the end, or without distances a line that makes headway. Null for a draw.
  * @param {Scene} scene
  */
-export async function lineThrough({ variant, view }) {
-  const exact = view.dtw !== null;
+export async function lineThrough({ place: { rules }, variant, view }) {
+  const game = `${variant.name} ${rules}`;
+  const exact = view.dtw !== null || rules !== "";
   const over = view.moves.length === 0;
-  if (kept?.variant === variant.name && (kept.exact === exact || over)) {
+  if (kept?.game === game && (kept.exact === exact || over)) {
     const at = fensOf(kept.line).indexOf(view.fen);
     if (at >= 0 && (at < kept.line.fens.length || over)) return kept.line;
   }
   if (!view.wdl || view.wdl === "draw" || over) return null;
-  const line = await (exact ? getLine : getAdvice)(variant.name, view.fen);
-  kept = { variant: variant.name, exact, line };
+  // Under draw rules a line takes a table that may be too large; the moves come best first all the same.
+  const line = await (exact ? getLine(variant.name, view.fen, rules) : getAdvice(variant.name, view.fen)).catch(
+    (fault) => {
+      if (rules && fault instanceof Failure && fault.fault.code === "tables_missing")
+        return { fen: view.fen, line: [], fens: [] };
+      throw fault;
+    },
+  );
+  kept = { game, exact, line };
   return line.fens.length > 0 ? line : null;
 }
 

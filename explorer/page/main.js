@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { book } from "./book.js";
 import { listVariants, showControls, watchControls } from "./controls.js";
 import { byId, fill } from "./dom.js";
+import { rulesAt } from "./draw_rules.js";
 import { showEndings } from "./endings.js";
 import { showGallery } from "./gallery.js";
 import { watchGestures } from "./gestures.js";
@@ -103,7 +104,7 @@ async function visitPlace(current, moved) {
   const needsGame = mode !== "book" && mode !== "train";
   if (needsGame && /^[WB]:W[^:]*:B[^:]*$/.test(fen) && showUnfinished(position, mode)) return clear();
 
-  const view = await watched(getView(variant.name, fen, mode !== "setup"), current, clear);
+  const view = await watched(getView(variant.name, fen, mode !== "setup", rulesAt(currentPlace())), current, clear);
   if (!current()) return;
   if (view.fen !== fen) {
     amend({ fen: view.fen });

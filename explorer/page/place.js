@@ -13,6 +13,7 @@ import { byId } from "./dom.js";
  * @property {string} square the piece that the square map is about
  * @property {Colour} side the user's, in practice
  * @property {string} start where practice began, once a move has been played
+ * @property {string} rules the set of draw rules, or empty
  * @property {string} drill the kind of exercise that the practice is, if it is one
  * @property {string} root the position whose solution is shown
  * @property {number} game of the PDN file, from 1; 0 for the list
@@ -50,6 +51,7 @@ export function currentPlace() {
     square: query.get("square") ?? "",
     side: query.get("side") === "black" ? "black" : "white",
     start: query.get("start") ?? "",
+    rules: (query.get("rules") ?? "").replace(/^none$/, ""),
     drill: query.get("drill") ?? "",
     root: query.get("root") ?? "",
     game: Number(query.get("game")) || 0,

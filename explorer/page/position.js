@@ -15,7 +15,7 @@ export const opponent = (colour) => (colour === "white" ? "black" : "white");
  * @returns {Position}
  */
 export function fromFen(fen) {
-  const [, turn, white = "", black = ""] = /^([WB]):W([^:]*):B([^:]*)$/.exec(fen) ?? [];
+  const [, turn, white = "", black = ""] = /^([WB]):W([^:]*):B([^:]*)/.exec(fen) ?? [];
   /** @type {(colour: Colour, list: string) => [string, Piece][]} */
   const army = (colour, list) =>
     list

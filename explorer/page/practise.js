@@ -1,5 +1,6 @@
 import { getAdvice } from "./api.js";
 import { button, html } from "./dom.js";
+import { countsLeft } from "./draw_rules.js";
 import { lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
 import { go, pastWithThis } from "./place.js";
@@ -34,10 +35,11 @@ function standing(scene, wdl) {
   const mine = isMyTurn(scene) ? wdl : REVERSED[wdl];
   /** @type {(over: boolean, headline: string, remark?: string) => {mine: Outcome, over: boolean, headline: string, remark: string}} */
   const told = (over, headline, remark = "") => ({ mine, over, headline, remark });
-  if (view.moves.length === 0) return told(true, mine === "win" ? "You have won" : "You have lost");
+  if (view.moves.length === 0 && mine !== "draw") return told(true, mine === "win" ? "You have won" : "You have lost");
   if (mine === "win") return told(false, "Find the win", "Play on until the game is over.");
   if (mine === "loss") return told(false, "It is lost", "Hold out as long as you can.");
   const drawn = slips.length > 0 ? "The game is drawn" : "You have held the draw";
+  if (view.moves.length === 0) return told(true, drawn, "A count has run out.");
   if (past.filter((fen) => fen === view.fen).length >= 2)
     return told(true, drawn, "This position has come up three times.");
   const plies = past.length - (slips.at(-1)?.ply ?? 0);
@@ -63,7 +65,7 @@ function slipNote({ move, better, had, left }) {
  */
 async function tablesMove(scene) {
   const { variant, view } = scene;
-  const trapping = view.wdl === "draw" && !isMyTurn(scene);
+  const trapping = view.wdl === "draw" && !isMyTurn(scene) && !view.counts;
   return nextMove(scene, trapping ? await getAdvice(variant.name, view.fen) : await lineThrough(scene));
 }
 
@@ -80,7 +82,7 @@ export async function practise(scene) {
   const start = place.start || view.fen;
   const { past = [], slips = [] } = memo;
   const { mine, over, headline, remark } = standing(scene, had);
-  announce(mine, headline, remark);
+  announce(mine, headline, remark, countsLeft(view));
   const { drill } = place;
   /** @param {boolean} passed */
   const mark = (passed) => drill && record({ variant: variant.name, drill, fen: start, passed });

@@ -41,7 +41,7 @@ export async function startExercise(variant, drill) {
     for (let tries = 0; tries < TRIES_FOR_A_FRESH_ONE && (!fen || attemptAt(variant, fen)); tries++) {
       ({ fen } = await getExercise(variant, drillOf(drill), Math.floor(Math.random() * 2 ** 32)));
     }
-    if (location.href === address) goUp({ mode: "practise", fen, start: fen, side: "white", drill });
+    if (location.href === address) goUp({ mode: "practise", fen, start: fen, side: "white", drill, rules: "" });
   } catch (fault) {
     if (location.href === address) hint(messageOf(fault));
   }

@@ -1,5 +1,6 @@
 import { Failure } from "./api.js";
 import { button, byId, fill, html } from "./dom.js";
+import { countsLeft, ruling } from "./draw_rules.js";
 import { revisit } from "./place.js";
 import { sidesWithoutPieces } from "./position.js";
 import { capital, duration, plies, result, sign, size, tone } from "./words.js";
@@ -26,12 +27,15 @@ export function announce(wdl, headline, remark, extra) {
  * @param {View} view
  * @param {Position} position
  */
-function detail({ wdl, dtw, moves }, { toMove, pieces }) {
+function detail(view, { toMove, pieces }) {
+  const { wdl, dtw, moves, rule } = view;
   const mover = capital(toMove);
+  if (wdl === "draw" && moves.length === 0) return `The game is over: a count has run out. ${ruling(view, toMove)}`;
   if (wdl && moves.length === 0) {
     const some = [...pieces.values()].some((piece) => piece.colour === toMove);
     return `The game is over: ${mover} has no ${some ? "move" : "piece"} left.`;
   }
+  if (rule) return `${mover} to move. ${ruling(view, toMove)}`;
   if (wdl === "draw") return `${mover} to move. No one can force a win.`;
   return dtw === null ? `${mover} to move.` : `${mover} to move. Best play lasts ${plies(dtw)}.`;
 }
@@ -82,8 +86,14 @@ export function showUnfinished(position, mode) {
  */
 export function showVerdict(view, position, mode) {
   const unbuilt = mode === "setup" && view.missing?.build;
-  if (view.wdl) announce(view.wdl, result(view.wdl, position.toMove), detail(view, position));
+  if (view.wdl) announce(view.wdl, result(view.wdl, position.toMove), detail(view, position), countsLeft(view));
   else if (unbuilt) announce(null, "Not solved yet", `${detail(view, position)} Press Done to solve it.`);
-  else announce(null, view.missing?.build ? "Not solved yet" : "Beyond the tables", detail(view, position));
+  else
+    announce(
+      null,
+      view.missing?.build ? "Not solved yet" : "Beyond the tables",
+      detail(view, position),
+      countsLeft(view),
+    );
   if (view.missing && !unbuilt) fill(byId("notice", HTMLElement), ...missingNotice(view.missing, view.wdl !== null));
 }

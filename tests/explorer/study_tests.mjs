@@ -55,6 +55,21 @@ export function studyTests(open, ask) {
     assert.match(await explorer.text("#game"), /Broken\s+invalid.*99/s);
   });
 
+  test("draw rules show their counts, take a win away and end the game", async (t) => {
+    const explorer = await open(t, "?fen=W:WK14,K15:BK1");
+    await explorer.after(explorer.page.getByLabel("Draw rules").selectOption("official"));
+    assert.match(await explorer.text("#verdict"), /White wins.*Quiet count: 80 plies left/s);
+    await explorer.hurry("ArrowRight");
+    assert.equal(await explorer.text("#counts"), "Quiet count: 79 plies left.");
+    await explorer.enter("W:WK14,K15:BK1:H79");
+    assert.match(await explorer.text("#verdict"), /Draw.*White would win but for the quiet count.*1 ply left/s);
+    assert.match(await explorer.text(".group.draw"), /14-10\s+win lost to the rules/);
+    await explorer.pick(14, 10);
+    assert.match(await explorer.text("#verdict"), /The game is over: a count has run out/);
+    await explorer.after(explorer.page.getByLabel("Draw rules").selectOption(""));
+    assert.equal(await explorer.verdict(), "White wins");
+  });
+
   test("training sets exercises of the chosen kind, and keeps their results", async (t) => {
     const explorer = await open(t, "?mode=train");
     const begin = async (name) => {
