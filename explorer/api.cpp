@@ -14,6 +14,7 @@
 #include "explorer/board_json.hpp"
 #include "explorer/book_endpoints.hpp"
 #include "explorer/endpoints.hpp"
+#include "explorer/proof_endpoint.hpp"
 #include "explorer/ruled_endpoints.hpp"
 #include "page_files.hpp"
 #include "platform/text.hpp"
@@ -155,7 +156,7 @@ Reply ruled_reply(const Inquiry& inquiry, const Call& call, std::string_view top
 }
 
 /// `topic` is what follows /api/VARIANT in the path.
-Reply variant_reply(const Collection& collection, const Inquiry& inquiry, const Call& call, std::string_view topic) {
+Reply variant_reply(Collection& collection, const Inquiry& inquiry, const Call& call, std::string_view topic) {
   const Variant& variant = inquiry.variant();
   const auto position = [&] { return parse_fen(variant, needed_parameter(call, "fen")); };
   if (call.method == "POST") return json_reply(batch_body(inquiry, call.body, proof_terms(collection, inquiry, call)));
@@ -166,6 +167,7 @@ Reply variant_reply(const Collection& collection, const Inquiry& inquiry, const 
   if (topic == "/line") return json_reply(line_body(inquiry, position()));
   if (topic == "/advice") return json_reply(advice_body(inquiry, position()));
   if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
+  if (topic == "/proof") return json_reply(proof_body(collection, inquiry, position()));
   if (topic == "/view") return json_reply(view_body(inquiry, position()));
   if (topic == "/map") {
     return json_reply(map_body(inquiry, position(), parse_square(variant, needed_parameter(call, "square"))));

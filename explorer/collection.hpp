@@ -7,6 +7,7 @@
 
 #include "crownhead/analysis/on_demand.hpp"
 #include "explorer/build_watch.hpp"
+#include "explorer/proof_desk.hpp"
 
 namespace crownhead::explorer {
 
@@ -52,6 +53,7 @@ class Collection {
 
   [[nodiscard]] const CollectionOptions& options() const { return options_; }
   [[nodiscard]] std::optional<BuildState> building() const { return watch_.state(); }
+  [[nodiscard]] ProofDesk& proof_desk() { return proof_desk_; }
 
   /// About the home variant or a built-in one, never a rule file. Throws InvalidVariant.
   [[nodiscard]] Inquiry inquiry(std::string_view variant, Clock::time_point deadline, bool may_build);
@@ -70,6 +72,7 @@ class Collection {
   BuildWatch watch_;
   std::mutex mutex_;
   std::map<std::string, Opened, std::less<>> opened_;
+  ProofDesk proof_desk_;
 };
 
 }  // namespace crownhead::explorer

@@ -2,6 +2,7 @@ import { button, html } from "./dom.js";
 import { fensOf, lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
 import { advance, go, pastWithThis, retreat } from "./place.js";
+import { proofBox } from "./proof.js";
 import { currentHands, stepButtons } from "./stage.js";
 import { OUTCOMES, plies, sign, tone } from "./words.js";
 
@@ -104,6 +105,7 @@ function analysis(scene, line, seeking) {
   const panel = [
     html("div", { class: "line-head" }, html("h3", {}, heading), stepButtons(steps, "Play the best move")),
     ...moveGroups(entry),
+    !view.wdl && proofBox(scene),
     line && lineList(line, played, jump),
     typeof line?.drawn_by_rule_at === "number" &&
       html(

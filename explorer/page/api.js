@@ -26,6 +26,9 @@
  * @typedef {{solver: Colour, result: Outcome, moves: SolutionMove[], end: string,
  *            plies_left: number | null}} SolutionLine
  * @typedef {SolutionLine & {task: string}} Solution
+ * @typedef {{at_least: Outcome, at_most: Outcome}} Bounds
+ * @typedef {Bounds & {moves: (Bounds & {move: string})[], nodes: number,
+ *            guess: {move: string, score: number} | null}} Proof
  * @typedef {{variant: string, name: string, text: string}} Book
  * @typedef {{game: number, title: string, verdict: "agrees" | "refuted" | "unknown" | "invalid", finding: string,
  *            mistakes: number, variant: string | null, fen: string | null}} GameSummary
@@ -104,6 +107,10 @@ export const getClassics = (variant) => get(address(variant, "classics"));
 
 /** @type {(variant: string) => Promise<{materials: Stats[]}>} */
 export const getEndings = (variant) => get(address(variant, "stats", { build: "false" }));
+
+/** @type {(variant: string, fen: string, signal: AbortSignal) => Promise<Proof>} */
+export const getProof = async (variant, fen, signal) =>
+  (await ask(address(variant, "proof", { fen }), { signal })).json();
 
 /** @type {(variant: string, drill: Record<string, string>, seed: number) => Promise<{fen: string}>} */
 export const getExercise = (variant, drill, seed) =>

@@ -14,7 +14,7 @@ function closed(node) {
 const FENS = ["W:WK19,K23:B12,K28", "B:WK19,K23:B12,K28", "W:WK19:B", "W:W19-25:B1-3", "W:W19-32:B1-12", "nonsense"];
 
 test("every operation in openapi.json answers as it is described", async (t) => {
-  const server = await startServer();
+  const server = await startServer("--prove", "0.05");
   t.after(() => server.stop());
   const { paths, components } = closed(await (await fetch(`${server.url}api/openapi.json`)).json());
   const ajv = new (tool("ajv/dist/2020"))({ strict: false });

@@ -70,6 +70,25 @@ export function studyTests(open, ask) {
     assert.equal(await explorer.verdict(), "White wins");
   });
 
+  test("beyond the tables a proof decides a shot, and one that is stopped keeps its guess apart", async (t) => {
+    const explorer = await open(t, "");
+    const { page } = explorer;
+    await explorer.enter("W:WK2,K3,K4,21,25,26,27,28,29,30,31,32:B13");
+    assert.equal(await explorer.verdict(), "Beyond the tables");
+    await explorer.press("Search for a proof");
+    await page.getByText("Proved by search").waitFor();
+    assert.equal(await explorer.verdict(), "White wins");
+    assert.match(await explorer.text("#proved"), /After \d+-\d+: White wins/);
+
+    await explorer.enter("B:W21,22,23,24,25,26,27,28,29,30:B3,4,5,6,7,8,9,10,11,12");
+    await explorer.press("Search for a proof");
+    assert.match(await explorer.text("#guessed"), /\d+-\d+ looks best/);
+    await explorer.press("Stop");
+    assert.match(await explorer.text("#proof"), /Go on searching.*Proved\s+Nothing yet/is);
+    assert.equal(await page.locator("progress").count(), 0);
+    assert.equal(await explorer.verdict(), "Beyond the tables");
+  });
+
   test("training sets exercises of the chosen kind, and keeps their results", async (t) => {
     const explorer = await open(t, "?mode=train");
     const begin = async (name) => {
