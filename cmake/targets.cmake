@@ -33,6 +33,12 @@ endif()
 # A public header is included as "crownhead/FOLDER/NAME.hpp", here as when installed; any other as "FOLDER/NAME.hpp".
 include_directories("${PROJECT_SOURCE_DIR}")
 
+# A step of the target's own would wait for every library that it links, and its compiling with it.
+function(crownhead_make_first target step file)
+  add_custom_target(crownhead_${step} DEPENDS ${file})
+  add_dependencies(${target} crownhead_${step})
+endfunction()
+
 # Fails the target's build if the current folder, or the public headers of NAME, include what they may not.
 function(crownhead_check_uses target name allowed)
   file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.?pp *.inl "${PROJECT_SOURCE_DIR}/include/crownhead/${name}/*")
@@ -44,7 +50,7 @@ function(crownhead_check_uses target name allowed)
     DEPENDS ${checked} "${script}"
     COMMENT "Checking what ${name} includes"
     VERBATIM)
-  target_sources(${target} PRIVATE uses.checked)
+  crownhead_make_first(${target} ${name}_uses uses.checked)
 endfunction()
 
 # Makes crownhead_NAME from the sources in the current folder and in its SUBFOLDERS. It may include and link the
@@ -87,6 +93,7 @@ namespace crownhead { std::span<const EmbeddedFile> @function@(); }
     DEPENDS ${ARGN} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
     COMMENT "Embedding ${function}"
     VERBATIM)
+  crownhead_make_first(${library} ${function} ${function}.cpp)
   target_sources(${library} PRIVATE ${function}.cpp)
   target_include_directories(${library} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   set_source_files_properties(${function}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

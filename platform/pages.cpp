@@ -8,7 +8,7 @@
 
 namespace crownhead {
 
-std::size_t page_bytes() { return static_cast<std::size_t>(::getpagesize()); }
+std::size_t system_page_bytes() { return static_cast<std::size_t>(::getpagesize()); }
 
 void trim_heap() {
 #ifdef __GLIBC__

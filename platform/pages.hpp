@@ -5,7 +5,7 @@
 namespace crownhead {
 
 /// The unit in which the system gives memory and takes it back.
-[[nodiscard]] std::size_t page_bytes();
+[[nodiscard]] std::size_t system_page_bytes();
 
 /// Gives the system the pages that the heap holds and does not use.
 void trim_heap();

@@ -82,7 +82,7 @@ class FindCommand : public Command {
  private:
   [[nodiscard]] std::vector<Material> read_materials(const Variant& variant, const Filter& filter) const {
     if (materials_.empty() && !pieces_) throw UsageError("name a material such as KKvKM, or give --pieces");
-    std::vector<Material> materials = chosen_materials(variant, pieces_, {});
+    std::vector<Material> materials = chosen_materials(variant, pieces_, std::nullopt, {});
     if (filter.opposition) {
       std::erase_if(materials, [](Material material) { return material.mover.size() != material.waiter.size(); });
     }

@@ -20,7 +20,7 @@ SpareMemory::~SpareMemory() {
 }
 
 std::size_t SpareMemory::rounded(std::size_t bytes) {
-  const std::size_t page = page_bytes();
+  const std::size_t page = system_page_bytes();
   return (bytes + page - 1) / page * page;
 }
 
