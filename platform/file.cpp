@@ -46,6 +46,14 @@ File File::open_to_write(const std::filesystem::path& path) {
   return {path, descriptor};
 }
 
+File File::open_scratch(const std::filesystem::path& folder) {
+  std::string name = (folder / "scratch-XXXXXX").string();
+  const int descriptor = ::mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor < 0) fail_on(name, "create");
+  ::unlink(name.c_str());
+  return {name, descriptor};
+}
+
 File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
 
 File& File::operator=(File&& other) noexcept {

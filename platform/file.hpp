@@ -27,6 +27,8 @@ class File {
   [[nodiscard]] static std::optional<File> open_to_read(const std::filesystem::path& path);
   /// Creates the file if need be, and keeps what it holds.
   [[nodiscard]] static File open_to_write(const std::filesystem::path& path);
+  /// A new file without a name, which is gone once it is closed or the process dies.
+  [[nodiscard]] static File open_scratch(const std::filesystem::path& folder);
 
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;

@@ -15,7 +15,7 @@ Processor Processor::of_this_machine() {
     return {};
   }
   const bool avx512 = cpuinfo_has_x86_avx512f() && cpuinfo_has_x86_avx512bw() && cpuinfo_has_x86_avx512dq() &&
-                      cpuinfo_has_x86_avx512vl() && cpuinfo_has_x86_avx512vbmi2();
+                      cpuinfo_has_x86_avx512vl() && cpuinfo_has_x86_avx512vbmi2() && cpuinfo_has_x86_avx512vpopcntdq();
   const cpuinfo_uarch design = cpuinfo_get_uarch(0)->uarch;
   return {.supported = avx512 ? InstructionSet::avx512 : InstructionSet::avx2,
           .deposits_slowly = design == cpuinfo_uarch_excavator || design == cpuinfo_uarch_zen ||

@@ -13,16 +13,11 @@ namespace {
 #include "generator/kernels/outcomes.inl"
 #include "generator/kernels/distances.inl"
 #include "generator/kernels/capture_parts.inl"
+#include "generator/kernels/jumps.inl"
 #include "generator/kernels/captures.inl"
 #include "generator/kernels/steps.inl"
+#include "generator/kernels/transposes.inl"
 // clang-format on
-
-/// Calls `work` with the strip's width in words as a constant.
-template <class Work>
-auto by_width(int strip, Work work) {
-  return strip == Axis::narrow_strip ? work(std::integral_constant<int, 1>{})
-                                     : work(std::integral_constant<int, wide>{});
-}
 
 template <class S>
 class ScaleKernels final : public Kernels {
@@ -50,16 +45,16 @@ class ScaleKernels final : public Kernels {
     capture_pass<max_pieces>(setting, map, rows, capture_scores);
   }
 
-  void begin_crossing(const CrossingHalf& half, StripPart part) const override {
-    by_width(half.capture_scores.strip, [&](auto w) { begin_rows<S, w>(scale_, half, part); });
+  void begin_crossing(const CrossingHalf& half, const ExitSheets& exits, StripPart part) const override {
+    by_width(half.capture_scores.strip, [&](auto w) { begin_rows<S, w>(variant_, scale_, half, exits, part); });
   }
 
-  void sweep(const CrossingHalf& half, StripPart part, Changes* changes) const override {
+  void sweep(const CrossingHalf& half, const Sheet& after, const Grid& changed, StripPart part) const override {
     const bool flying = half.axis.force().kings > 0 && variant_.flies(Piece::king);
     by_width(half.capture_scores.strip, [&](auto w) {
-      if (!flying) return sweep_rows<S, w, false>(scale_, half, part, changes, nullptr);
+      if (!flying) return sweep_rows<S, w, false>(scale_, half, after, changed, part, nullptr);
       Passage<w> passage(half.masks, variant_.board().square_count(), part.column);
-      sweep_rows<S, w, true>(scale_, half, part, changes, &passage);
+      sweep_rows<S, w, true>(scale_, half, after, changed, part, &passage);
     });
   }
 
@@ -93,17 +88,6 @@ class ScaleKernels final : public Kernels {
     });
   }
 
-  void copy_rows(const Sheet& sheet, int strip, IndexRange rows, const WholeTable& whole) const override {
-    by_width(strip, [&](auto w) {
-      for (ArmyIndex column = sheet.columns().begin; column < sheet.columns().end; column += strip) {
-        const Row<w>* source = sheet.at<Row<w>>(rows.begin, column);
-        for (ArmyIndex row = rows.begin; row < rows.end; ++row, ++source) {
-          for (int word = 0; word < w; ++word) whole.row<Row<1>>(row)[column / 64 + word] = S::chunk(*source, word);
-        }
-      }
-    });
-  }
-
  private:
   template <int W>
   using Row = typename S::template Row<W>;
@@ -111,8 +95,7 @@ class ScaleKernels final : public Kernels {
   template <int RankBits>
   void capture_pass(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
                     const CaptureScores& capture_scores) const {
-    CapturePass<S, RankBits> pass(variant_, scale_, setting, map);
-    by_width(capture_scores.strip, [&](auto w) { pass.template run<w>(rows, capture_scores); });
+    CapturePass<S, RankBits>(variant_, scale_, setting, map, capture_scores).run(rows);
   }
 
   const Variant& variant_;

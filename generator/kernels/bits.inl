@@ -68,28 +68,59 @@ struct Bits {
     }
   }
 
+  /// A bit for each word that is not 0.
+  [[nodiscard]] CROWNHEAD_INLINE unsigned words_in_use() const {
+#if CROWNHEAD_VECTOR_BYTES == 64
+    if constexpr (W > 1) return _mm512_test_epi64_mask(__m512i(part[0]), __m512i(part[0]));
+#endif
+    unsigned words = 0;
+    for (int word = 0; word < W; ++word) words |= ((*this)[word] != 0 ? 1U : 0U) << word;
+    return words;
+  }
+
   [[nodiscard]] CROWNHEAD_INLINE int count() const {
+#if CROWNHEAD_VECTOR_BYTES == 64
+    if constexpr (W > 1) {
+      const __m128i bytes = _mm512_maskz_cvtepi64_epi8(255, _mm512_popcnt_epi64(__m512i(part[0])));
+      return _mm_cvtsi128_si32(_mm_sad_epu8(bytes, __m128i{}));
+    }
+#endif
     int sum = 0;
     for (int word = 0; word < W; ++word) sum += __builtin_popcountll((*this)[word]);
     return sum;
   }
 };
 
-/// Transposes squares of 64 / LaneBits lanes a side, one in each word of a Part: swaps halves, then quarters, and so
-/// on.
-template <int LaneBits, class Part>
-CROWNHEAD_INLINE void transpose_squares(Part* rows) {
-  constexpr int side = 64 / LaneBits;
-  Word mask = 0xffffffff;
-#pragma GCC unroll 6
-  for (int shift = 32; shift >= LaneBits; shift /= 2, mask ^= mask << shift) {
-    const int gap = shift / LaneBits;
-    for (int first = 0; first < side; first += 2 * gap) {
-      for (int i = first; i < first + gap; ++i) {
-        const Part swapped = (rows[i] >> shift ^ rows[i + gap]) & mask;
-        rows[i + gap] ^= swapped;
-        rows[i] ^= swapped << shift;
-      }
-    }
+/// Counts the bits of many rows.
+template <int W>
+class BitCount {
+ public:
+  CROWNHEAD_INLINE void add(const Bits<W>& bits) {
+#if CROWNHEAD_VECTOR_BYTES == 64
+    if constexpr (W > 1) return void(by_word_ += WordVector(_mm512_popcnt_epi64(__m512i(bits.part[0]))));
+#endif
+    sum_ += bits.count();
   }
+  [[nodiscard]] CROWNHEAD_INLINE std::uint64_t total() const {
+    std::uint64_t sum = sum_;
+    for (std::size_t word = 0; word < sizeof(by_word_) / sizeof(Word); ++word) sum += by_word_[word];
+    return sum;
+  }
+
+ private:
+  WordVector by_word_{};
+  std::uint64_t sum_ = 0;
+};
+
+/// Calls `work` with the strip's width in words as a constant.
+template <class Work>
+CROWNHEAD_INLINE auto by_width(std::size_t strip, Work work) {
+  return strip == Axis::narrow_strip ? work(std::integral_constant<int, 1>{})
+                                     : work(std::integral_constant<int, wide>{});
+}
+
+template <int Write = 0>
+CROWNHEAD_INLINE void prefetch(const void* memory, std::size_t bytes) {
+  for (std::size_t byte = 0; byte < bytes; byte += 64)
+    __builtin_prefetch(static_cast<const char*>(memory) + byte, Write);
 }

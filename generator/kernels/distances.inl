@@ -9,7 +9,7 @@ class Distances {
  public:
   static constexpr int planes = 1;
   static constexpr int lane_bits = 8 * sizeof(Lane);
-  static constexpr int few_changes = 160;
+  static constexpr int few_changes = 800;
 
   template <int W>
   struct Row {
@@ -35,6 +35,12 @@ class Distances {
   CROWNHEAD_INLINE static Row<W> keep(const Row<W>& row, const Bits<W>& columns) {
     Row<W> result;
     for (int word = 0; word < W; ++word) result.lanes[word] = row.lanes[word].keep(columns[word]);
+    return result;
+  }
+  template <int W>
+  CROWNHEAD_INLINE static Row<W> select(const Bits<W>& columns, const Row<W>& within, const Row<W>& without) {
+    Row<W> result = without;
+    for (int word = 0; word < W; ++word) result.lanes[word].take(within.lanes[word], columns[word]);
     return result;
   }
   template <int W>

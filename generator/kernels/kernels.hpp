@@ -6,10 +6,11 @@
 #include "compression/block.hpp"
 #include "compression/table_header.hpp"
 #include "crownhead/platform/instruction_set.hpp"
+#include "generator/solver/arrival_rows.hpp"
 #include "generator/solver/capture_map.hpp"
 #include "generator/solver/capture_ranks.hpp"
-#include "generator/solver/king_moves.hpp"
-#include "generator/solver/man_moves.hpp"
+#include "generator/solver/row_marks.hpp"
+#include "generator/storage/paged_sheet.hpp"
 
 // The solver's inner loops. They are written once, in kernels/, and compiled for each instruction set and scale.
 // In all of them the rows are the armies of the side to move.
@@ -21,21 +22,16 @@ struct CaptureSetting {
   /// What is left of the victims' force after a capture.
   struct Rest {
     const CaptureMap* map = nullptr;
-    std::array<const WholeTable*, 2> table{};  ///< without and with a man crowned by the capture
+    std::array<PagedSheet*, 2> sheet{};  ///< without and with a man crowned by the capture
   };
 
+  Pager* pager;
   const Axis* movers;
   const Axis* crowned;  ///< null where no man can be crowned
   Force victims;
   CaptureRanks ranks;
   std::array<std::array<Rest, max_pieces>, max_pieces> rest{};  ///< by kings and men
   std::array<const LastPieceTargets*, 2> last_piece{};          ///< by its kind
-};
-
-/// Some rows of one strip, beginning and ending on a strip of the rows' own axis.
-struct StripPart {
-  IndexRange rows;
-  ArmyIndex column;
 };
 
 /// A rectangle of one side's positions before its steps are looked at.
@@ -53,12 +49,11 @@ struct CaptureScores {
   }
 };
 
-/// Which of 64 rows of a strip have changed since they were last handed to the opponent.
-struct Changes {
-  static constexpr std::uint32_t everything = 1U << 30;
-
-  std::uint64_t rows = 0;
-  std::uint32_t cells = 0;
+/// What the men's steps out of a tile lead to.
+struct ExitSheets {
+  Pager& pager;
+  PagedSheet& stepped;
+  PagedSheet* arrivals;  ///< of the crowned table; null where no man can be crowned
 };
 
 /// One side's half of a crossing: a tile of its armies against a tile of the opponent's.
@@ -70,9 +65,8 @@ struct CrossingHalf {
   const ManMoves& man_moves;
   const ColumnMasks& masks;  ///< of the opponent's tile
   const CaptureScores& capture_scores;
-  const Sheet& after;   ///< the positions that this side's steps lead to
-  const Grid& result;   ///< this side's positions, as the opponent values them
-  const Grid& changed;  ///< a bit a cell, for the rows named in Changes
+  RowMarks& marks;
+  const Grid& result;  ///< this side's positions, as the opponent values them
 };
 
 /// How a kernel reads and writes scores.
@@ -99,10 +93,11 @@ class Kernels {
                              const CaptureScores& capture_scores) const = 0;
 
   /// Adds the steps that leave the tile to the base, and starts the result with the rest counted as draws.
-  virtual void begin_crossing(const CrossingHalf& half, StripPart part) const = 0;
+  virtual void begin_crossing(const CrossingHalf& half, const ExitSheets& exits, StripPart part) const = 0;
 
-  /// One ply: takes each row's best successor. `changes` is for the part's first 64 rows.
-  virtual void sweep(const CrossingHalf& half, StripPart part, Changes* changes) const = 0;
+  /// One ply: takes each due row's best successor in `after`, which has the tile's rows. Where few cells change,
+  /// `changed` gets a bit for each.
+  virtual void sweep(const CrossingHalf& half, const Sheet& after, const Grid& changed, StripPart part) const = 0;
 
   /// Transposes what has changed in a result into the opponent's sheet. With null `changes`, everything.
   virtual void hand_over(const Grid& result, const Grid* changed, int strip, StripPart part, const Changes* changes,
@@ -119,8 +114,6 @@ class Kernels {
   /// found `by_steps` take its place, if there are any.
   virtual void decode(const BlockValues& values, const Grid* by_steps, const CaptureScores& capture_scores,
                       StripPart block) const = 0;
-
-  virtual void copy_rows(const Sheet& sheet, int strip, IndexRange rows, const WholeTable& whole) const = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Kernels> portable_kernels(const Variant& variant, Scoring scoring);

@@ -33,6 +33,11 @@ struct Lanes {
     return result;
   }
 
+  /// The lanes under the mask become the other's.
+  CROWNHEAD_INLINE void take(const Lanes& other, Word mask) {
+    for (int i = 0; i < parts; ++i) part[i] ^= keep_part(part[i] ^ other.part[i], mask >> per_part * i);
+  }
+
   [[nodiscard]] CROWNHEAD_INLINE Word differences(const Lanes& other) const {
     Word mask = 0;
     for (int i = 0; i < parts; ++i) mask |= part_differences(part[i], other.part[i]) << per_part * i;

@@ -4,8 +4,8 @@ class Outcomes {
  public:
   static constexpr int planes = 2;
   static constexpr int lane_bits = 1;
-  /// Up to so many changed cells a word of width are handed over one by one, rather than by transposing.
-  static constexpr int few_changes = 24;
+  /// Up to so many changed cells of a wide strip's square are handed over one by one, rather than by transposing.
+  static constexpr int few_changes = 1000;
 
   template <int W>
   struct Row {
@@ -25,6 +25,10 @@ class Outcomes {
   template <int W>
   CROWNHEAD_INLINE static Row<W> keep(const Row<W>& row, const Bits<W>& columns) {
     return {row.wins & columns, row.holds & columns};
+  }
+  template <int W>
+  CROWNHEAD_INLINE static Row<W> select(const Bits<W>& columns, const Row<W>& within, const Row<W>& without) {
+    return join(keep(within, columns), keep(without, ~columns));
   }
   /// From the mover's score to that of the player who moved before.
   template <int W>
@@ -86,14 +90,14 @@ class Outcomes {
   /// All but the wins, which look like cells without a position.
   template <int W>
   void count(const Row<W>* results, StripPart block, Tally& tally) const {
-    std::uint64_t losses = 0;
-    std::uint64_t not_wins = 0;
+    BitCount<W> losses;
+    BitCount<W> not_wins;
     for (std::size_t row = 0, rows = block.rows.size(); row < rows; ++row) {
-      losses += results[row].wins.count();
-      not_wins += results[row].holds.count();
+      losses.add(results[row].wins);
+      not_wins.add(results[row].holds);
     }
-    tally.add(Code::of(Outcome::loss), losses);
-    tally.add(Code::of(Outcome::draw), not_wins - losses);
+    tally.add(Code::of(Outcome::loss), losses.total());
+    tally.add(Code::of(Outcome::draw), not_wins.total() - losses.total());
   }
 
   template <int W>

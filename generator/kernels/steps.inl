@@ -13,36 +13,67 @@ CROWNHEAD_INLINE void for_each_slice(const CrossingHalf& half, IndexRange rows, 
   }
 }
 
+/// The block of a sheet that holds a cell.
+template <class Row>
+CROWNHEAD_INLINE const Row* block_with(Pager::Lease& lease, PagedSheet& sheet, TableCell cell) {
+  return reinterpret_cast<const Row*>(lease.block(sheet, sheet.grid().block_of(cell)));
+}
+
 template <class S, int W>
-void begin_rows(const S& scale, const CrossingHalf& half, StripPart part) {
+void take_exits(const Variant& variant, const S& scale, const CrossingHalf& half, const ExitSheets& sheets,
+                StripPart part) {
   using Row = typename S::template Row<W>;
-  for_each_slice(half, part.rows,
-                 [&](std::size_t number, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
-                   const ArmyIndex first_row = slice.begin + first;
-                   Row* const base = half.capture_scores.base.at<Row>(first_row, part.column);
-                   const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(first_row, part.column);
-                   for (const ManMoves::Exit& exit : half.man_moves.of(number).exits) {
-                     if (exit.sheet == nullptr) continue;
-                     const Row* const targets = exit.sheet->at<Row>(exit.slice_begin, part.column);
-                     const auto step_to = [&](std::uint32_t row, std::uint32_t target) {
-                       base[row] = S::join(base[row], S::keep(scale.converted(targets[target]), open[row]));
-                     };
-                     if (exit.crowned_on == no_square) {
-                       for (std::uint32_t rank = first; rank < end; ++rank) step_to(rank - first, rank);
-                       continue;
-                     }
-                     for (std::uint32_t rank = first; rank < end; ++rank) {
-                       const SquareSet kings = half.king_moves.kings(rank);
-                       if (!kings.contains(exit.crowned_on))
-                         step_to(rank - first, half.crowned->king_rank(kings.with(exit.crowned_on)) - exit.first_rank);
-                     }
-                   }
-                 });
-  const Row* const base = half.capture_scores.base.at<Row>(part.rows.begin, part.column);
-  const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(part.rows.begin, part.column);
-  Row* const result = half.result.at<Row>(part.rows.begin, part.column);
-  for (std::size_t row = 0, rows = part.rows.size(); row < rows; ++row) {
-    result[row] = scale.back_up(S::join(base[row], S::draws(open[row])));
+  const std::uint32_t height = half.axis.strip();
+  const ArrivalRows arrivals(variant, half.crowned != nullptr ? *half.crowned : half.axis);
+  Row* const all_base = half.capture_scores.base.at<Row>(part.rows.begin, part.column);
+  const Bits<W>* const all_open = half.capture_scores.open.at<Bits<W>>(part.rows.begin, part.column);
+  Pager::Lease lease(sheets.pager);
+  for_each_slice(
+      half, part.rows, [&](std::size_t number, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
+        Row* const base = all_base + (slice.begin + first - part.rows.begin);
+        const Bits<W>* const open = all_open + (slice.begin + first - part.rows.begin);
+        const auto step = [&](std::uint32_t rank, const Row& target) {
+          base[rank - first] = S::join(base[rank - first], S::keep(scale.converted(target), open[rank - first]));
+        };
+        for (const ManMoves::Exit& exit : half.man_moves.of(number).exits) {
+          for (std::uint32_t rank = first; rank < end && exit.crowned_on == no_square;) {
+            const auto place = static_cast<std::uint32_t>((exit.slice_begin + rank) & (height - 1));
+            const Row* target = block_with<Row>(lease, sheets.stepped, {exit.slice_begin + rank, part.column}) + place;
+            for (const std::uint32_t last = std::min(end, rank + height - place); rank < last; ++rank)
+              step(rank, *target++);
+          }
+          for (std::uint32_t rank = first; rank < end && exit.crowned_on != no_square; ++rank) {
+            const SquareSet kings = half.king_moves.kings(rank);
+            if (kings.contains(exit.crowned_on)) continue;
+            const std::uint32_t crowned = half.crowned->king_rank(kings.with(exit.crowned_on));
+            const Row* const block =
+                block_with<Row>(lease, *sheets.arrivals, {exit.slice_begin + crowned, part.column});
+            step(rank, block[arrivals.place_of(exit.slice_begin, exit.arrivals_before, crowned)]);
+          }
+        }
+      });
+}
+
+template <class S, int W>
+void begin_rows(const Variant& variant, const S& scale, const CrossingHalf& half, const ExitSheets& sheets,
+                StripPart part) {
+  using Row = typename S::template Row<W>;
+  const Row* base = half.capture_scores.base.at<Row>(part.rows.begin, part.column);
+  const Bits<W>* open = half.capture_scores.open.at<Bits<W>>(part.rows.begin, part.column);
+  Row* result = half.result.at<Row>(part.rows.begin, part.column);
+  Word* live = half.marks.of(part).live;
+  // So many rows at a time stay in the cache from one exit to the next.
+  for (ArmyIndex first = part.rows.begin; first < part.rows.end; first += Axis::wide_strip) {
+    const IndexRange rows{first, std::min<ArmyIndex>(part.rows.end, first + Axis::wide_strip)};
+    if (half.axis.force().men > 0) take_exits<S, W>(variant, scale, half, sheets, {rows, part.column});
+    for (std::size_t group = 0; group < rows.size() / 64; ++group) {
+      Word unsettled = 0;
+      for (int row = 0; row < 64; ++row, ++base, ++open, ++result) {
+        *result = scale.back_up(S::join(*base, S::draws(*open)));
+        unsettled |= Word{!S::settled(*result, *open)} << row;
+      }
+      *live++ = unsettled;
+    }
   }
 }
 
@@ -75,54 +106,83 @@ class Passage {
   Bits<W> fresh_[2] = {{}, ~Bits<W>{}};
 };
 
+/// Up to so many changed cells are handed over one by one, rather than by transposing.
+template <class S, int W>
+constexpr unsigned few_changes = W == 1 ? S::few_changes / 32 : S::few_changes;
+
 template <class S, int W, bool Flying>
-void sweep_rows(const S scale, const CrossingHalf& half, StripPart part, Changes* changes, Passage<W>* passage) {
+void sweep_rows(const S scale, const CrossingHalf& half, const Sheet& sheet, const Grid& changed_cells, StripPart part,
+                Passage<W>* passage) {
   using Row = typename S::template Row<W>;
   const ArmyIndex origin = part.rows.begin;
   const Row* const base = half.capture_scores.base.at<Row>(origin, part.column);
   const Bits<W>* const open = half.capture_scores.open.at<Bits<W>>(origin, part.column);
   Row* const result = half.result.at<Row>(origin, part.column);
-  Bits<W>* const changed = half.changed.at<Bits<W>>(origin, part.column);
-  const Row* const tile = half.after.at<Row>(half.tile.places.begin, part.column);
+  Bits<W>* const changed = changed_cells.at<Bits<W>>(origin, part.column);
   const ArmyIndex tile_begin = half.tile.places.begin;
+  const Row* const tile = sheet.at<Row>(tile_begin, part.column);
   const std::size_t* const first_edge = half.king_moves.first_edge();
   const std::uint32_t* const targets = half.king_moves.targets();
   const std::uint8_t* const passed = half.king_moves.passed();
+  const RowMarks::OfPart marks = half.marks.of(part);
+  const std::uint32_t slice_size = half.axis.slice_size();
+  const auto offset = static_cast<std::uint32_t>(origin - tile_begin);
 
-  for_each_slice(half, part.rows,
-                 [&](std::size_t number, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
-                   const auto [exits, inner, sideways] = half.man_moves.of(number);
-                   const Row* const after = tile + (slice.begin - tile_begin);
-                   if constexpr (Flying) passage->block(slice.men);
-                   for (std::size_t rank = first, row = slice.begin + first - origin; rank < end; ++rank, ++row) {
-                     if (S::settled(result[row], open[row])) continue;
-                     Row best{};
-                     if (!inner.empty()) {
-                       for (const ArmyIndex target : inner) best = S::join(best, tile[target - tile_begin + rank]);
-                       best = scale.converted(best);
-                     }
-                     for (const ArmyIndex target : sideways) best = S::join(best, tile[target - tile_begin + rank]);
-                     [[maybe_unused]] Bits<W> clear{};
-                     for (std::size_t edge = first_edge[rank], last = first_edge[rank + 1]; edge < last; ++edge) {
-                       if constexpr (Flying) {
-                         clear = passage->onward(clear, passed[edge]);
-                         best = S::join(best, S::keep(after[targets[edge]], clear));
-                       } else {
-                         best = S::join(best, after[targets[edge]]);
-                       }
-                     }
-                     const Row now = scale.back_up(S::join(base[row], S::keep(best, open[row])));
-                     const Bits<W> differences = S::differences(now, result[row]);
-                     if (!differences.any()) continue;
-                     result[row] = now;
-                     Changes& group = changes[row / 64];
-                     group.rows |= Word{1} << row % 64;
-                     if (group.cells > S::few_changes * W) continue;
-                     changed[row] = differences;
-                     group.cells += changed[row].count();
-                   }
-                   if constexpr (Flying) passage->unblock(slice.men);
-                 });
+  std::uint32_t slice_begin = 0;  // within the tile
+  std::uint32_t slice_end = 0;
+  ManMoves::OfSlice moves;
+  [[maybe_unused]] SquareSet men;
+  for (std::uint32_t group = 0, groups = part.rows.size() / 64; group < groups; ++group) {
+    if (marks.due[group] == 0) continue;
+    Changes changes = marks.changes[group];
+    Bits<W> columns{};
+    Word settled = 0;
+    for (Word due = marks.due[group]; due != 0; due &= due - 1) {
+      const std::uint32_t row = 64 * group + __builtin_ctzll(due);
+      if (offset + row >= slice_end) {
+        const std::uint32_t nth = (offset + row) / slice_size;
+        slice_begin = nth * slice_size;
+        slice_end = slice_begin + slice_size;
+        moves = half.man_moves.of(half.tile.first_slice + nth);
+        if constexpr (Flying) {
+          passage->unblock(men);
+          passage->block(men = half.axis.slices()[half.tile.first_slice + nth].men);
+        }
+      }
+      const std::uint32_t rank = offset + row - slice_begin;
+      const Row* const after = tile + slice_begin;
+      Row best{};
+      if (!moves.inner.empty()) {
+        for (const ArmyIndex target : moves.inner) best = S::join(best, tile[target - tile_begin + rank]);
+        best = scale.converted(best);
+      }
+      for (const ArmyIndex target : moves.sideways) best = S::join(best, tile[target - tile_begin + rank]);
+      [[maybe_unused]] Bits<W> clear{};
+      for (std::size_t edge = first_edge[rank], last = first_edge[rank + 1]; edge < last; ++edge) {
+        if constexpr (Flying) {
+          clear = passage->onward(clear, passed[edge]);
+          best = S::join(best, S::keep(after[targets[edge]], clear));
+        } else {
+          best = S::join(best, after[targets[edge]]);
+        }
+      }
+      const Row now = S::select(open[row], scale.back_up(S::join(base[row], best)), result[row]);
+      const Bits<W> differences = S::differences(now, result[row]);
+      if (!differences.any()) continue;
+      result[row] = now;
+      settled |= S::settled(now, open[row]) ? due & -due : 0;
+      columns = columns | differences;
+      changes.rows |= due & -due;
+      if (changes.cells > few_changes<S, W>) continue;
+      changed[row] = differences;
+      changes.cells += differences.count();
+    }
+    marks.changes[group] = changes;
+    marks.live[group] &= ~settled;
+    Word* const news = marks.changed_columns + 64 * group / half.axis.strip() * marks.stride;
+    columns = columns | Bits<W>::load(news);
+    std::memcpy(news, &columns, sizeof(columns));
+  }
 }
 
 /// A win and a cell without a position have the same two bits, so the armies must tell them apart.
@@ -133,72 +193,14 @@ std::uint64_t count_wins(const CrossingHalf& half, StripPart part) {
     for (const Square square : squares) columns = columns & ~Bits<W>::load(half.masks.occupied(square) + word);
     return columns;
   };
-  std::uint64_t wins = 0;
+  BitCount<W> wins;
   for_each_slice(half, part.rows, [&](std::size_t, const Axis::Slice& slice, std::uint32_t first, std::uint32_t end) {
     const Bits<W> clear_of_men = clear_of(slice.men, Bits<W>::load(half.masks.real() + word));
     const auto* result = half.result.at<Outcomes::Row<W>>(slice.begin + first, part.column);
     for (std::uint32_t rank = first; rank < end; ++rank, ++result) {
       const SquareSet kings = half.king_moves.kings(rank);
-      if (!kings.intersects(slice.men)) wins += (clear_of(kings, clear_of_men) & ~result->holds).count();
+      if (!kings.intersects(slice.men)) wins.add(clear_of(kings, clear_of_men) & ~result->holds);
     }
   });
-  return wins;
-}
-
-/// Transposes 64 rows of a strip into word `word` of as many rows of the target as the strip has columns.
-template <class S, int W, int V>
-void transpose_rows(const typename S::template Row<W>* source, typename S::template Row<V>* target, int word) {
-  constexpr int side = 64 / S::lane_bits;
-  constexpr int plane_words = W * S::lane_bits;
-  using Part = std::conditional_t<plane_words == 1, Word, WordVector>;
-  constexpr int part_words = plane_words == 1 ? 1 : sizeof(WordVector) / sizeof(Word);
-  for (int plane = 0; plane < S::planes; ++plane) {
-    for (int first_word = 0; first_word < plane_words; first_word += part_words) {
-      for (int square = 0; square < S::lane_bits; ++square) {
-        Part rows[side];
-        for (int i = 0; i < side; ++i) {
-          rows[i] = reinterpret_cast<const Part*>(source + square * side +
-                                                  i)[(plane * plane_words + first_word) / part_words];
-        }
-        transpose_squares<S::lane_bits>(rows);
-        const int target_word = (plane * V + word) * S::lane_bits + square;
-        for (int w = 0; w < part_words; ++w) {
-          for (int i = 0; i < side; ++i) {
-            reinterpret_cast<Word*>(target + (first_word + w) * side + i)[target_word] =
-                reinterpret_cast<const Word*>(rows + i)[w];
-          }
-        }
-      }
-    }
-  }
-}
-
-template <class S, int W, int V>
-void hand_over_rows(const Grid& result, const Grid* changed, StripPart part, const Changes* changes,
-                    const Sheet& sheet) {
-  using Row = typename S::template Row<W>;
-  for (ArmyIndex first = part.rows.begin; first < part.rows.end; first += 64) {
-    const Changes group = changes == nullptr ? Changes{1, Changes::everything} : *changes++;
-    if (group.rows == 0) continue;
-    const Row* const source = result.at<Row>(first, part.column);
-    auto* const target = sheet.at<typename S::template Row<V>>(part.column, first);
-    const auto offset = static_cast<unsigned>(first % (64 * V));
-    if (group.cells > S::few_changes * W) {
-      transpose_rows<S, W, V>(source, target, offset / 64);
-      continue;
-    }
-    const Bits<W>* const cells = changed->at<Bits<W>>(first, part.column);
-    for (Word rows = group.rows; rows != 0; rows &= rows - 1) {
-      const unsigned row = __builtin_ctzll(rows);
-      unsigned words = 0;
-      for (int word = 0; word < W; ++word) words |= (cells[row][word] != 0 ? 1U : 0U) << word;
-      for (; words != 0; words &= words - 1) {
-        const int word = __builtin_ctz(words);
-        for (Word rest = cells[row][word]; rest != 0; rest &= rest - 1) {
-          const unsigned column = 64 * word + __builtin_ctzll(rest);
-          S::copy_cell(source[row], column, target[column], offset + row);
-        }
-      }
-    }
-  }
+  return wins.total();
 }

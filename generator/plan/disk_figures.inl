@@ -656,4 +656,4 @@
   {Metric::wdl, 3, 2, {1.1, 8.1, 13, 12, 7, 2.9}},
   {Metric::wdl, 4, 1, {4.3, 18, 25, 25, 17, 13}},
 }},
-// clang-format on
+    // clang-format on

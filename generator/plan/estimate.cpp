@@ -54,7 +54,7 @@ Cost estimate_cost(const Variant& variant, TableId pair) {
   cost.cpu_seconds = 0.002 + positions * nanoseconds_each(variant, pair) * 1e-9;
   cost.disk = whole_bytes(disk_bytes(variant, pair));
   cost.least_memory = whole_bytes(least);
-  cost.memory = whole_bytes(least + band_of_sheets(variant, pair));
+  cost.memory = whole_bytes(uncounted_memory + roomy_workspace(variant, pair));
   return cost;
 }
 

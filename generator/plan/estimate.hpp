@@ -8,6 +8,8 @@ namespace crownhead {
 
 /// What the program takes beside its workspace: code, a few threads, and buffers too small to count.
 inline constexpr std::uint64_t uncounted_memory = std::uint64_t{64} << 20;
+/// How many threads that is.
+inline constexpr int least_threads = 4;
 
 /// The cost of solving one pair. It builds no axis, so it is quick for any size.
 [[nodiscard]] Cost estimate_cost(const Variant& variant, TableId pair);

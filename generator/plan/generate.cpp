@@ -8,6 +8,18 @@
 #include "platform/text.hpp"
 
 namespace crownhead {
+namespace {
+
+void require_disk(const std::filesystem::path& folder, std::uint64_t bytes, std::uint64_t scratch, const char* flag) {
+  const std::optional<std::uint64_t> free = free_disk(folder);
+  if (!free || bytes <= *free) return;
+  throw LimitExceeded(fmt::format(
+      "the build needs about {} of disk{} and {} has {} free; make room or choose another {}", bytes_text(bytes),
+      scratch > 0 ? fmt::format(", {} of it for what --memory has no room for,", bytes_text(scratch)) : "",
+      folder.string(), bytes_text(*free), flag));
+}
+
+}  // namespace
 
 void require_room(const Plan& plan, const GenerateOptions& options) {
   constexpr int max_threads = 4096;
@@ -23,17 +35,18 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
     throw LimitExceeded(fmt::format("the build needs at least {} of memory and may use {}; {}",
                                     bytes_text(cost.least_memory), bytes_text(limit), advice));
   }
-  if (const std::optional<std::uint64_t> free = free_disk(plan.folder); free && cost.disk > *free) {
-    throw LimitExceeded(
-        fmt::format("the build needs about {} of disk and {} has {} free; make room or choose another --dir",
-                    bytes_text(cost.disk), plan.folder.string(), bytes_text(*free)));
-  }
+  const std::uint64_t scratch = scratch_disk(plan, options);
+  if (options.scratch.empty()) return require_disk(plan.folder, cost.disk + scratch, scratch, "--dir");
+  if (!may_write_in(options.scratch)) throw StorageError(fmt::format("cannot write in {}", options.scratch.string()));
+  require_disk(plan.folder, cost.disk, 0, "--dir");
+  require_disk(options.scratch, scratch, scratch, "--scratch");
 }
 
 void generate(const Plan& plan, const GenerateOptions& options) {
   if (plan.empty()) return;
   require_room(plan, options);
   create_folder(variant_folder(plan.folder, plan.variant));
+  if (!options.scratch.empty()) create_folder(options.scratch);
   run_jobs(plan, options);
 }
 

@@ -21,15 +21,12 @@ class JobRunner {
   JobRunner(const Plan& plan, const GenerateOptions& options)
       : plan_(plan),
         budget_(plan, options),
-        build_(plan.folder, plan.variant, options, budget_.workspace, budget_.crossings),
+        build_(plan.folder, plan.variant, options, budget_.allowance),
         meter_(plan, options) {
     for (const Job& job : plan.jobs) {
       waiting_.push_back(&job);
       unfinished_.insert(job.pair);
-      for (const Workspace::Key& key : reads(job)) {
-        ++readers_[key];
-        build_.expect_reader(key);
-      }
+      for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, 1);
     }
   }
 
@@ -48,25 +45,20 @@ class JobRunner {
   }
 
  private:
-  /// The sheets, arrivals and whole tables that a job may read, as keys without a place.
-  [[nodiscard]] std::vector<Workspace::Key> reads(const Job& job) const {
-    std::set<Material> same_size = crowned_tables(plan_.variant, job.pair.material);
-    std::vector<Workspace::Key> keys;
-    keys.reserve(same_size.size());
-    for (const Material material : same_size) keys.push_back({Workspace::Kind::arrivals, {material, job.pair.metric}});
-    for (const Material material : materials_of(job.pair.material)) {
-      keys.push_back({Workspace::Kind::sheet, {material, job.pair.metric}});
-      same_size.insert(material);
+  /// The sheets of other pairs that a job reads.
+  [[nodiscard]] std::vector<SheetName> reads(const Job& job) const {
+    const Material pair = job.pair.material;
+    std::vector<SheetName> sheets;
+    for (const Material table : crowned_tables(plan_.variant, pair)) sheets.push_back({{table, job.pair.metric}, true});
+    for (const Material table : tables_after_captures(plan_.variant, {pair, pair.swapped()})) {
+      sheets.push_back({{table, job.pair.metric}});
     }
-    for (const Material material : tables_after_captures(plan_.variant, same_size)) {
-      keys.push_back({Workspace::Kind::whole_table, {material, job.pair.metric}});
-    }
-    return keys;
+    return sheets;
   }
 
   /// What a job takes of the workspace.
   [[nodiscard]] std::uint64_t share_of(const Job& job) const {
-    return job.cost.memory - uncounted_memory + budget_.crossings;
+    return job.cost.memory - uncounted_memory + budget_.allowance.side_by_side;
   }
 
   void start_jobs(const Job* finished) {
@@ -79,7 +71,7 @@ class JobRunner {
         continue;
       }
       // Jobs side by side leave half the memory to what later jobs read, which is dear to make again.
-      if (running_ > 0 && reserved_ + share_of(*job) > budget_.workspace / 2) break;
+      if (running_ > 0 && reserved_ + share_of(*job) > budget_.allowance.memory / 2) break;
       next = waiting_.erase(next);
       ++running_;
       reserved_ += share_of(*job);
@@ -94,30 +86,28 @@ class JobRunner {
     --running_;
     reserved_ -= share_of(job);
     unfinished_.erase(job.pair);
-    for (const Workspace::Key& key : reads(job)) --readers_[key];
-    build_.workspace().drop([&](const Workspace::Key& key) {
-      if (key.kind == Workspace::Kind::stored_sheet || key.kind == Workspace::Kind::stored_arrivals) return true;
-      const bool wanted_whole = readers_[{Workspace::Kind::whole_table, key.table}] > 0;
-      if (key.kind == Workspace::Kind::whole_table) return !wanted_whole;
-      if (key.kind == Workspace::Kind::arrivals) return readers_[{key.kind, key.table}] == 0;
-      return key.kind == Workspace::Kind::sheet && !wanted_whole && readers_[{key.kind, key.table}] == 0;
+    for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, -1);
+    build_.tidy();
+  }
+
+  void solve(const Job& job) {
+    Journal journal = lock_journal(job);
+    const bool by_others = std::ranges::all_of(materials_of(job.pair.material), [&](Material material) {
+      return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
     });
+    if (by_others) {
+      meter_.advance(job, 1, true);
+    } else if (job.expands) {
+      expand_pair(build_, job.pair.material, journal, [&](double share) { meter_.advance(job, share, false); });
+    } else {
+      solve_pair(build_, job, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
+    }
+    if (by_others || !job.part) journal.remove();
   }
 
   void run_job(const Job& job) {
     try {
-      Journal journal = lock_journal(job);
-      const std::vector<Material> materials = materials_of(job.pair.material);
-      if (std::ranges::all_of(materials, [&](Material material) {
-            return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
-          })) {
-        meter_.advance(job, 1, true);
-      } else if (job.expands) {
-        expand_pair(build_, job.pair.material, journal, [&](double share) { meter_.advance(job, share, false); });
-      } else {
-        solve_pair(build_, job.pair, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
-      }
-      journal.remove();
+      meter_.finish(job, effort_of([&] { solve(job); }));
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
@@ -135,7 +125,7 @@ class JobRunner {
   Journal lock_journal(const Job& job) {
     while (true) {
       build_.check_stop();
-      if (std::optional<Journal> journal = Journal::try_lock(plan_.folder, plan_.variant, job.pair)) {
+      if (std::optional<Journal> journal = Journal::try_lock(plan_.folder, plan_.variant, job.pair, job.part)) {
         return std::move(*journal);
       }
       meter_.advance(job, 0, true, true);
@@ -151,7 +141,6 @@ class JobRunner {
   std::mutex mutex_;
   std::list<const Job*> waiting_;
   std::set<TableId> unfinished_;
-  std::map<Workspace::Key, int> readers_;
   int running_ = 0;
   std::uint64_t reserved_ = 0;
   std::exception_ptr failure_;

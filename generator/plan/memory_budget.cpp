@@ -13,9 +13,9 @@ namespace {
 
 /// A thread's stack and heap, its codec, and the capture map and scores of one run of columns.
 constexpr std::uint64_t memory_per_thread = std::uint64_t{6} << 20;
-/// These are part of uncounted_memory.
-constexpr int least_threads = 4;
+/// This is part of uncounted_memory.
 constexpr std::uint64_t least_for_crossings = std::uint64_t{4} << 20;
+constexpr std::uint64_t usual_patch_bytes = std::uint64_t{128} << 20;
 
 int wanted_threads(const GenerateOptions& options) {
   return options.threads > 0 ? options.threads : available_threads();
@@ -40,14 +40,26 @@ std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options) 
   return std::max(cost.least_memory, static_cast<std::uint64_t>(std::min(wanted, limit)));
 }
 
+std::uint64_t scratch_disk(const Plan& plan, const GenerateOptions& options) {
+  const std::uint64_t limit = memory_limit(plan, options);
+  double most = 0;
+  for (const Job& job : plan.jobs) {
+    if (job.cost.memory > limit) most = std::max(most, paged_bytes(plan.variant, job.pair));
+  }
+  return static_cast<std::uint64_t>(std::min(most, 1e18));
+}
+
 MemoryBudget::MemoryBudget(const Plan& plan, const GenerateOptions& options) {
   const std::uint64_t limit = memory_limit(plan, options);
   const std::uint64_t spare = what_is_left(limit, plan.cost().least_memory);
   threads =
       static_cast<int>(std::min<std::uint64_t>(wanted_threads(options), least_threads + spare / 2 / memory_per_thread));
   // The last term is for the heap's own waste, which grows with what passes through it.
-  workspace = what_is_left(limit, uncounted_memory + memory_of_threads(threads) + limit / 32);
-  crossings = least_for_crossings + std::min(spare / 16, threads * least_for_crossings);
+  allowance.memory = what_is_left(limit, uncounted_memory + memory_of_threads(threads) + limit / 32);
+  allowance.side_by_side = least_for_crossings + std::min(spare / 8, (threads - 1) * usual_patch_bytes);
+  // Half, since the estimates are rough, and others may want the disk too.
+  const std::uint64_t free = free_disk(options.scratch.empty() ? plan.folder : options.scratch).value_or(0);
+  allowance.spare_disk = what_is_left(free, plan.cost().disk + scratch_disk(plan, options)) / 2;
 }
 
 }  // namespace crownhead

@@ -6,8 +6,8 @@
 #include "crownhead/rules/conversion.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/solver/footprints.hpp"
-#include "generator/solver/king_moves.hpp"
-#include "generator/solver/man_moves.hpp"
+#include "generator/solver/row_marks.hpp"
+#include "generator/storage/paged_sheet.hpp"
 
 namespace crownhead {
 namespace {
@@ -18,9 +18,8 @@ struct AxisShape {
   double slice;
   double places;
   double tile;
-  double panel;
 
-  AxisShape(const Variant& variant, Force own, Force opponent, Metric metric) {
+  AxisShape(const Variant& variant, Force own) {
     const auto unpadded = static_cast<double>(Axis::unpadded_size(variant, own));
     strip = unpadded <= 2 * Axis::narrow_strip ? Axis::narrow_strip : Axis::wide_strip;
     slice = static_cast<double>(choose(variant.board().square_count(), own.kings));
@@ -31,7 +30,6 @@ struct AxisShape {
     while (filled + run <= padded(filled) || 8 * (padded(filled) - filled) > filled) filled += run;
     places = padded(unpadded * (own.men == 0 ? 1 : std::max(1.05, padded(filled) / filled)));
     tile = std::min(places, padded(filled));
-    panel = std::min(places, std::max(tile, 1.25 * static_cast<double>(usual_panel_size(opponent.size(), metric))));
   }
 };
 
@@ -43,111 +41,118 @@ class MemoryModel {
         pair_(pair.material),
         metric_(pair.metric),
         scale_(pair.metric == Metric::wdl ? Scale::outcomes : Scale::long_distances),
-        cell_(chunk_bytes(scale_) / 64.0) {}
+        cell_(chunk_bytes(scale_) / 64.0),
+        outer_(variant, pair_.mover),
+        inner_(variant, pair_.waiter),
+        crowned_(crowned_tables(variant, pair_)),
+        smaller_(tables_after_captures(variant, {pair_, pair_.swapped()})) {}
 
   [[nodiscard]] double least() const {
-    std::set<Material> played = crowned_tables(variant_, pair_);
-    double held = 0;
-    double patch = 0;
-    double crossing = 0;
-    for (const Material side : materials_of(pair_)) {
-      const AxisShape own = shape(side.mover, side.waiter);
-      const AxisShape other = shape(side.waiter, side.mover);
-      const double halves = pair_ == pair_.swapped() && own.tile < own.places ? 2 : 1;
-      played.insert(side);
-      held += KingMoves::memory_bytes(variant_, side.mover.kings) +
-              own.places / own.strip * other.places / other.strip * bookkeeping_per_block;
-      double largest_patch = patch_half(side, own.panel, other.panel);
-      if (pair_ == pair_.swapped() && own.panel < own.places) {
-        // A patch is solved with its mirror image, and their two panels share one axis.
-        const double panel = std::min(own.panel, own.places / 2);
-        largest_patch = std::max(largest_patch, 2 * patch_half(side, panel, panel));
-      }
-      patch += largest_patch;
-      crossing += halves * crossing_bytes(variant_, scale_, own.tile, other.tile);
-    }
-
-    const std::set<Material> smaller = tables_after_captures(variant_, played);
-    double reading = 0;
-    for (const Material table : played) reading = std::max(reading, reading_back(table, smaller));
-    double reading_smaller = 0;
-    for (const Material table : smaller) {
-      held += whole_table(table);
-      reading_smaller = std::max(reading_smaller, reading_back(table, {}) + sheet(table));
-    }
-
-    double making_axis = 0;
-    std::set<Force> forces;
-    std::set<Force> victims;
-    played.insert(smaller.begin(), smaller.end());
-    for (const Material table : played) forces.insert({table.mover, table.waiter});
-    for (const Material table : smaller) victims.insert(table.mover);
-    for (const Force force : forces) {
-      held += axis_bytes(variant_, force);
-      making_axis = std::max(making_axis, axis_bytes(variant_, force));
-    }
-    for (const Force force : victims) held += capture_map_bytes(variant_, force, shape(force, force).places);
-    return held + std::max({making_axis, reading_smaller, patch + std::max(crossing, reading)});
+    return held() + std::min(sheets(), static_cast<double>(least_paged_memory(metric_))) +
+           (is_large() ? streamed() : patch());
   }
-
-  [[nodiscard]] double band() const {
-    const auto [outer, inner] = pair_;
-    const double share =
-        outer.men == 0 ? 0 : std::min(1.0, 3.0 / (variant_.board().geometry().size * std::sqrt(outer.men)));
-    const double usual_cell = std::min(cell_, 1.0);
-    return 2 * share * shape(outer, inner).places * shape(inner, outer).places * usual_cell;
+  [[nodiscard]] double roomy() const { return std::max(least(), held() + patch() + sheets()); }
+  [[nodiscard]] double paged() const {
+    const bool with_base = pair_.mover.men > 0 || !variant_.rules().compulsory_capture || variant_.rules().losing;
+    const double stream = halves() * outer_.tile * inner_.tile * ((with_base ? 2 : 1) * usual_cell() + 0.125);
+    return sheets() + (is_large() ? stream : 0);
   }
 
  private:
-  [[nodiscard]] AxisShape shape(Force own, Force opponent) const { return {variant_, own, opponent, metric_}; }
-
-  [[nodiscard]] double whole_table(Material table) const {
-    return shape(table.mover, table.waiter).places * shape(table.waiter, table.mover).places * cell_;
+  [[nodiscard]] bool symmetric() const { return pair_ == pair_.swapped(); }
+  [[nodiscard]] double halves() const { return symmetric() && outer_.tile == outer_.places ? 1 : 2; }
+  [[nodiscard]] double usual_cell() const { return std::min(cell_, 1.0); }
+  [[nodiscard]] bool is_large() const {
+    return outer_.tile * inner_.tile > static_cast<double>(most_patch_cells(metric_));
   }
 
-  /// One side's sheet, capture scores and men's moves in a patch, and the sheets that its men step into.
-  [[nodiscard]] double patch_half(Material side, double rows, double columns) const {
-    const double slices = rows / shape(side.mover, side.waiter).slice + 1;
-    return (rows * (2 * cell_ + 0.125) + rows_stepped_into(side, rows) * cell_) * columns +
-           slices * static_cast<double>(ManMoves::bytes_per_slice(variant_, side.mover.men));
+  [[nodiscard]] double panel(Material side) const {
+    const AxisShape own(variant_, side.mover);
+    const auto opposing_tile = static_cast<std::uint64_t>(AxisShape(variant_, side.waiter).tile);
+    const auto usual = static_cast<double>(usual_panel_size(side.waiter.size(), opposing_tile, metric_));
+    return std::min(own.places, std::max(own.tile, 1.25 * usual));
+  }
+  [[nodiscard]] double cells(Material table) const {
+    return AxisShape(variant_, table.mover).places * AxisShape(variant_, table.waiter).places;
+  }
+  [[nodiscard]] double blocks(Material table) const {
+    return cells(table) / AxisShape(variant_, table.mover).strip / AxisShape(variant_, table.waiter).strip;
   }
 
-  /// The rows of the other panels, of its own table and of the crowned one, that the men of one panel reach.
-  [[nodiscard]] double rows_stepped_into(Material side, double panel) const {
-    const AxisShape own = shape(side.mover, side.waiter);
-    const double rows = std::min(own.places - panel, 2.0 * side.mover.men * own.panel);
-    if (side.mover.men == 0 || !variant_.has_kings()) return rows;
-    const AxisShape crowned = shape(side.mover.crowned(), side.waiter);
-    return rows + std::min(crowned.places, (side.mover.men + 1) * crowned.panel);
+  /// Axes, moves, maps and directories, and the scratch space for reading tables back.
+  [[nodiscard]] double held() const {
+    double bytes = 0;
+    std::set<Material> read = crowned_;
+    for (const Material side : materials_of(pair_)) {
+      read.insert(side);
+      bytes += KingMoves::memory_bytes(variant_, side.mover.kings) +
+               blocks(side) * (bookkeeping_per_block + PagedSheet::bytes_per_entry);
+    }
+    const std::set<Material> smaller = tables_after_captures(variant_, read);
+    read.insert(smaller.begin(), smaller.end());
+
+    std::set<Force> forces;
+    std::set<Force> victims;
+    double reading = 0;
+    for (const Material table : read) {
+      forces.insert({table.mover, table.waiter});
+      bytes += blocks(table) * PagedSheet::bytes_per_entry * (metric_ == Metric::wdl ? 1 : 2);
+      reading = std::max(reading, reading_back(table));
+    }
+    for (const Material table : smaller) victims.insert(table.mover);
+    double making_axis = 0;
+    for (const Force force : forces) {
+      bytes += axis_bytes(variant_, force);
+      making_axis = std::max(making_axis, axis_bytes(variant_, force));
+    }
+    for (const Force force : victims) bytes += capture_map_bytes(variant_, force, AxisShape(variant_, force).places);
+    return bytes + std::max(making_axis, least_threads * reading);
   }
 
-  [[nodiscard]] double sheet(Material table) const {
-    return shape(table.mover, table.waiter).panel * shape(table.waiter, table.mover).panel * cell_;
+  /// What one thread takes to read a piece of a table back. A distance's wins come from one ply of a whole panel.
+  [[nodiscard]] double reading_back(Material table) const {
+    const auto usual = static_cast<double>(cells_per_reading(metric_));
+    const double stored = capture_score_bytes(scale_, std::min(usual, cells(table)));
+    if (metric_ == Metric::wdl) return stored;
+    const double piece =
+        std::min(cells(table), std::max(usual, panel(table) * AxisShape(variant_, table.waiter).strip));
+    return stored + capture_score_bytes(scale_, piece) + piece * (2 * cell_ + 0.125);
   }
 
-  /// What it takes to read one of the table's sheets back, beyond the sheet and the tables that are held anyway.
-  [[nodiscard]] double reading_back(Material table, const std::set<Material>& held) const {
-    const auto stored = [&](Material read) {
-      double bytes = reading_scratch(read);
-      for (const Material below : tables_after_captures(variant_, {read})) {
-        if (!held.contains(below)) bytes += whole_table(below);
-      }
-      return bytes;
-    };
-    if (metric_ == Metric::wdl) return stored(table);
-    // Its wins come from one ply into the losses of the swapped table, and of the crowned one.
-    double bytes = sheet(table) * (2 + 0.125 / cell_) + std::max(stored(table), stored(table.swapped()));
-    if (table.mover.men == 0 || !variant_.has_kings()) return bytes;
-    const Material crowned{table.waiter, table.mover.crowned()};
-    return sheet(crowned) / 2 + std::max(bytes, sheet(crowned) + stored(crowned));
+  [[nodiscard]] double man_moves() const {
+    double bytes = 0;
+    for (const Material side : {pair_, pair_.swapped()}) {
+      bytes += (panel(side) / AxisShape(variant_, side.mover).slice + 1) *
+               static_cast<double>(ManMoves::bytes_per_slice(variant_, side.mover.men));
+    }
+    return bytes;
   }
 
-  /// The capture scores that it takes to read one of the table's sheets back.
-  [[nodiscard]] double reading_scratch(Material table) const {
-    const AxisShape movers = shape(table.mover, table.waiter);
-    const double rows = shape(table.waiter, table.mover).panel;
-    const double cells = std::min(movers.panel * rows, std::max<double>(cells_per_reading, 2 * movers.strip * rows));
-    return cells * (cell_ + 0.125);
+  [[nodiscard]] double patch() const {
+    // A patch is solved with its mirror image, and their two panels share one axis.
+    const double patch_halves = symmetric() && panel(pair_) == outer_.places ? 1 : 2;
+    return man_moves() + patch_halves * capture_score_bytes(scale_, panel(pair_) * panel(pair_.swapped())) +
+           halves() / 2 *
+               (crossing_bytes(variant_, scale_, outer_.tile, inner_.tile) +
+                crossing_bytes(variant_, scale_, inner_.tile, outer_.tile));
+  }
+
+  [[nodiscard]] double streamed() const {
+    return man_moves() + column_mask_bytes(variant_, outer_.tile + inner_.tile) +
+           halves() * RowMarks::bytes_per_row * outer_.tile * inner_.tile / Axis::wide_strip +
+           streamed_strip_bytes(scale_, std::max(outer_.tile, inner_.tile)) +
+           capture_score_bytes(scale_, static_cast<double>(cells_per_reading(metric_)));
+  }
+
+  /// The smaller tables, and the sheets that men will still step into: about two levels of the outer side's.
+  [[nodiscard]] double sheets() const {
+    double in_use = 0;
+    for (const Material table : smaller_) in_use += cells(table);
+    if (pair_.mover.men > 0) {
+      const double share = std::min(1.0, 2.0 / (variant_.board().geometry().size * std::sqrt(pair_.mover.men)));
+      in_use += std::min(2 * cells(pair_), 1.25 * share * cells(pair_) + 2 * panel(pair_) * inner_.places);
+    }
+    return in_use * usual_cell();
   }
 
   const Variant& variant_;
@@ -155,13 +160,17 @@ class MemoryModel {
   Metric metric_;
   Scale scale_;
   double cell_;
+  AxisShape outer_;
+  AxisShape inner_;
+  std::set<Material> crowned_;
+  std::set<Material> smaller_;
 };
 
 }  // namespace
 
 double least_workspace(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).least(); }
-
-double band_of_sheets(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).band(); }
+double roomy_workspace(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).roomy(); }
+double paged_bytes(const Variant& variant, TableId pair) { return MemoryModel(variant, pair).paged(); }
 
 double kept_for_later_jobs(const Plan& plan) {
   constexpr double share_kept = 0.25;  // fitted to English 6 and 7

@@ -1,5 +1,7 @@
 #include "crownhead/generator/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -104,6 +106,29 @@ std::set<Material> plan_upgrades(Plan& plan) {
   return outdated;
 }
 
+void mark_part(Plan& plan) {
+  const Request& request = plan.request;
+  const auto [row, column, side] = *request.part;
+  if (side < 1 || side > PairPart::max_side || row < 1 || row > side || column < 1 || column > side) {
+    throw InvalidInput(
+        fmt::format("a part's row and column go from 1 to its grid's side, which is at most {}", PairPart::max_side));
+  }
+  if (request.materials.size() != 1 || request.compact || request.upgrade) {
+    throw InvalidInput("a part is of one material, and cannot be made compact or upgraded");
+  }
+  const TableId pair{pair_of(request.materials.front()), request.dtc   ? Metric::dtc
+                                                         : request.dtw ? Metric::dtw
+                                                                       : Metric::wdl};
+  const auto job = std::ranges::find(plan.jobs, pair, &Job::pair);
+  if (job == plan.jobs.end() || job->expands) return;
+  job->part = request.part;
+  const int parts = side * side / (pair.material == pair.material.swapped() && row != column ? 2 : 1);
+  job->cost.positions /= parts;
+  job->cost.cpu_seconds /= parts;
+  job->cost.disk /= parts;
+  std::erase_if(plan.compactions, [&](const Job& compaction) { return compaction.pair == pair; });
+}
+
 }  // namespace
 
 Material pair_of(Material material) {
@@ -138,6 +163,7 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
       if (PairState(plan, {pair, metric}).missing > 0) add_job(plan, {pair, metric});
     }
   }
+  if (request.part) mark_part(plan);
   return plan;
 }
 

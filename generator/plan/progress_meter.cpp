@@ -21,7 +21,19 @@ void ProgressMeter::advance(const Job& job, double share, bool by_others, bool w
   const double work_left = std::max(0.0, total_.cpu_seconds - work_);
   options_.on_progress({job.pair, std::min(static_cast<std::uint64_t>(std::round(positions_)), total_.positions),
                         total_.positions, seconds, own_positions_ / seconds,
-                        own_work_ > 0 ? work_left * seconds / own_work_ : work_left, waiting});
+                        own_work_ > 0 ? work_left * seconds / own_work_ : work_left, waiting,
+                        effort_.work > 0 ? effort_.chain / effort_.work : 0});
+}
+
+void ProgressMeter::finish(const Job& job, Effort effort) {
+  {
+    const std::scoped_lock lock(mutex_);
+    double before = 0;
+    for (const TableId need : job.needs) before = std::max(before, chains_[need]);
+    chains_[job.pair] = before + effort.chain;
+    effort_ = {effort_.work + effort.work, std::max(effort_.chain, before + effort.chain)};
+  }
+  advance(job, 1, false);
 }
 
 }  // namespace crownhead

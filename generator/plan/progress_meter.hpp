@@ -6,6 +6,7 @@
 
 #include "crownhead/generator/options.hpp"
 #include "crownhead/generator/plan.hpp"
+#include "crownhead/platform/parallel.hpp"
 
 namespace crownhead {
 
@@ -16,6 +17,7 @@ class ProgressMeter {
 
   /// `share` of the job is done. What was done `by_others`, or by an earlier run, says nothing about our speed.
   void advance(const Job& job, double share, bool by_others, bool waiting = false);
+  void finish(const Job& job, Effort effort);
 
  private:
   const GenerateOptions& options_;
@@ -27,6 +29,8 @@ class ProgressMeter {
   double own_positions_ = 0;
   double work_ = 0;
   double own_work_ = 0;
+  std::map<TableId, double> chains_;  ///< the longest that ends with each finished job
+  Effort effort_;
 };
 
 }  // namespace crownhead

@@ -28,30 +28,28 @@ bool KeptTable::keeps_every_entry(const DrawRules& rules, Material material) {
   return !limits.is_ending() || limits.group != 0;
 }
 
-std::shared_ptr<const WholeTable> KeptTable::new_sheet() const {
-  return std::make_shared<WholeTable>(workspace_, index_.columns().size(), index_.rows().size(),
-                                      chunk_bytes(Scale::outcomes));
+std::shared_ptr<const Sheet> KeptTable::new_sheet() const {
+  return std::make_shared<Sheet>(workspace_, IndexRange{0, index_.columns().size()},
+                                 IndexRange{0, index_.rows().size()}, chunk_bytes(Scale::outcomes));
 }
 
 unsigned KeptTable::score(int entry, TableCell cell) const {
-  const ScoreChunk chunk = sheets_[entry]->row<ScoreChunk>(cell.column)[cell.row / 64];
-  return static_cast<unsigned>((chunk.wins >> cell.row % 64 & 1) | (chunk.holds >> cell.row % 64 & 1) << 1);
+  const int strip = index_.rows().strip();
+  const std::uint64_t* const wins =
+      GridWords(*sheets_[entry], strip, 2).row(cell.row / strip, cell.column) + cell.row % strip / 64;
+  return static_cast<unsigned>((*wins >> cell.row % 64 & 1) | (wins[strip / 64] >> cell.row % 64 & 1) << 1);
 }
 
-const std::shared_ptr<const WholeTable>& KeptTable::bound(bool best) {
-  std::shared_ptr<const WholeTable>& bound = bounds_[best ? 1 : 0];
+const std::shared_ptr<const Sheet>& KeptTable::bound(bool best) {
+  std::shared_ptr<const Sheet>& bound = bounds_[best ? 1 : 0];
   if (bound) return bound;
   bound = new_sheet();
-  const std::size_t chunks = index_.columns().size() * index_.rows().size() / 64;
-  auto* const joined = bound->row<ScoreChunk>(0);
-  std::copy_n(sheets_.front()->row<ScoreChunk>(0), chunks, joined);
-  for (const std::shared_ptr<const WholeTable>& sheet : sheets_) {
-    const auto* const more = sheet->row<ScoreChunk>(0);
-    for (std::size_t nth = 0; nth < chunks; ++nth) {
-      const auto [wins, holds] = joined[nth];
-      joined[nth] = best ? ScoreChunk{wins | more[nth].wins, holds | more[nth].holds}
-                         : ScoreChunk{wins & more[nth].wins, holds & more[nth].holds};
-    }
+  const auto words_of = [&](const Sheet& sheet) { return GridWords(sheet, index_.rows().strip(), 2).all(); };
+  const std::span<std::uint64_t> joined = words_of(*bound);
+  std::ranges::copy(words_of(*sheets_.front()), joined.begin());
+  for (const std::shared_ptr<const Sheet>& sheet : sheets_) {
+    std::ranges::transform(joined, words_of(*sheet), joined.begin(),
+                           [best](std::uint64_t a, std::uint64_t b) { return best ? a | b : a & b; });
   }
   return bound;
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "generator/ruled/grid_words.hpp"
 #include "generator/solver/build_context.hpp"
 #include "indexing/run_states.hpp"
 
@@ -24,7 +25,7 @@ class KeptTable {
   [[nodiscard]] const RunStates& runs() const { return runs_; }
   [[nodiscard]] int fresh_entry() const { return limits_.is_ending() ? limits_.ending : 0; }
   /// Null for an entry that nothing reads.
-  [[nodiscard]] const std::shared_ptr<const WholeTable>& sheet(int entry) const { return sheets_[entry]; }
+  [[nodiscard]] const std::shared_ptr<const Sheet>& sheet(int entry) const { return sheets_[entry]; }
 
   /// Whether a move from another material can reach more than the fresh entry.
   [[nodiscard]] bool varies(const Limits& from) const { return runs_.count() > 1 || from.runs_on_into(limits_); }
@@ -37,29 +38,23 @@ class KeptTable {
   /// The two bits of a position for the side that has just moved: 1 wins, 2 does not lose.
   [[nodiscard]] unsigned score(int entry, TableCell cell) const;
   /// Each cell's worst or best score over all entries. Not for several threads.
-  [[nodiscard]] const std::shared_ptr<const WholeTable>& bound(bool best);
+  [[nodiscard]] const std::shared_ptr<const Sheet>& bound(bool best);
 
   /// Lets go of what only its own solving has read.
   void finish();
 
  private:
-  [[nodiscard]] std::shared_ptr<const WholeTable> new_sheet() const;
+  [[nodiscard]] std::shared_ptr<const Sheet> new_sheet() const;
 
   Workspace& workspace_;
   TableIndex index_;
   Limits limits_;
   RunStates runs_;
   bool keeps_every_entry_;
-  std::vector<std::shared_ptr<const WholeTable>> sheets_;
-  std::array<std::shared_ptr<const WholeTable>, 2> bounds_;
+  std::vector<std::shared_ptr<const Sheet>> sheets_;
+  std::array<std::shared_ptr<const Sheet>, 2> bounds_;
 };
 
 using KeptTables = std::map<Material, KeptTable>;
-
-/// 64 cells of a row of a WholeTable of outcomes.
-struct ScoreChunk {
-  std::uint64_t wins;
-  std::uint64_t holds;
-};
 
 }  // namespace crownhead

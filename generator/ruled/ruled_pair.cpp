@@ -26,7 +26,7 @@ namespace {
 class RuledPairSolver {
  public:
   RuledPairSolver(BuildContext& build, const RuledPlan& plan, Material pair, KeptTables& kept)
-      : plan_(plan), solved_(build, build.scoring(Metric::wdl, Scale::outcomes)), job_{build, solved_.kernels(), kept} {
+      : plan_(plan), solved_(build.solved()), job_{build, solved_.kernels(), kept} {
     for (const Material material : materials_of(pair)) kept.try_emplace(material, build, plan.rules, material);
     for (const Material material : materials_of(pair)) {
       RuledTable& table = sides_.emplace_back(build, plan.rules, kept, material).table;
@@ -148,7 +148,7 @@ class RuledPairSolver {
   }
 
   const RuledPlan& plan_;
-  SolvedTables solved_;
+  SolvedTables& solved_;
   RuledBuild job_;
   std::deque<Side> sides_;
 };

@@ -102,7 +102,7 @@ void solve_ruled(const RuledPlan& plan, const GenerateOptions& options) {
   const Plan& ruled = plan.ruled;
   create_folder(ruled_folder(ruled.folder, ruled.variant, plan.rules));
   const std::uint64_t memory = std::min(memory_limit(ruled, options), ruled.cost().least_memory);
-  BuildContext build(ruled.folder, ruled.variant, options, memory - uncounted_memory);
+  BuildContext build(ruled.folder, ruled.variant, options, {memory - uncounted_memory});
   ProgressMeter meter(ruled, options);
   KeptTables kept;
   const std::vector<std::vector<Material>> done = last_reads(ruled);

@@ -211,8 +211,8 @@ void RuledSide::mark_stuck(Stack& stack) const {
 void RuledSide::fill_base(const Grid& base, int entry) const {
   const RuledTable& own = table();
   const bool ending = own.limits.is_ending();
-  const WholeTable* const stepped = own.after_steps.sheet(ending ? entry - 1 : entry).get();
-  const WholeTable* const crowned =
+  const Sheet* const stepped = own.after_steps.sheet(ending ? entry - 1 : entry).get();
+  const Sheet* const crowned =
       own.after_crowning == nullptr
           ? nullptr
           : own.after_crowning->sheet(own.after_crowning->entry_from(own.limits, entry, ending ? 0 : entry)).get();
@@ -234,18 +234,14 @@ void RuledSide::fill_base(const Grid& base, int entry) const {
       const SquareSet kings = own.moves.kings(rank);
       for (const ArmyMoves::ManStep& step : own.moves.of_men(slice)) {
         if (step.kind > ArmyMoves::Kind::leaves_tile || kings.contains(step.to)) continue;
-        const ScoreChunk* after =
-            step.kind == ArmyMoves::Kind::crowns
-                ? crowned->row<ScoreChunk>(step.slice_begin + own.crowned->king_rank(kings.with(step.to)))
-                : stepped->row<ScoreChunk>(step.slice_begin + rank);
-        after += columns().begin / 64;
-        for (std::size_t strip = 0; strip < strips_; ++strip, after += width) {
+        const bool crowns = step.kind == ArmyMoves::Kind::crowns;
+        const GridWords sheet = scores(crowns ? *crowned : *stepped);
+        const ArmyIndex target = step.slice_begin + (crowns ? own.crowned->king_rank(kings.with(step.to)) : rank);
+        for (std::size_t strip = 0; strip < strips_; ++strip) {
           std::uint64_t* const best = words.row(strip, row);
+          const std::uint64_t* const there = sheet.row(columns().begin / strip_ + strip, target);
           const std::uint64_t* const legal = open.row(strip, row);
-          for (std::size_t word = 0; word < width; ++word) {
-            best[word] |= after[word].wins & legal[word];
-            best[width + word] |= after[word].holds & legal[word];
-          }
+          for (std::size_t word = 0; word < 2 * width; ++word) best[word] |= there[word] & legal[word % width];
         }
       }
     });
@@ -317,7 +313,10 @@ bool RuledSide::hand_over(Layer& layer, const RuledSide& opponent, Stack& stack,
 }
 
 void RuledSide::keep(const Layer& layer, int entry) const {
-  if (const auto& whole = table().after_steps.sheet(entry)) job_.kernels.copy_rows(layer.sheet, strip_, rows(), *whole);
+  const std::shared_ptr<const Sheet>& whole = table().after_steps.sheet(entry);
+  for (ArmyIndex column = columns().begin; whole && column < columns().end; column += strip_) {
+    std::ranges::copy(layer.sheet.bytes_of(rows(), column, strip_), whole->bytes_of(rows(), column, strip_).begin());
+  }
 }
 
 }  // namespace crownhead

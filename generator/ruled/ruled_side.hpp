@@ -18,32 +18,6 @@ struct Stack {
   std::vector<char> stale;
 };
 
-/// The words of a grid of `planes` bits a cell, by row and strip counted from its corner.
-class GridWords {
- public:
-  GridWords(const Grid& grid, int strip, int planes)
-      : origin_(&grid.at<Word>(grid.rows().begin, grid.columns().begin)->bits),
-        height_(grid.rows().size()),
-        width_(static_cast<std::size_t>(strip / 64 * planes)),
-        size_(height_ * grid.columns().size() / 64 * planes) {}
-
-  [[nodiscard]] std::uint64_t* row(std::size_t strip, std::size_t row) const {
-    return origin_ + (strip * height_ + row) * width_;
-  }
-  [[nodiscard]] std::span<std::uint64_t> all() const { return {origin_, size_}; }
-
- private:
-  struct Word {
-    static constexpr int columns = 64;
-    std::uint64_t bits;
-  };
-
-  std::uint64_t* origin_;
-  std::size_t height_;
-  std::size_t width_;
-  std::size_t size_;
-};
-
 /// One side of a crossing under draw rules: a tile of its armies, to move, against a tile of the opponent's.
 /// It knows the board and the moves. What the layers stand for is up to its user.
 class RuledSide {

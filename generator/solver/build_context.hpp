@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
-#include <set>
 
 #include "crownhead/generator/options.hpp"
 #include "generator/kernels/kernels.hpp"
@@ -10,23 +10,43 @@
 
 namespace crownhead {
 
+class SolvedTables;
+
+/// One of a table's sheets.
+struct SheetName {
+  TableId table;
+  bool arrivals = false;     ///< cut down to its ArrivalRows
+  bool stored_only = false;  ///< what its file leaves to one ply of steps counts as a draw
+
+  friend auto operator<=>(const SheetName&, const SheetName&) = default;
+};
+
+/// What a build may take.
+struct Allowance {
+  std::uint64_t memory;            ///< for its workspace
+  std::uint64_t side_by_side = 0;  ///< of that, for a job's patches and crossings beyond one of each
+  std::uint64_t spare_disk = 0;    ///< for sheets that wait for later jobs
+};
+
 /// What all jobs of one build share. Safe to use from many threads.
 class BuildContext {
  public:
   BuildContext(std::filesystem::path folder, const Variant& variant, const GenerateOptions& options,
-               std::uint64_t memory, std::uint64_t crossing_memory = 0);
+               const Allowance& allowance);
+  BuildContext(const BuildContext&) = delete;
+  BuildContext& operator=(const BuildContext&) = delete;
+  ~BuildContext();
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const GenerateOptions& options() const { return options_; }
   [[nodiscard]] Workspace& workspace() { return workspace_; }
-  /// What a job's crossings may take at once, beyond one of them.
-  [[nodiscard]] std::uint64_t crossing_memory() const { return crossing_memory_; }
+  [[nodiscard]] Pager& pager() { return pager_; }
+  [[nodiscard]] const Allowance& allowance() const { return allowance_; }
 
   /// The form in which a table is written.
   [[nodiscard]] Form form_of(TableId table) const;
-  [[nodiscard]] Scoring scoring(Metric metric, Scale scale) const;
-  [[nodiscard]] std::unique_ptr<Kernels> kernels(Scoring scoring) const;
+  [[nodiscard]] SolvedTables& solved(Metric metric = Metric::wdl, Scale scale = Scale::outcomes);
 
   [[nodiscard]] std::shared_ptr<const Axis> axis(Force force);
   /// Null for a force without men, and in a game without kings.
@@ -37,13 +57,17 @@ class BuildContext {
     return last_piece_[static_cast<int>(piece)].get();
   }
 
-  [[nodiscard]] std::uint64_t panel_size(Force opponent, Metric metric) const {
-    return options_.panel_size != 0 ? options_.panel_size : usual_panel_size(opponent.size(), metric);
+  /// The places that a panel of `own` aims for, and the panels, in a table against `opponent`.
+  [[nodiscard]] std::uint64_t panel_size(Force opponent, Metric metric);
+  [[nodiscard]] std::vector<Panel> panels(const Axis& own, Force opponent, Metric metric) {
+    return cut_into_panels(own, panel_size(opponent, metric));
   }
 
-  /// Notes, before any job runs, that one will read a table in that form.
-  void expect_reader(const Workspace::Key& key) { read_.insert(key); }
-  [[nodiscard]] bool has_reader(Workspace::Kind kind, TableId table) const { return read_.contains({kind, table}); }
+  /// Notes that one more job, or one fewer, is still to read a sheet.
+  void count_reader(const SheetName& sheet, int change);
+  [[nodiscard]] bool has_reader(const SheetName& sheet) const;
+  /// Lets go of what no job will read.
+  void tidy();
 
   /// Throws Cancelled if the caller has asked for a stop, or another job has failed.
   void check_stop() const;
@@ -55,8 +79,11 @@ class BuildContext {
   const GenerateOptions& options_;
   InstructionSet instructions_;
   Workspace workspace_;
-  std::uint64_t crossing_memory_;
-  std::set<Workspace::Key> read_;
+  Pager pager_;
+  Allowance allowance_;
+  mutable std::mutex mutex_;
+  std::map<SheetName, int> readers_;
+  std::map<std::pair<Metric, Scale>, std::unique_ptr<SolvedTables>> solved_;
   std::array<std::unique_ptr<LastPieceTargets>, 2> last_piece_;
   std::atomic<bool> abandoned_ = false;
 };

@@ -15,7 +15,6 @@ void expand_table(BuildContext& build, SolvedTables& solved, Material material, 
   const BlockGrid& grid = old.grid();
   const Workspace::Reservation reservation(build.workspace(), 2 * grid.block_count() * bookkeeping_per_block);
   journal.begin_anew({grid.block_count(), grid.block_count()});
-  journal.begin_patch();
 
   const TableReader reader(build, solved, material, nullptr);
   PatchOutput output{material};
@@ -31,7 +30,7 @@ void expand_table(BuildContext& build, SolvedTables& solved, Material material, 
       });
     }
   }
-  journal.finish_patch({&output, 1});
+  journal.finish_patch(0, {&output, 1});
   write_table_file(old.table().path(), build.variant(), {material}, Form::standard, old.table().tally(),
                    grid.block_count(), [&](std::uint64_t block) { return journal.read_block(material, block); });
 }
@@ -39,7 +38,7 @@ void expand_table(BuildContext& build, SolvedTables& solved, Material material, 
 }  // namespace
 
 void expand_pair(BuildContext& build, Material pair, Journal& journal, const ShareListener& listener) {
-  SolvedTables solved(build, build.scoring(Metric::wdl, Scale::outcomes));
+  SolvedTables& solved = build.solved();
   std::vector<Material> materials = materials_of(pair);
   // The implied table comes second, so that it reads its swapped one in the quicker form.
   if (open_blocks(build, {pair}).table().form() == Form::implied) std::ranges::reverse(materials);

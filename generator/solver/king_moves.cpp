@@ -28,7 +28,8 @@ std::uint64_t most_edges(const Variant& variant, int kings) {
 
 }  // namespace
 
-KingMoves::KingMoves(const Variant& variant, const Axis& axis) {
+KingMoves::KingMoves(const Variant& variant, const Axis& axis)
+    : reversible_(variant.steps(Piece::king) == variant.steps(Piece::king).turned()) {
   const bool flying = variant.flies(Piece::king);
   sets_.reserve(axis.slice_size());
   first_edge_.reserve(axis.slice_size() + 1);

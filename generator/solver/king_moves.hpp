@@ -23,11 +23,15 @@ class KingMoves {
   /// Flying kings only. Edges run outwards along each line, and this is where the edge before ended.
   [[nodiscard]] const std::uint8_t* passed() const { return passed_.data(); }
 
+  /// Whether every edge has one that leads back.
+  [[nodiscard]] bool reversible() const { return reversible_; }
+
   [[nodiscard]] std::size_t memory_bytes() const;
   /// An upper bound, for planning.
   [[nodiscard]] static double memory_bytes(const Variant& variant, int kings);
 
  private:
+  bool reversible_;
   std::vector<SquareSet> sets_;
   std::vector<std::size_t> first_edge_;
   std::vector<std::uint32_t> targets_;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "generator/solver/panel.hpp"
-#include "generator/storage/grid.hpp"
+#include "generator/solver/rectangle_graph.hpp"
 
 namespace crownhead {
 
@@ -28,10 +27,9 @@ class ManMoves {
  public:
   /// A step out of the tile, into rows that are solved.
   struct Exit {
-    const Sheet* sheet;  ///< null for a step that is not to be played now
     ArmyIndex slice_begin;
-    Square crowned_on;  ///< no_square unless the step leads into the crowned table, whose sheet has arrival rows only
-    std::uint32_t first_rank = 0;  ///< the king rank of the row at `slice_begin`
+    Square crowned_on;                  ///< no_square unless the step leads into the crowned table
+    std::uint32_t arrivals_before = 0;  ///< then ArrivalRows::before() of the slice
   };
 
   struct OfSlice {
@@ -40,11 +38,8 @@ class ManMoves {
     std::span<const ArmyIndex> sideways;  ///< the same for the other steps, none of which leaves the tile
   };
 
-  /// Gives the sheet that holds a row of the same table, or of the crowned one.
-  using SheetFinder = std::function<const Sheet*(bool crowned, ArmyIndex row)>;
-
   /// `crowned` is null where no man can be crowned.
-  ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned, const Panel& panel, const SheetFinder& find);
+  ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned, const Panel& panel);
 
   /// By the slice's number on the axis.
   [[nodiscard]] OfSlice of(std::size_t slice) const {
@@ -54,8 +49,9 @@ class ManMoves {
             {sideways_.data() + start[0].sideways, sideways_.data() + start[1].sideways}};
   }
 
-  /// For each tile of the panel, the longest chain of the panel's tiles that it depends on.
-  [[nodiscard]] std::span<const int> levels() const { return levels_; }
+  [[nodiscard]] std::span<const Exit> exits() const { return exits_; }
+  /// Among the panel's own tiles.
+  [[nodiscard]] const Reads& tile_reads() const { return tile_reads_; }
 
   /// An upper bound, for each slice of the panel.
   [[nodiscard]] static std::size_t bytes_per_slice(const Variant& variant, int men);
@@ -72,16 +68,16 @@ class ManMoves {
   std::vector<Exit> exits_;
   std::vector<ArmyIndex> inner_;
   std::vector<ArmyIndex> sideways_;
-  std::vector<int> levels_;
+  Reads tile_reads_;
 };
 
-/// For each panel of an axis, and of its crowned one, the last panel whose men step into it.
-struct LastReaders {
-  std::vector<const Panel*> own;
-  std::vector<const Panel*> crowned;
+/// The other panels of its axis, and the panels of the crowned one, that the men of each panel step into.
+struct PanelReads {
+  Reads own;
+  Reads crowned;
 
-  LastReaders(const Variant& variant, const Axis& axis, const Axis* crowned_axis, std::span<const Panel> panels,
-              std::span<const Panel> crowned_panels);
+  PanelReads(const Variant& variant, const Axis& axis, const Axis* crowned_axis, std::span<const Panel> panels,
+             std::span<const Panel> crowned_panels);
 };
 
 }  // namespace crownhead

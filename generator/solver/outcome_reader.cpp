@@ -33,17 +33,15 @@ std::vector<OutcomeBits> outcomes_in(const CaptureScores& results, StripPart blo
 
 struct OutcomeReader::State {
   State(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory, std::stop_token stop)
-      : options{.stop = std::move(stop)},
-        build(folder, variant, options, memory),
-        solved(build, build.scoring(Metric::wdl, Scale::outcomes)) {}
+      : options{.stop = std::move(stop), .scratch = std::filesystem::temp_directory_path()},
+        build(folder, variant, options, {memory}) {}
 
   const TableReader& reader(Material material) {
-    return readers.try_emplace(material, build, solved, material, nullptr).first->second;
+    return readers.try_emplace(material, build, build.solved(), material, nullptr).first->second;
   }
 
   GenerateOptions options;
   BuildContext build;
-  SolvedTables solved;
   std::map<Material, TableReader> readers;
 };
 
@@ -55,7 +53,7 @@ std::uint64_t OutcomeReader::cells_held(const Variant& variant, Material materia
   return cells;
 }
 
-// Two bits a cell, and as much again for padding and for a table's sheets while it is put together.
+// Two bits a cell, and as much again for padding.
 std::uint64_t OutcomeReader::memory_for(std::uint64_t cells) { return cells / 2 + (std::uint64_t{64} << 20); }
 
 OutcomeReader::OutcomeReader(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory,

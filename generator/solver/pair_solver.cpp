@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <deque>
-#include <map>
 
 #include "crownhead/platform/parallel.hpp"
 #include "generator/solver/crossing_solver.hpp"
@@ -14,13 +14,36 @@
 namespace crownhead {
 namespace {
 
-std::size_t man_move_bytes(const Variant& variant, const Axis& axis, std::span<const Panel> panels) {
-  std::size_t slices = 0;
-  for (const Panel& panel : panels) {
-    slices = std::max(slices, panel.tiles.back().end_slice - panel.tiles.front().first_slice);
-  }
-  return slices * ManMoves::bytes_per_slice(variant, axis.force().men);
+std::size_t man_move_bytes(const Variant& variant, const Axis& axis, const Panel& panel) {
+  return (panel.tiles.back().end_slice - panel.tiles.front().first_slice) *
+         ManMoves::bytes_per_slice(variant, axis.force().men);
 }
+
+/// Lets go of each rectangle of a sheet when the last patch that reads it is done.
+class Countdown {
+ public:
+  /// `reads` names the panels of rows that each panel reads.
+  Countdown(std::span<const Panel> rows, std::span<const Panel> columns, Reads reads)
+      : rows_(rows), columns_(columns), reads_(std::move(reads)), left_(rows.size() * columns.size()) {
+    for (const std::vector<std::size_t>& panels : reads_) {
+      for (const std::size_t read : panels) {
+        for (std::size_t column = 0; column < columns.size(); ++column) ++left_[read * columns.size() + column];
+      }
+    }
+  }
+
+  void finish(std::size_t panel, std::size_t column, PagedSheet& sheet) {
+    for (const std::size_t read : reads_[panel]) {
+      if (--left_[read * columns_.size() + column] == 0) sheet.release(rows_[read].places, columns_[column].places);
+    }
+  }
+
+ private:
+  std::span<const Panel> rows_;
+  std::span<const Panel> columns_;
+  Reads reads_;
+  std::vector<std::atomic<int>> left_;
+};
 
 /// One side of a pair, as the side to move.
 struct PairSide {
@@ -32,185 +55,239 @@ struct PairSide {
   std::vector<Panel> crowned_panels;
   BlockGrid blocks;
   Form form;
-  /// For the blocks' places, and for the men's moves in a patch or its mirror image.
   Workspace::Reservation reservation;
-  LastReaders last_readers;
+  PanelReads reads;
+
+  PairSide(BuildContext& build, TableId table)
+      : material(table.material),
+        axis(build.axis(material.mover)),
+        crowned(build.crowned_axis(material.mover)),
+        king_moves(build.king_moves(material.mover.kings)),
+        panels(build.panels(*axis, material.waiter, table.metric)),
+        crowned_panels(crowned ? build.panels(*crowned, material.waiter, table.metric) : std::vector<Panel>{}),
+        blocks(build.index(material)),
+        form(build.form_of(table)),
+        reservation(build.workspace(), blocks.block_count() * bookkeeping_per_block),
+        reads(build.variant(), *axis, crowned.get(), panels, crowned_panels) {}
+};
+
+/// The sheets that one side reads and writes, in one scale.
+struct SideSheets {
   std::unique_ptr<const SolvedTables::Captures> captures;
+  std::shared_ptr<PagedSheet> stepped;
+  std::shared_ptr<PagedSheet> arrivals;
+  SheetKeeper keeper;
+  bool read_later;
+  Countdown own;
+  Countdown crowned;
 
-  PairSide(BuildContext& build, const SolvedTables& solved, Material of)
-      : material(of),
-        axis(build.axis(of.mover)),
-        crowned(build.crowned_axis(of.mover)),
-        king_moves(build.king_moves(of.mover.kings)),
-        panels(solved.panels(*axis, of.waiter)),
-        crowned_panels(crowned ? solved.panels(*crowned, of.waiter) : std::vector<Panel>{}),
-        blocks(build.index(of)),
-        form(build.form_of({of, solved.scoring().metric})),
-        reservation(build.workspace(),
-                    blocks.block_count() * bookkeeping_per_block +
-                        (of == of.swapped() ? 2 : 1) * man_move_bytes(build.variant(), *axis, panels)),
-        last_readers(build.variant(), *axis, crowned.get(), panels, crowned_panels) {}
-};
+  SideSheets(BuildContext& build, SolvedTables& solved, const PairSide& side, const PairSide& opponent)
+      : captures(solved.captures(side.material)),
+        stepped(solved.sheet(opponent.material)),
+        arrivals(solved.arrivals_from(side.material)),
+        keeper(solved.keeper(opponent.material)),
+        read_later(build.has_reader({{opponent.material, solved.scoring().metric}})),
+        own(side.panels, opponent.panels, with_itself(side.reads.own)),
+        crowned(side.crowned_panels, opponent.panels, side.reads.crowned) {}
 
-/// All that one half of a patch owns, or holds in memory, while the patch is solved.
-class HalfInProgress {
- public:
-  HalfInProgress(BuildContext& build, SolvedTables& solved, Journal& journal, const PairSide& side, const Panel& panel,
-                 IndexRange columns, PatchOutput& output)
-      : after_(std::make_shared<Sheet>(build.workspace(), panel.places, columns, chunk_bytes(solved.scoring().scale))),
-        man_moves_(build.variant(), *side.axis, side.crowned.get(), panel,
-                   [&](bool crowned, ArmyIndex row) { return sheet_with(solved, journal, side, crowned, row); }),
-        capture_scores_(solved.capture_scores(*side.captures, panel.places, columns)),
-        half_{*side.axis, side.crowned.get(), panel,     *side.king_moves, man_moves_, capture_scores_,
-              *after_,    side.blocks,        side.form, journal,          output,     tally_mutex_} {
-    output.blocks.resize(panel.places.size() * columns.size() / side.blocks.cells_per_block());
+  static Reads with_itself(Reads reads) {
+    for (std::size_t panel = 0; panel < reads.size(); ++panel) reads[panel].push_back(panel);
+    return reads;
   }
 
-  [[nodiscard]] const PatchHalf& half() const { return half_; }
-  [[nodiscard]] const std::shared_ptr<Sheet>& after() const { return after_; }
-
- private:
-  const Sheet* sheet_with(SolvedTables& solved, const Journal& journal, const PairSide& side, bool crowned,
-                          ArmyIndex row) {
-    if (!crowned && after_->rows().contains(row)) return after_.get();
-    const IndexRange rows = panel_holding(crowned ? side.crowned_panels : side.panels, row).places;
-    std::shared_ptr<const Sheet>& sheet = read_[{crowned, rows.begin}];
-    if (!sheet) {
-      const auto [mover, waiter] = side.material;
-      sheet = crowned ? solved.arrivals({waiter, mover.crowned()}, rows, after_->columns())
-                      : solved.sheet({waiter, mover}, rows, after_->columns(), &journal);
-    }
-    return sheet.get();
+  void finish(std::size_t panel, std::size_t column) {
+    if (!read_later) own.finish(panel, column, *stepped);
+    if (arrivals) crowned.finish(panel, column, *arrivals);
   }
-
-  std::shared_ptr<Sheet> after_;
-  std::map<std::pair<bool, ArmyIndex>, std::shared_ptr<const Sheet>> read_;
-  ManMoves man_moves_;
-  CaptureScores capture_scores_;
-  std::mutex tally_mutex_;
-  PatchHalf half_;
 };
+
+/// Thrown when a distance does not fit the scale.
+struct TooLong : std::exception {};
 
 class PairSolver {
  public:
-  PairSolver(BuildContext& build, TableId pair, Journal& journal) : build_(build), pair_(pair), journal_(journal) {
-    solved_.emplace(build,
-                    build.scoring(pair.metric, pair.metric == Metric::wdl ? Scale::outcomes : Scale::short_distances));
-    sides_.emplace_back(build, *solved_, pair.material);
-    if (pair.material != pair.material.swapped()) sides_.emplace_back(build, *solved_, pair.material.swapped());
+  PairSolver(BuildContext& build, const Job& job, Journal& journal, const PatchListener& listener)
+      : build_(build), pair_(job.pair), part_(job.part), journal_(journal), listener_(listener) {
+    for (const Material material : materials_of(pair_.material))
+      sides_.emplace_back(build, TableId{material, pair_.metric});
+  }
+  PairSolver(const PairSolver&) = delete;
+  PairSolver& operator=(const PairSolver&) = delete;
+  ~PairSolver() {
+    if (solved_ != nullptr) solved_->read_from(pair_.material, nullptr);
   }
 
-  void solve(const PatchListener& listener) {
+  void solve() {
     const PairSide& outer = sides_.front();
     const PairSide& inner = sides_.back();
     const std::uint64_t layout = build_.panel_size(pair_.material.mover, pair_.metric) << 32 |
                                  build_.panel_size(pair_.material.waiter, pair_.metric) << 2 |
                                  static_cast<std::uint64_t>(outer.form);
     journal_.resume(layout, {outer.blocks.block_count(), inner.blocks.block_count()});
-
-    const double all_cells = static_cast<double>(outer.axis->size()) * static_cast<double>(inner.axis->size());
-    double cells = 0;
-    std::size_t patch = 0;
-    for (std::size_t a = 0; a < outer.panels.size(); ++a) {
-      // Between equal forces, a patch and its mirror image are solved together.
-      for (std::size_t b = symmetric() ? a : 0; b < inner.panels.size(); ++b) {
-        const bool resumed = patch++ < journal_.patch_count();
-        while (!resumed && !solve_patch(outer.panels[a], inner.panels[b])) widen();
-        cells += static_cast<double>(outer.panels[a].places.size() * inner.panels[b].places.size()) *
-                 (symmetric() && a != b ? 2 : 1);
-        listener(cells / all_cells, resumed);
-      }
+    // Between equal forces, a patch and its mirror image are solved together.
+    const RectangleGraph graph(outer.reads.own, inner.reads.own);
+    choose_patches(graph);
+    try {
+      solve_patches(graph, pair_.metric == Metric::wdl ? Scale::outcomes : Scale::short_distances);
+    } catch (const TooLong&) {
+      solved_->read_from(pair_.material, nullptr);
+      solved_->forget(pair_.material);
+      solve_patches(graph, Scale::long_distances);
     }
-    for (PairSide& side : sides_) side.captures.reset();
-    parallel_for(sides_.size(), [&](std::size_t side) { write_file(sides_[side]); });
+    if (!part_) parallel_for(sides_.size(), [&](std::size_t side) { write_file(sides_[side]); });
   }
 
  private:
   [[nodiscard]] bool symmetric() const { return sides_.size() == 1; }
 
-  /// False if a distance does not fit the scale.
-  bool solve_patch(const Panel& outer, const Panel& inner) {
-    for (PairSide& side : sides_) {
-      if (!side.captures) side.captures = solved_->captures(side.material);
+  /// Gives each patch its share of the work: those of the part, and any that they need and no other part has left.
+  void choose_patches(const RectangleGraph& graph) {
+    const auto in_part = [&](std::size_t a, std::size_t b) {
+      const auto place = [&](std::size_t panel, const PairSide& side) {
+        return 1 + static_cast<int>(panel * part_->side / side.panels.size());
+      };
+      return place(a, sides_.front()) == part_->row && place(b, sides_.back()) == part_->column;
+    };
+    shares_.resize(graph.rectangles.size());
+    std::vector<bool> needed(shares_.size(), !part_);
+    double all = 0;
+    for (std::size_t patch = shares_.size(); patch-- > 0;) {
+      const auto [a, b] = graph.rectangles[patch];
+      if (!needed[patch] && !in_part(a, b) && !(symmetric() && in_part(b, a))) continue;
+      all += shares_[patch] = static_cast<double>(sides_.front().panels[a].places.size()) *
+                              static_cast<double>(sides_.back().panels[b].places.size()) *
+                              (symmetric() && a != b ? 2 : 1);
+      for (const std::size_t need : graph.needs[patch]) needed[need] = needed[need] || !journal_.has_patch(need);
     }
-    journal_.begin_patch();
+    for (std::size_t patch = 0; patch < shares_.size() && all > 0; ++patch) {
+      shares_[patch] /= all;
+      if (shares_[patch] > 0 && journal_.has_patch(patch)) report(shares_[patch], true);
+    }
+  }
+
+  void report(double gain, bool resumed) {
+    const std::scoped_lock lock(mutex_);
+    listener_(share_done_ += gain, resumed);
+  }
+
+  void solve_patches(const RectangleGraph& graph, Scale scale) {
+    solved_ = &build_.solved(pair_.metric, scale);
+    solved_->read_from(pair_.material, &journal_);
+    std::deque<SideSheets> sheets;
+    sheets.emplace_back(build_, *solved_, sides_.front(), sides_.back());
+    if (!symmetric()) sheets.emplace_back(build_, *solved_, sides_.back(), sides_.front());
+
+    const Footprint largest = footprint(largest_panel(sides_.front()), largest_panel(sides_.back()));
+    const auto spare = static_cast<double>(build_.allowance().side_by_side);
+    const double patches = std::min<double>(1 + std::floor(spare / (largest.patch + largest.crossing)), team_size());
+    const double for_crossings = (spare - (patches - 1) * (largest.patch + largest.crossing)) / patches;
+    crossings_at_once_ = static_cast<std::size_t>(std::min<double>(1 + for_crossings / largest.crossing, team_size()));
+
+    run_graph(graph.needs, static_cast<std::size_t>(patches), [&](std::size_t patch) {
+      const auto [a, b] = graph.rectangles[patch];
+      if (shares_[patch] > 0 && !journal_.has_patch(patch)) solve_patch(patch, a, b, sheets.front(), sheets.back());
+      sheets.front().finish(a, b);
+      if (!symmetric() || a != b) sheets.back().finish(b, a);
+    });
+  }
+
+  void solve_patch(std::size_t patch, std::size_t a, std::size_t b, const SideSheets& outer_sheets,
+                   const SideSheets& inner_sheets) {
+    const Panel& outer = sides_.front().panels[a];
+    const Panel& inner = sides_.back().panels[b];
+    const Footprint size = footprint(outer, inner);
+    const bool streamed = build_.options().stream_crossings ||
+                          (outer.places.size() * inner.places.size() > most_patch_cells(pair_.metric) &&
+                           size.patch + size.crossing + static_cast<double>(least_paged_memory(pair_.metric)) >
+                               static_cast<double>(build_.pager().room()));
+    const Workspace::Reservation reservation(build_.workspace(),
+                                             man_move_bytes(build_.variant(), *sides_.front().axis, outer) +
+                                                 man_move_bytes(build_.variant(), *sides_.back().axis, inner));
     std::vector<PatchOutput> outputs{{sides_.front().material}, {sides_.back().material}};
     if (&outer == &inner) outputs.pop_back();
-    std::deque<HalfInProgress> halves;
-    halves.emplace_back(build_, *solved_, journal_, sides_.front(), outer, inner.places, outputs.front());
-    if (&outer != &inner)
-      halves.emplace_back(build_, *solved_, journal_, sides_.back(), inner, outer.places, outputs.back());
-    solve_wavefront(halves.front().half(), halves.back().half());
+    std::array<std::unique_ptr<const PatchHalf>, 2> halves;
+    parallel_for(outputs.size(), [&](std::size_t nth) {
+      halves[nth] = nth == 0 ? begin_half(sides_.front(), outer_sheets, outer, inner.places, outputs[0], streamed)
+                             : begin_half(sides_.back(), inner_sheets, inner, outer.places, outputs[1], streamed);
+    });
 
-    for (const PatchOutput& output : outputs) {
-      for (const Outcome outcome : {Outcome::win, Outcome::loss}) {
-        const std::optional<Tally::Longest>& longest = output.tally.longest(outcome);
-        if (longest && longest->code.steps() >= solved_->scoring().step_limit) return false;
+    double reported = 0;
+    solve_crossings(*halves[0], *halves[outputs.size() - 1], [&](double share) {
+      if (outer.tiles.size() * inner.tiles.size() > 1 || build_.options().stream_crossings) return;
+      report(shares_[patch] * (share - std::exchange(reported, share)), false);
+    });
+    if (!std::ranges::all_of(outputs, [&](const PatchOutput& output) { return fits_scale(output.tally); })) {
+      if (solved_->scoring().scale == Scale::long_distances) {
+        throw LimitExceeded(fmt::format("{} has distances beyond the limit of {} steps", file_name(pair_),
+                                        solved_->scoring().step_limit));
       }
+      if (reported > 0) report(-shares_[patch] * reported, false);
+      throw TooLong();
     }
-    journal_.finish_patch(outputs);
-    for (const HalfInProgress& half : halves) solved_->keep(half.half().output.material.swapped(), half.after());
-    release(sides_.front(), outer, inner.places);
-    release(sides_.back(), inner, outer.places);
-    return true;
+    journal_.finish_patch(patch, outputs);
+    report(shares_[patch] * (1 - reported), false);
+    if (build_.options().keep_sheets) return;
+    outer_sheets.keeper.release(outer.places, inner.places);
+    inner_sheets.keeper.release(inner.places, outer.places);
   }
 
-  /// Lets go of the sheets that a panel was the last to read.
-  void release(const PairSide& side, const Panel& panel, IndexRange columns) {
-    const auto [mover, waiter] = side.material;
-    for (std::size_t read = 0; read < side.panels.size(); ++read) {
-      if (side.last_readers.own[read] == &panel)
-        solved_->release_sheet({waiter, mover}, side.panels[read].places, columns);
-    }
-    for (std::size_t read = 0; read < side.crowned_panels.size(); ++read) {
-      if (side.last_readers.crowned[read] != &panel) continue;
-      solved_->release_arrivals({waiter, mover.crowned()}, side.crowned_panels[read].places, columns);
-    }
+  [[nodiscard]] std::unique_ptr<const PatchHalf> begin_half(const PairSide& side, const SideSheets& sheets,
+                                                            const Panel& panel, IndexRange columns, PatchOutput& output,
+                                                            bool streamed) const {
+    return std::unique_ptr<const PatchHalf>(new PatchHalf{
+        *solved_,
+        *sheets.captures,
+        *side.axis,
+        panel,
+        *side.king_moves,
+        ManMoves(build_.variant(), *side.axis, side.crowned.get(), panel),
+        {build_.pager(), *sheets.stepped, sheets.arrivals.get()},
+        sheets.keeper,
+        side.blocks,
+        side.form,
+        journal_,
+        output,
+        streamed ? std::nullopt : std::optional(solved_->capture_scores(*sheets.captures, panel.places, columns))});
   }
 
-  /// Crossings whose tiles' levels add up to the same number do not depend on each other.
-  void solve_wavefront(const PatchHalf& one, const PatchHalf& other) {
+  void solve_crossings(const PatchHalf& one, const PatchHalf& other,
+                       const std::function<void(double)>& listener) const {
     const bool one_is_smaller = one.axis.force().size() <= other.axis.force().size();
     const PatchHalf& first = one_is_smaller ? one : other;
     const PatchHalf& second = one_is_smaller ? other : one;
-    std::map<int, std::vector<std::pair<std::size_t, std::size_t>>> fronts;
-    for (std::size_t a = 0; a < first.panel.tiles.size(); ++a) {
-      for (std::size_t b = &first == &second ? a : 0; b < second.panel.tiles.size(); ++b) {
-        fronts[first.man_moves.levels()[a] + second.man_moves.levels()[b]].emplace_back(a, b);
-      }
-    }
-    const double each = crossing_size(first.panel, second.panel);
-    const auto at_once = 1 + static_cast<std::size_t>(static_cast<double>(build_.crossing_memory()) / each);
-    for (const auto& front : fronts) {
-      std::atomic<std::size_t> next = 0;
-      parallel_for(std::min(at_once, front.second.size()), [&](std::size_t) {
-        for (std::size_t crossing = next++; crossing < front.second.size(); crossing = next++) {
-          const auto [a, b] = front.second[crossing];
-          solve_crossing(build_, solved_->kernels(), solved_->scoring().scale, first, first.panel.tiles[a], second,
-                         second.panel.tiles[b]);
-        }
-      });
-    }
+    const RectangleGraph graph(first.man_moves.tile_reads(), second.man_moves.tile_reads());
+    run_graph(graph.needs, one.capture_scores ? crossings_at_once_ : 1, [&](std::size_t nth) {
+      const auto [a, b] = graph.rectangles[nth];
+      const Crossing crossing{first, first.panel.tiles[a], second, second.panel.tiles[b]};
+      one.capture_scores ? solve_crossing(build_, crossing) : stream_crossing(build_, crossing, listener);
+    });
   }
 
-  /// The bytes of the largest crossing of two panels.
-  [[nodiscard]] double crossing_size(const Panel& one, const Panel& other) const {
-    const auto largest_tile = [](const Panel& panel) {
-      const auto size = [](const Axis::Tile& tile) { return tile.places.size(); };
-      return static_cast<double>(size(std::ranges::max(panel.tiles, {}, size)));
-    };
+  [[nodiscard]] bool fits_scale(const Tally& tally) const {
+    return std::ranges::all_of(std::array{Outcome::win, Outcome::loss}, [&](Outcome outcome) {
+      const std::optional<Tally::Longest>& longest = tally.longest(outcome);
+      return !longest || longest->code.steps() < solved_->scoring().step_limit;
+    });
+  }
+
+  struct Footprint {
+    double patch;
+    double crossing;  ///< its largest
+  };
+
+  [[nodiscard]] static const Panel& largest_panel(const PairSide& side) {
+    return *std::ranges::max_element(side.panels, {}, [](const Panel& panel) { return panel.places.size(); });
+  }
+
+  [[nodiscard]] Footprint footprint(const Panel& one, const Panel& other) const {
     const Scale scale = solved_->scoring().scale;
-    return crossing_bytes(build_.variant(), scale, largest_tile(one), largest_tile(other)) +
-           crossing_bytes(build_.variant(), scale, largest_tile(other), largest_tile(one));
-  }
-
-  void widen() {
-    if (solved_->scoring().scale == Scale::long_distances) {
-      throw LimitExceeded(fmt::format("{} has distances beyond the limit of {} steps", file_name(pair_),
-                                      solved_->scoring().step_limit));
-    }
-    for (PairSide& side : sides_) side.captures.reset();
-    solved_.emplace(build_, build_.scoring(pair_.metric, Scale::long_distances));
+    const auto rows = static_cast<double>(largest_tile(one.tiles));
+    const auto columns = static_cast<double>(largest_tile(other.tiles));
+    const double halves = symmetric() && sides_.front().axis->tiles().size() == 1 ? 0.5 : 1;
+    const double cells = static_cast<double>(one.places.size()) * static_cast<double>(other.places.size());
+    return {halves * 2 * capture_score_bytes(scale, cells),
+            halves * (crossing_bytes(build_.variant(), scale, rows, columns) +
+                      crossing_bytes(build_.variant(), scale, columns, rows))};
   }
 
   void write_file(const PairSide& side) const {
@@ -250,15 +327,21 @@ class PairSolver {
 
   BuildContext& build_;
   TableId pair_;
+  std::optional<PairPart> part_;
   Journal& journal_;
-  std::optional<SolvedTables> solved_;
+  const PatchListener& listener_;
+  SolvedTables* solved_ = nullptr;
   std::deque<PairSide> sides_;
+  std::vector<double> shares_;  ///< by patch; 0 for those that are left to other parts
+  std::size_t crossings_at_once_ = 1;
+  std::mutex mutex_;
+  double share_done_ = 0;
 };
 
 }  // namespace
 
-void solve_pair(BuildContext& build, TableId pair, Journal& journal, const PatchListener& listener) {
-  PairSolver(build, pair, journal).solve(listener);
+void solve_pair(BuildContext& build, const Job& job, Journal& journal, const PatchListener& listener) {
+  PairSolver(build, job, journal, listener).solve();
 }
 
 }  // namespace crownhead

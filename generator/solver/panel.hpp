@@ -16,11 +16,20 @@ struct Panel {
   std::span<const Axis::Tile> tiles;
 };
 
+/// A larger patch is a single crossing, and is streamed if it does not fit the memory.
+[[nodiscard]] constexpr std::uint64_t most_patch_cells(Metric metric) {
+  return std::uint64_t{metric == Metric::wdl ? 160U : 40U} << 20;
+}
+
 /// The number of places to aim for in a panel. Captures want long rows, and the processor's cache small patches.
-/// It depends on the opponent's piece count alone, so that a table and its crowned relatives are cut alike.
-[[nodiscard]] constexpr std::uint64_t usual_panel_size(int opposing_pieces, Metric metric) {
+[[nodiscard]] constexpr std::uint64_t usual_panel_size(int opposing_pieces, std::uint64_t opposing_tile,
+                                                       Metric metric) {
   const std::uint64_t places = opposing_pieces == 1 ? 65536 : opposing_pieces == 2 ? 16384 : 8192;
-  return metric == Metric::wdl ? places : places / 2;
+  return std::min(metric == Metric::wdl ? places : places / 2, most_patch_cells(metric) / 5 * 4 / opposing_tile);
+}
+
+[[nodiscard]] inline std::uint64_t largest_tile(std::span<const Axis::Tile> tiles) {
+  return std::ranges::max(tiles, {}, [](const Axis::Tile& tile) { return tile.places.size(); }).places.size();
 }
 
 [[nodiscard]] inline std::vector<Panel> cut_into_panels(const Axis& axis, std::uint64_t target) {

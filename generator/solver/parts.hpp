@@ -23,4 +23,11 @@ class Parts {
   std::size_t count_;
 };
 
+/// The run with that place, when a range is cut into runs of `most` places, rounded down to one `unit` or more.
+[[nodiscard]] inline IndexRange run_holding(IndexRange range, std::uint64_t most, std::uint64_t unit, ArmyIndex place) {
+  const std::uint64_t length = std::max<std::uint64_t>(most / unit, 1) * unit;
+  const ArmyIndex begin = place - (place - range.begin) % length;
+  return {begin, std::min(range.end, begin + length)};
+}
+
 }  // namespace crownhead

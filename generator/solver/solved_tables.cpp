@@ -1,7 +1,6 @@
 #include "generator/solver/solved_tables.hpp"
 
 #include "crownhead/platform/parallel.hpp"
-#include "generator/solver/arrival_rows.hpp"
 #include "generator/solver/footprints.hpp"
 #include "generator/solver/parts.hpp"
 #include "generator/solver/table_reader.hpp"
@@ -11,107 +10,124 @@ namespace {
 
 /// Rows this long keep their capture map in the second-level cache, and still dwarf the cost of starting a jump.
 constexpr std::uint64_t capture_row_length = 16384;
-constexpr std::uint64_t cells_per_capture_task = 1 << 20;
-constexpr std::uint64_t cells_per_copy = 1 << 22;
+constexpr std::uint64_t cells_per_capture_task = 1 << 21;
 
 }  // namespace
 
-SolvedTables::SolvedTables(BuildContext& build, Scoring scoring)
-    : build_(build), scoring_(scoring), kernels_(build.kernels(scoring)) {}
+/// Makes the missing blocks of one sheet.
+class SolvedTables::Source {
+ public:
+  Source(SolvedTables& solved, const SheetName& name) : solved_(solved), name_(name) {}
 
-Workspace::Key SolvedTables::key(Workspace::Kind kind, Material material, ArmyIndex row, ArmyIndex column) const {
-  return {kind, {material, scoring_.metric}, chunk_bytes(scoring_.scale), row, column};
-}
-
-std::vector<Panel> SolvedTables::panels(const Axis& own, Force opponent) const {
-  return cut_into_panels(own, build_.panel_size(opponent, scoring_.metric));
-}
-
-std::shared_ptr<const Sheet> SolvedTables::sheet(Material material, IndexRange rows, IndexRange columns,
-                                                 const Journal* journal) {
-  return build_.workspace().get<Sheet>(key(Workspace::Kind::sheet, material, rows.begin, columns.begin), [&] {
-    return TableReader(build_, *this, material, journal).sheet(columns, rows, false);
-  });
-}
-
-std::shared_ptr<const Sheet> SolvedTables::stored_sheet(Material material, IndexRange rows, IndexRange columns,
-                                                        const Journal* journal) {
-  return build_.workspace().get<Sheet>(key(Workspace::Kind::stored_sheet, material, rows.begin, columns.begin), [&] {
-    return TableReader(build_, *this, material, journal).sheet(columns, rows, true);
-  });
-}
-
-std::shared_ptr<const Sheet> SolvedTables::arrivals(Material material, IndexRange rows, IndexRange columns,
-                                                    bool stored_only) {
-  if (stored_only) {
-    return build_.workspace().get<Sheet>(
-        key(Workspace::Kind::stored_arrivals, material, rows.begin, columns.begin),
-        [&] { return cut_to_arrivals(material, *stored_sheet(material, rows, columns, nullptr)); });
+  void make(PagedSheet& sheet, TableCell cell) {
+    BuildContext& build = solved_.build_;
+    const std::shared_ptr<const TableReader> reader = open_reader();
+    const auto [movers, waiters] = reader->piece_with({cell.column, cell.row}, name_.stored_only);
+    const std::scoped_lock lock(making_[(movers.begin / 64 * 31 + waiters.begin / 64) % making_.size()]);
+    if (sheet.has(cell)) return;
+    const std::shared_ptr<PagedSheet> held = sheet.shared_from_this();
+    const SheetKeeper keeper(build.variant(), build.axis(name_.table.material.waiter), name_.arrivals ? nullptr : held,
+                             name_.arrivals ? held : nullptr);
+    const TableReader::Visitor keep = [&](const CaptureScores& results, StripPart block) {
+      keeper.keep_turned(build, solved_.kernels(), solved_.scoring_.scale, results.base,
+                         {block.column, block.rows.begin});
+    };
+    name_.stored_only ? reader->read_stored(movers, waiters, keep) : reader->read(movers, waiters, keep);
   }
-  return build_.workspace().get<Sheet>(key(Workspace::Kind::arrivals, material, rows.begin, columns.begin), [&] {
-    const std::shared_ptr<const Sheet> whole = sheet(material, rows, columns);
-    release_sheet(material, rows, columns);
-    return cut_to_arrivals(material, *whole);
-  });
+
+  void close_reader() {
+    const std::scoped_lock lock(mutex_);
+    reader_.reset();
+  }
+
+ private:
+  std::shared_ptr<const TableReader> open_reader() {
+    const std::scoped_lock lock(mutex_);
+    const Material material = name_.table.material;
+    if (!reader_)
+      reader_ = std::make_shared<TableReader>(solved_.build_, solved_, material, solved_.journal_of(material));
+    return reader_;
+  }
+
+  SolvedTables& solved_;
+  SheetName name_;
+  std::mutex mutex_;
+  std::shared_ptr<const TableReader> reader_;
+  std::array<std::mutex, 61> making_;
+};
+
+SolvedTables::SolvedTables(BuildContext& build, Scoring scoring, std::unique_ptr<Kernels> kernels)
+    : build_(build), scoring_(scoring), kernels_(std::move(kernels)) {}
+
+std::shared_ptr<PagedSheet> SolvedTables::find(const SheetName& name) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = sheets_.find(name); known != sheets_.end()) return known->second.sheet;
+  const TableIndex index = build_.index(name.table.material.swapped());
+  const BlockGrid grid(index);
+  const std::size_t rows =
+      name.arrivals ? ArrivalRows(build_.variant(), index.rows()).most_in_block() : grid.shape().rows();
+  const auto source = std::make_shared<Source>(*this, name);
+  // Whole cache lines, so that every block begins on one.
+  const std::size_t bytes = (rows * grid.shape().words_across() * chunk_bytes(scoring_.scale) + 63) / 64 * 64;
+  auto sheet = std::make_shared<PagedSheet>(build_.pager(), grid, bytes,
+                                            [source](PagedSheet& own, TableCell cell) { source->make(own, cell); });
+  sheets_[name] = {sheet, source};
+  return sheet;
 }
 
-void SolvedTables::keep(Material material, const std::shared_ptr<const Sheet>& sheet) {
-  if (!build_.options().keep_sheets) return;
-  const auto place = [&](Workspace::Kind kind) {
-    return key(kind, material, sheet->rows().begin, sheet->columns().begin);
-  };
-  std::ignore = build_.workspace().get<Sheet>(place(Workspace::Kind::sheet), [&] { return sheet; });
-  if (!build_.has_reader(Workspace::Kind::arrivals, {material, scoring_.metric})) return;
-  std::ignore = build_.workspace().get<Sheet>(place(Workspace::Kind::arrivals),
-                                              [&] { return cut_to_arrivals(material, *sheet); });
+std::shared_ptr<PagedSheet> SolvedTables::use(const SheetName& name) {
+  const std::shared_ptr<PagedSheet> sheet = find(name);
+  return {std::make_shared<PagedSheet::Use>(sheet), sheet.get()};
 }
 
-void SolvedTables::release_sheet(Material material, IndexRange rows, IndexRange columns) {
-  const Workspace::Key place = key(Workspace::Kind::sheet, material, rows.begin, columns.begin);
-  if (build_.has_reader(Workspace::Kind::whole_table, place.table)) return build_.workspace().demote(place);
-  build_.workspace().forget(place);
+std::shared_ptr<PagedSheet> SolvedTables::sheet(Material material, bool stored_only) {
+  return use({{material, scoring_.metric}, false, stored_only});
 }
 
-void SolvedTables::release_arrivals(Material material, IndexRange rows, IndexRange columns) {
-  build_.workspace().forget(key(Workspace::Kind::arrivals, material, rows.begin, columns.begin));
+std::shared_ptr<PagedSheet> SolvedTables::arrivals_from(Material material, bool stored_only) {
+  if (material.mover.men == 0 || !build_.variant().has_kings()) return nullptr;
+  return use({{{material.waiter, material.mover.crowned()}, scoring_.metric}, true, stored_only});
 }
 
-std::shared_ptr<const Sheet> SolvedTables::cut_to_arrivals(Material material, const Sheet& sheet) {
-  const std::shared_ptr<const Axis> axis = build_.axis(material.waiter);
-  const int strip = build_.axis(material.mover)->strip();
-  const ArrivalRows arrivals(build_.variant(), *axis);
-  const std::span<const Axis::Slice> slices = axis->slices_in(sheet.rows());
-  const IndexRange rows{arrivals.begin_of(slices.front()), arrivals.begin_of(slices.back()) + arrivals.height()};
-  auto cut = std::make_shared<Sheet>(build_.workspace(), rows, sheet.columns(), chunk_bytes(scoring_.scale));
-  const Parts runs({0, slices.size()}, 1 + cells_per_copy / (arrivals.height() * sheet.columns().size()), 1);
-  parallel_for(runs.size(), [&](std::size_t run) {
-    for (const Axis::Slice& slice : slices.subspan(runs[run].begin, runs[run].size())) {
-      cut->copy_rows(sheet, {slice.begin + arrivals.first_rank(), slice.begin + axis->slice_size()},
-                     arrivals.begin_of(slice), strip);
+SheetKeeper SolvedTables::keeper(Material material) {
+  const TableId table{material, scoring_.metric};
+  const auto kept = [&](bool arrivals) { return build_.options().keep_sheets && build_.has_reader({table, arrivals}); };
+  return {build_.variant(), build_.axis(material.waiter),
+          material.waiter.men > 0 || kept(false) ? sheet(material) : nullptr,
+          kept(true) ? find({table, true}) : nullptr};
+}
+
+void SolvedTables::read_from(Material pair, const Journal* journal) {
+  std::vector<std::shared_ptr<Source>> sources;
+  {
+    const std::scoped_lock lock(mutex_);
+    journals_[pair] = journals_[pair.swapped()] = journal;
+    for (const auto& [name, known] : sheets_) {
+      if (pair_of(name.table.material) == pair) sources.push_back(known.source);
     }
-  });
-  return cut;
+  }
+  for (const std::shared_ptr<Source>& source : sources) source->close_reader();
 }
 
-std::shared_ptr<const WholeTable> SolvedTables::whole_table(Material material) {
-  return build_.workspace().get<WholeTable>(key(Workspace::Kind::whole_table, material), [&] {
-    const std::shared_ptr<const Axis> rows = build_.axis(material.waiter);
-    const std::shared_ptr<const Axis> columns = build_.axis(material.mover);
-    auto whole =
-        std::make_shared<WholeTable>(build_.workspace(), rows->size(), columns->size(), chunk_bytes(scoring_.scale));
-    const std::vector<Panel> column_panels = panels(*columns, material.waiter);
-    for (const Panel& row_panel : panels(*rows, material.mover)) {
-      for (const Panel& column_panel : column_panels) {
-        const std::shared_ptr<const Sheet> part = sheet(material, row_panel.places, column_panel.places);
-        const Parts bands(row_panel.places, std::max<std::uint64_t>(64, cells_per_copy / column_panel.places.size()),
-                          1);
-        parallel_for(bands.size(),
-                     [&](std::size_t band) { kernels_->copy_rows(*part, columns->strip(), bands[band], *whole); });
-        build_.workspace().forget(key(Workspace::Kind::sheet, material, part->rows().begin, part->columns().begin));
-      }
-    }
-    return whole;
-  });
+const Journal* SolvedTables::journal_of(Material material) {
+  const std::scoped_lock lock(mutex_);
+  return journals_[material];
+}
+
+void SolvedTables::forget(Material pair) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(sheets_, [&](const auto& entry) { return pair_of(entry.first.table.material) == pair; });
+}
+
+void SolvedTables::drop_unread() {
+  std::unique_lock lock(mutex_);
+  const std::map<SheetName, Known> all = sheets_;
+  lock.unlock();
+  // A reader uses the smaller tables for as long as it is open.
+  for (const auto& [name, known] : all) known.source->close_reader();
+  lock.lock();
+  std::erase_if(sheets_,
+                [&](const auto& entry) { return !entry.second.sheet->in_use() && !build_.has_reader(entry.first); });
 }
 
 std::array<CaptureMap::Smaller, 2> SolvedTables::smaller_than(Force force,
@@ -130,7 +146,7 @@ std::array<CaptureMap::Smaller, 2> SolvedTables::smaller_than(Force force,
 std::shared_ptr<const CaptureMap> SolvedTables::whole_map(Force force) {
   const auto columns = static_cast<double>(Axis::unpadded_size(build_.variant(), force));
   return build_.workspace().get<CaptureMap>(
-      {Workspace::Kind::capture_map, {{force, {}}}},
+      {Workspace::Kind::capture_map, force},
       [&] {
         std::vector<std::shared_ptr<const void>> held;
         const std::shared_ptr<const Axis> axis = build_.axis(force);
@@ -147,8 +163,12 @@ std::unique_ptr<const SolvedTables::Captures> SolvedTables::captures(Material ma
     held.push_back(thing);
     return thing.get();
   };
-  const auto table = [&](Material smaller) { return hold(find ? find(smaller) : whole_table(smaller)); };
-  CaptureSetting setting{hold(build_.axis(mover)), hold(build_.crowned_axis(mover)), waiter,
+  const auto table = [&](Material smaller) {
+    if (!find) return hold(sheet(smaller));
+    return hold(
+        std::make_shared<PagedSheet>(build_.pager(), BlockGrid(build_.index(smaller.swapped())), *hold(find(smaller))));
+  };
+  CaptureSetting setting{&build_.pager(), hold(build_.axis(mover)), hold(build_.crowned_axis(mover)), waiter,
                          CaptureRanks(build_.variant(), material)};
   setting.last_piece = {build_.last_piece_targets(Piece::man), build_.last_piece_targets(Piece::king)};
   for (int kings = 0; kings <= waiter.kings; ++kings) {
@@ -170,7 +190,7 @@ CaptureScores SolvedTables::capture_scores(const Captures& captures, IndexRange 
   const Parts runs(columns, capture_row_length, victims.strip());
   parallel_for(runs.size(), [&](std::size_t run) {
     const CaptureMap map(build_.variant(), *kernels_, victims, runs[run], captures.smaller);
-    const Parts bands(rows, std::min<std::uint64_t>(cells_per_capture_task / runs[run].size(), 2048), 1);
+    const Parts bands(rows, std::min<std::uint64_t>(cells_per_capture_task / runs[run].size(), 4096), 1);
     parallel_for(bands.size(), [&](std::size_t band) {
       build_.check_stop();
       kernels_->play_captures(captures.setting, map, bands[band], result);

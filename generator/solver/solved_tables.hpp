@@ -3,17 +3,16 @@
 #include <memory>
 #include <vector>
 
-#include "generator/solver/build_context.hpp"
+#include "generator/solver/sheet_keeper.hpp"
 #include "generator/storage/journal.hpp"
 
 namespace crownhead {
 
-/// Solved tables of one metric and scale, as the solver reads them. They come from memory while they are there.
-/// Otherwise they are read from the disk, by a TableReader.
-/// For one job's use; its members run parallel loops of their own.
+/// Solved tables of one metric and scale, as the solver reads them: as paged sheets, whose missing blocks a
+/// TableReader makes from the disk. Safe to use from many threads; its members run parallel loops of their own.
 class SolvedTables {
  public:
-  /// A material's captures, with all that they read held in memory.
+  /// A material's captures, with all that they read.
   struct Captures {
     CaptureSetting setting;
     std::shared_ptr<const Axis> victims;
@@ -21,41 +20,45 @@ class SolvedTables {
     std::vector<std::shared_ptr<const void>> held;
   };
 
-  SolvedTables(BuildContext& build, Scoring scoring);
+  SolvedTables(BuildContext& build, Scoring scoring, std::unique_ptr<Kernels> kernels);
 
   [[nodiscard]] const Kernels& kernels() const { return *kernels_; }
   [[nodiscard]] Scoring scoring() const { return scoring_; }
+  [[nodiscard]] std::vector<Panel> panels(const Axis& own, Force opponent) const {
+    return build_.panels(own, opponent, scoring_.metric);
+  }
 
-  /// The axis of `own` in a table against `opponent`, cut as all tables of these piece counts are.
-  [[nodiscard]] std::vector<Panel> panels(const Axis& own, Force opponent) const;
+  /// A sheet of the table `material`, in use while it is held: the rows are its waiter's, the columns its mover's.
+  [[nodiscard]] std::shared_ptr<PagedSheet> sheet(Material material, bool stored_only = false);
+  /// The arrivals of the table that `material` leads to when a man is crowned; null if none can be.
+  [[nodiscard]] std::shared_ptr<PagedSheet> arrivals_from(Material material, bool stored_only = false);
+  /// For a table that is being solved. It keeps what the table's own men, or later jobs, will read.
+  [[nodiscard]] SheetKeeper keeper(Material material);
 
-  /// A sheet of the table `material`: the rows are its waiter's, the columns its mover's.
-  /// A table that is still being solved is read from its journal.
-  [[nodiscard]] std::shared_ptr<const Sheet> sheet(Material material, IndexRange rows, IndexRange columns,
-                                                   const Journal* journal = nullptr);
-  /// The same from the stored values and the captures alone: what a file leaves to one ply of steps counts as a draw.
-  [[nodiscard]] std::shared_ptr<const Sheet> stored_sheet(Material material, IndexRange rows, IndexRange columns,
-                                                          const Journal* journal);
-  /// Either sheet, cut down to its ArrivalRows.
-  [[nodiscard]] std::shared_ptr<const Sheet> arrivals(Material material, IndexRange rows, IndexRange columns,
-                                                      bool stored_only = false);
-  /// Keeps a sheet that has just been solved, and its arrivals, for as long as there is room.
-  void keep(Material material, const std::shared_ptr<const Sheet>& sheet);
-  /// Says that no more men will step into a sheet.
-  void release_sheet(Material material, IndexRange rows, IndexRange columns);
-  void release_arrivals(Material material, IndexRange rows, IndexRange columns);
+  /// Has a pair's finished patches read from a journal, or with null from its files again.
+  void read_from(Material pair, const Journal* journal);
+  /// Forgets all of a pair's sheets.
+  void forget(Material pair);
+  /// Forgets the sheets that are not in use, and that no job will read.
+  void drop_unread();
 
   /// Gives the smaller tables in place of the plain ones, if it is not empty.
-  using TableFinder = std::function<std::shared_ptr<const WholeTable>(Material)>;
+  using TableFinder = std::function<std::shared_ptr<const Sheet>(Material)>;
   [[nodiscard]] std::unique_ptr<const Captures> captures(Material material, const TableFinder& find = {});
   /// Plays the captures of a rectangle of the mover's positions.
   [[nodiscard]] CaptureScores capture_scores(const Captures& captures, IndexRange rows, IndexRange columns);
 
  private:
-  [[nodiscard]] Workspace::Key key(Workspace::Kind kind, Material material, ArmyIndex row = 0,
-                                   ArmyIndex column = 0) const;
-  [[nodiscard]] std::shared_ptr<const Sheet> cut_to_arrivals(Material material, const Sheet& sheet);
-  [[nodiscard]] std::shared_ptr<const WholeTable> whole_table(Material material);
+  class Source;
+
+  struct Known {
+    std::shared_ptr<PagedSheet> sheet;
+    std::shared_ptr<Source> source;
+  };
+
+  [[nodiscard]] std::shared_ptr<PagedSheet> find(const SheetName& name);
+  [[nodiscard]] std::shared_ptr<PagedSheet> use(const SheetName& name);
+  [[nodiscard]] const Journal* journal_of(Material material);
   [[nodiscard]] std::shared_ptr<const CaptureMap> whole_map(Force force);
   [[nodiscard]] std::array<CaptureMap::Smaller, 2> smaller_than(Force force,
                                                                 std::vector<std::shared_ptr<const void>>& held);
@@ -63,6 +66,9 @@ class SolvedTables {
   BuildContext& build_;
   Scoring scoring_;
   std::unique_ptr<Kernels> kernels_;
+  std::mutex mutex_;
+  std::map<SheetName, Known> sheets_;
+  std::map<Material, const Journal*> journals_;
 };
 
 }  // namespace crownhead

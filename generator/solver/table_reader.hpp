@@ -18,14 +18,16 @@ class TableReader {
   /// Whether the stored values and the captures are all that there is to know.
   [[nodiscard]] bool is_complete() const { return form_ == Form::standard || (form_ == Form::compact && !symmetric()); }
 
-  /// The results of a panel of movers against one of waiters.
+  /// The movers and waiters that are worth reading along with a cell. They lie within its patch.
+  [[nodiscard]] std::pair<IndexRange, IndexRange> piece_with(TableCell cell, bool stored_only) const;
+
+  /// The results of some strips of movers against some of waiters. Unless it is complete, the movers are a panel.
   void read(IndexRange movers, IndexRange waiters, const Visitor& visit) const;
-  /// The same as a sheet. With `stored_only`, what the file leaves to one ply of steps counts as a draw.
-  [[nodiscard]] std::shared_ptr<const Sheet> sheet(IndexRange movers, IndexRange waiters, bool stored_only) const;
+  /// The same for any strips, but what the file leaves to one ply of steps counts as a draw.
+  void read_stored(IndexRange movers, IndexRange waiters, const Visitor& visit) const;
 
  private:
   [[nodiscard]] bool symmetric() const { return material_ == material_.swapped(); }
-  void read_stored(IndexRange movers, IndexRange waiters, const Visitor& visit) const;
   void read_with_steps(const Panel& movers, IndexRange waiters, const Visitor& visit) const;
   void decode(const CaptureScores& scores, const Grid* by_steps, const Visitor& visit) const;
 
@@ -34,6 +36,9 @@ class TableReader {
   Material material_;
   const Journal* journal_;
   TableIndex index_;
+  std::vector<Panel> mover_panels_;
+  std::vector<Panel> waiter_panels_;
+  std::unique_ptr<const SolvedTables::Captures> captures_;
   std::optional<BlockReader> file_;
   Form form_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <span>
 
 #include "crownhead/indexing/axis.hpp"
 #include "generator/storage/buffer.hpp"
@@ -43,18 +43,12 @@ class Grid {
            ((column - columns_.begin) / strip * rows_.size() + row - rows_.begin) * (strip / 64);
   }
 
-  /// Copies some rows of a grid with the same columns, in strips of that width, to those from `first_row` on.
-  void copy_rows(const Grid& source, IndexRange rows, ArmyIndex first_row, int strip) const {
-    const std::size_t row_bytes = strip / 64 * chunk_bytes_;
-    for (std::size_t nth = 0; nth < columns_.size() / strip; ++nth) {
-      const auto place = [&](const Grid& grid, ArmyIndex row) {
-        return grid.buffer_.as<std::byte>() + (nth * grid.rows_.size() + row - grid.rows_.begin) * row_bytes;
-      };
-      std::memcpy(place(*this, first_row), place(source, rows.begin), rows.size() * row_bytes);
-    }
+  /// Some rows of the strip of that width that holds `column`.
+  [[nodiscard]] std::span<std::uint8_t> bytes_of(IndexRange rows, ArmyIndex column, int strip) const {
+    const std::size_t row_bytes = static_cast<std::size_t>(strip) / 64 * chunk_bytes_;
+    const std::size_t first = (column - columns_.begin) / strip * rows_.size() + (rows.begin - rows_.begin);
+    return {buffer_.as<std::uint8_t>() + first * row_bytes, rows.size() * row_bytes};
   }
-
-  [[nodiscard]] static std::size_t memory_bytes() { return sizeof(Grid); }
 
  private:
   IndexRange rows_;
@@ -67,23 +61,5 @@ class Grid {
 /// position is worth to *that* side. Cells that hold no position are 0, the worst there is, so that a move onto an
 /// occupied square is never chosen.
 using Sheet = Grid;
-
-/// All sheets of a table in one piece, row after row, which is how captures read the smaller tables.
-class WholeTable {
- public:
-  WholeTable(Workspace& workspace, ArmyIndex rows, ArmyIndex columns, int chunk_bytes)
-      : words_(columns / 64), buffer_(workspace, rows * words_ * chunk_bytes) {}
-
-  template <class Chunk>
-  [[nodiscard]] Chunk* row(ArmyIndex row) const {
-    return buffer_.as<Chunk>() + row * words_;
-  }
-
-  [[nodiscard]] static std::size_t memory_bytes() { return sizeof(WholeTable); }
-
- private:
-  std::size_t words_;
-  Buffer buffer_;
-};
 
 }  // namespace crownhead

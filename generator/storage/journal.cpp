@@ -1,16 +1,18 @@
 #include "generator/storage/journal.hpp"
 
+#include <fmt/format.h>
+
 #include <cstddef>
 
 namespace crownhead {
 namespace {
 
-/// A record is this head, the patch's blocks in any order, and their index. The head is written last.
+/// A record is this head, an index and the blocks that it names, which lie anywhere before the index. The head is
+/// written last, and the next one has its place right behind the index.
 struct RecordHead {
   std::uint64_t index_offset;
   std::uint64_t index_size;
-  /// Of the index. Seeded with the rules, the pair, the layout and the patch's number, so that no foreign record
-  /// passes.
+  /// Of the index. Seeded with the rules, the pair and the layout, so that no foreign record passes.
   std::uint64_t checksum;
   std::uint64_t head_checksum = 0;
 
@@ -19,16 +21,30 @@ struct RecordHead {
   }
 };
 
+constexpr int offset_bits = 52;
+
 std::uint32_t block_checksum(ByteSpan bytes) { return static_cast<std::uint32_t>(checksum(bytes)); }
 
 }  // namespace
 
-std::optional<Journal> Journal::try_lock(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
+Journal::Journal(File file, std::filesystem::path parts, TableId pair, std::uint64_t fingerprint)
+    : parts_(std::move(parts)), pair_(pair), seed_(fingerprint) {
+  files_.push_back(std::move(file));
+}
+
+std::optional<Journal> Journal::try_lock(const std::filesystem::path& folder, const Variant& variant, TableId pair,
+                                         std::optional<PairPart> part) {
+  std::filesystem::path path = table_path(folder, variant, pair) += ".part";
+  const std::filesystem::path parts = std::filesystem::path(path) += "s";
+  if (part) {
+    create_folder(parts);
+    path = parts / fmt::format("{}-{}-{}", part->row, part->column, part->side);
+  }
   while (true) {
-    File file = File::open_to_write(table_path(folder, variant, pair).string() + ".part");
+    File file = File::open_to_write(path);
     if (!file.try_lock()) return std::nullopt;
     // The build that had the lock may have removed the file between our opening and our locking it.
-    if (file.still_at_path()) return Journal(std::move(file), pair, variant.fingerprint());
+    if (file.still_at_path()) return Journal(std::move(file), parts, pair, variant.fingerprint());
   }
 }
 
@@ -40,50 +56,75 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
   seed_ = checksum(identity, seed_);
   for (const int side : {0, 1}) tables_[side].blocks.resize(block_counts[side]);
 
-  while (resume_patch()) continue;
-  file_.resize(end_);
+  go_on_from(resume_file(0));
+  std::error_code none;
+  for (const auto& entry : std::filesystem::directory_iterator(parts_, none)) {
+    if (entry.path() == files_.front().path() || files_.size() >> (64 - offset_bits) != 0) continue;
+    if (std::optional<File> file = File::open_to_read(entry.path())) {
+      files_.push_back(std::move(*file));
+      resume_file(files_.size() - 1);
+    }
+  }
 }
 
 void Journal::begin_anew(std::array<std::uint64_t, 2> block_counts) {
   for (const int side : {0, 1}) tables_[side] = {{}, std::vector<StoredBlock>(block_counts[side])};
-  file_.resize(end_ = 0);
-  patch_count_ = 0;
+  patches_.clear();
+  go_on_from(0);
 }
 
-bool Journal::resume_patch() {
-  const Bytes head_bytes = file_.read(end_, sizeof(RecordHead));
-  if (head_bytes.size() < sizeof(RecordHead)) return false;
-  const auto head = ByteReader(head_bytes).read<RecordHead>();
-  if (head.head_checksum != head.own_checksum()) return false;
-  const Bytes index = file_.read(head.index_offset, head.index_size);
-  if (checksum(index, seed_ + patch_count_) != head.checksum) return false;
+void Journal::go_on_from(std::uint64_t offset) {
+  files_.front().resize(offset);
+  next_head_ = offset;
+  shared_->end = offset + sizeof(RecordHead);
+}
 
+std::uint64_t Journal::resume_file(std::uint64_t number) {
+  for (std::uint64_t offset = 0;;) {
+    const Bytes head_bytes = files_[number].read(offset, sizeof(RecordHead));
+    if (head_bytes.size() < sizeof(RecordHead)) return offset;
+    const auto head = ByteReader(head_bytes).read<RecordHead>();
+    if (head.head_checksum != head.own_checksum()) return offset;
+    const Bytes index = files_[number].read(head.index_offset, head.index_size);
+    if (checksum(index, seed_) != head.checksum || !resume_record(index, number)) return offset;
+    offset = head.index_offset + head.index_size;
+  }
+}
+
+bool Journal::resume_record(ByteSpan index, std::uint64_t file_number) {
+  ByteReader reader(index);
+  const std::uint64_t patch = reader.read_varint();
   std::vector<PatchOutput> outputs;
-  for (ByteReader reader(index); !reader.rest().empty();) {
+  while (!reader.rest().empty()) {
     const Material material = reader.read_varint() == 0 ? pair_.material : pair_.material.swapped();
     outputs.push_back({material, Tally::read(reader)});
     for (std::uint64_t left = reader.read_varint(); left > 0; --left) {
       const std::uint64_t number = reader.read_varint();
-      const auto block = reader.read<StoredBlock>();
+      auto block = reader.read<StoredBlock>();
+      block.offset |= file_number << offset_bits;
       if (block.size > 0 && !read_if_sound(block)) return false;
       outputs.back().blocks.emplace_back(number, block);
     }
   }
-  adopt(outputs, head.index_offset + head.index_size);
+  adopt(patch, outputs);
   return true;
 }
 
-void Journal::begin_patch() { *stored_end_ = end_ + sizeof(RecordHead); }
+bool Journal::has_patch(std::uint64_t patch) const {
+  const std::scoped_lock lock(shared_->mutex);
+  return patches_.contains(patch);
+}
 
 StoredBlock Journal::store(const EncodedBlock& block) {
   if (block.bytes.empty()) return {.check = block.uniform.number};
-  const std::uint64_t offset = stored_end_->fetch_add(block.bytes.size());
-  file_.write(offset, block.bytes);
+  const std::uint64_t offset = shared_->end.fetch_add(block.bytes.size());
+  files_.front().write(offset, block.bytes);
   return {offset, static_cast<std::uint32_t>(block.bytes.size()), block_checksum(block.bytes)};
 }
 
-void Journal::finish_patch(std::span<const PatchOutput> outputs) {
+void Journal::finish_patch(std::uint64_t patch, std::span<const PatchOutput> outputs) {
   Bytes index;
+  append_varint(index, patch);
   for (const PatchOutput& output : outputs) {
     append_varint(index, side_of(output.material));
     output.tally.write(index);
@@ -93,25 +134,26 @@ void Journal::finish_patch(std::span<const PatchOutput> outputs) {
       append(index, block);
     }
   }
-  RecordHead head{*stored_end_, index.size(), checksum(index, seed_ + patch_count_)};
+  const std::scoped_lock lock(shared_->mutex);
+  RecordHead head{shared_->end.fetch_add(index.size() + sizeof(RecordHead)), index.size(), checksum(index, seed_)};
   head.head_checksum = head.own_checksum();
-  file_.write(head.index_offset, index);
-  file_.write(end_, bytes_of(head));
-  adopt(outputs, head.index_offset + head.index_size);
+  files_.front().write(head.index_offset, index);
+  files_.front().write(next_head_, bytes_of(head));
+  next_head_ = head.index_offset + head.index_size;
+  adopt(patch, outputs);
 }
 
-void Journal::adopt(std::span<const PatchOutput> outputs, std::uint64_t end) {
+void Journal::adopt(std::uint64_t patch, std::span<const PatchOutput> outputs) {
+  if (!patches_.insert(patch).second) return;
   for (const PatchOutput& output : outputs) {
     Table& table = tables_[side_of(output.material)];
     table.tally.merge(output.tally);
     for (const auto& [number, block] : output.blocks) table.blocks.at(number) = block;
   }
-  end_ = end;
-  ++patch_count_;
 }
 
 std::optional<Bytes> Journal::read_if_sound(const StoredBlock& block) const {
-  Bytes bytes = file_.read(block.offset, block.size);
+  Bytes bytes = files_[block.offset >> offset_bits].read(block.offset % (std::uint64_t{1} << offset_bits), block.size);
   if (bytes.size() != block.size || block_checksum(bytes) != block.check) return std::nullopt;
   return bytes;
 }
@@ -121,7 +163,7 @@ EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
   if (stored.size == 0) return {{static_cast<std::uint16_t>(stored.check)}, {}};
   std::optional<Bytes> bytes = read_if_sound(stored);
   if (!bytes) {
-    throw StorageError(file_.path().string() +
+    throw StorageError(files_[stored.offset >> offset_bits].path().string() +
                        " was damaged while in use, by another program or a faulty disk; run the command again, which "
                        "solves the damaged part anew");
   }
@@ -130,7 +172,8 @@ EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
 
 void Journal::remove() const {
   std::error_code ignored;  // a journal that stays behind wastes room, and no more
-  std::filesystem::remove(file_.path(), ignored);
+  std::filesystem::remove(files_.front().path(), ignored);
+  std::filesystem::remove_all(parts_, ignored);
 }
 
 }  // namespace crownhead

@@ -3,15 +3,18 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <vector>
 
 #include "compression/table_file.hpp"
+#include "crownhead/generator/plan.hpp"
 
 namespace crownhead {
 
 /// Where an encoded block lies in a journal.
 struct StoredBlock {
-  std::uint64_t offset = 0;
+  std::uint64_t offset = 0;  ///< with the number of its file in the top bits, once it is read back
   std::uint32_t size = 0;
   std::uint32_t check = 0;  ///< the checksum of its bytes; without any, its uniform code
 };
@@ -25,32 +28,32 @@ struct PatchOutput {
 
 /// The finished patches of a pair of tables, in a file that only grows. A build that was killed carries on from
 /// the last sound record. The file is also the lock that keeps two builds off the same pair.
+/// Each *part* of a pair that is solved as a job of its own has a journal of its own, and reads those of the others.
 class Journal {
  public:
-  /// Locks the pair's journal. Nothing if another build holds it.
+  /// Locks the journal of the pair, or of a part of it. Nothing if another build holds it.
   [[nodiscard]] static std::optional<Journal> try_lock(const std::filesystem::path& folder, const Variant& variant,
-                                                       TableId pair);
+                                                       TableId pair, std::optional<PairPart> part = {});
 
-  /// Takes over the records of an earlier run with the same `layout`, and drops all else.
+  /// Takes over the records of earlier runs and of other parts with the same `layout`, and drops all else of its own.
   /// The block counts are those of the pair's table and of its swapped one.
   void resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts);
 
   /// Drops every record.
   void begin_anew(std::array<std::uint64_t, 2> block_counts);
 
-  [[nodiscard]] std::size_t patch_count() const { return patch_count_; }
+  // Many threads may call these at once.
 
-  /// Drops what was stored for a patch that was never finished.
-  void begin_patch();
-  /// Writes a block as soon as it is encoded, so that no patch waits in memory. Many threads may store at once.
+  [[nodiscard]] bool has_patch(std::uint64_t patch) const;
+  /// Writes a block as soon as it is encoded, so that no patch waits in memory.
   [[nodiscard]] StoredBlock store(const EncodedBlock& block);
-  void finish_patch(std::span<const PatchOutput> outputs);
-
-  [[nodiscard]] const Tally& tally(Material material) const { return tables_[side_of(material)].tally; }
-  /// A block of a finished patch. Many threads may read at once, but not during finish_patch().
-  /// Throws StorageError if the file no longer holds what was stored.
+  void finish_patch(std::uint64_t patch, std::span<const PatchOutput> outputs);
+  /// A block of a finished patch. Throws StorageError if the file no longer holds what was stored.
   [[nodiscard]] EncodedBlock read_block(Material material, std::uint64_t block) const;
 
+  [[nodiscard]] const Tally& tally(Material material) const { return tables_[side_of(material)].tally; }
+
+  /// Removes those of the parts too.
   void remove() const;
 
  private:
@@ -59,21 +62,28 @@ class Journal {
     std::vector<StoredBlock> blocks;
   };
 
-  Journal(File file, TableId pair, std::uint64_t fingerprint)
-      : file_(std::move(file)), pair_(pair), seed_(fingerprint) {}
+  struct Shared {
+    std::mutex mutex;
+    std::atomic<std::uint64_t> end = 0;  ///< of all that has been given a place in the file
+  };
+
+  Journal(File file, std::filesystem::path parts, TableId pair, std::uint64_t fingerprint);
 
   [[nodiscard]] int side_of(Material material) const { return material == pair_.material ? 0 : 1; }
   [[nodiscard]] std::optional<Bytes> read_if_sound(const StoredBlock& block) const;
-  /// Takes over the record at the end of the finished ones, if all of it is sound.
-  bool resume_patch();
-  void adopt(std::span<const PatchOutput> outputs, std::uint64_t end);
+  /// Takes over a file's records, as far as they are sound, and returns where those end.
+  std::uint64_t resume_file(std::uint64_t number);
+  bool resume_record(ByteSpan index, std::uint64_t file_number);
+  void adopt(std::uint64_t patch, std::span<const PatchOutput> outputs);
+  void go_on_from(std::uint64_t offset);
 
-  File file_;
+  std::vector<File> files_;  ///< its own first
+  std::filesystem::path parts_;
   TableId pair_;
   std::uint64_t seed_;
-  std::uint64_t end_ = 0;  ///< of the finished records
-  std::unique_ptr<std::atomic<std::uint64_t>> stored_end_ = std::make_unique<std::atomic<std::uint64_t>>();
-  std::size_t patch_count_ = 0;
+  std::uint64_t next_head_ = 0;
+  std::unique_ptr<Shared> shared_ = std::make_unique<Shared>();
+  std::set<std::uint64_t> patches_;
   std::array<Table, 2> tables_;
 };
 

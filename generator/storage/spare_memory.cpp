@@ -28,17 +28,26 @@ std::size_t SpareMemory::mapped_size(std::size_t bytes) {
   return (bytes + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
 }
 
+void SpareMemory::add(Run run) {
+  by_length_.insert(run);
+  by_place_.emplace(run.second, run.first);
+  size_ += run.first;
+}
+
+void SpareMemory::remove(Run run) {
+  by_length_.erase(run);
+  by_place_.erase(run.second);
+  size_ -= run.first;
+}
+
 std::byte* SpareMemory::take(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
-  auto best = runs_.end();
-  for (auto run = runs_.begin(); run != runs_.end(); ++run) {
-    if (run->second >= bytes && (best == runs_.end() || run->second < best->second)) best = run;
-  }
-  if (best == runs_.end()) return nullptr;
-  size_ -= bytes;
-  best->second -= bytes;
-  std::byte* const memory = best->first + best->second;
-  if (best->second == 0) runs_.erase(best);
+  const auto best = by_length_.lower_bound({bytes, nullptr});
+  if (best == by_length_.end()) return nullptr;
+  const auto [length, begin] = *best;
+  remove({length, begin});
+  if (length > bytes) add({length - bytes, begin});
+  std::byte* const memory = begin + (length - bytes);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return memory;
 }
@@ -53,26 +62,24 @@ std::byte* SpareMemory::map(std::size_t bytes) {
 void SpareMemory::give(std::byte* memory, std::size_t bytes) {
   ASAN_POISON_MEMORY_REGION(memory, bytes);
   const std::scoped_lock lock(mutex_);
-  size_ += bytes;
-  if (const auto above = runs_.find(memory + bytes); above != runs_.end()) {
+  if (const auto above = by_place_.find(memory + bytes); above != by_place_.end()) {
     bytes += above->second;
-    runs_.erase(above);
+    remove({above->second, above->first});
   }
-  const auto next = runs_.lower_bound(memory);
-  if (next != runs_.begin() && std::prev(next)->first + std::prev(next)->second == memory) {
-    std::prev(next)->second += bytes;
-  } else {
-    runs_.emplace_hint(next, memory, bytes);
+  if (const auto next = by_place_.lower_bound(memory); next != by_place_.begin()) {
+    if (const auto [below, length] = *std::prev(next); below + length == memory) {
+      remove({length, below});
+      return add({length + bytes, below});
+    }
   }
+  add({bytes, memory});
 }
 
 std::size_t SpareMemory::release_some() {
   const std::scoped_lock lock(mutex_);
-  if (runs_.empty()) return 0;
-  const auto longest = std::ranges::max_element(runs_, {}, [](const auto& run) { return run.second; });
-  const auto [memory, bytes] = *longest;
-  runs_.erase(longest);
-  size_ -= bytes;
+  if (by_length_.empty()) return 0;
+  const auto [bytes, memory] = *by_length_.rbegin();
+  remove({bytes, memory});
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   Unmap{bytes}(memory);
   return bytes;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace crownhead {
 
@@ -32,8 +33,14 @@ class SpareMemory {
   [[nodiscard]] std::size_t size();
 
  private:
+  using Run = std::pair<std::size_t, std::byte*>;
+
+  void add(Run run);
+  void remove(Run run);
+
   std::mutex mutex_;
-  std::map<std::byte*, std::size_t> runs_;
+  std::map<std::byte*, std::size_t> by_place_;
+  std::set<Run> by_length_;
   std::size_t size_ = 0;
 };
 

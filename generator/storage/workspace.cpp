@@ -30,37 +30,26 @@ std::shared_ptr<Workspace::Entry> Workspace::touch(const Key& key) {
   return entries_.back();
 }
 
-Workspace::Entries::iterator Workspace::erase(Entries::iterator entry) {
-  by_key_.erase((*entry)->key);
-  return entries_.erase(entry);
+std::uint64_t Workspace::in_use() {
+  const std::uint64_t idle = spare_.size() + freed_;
+  return std::max(used_.load(), idle) - idle;
 }
 
-void Workspace::drop(const std::function<bool(const Key&)>& unwanted) {
-  const std::scoped_lock lock(mutex_);
-  for (auto entry = entries_.begin(); entry != entries_.end();) {
-    entry = entry->use_count() == 1 && unwanted((*entry)->key) ? erase(entry) : std::next(entry);
-  }
+void Workspace::tidy() {
+  if (in_use() < limit_ / 2) return;
+  while (drop_one()) continue;
 }
 
-void Workspace::forget(const Key& key) {
-  const std::scoped_lock lock(mutex_);
-  if (const auto place = by_key_.find(key); place != by_key_.end()) erase(place->second);
-}
-
-void Workspace::demote(const Key& key) {
-  const std::scoped_lock lock(mutex_);
-  if (const auto place = by_key_.find(key); place != by_key_.end()) {
-    entries_.splice(entries_.begin(), entries_, place->second);
-  }
-}
-
-bool Workspace::evict_one() {
+bool Workspace::drop_one() {
   const std::scoped_lock lock(mutex_);
   const auto unheld = std::ranges::find_if(entries_, [](const auto& entry) { return entry.use_count() == 1; });
   if (unheld == entries_.end()) return false;
-  erase(unheld);
+  by_key_.erase((*unheld)->key);
+  entries_.erase(unheld);
   return true;
 }
+
+bool Workspace::evict_one() { return (page_out_ && page_out_()) || drop_one(); }
 
 void Workspace::charge(std::size_t bytes) {
   used_ += bytes;

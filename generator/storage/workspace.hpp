@@ -9,34 +9,21 @@
 #include <mutex>
 #include <utility>
 
-#include "crownhead/indexing/axis.hpp"
-#include "crownhead/indexing/table_id.hpp"
+#include "crownhead/indexing/material.hpp"
 #include "generator/storage/buffer.hpp"
 #include "generator/storage/spare_memory.hpp"
 
 namespace crownhead {
 
 /// The memory of one build: buffers, and a cache of things that can be made again. To stay within its limit it
-/// drops the least recently used things that nobody holds. Safe to use from many threads.
+/// has sheets paged out, and then drops the least recently used things that nobody holds. Safe for many threads.
 class Workspace {
  public:
-  enum class Kind : std::uint8_t {
-    axis,
-    king_moves,
-    capture_map,
-    sheet,
-    arrivals,
-    stored_sheet,
-    stored_arrivals,
-    whole_table
-  };
+  enum class Kind : std::uint8_t { axis, king_moves, capture_map };
 
   struct Key {
     Kind kind;
-    TableId table;  ///< or a force, as the table's mover
-    int chunk_bytes = 0;
-    ArmyIndex first_row = 0;
-    ArmyIndex first_column = 0;
+    Force force;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
@@ -81,12 +68,13 @@ class Workspace {
     return {entry, static_cast<const T*>(entry->thing.get())};
   }
 
-  /// Drops the matching things that nobody holds.
-  void drop(const std::function<bool(const Key&)>& unwanted);
-  /// Drops a thing, as soon as nobody holds it.
-  void forget(const Key& key);
-  /// Makes a thing the first to go when room is needed.
-  void demote(const Key& key);
+  /// `page_out` frees some memory, or returns false. It is called from any thread that asks for memory.
+  void page_with(std::function<bool()> page_out) { page_out_ = std::move(page_out); }
+
+  [[nodiscard]] std::uint64_t limit() const { return limit_; }
+  [[nodiscard]] std::uint64_t in_use();
+  /// Drops the things that nobody holds, if memory is short.
+  void tidy();
 
  private:
   friend class Buffer;
@@ -104,15 +92,16 @@ class Workspace {
   using Entries = std::list<std::shared_ptr<Entry>>;
 
   std::shared_ptr<Entry> touch(const Key& key);
-  Entries::iterator erase(Entries::iterator entry);
   void charge(std::size_t bytes);
   std::byte* allocate(std::size_t bytes);
   bool evict_one();
+  bool drop_one();
 
   std::uint64_t limit_;
   std::atomic<std::uint64_t> used_ = 0;   ///< spare and freed memory included
   std::atomic<std::uint64_t> freed_ = 0;  ///< given back to the heap, which may keep it resident until it is trimmed
   SpareMemory spare_;
+  std::function<bool()> page_out_;
 
   std::mutex mutex_;
   std::map<Key, Entries::iterator> by_key_;

@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <list>
 #include <mutex>
+#include <queue>
 #include <thread>
 #include <utility>
 
@@ -23,25 +25,46 @@
 namespace crownhead {
 namespace {
 
+/// Times the task that a thread is running, but not while it waits for tasks of its own.
+struct Stopwatch {
+  Effort effort;
+  std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
+
+  [[nodiscard]] Effort read() const {
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - since).count();
+    return {effort.work + seconds, effort.chain + seconds};
+  }
+};
+
+thread_local Stopwatch stopwatch;
+
 /// Runs tasks on behalf of one caller. It keeps the first exception rather than let oneTBB cancel, because a
 /// cancelled outer task would make its inner loops return early as if they had finished.
 class Fork {
  public:
   void start() { release(&started_); }
 
+  /// `chain` is that of the tasks that this one has waited for. Returns the chain that it ends.
   template <class Task>
-  void run(const Task& task) {
+  double run(const Task& task, double chain = 0) {
     acquire(&started_);
+    stopwatch = {{0, chain}};
     try {
       if (!failed_.load(std::memory_order_relaxed)) task();
     } catch (...) {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
+    const Effort effort = stopwatch.read();
+    work_ += effort.work;
+    for (double longest = chain_; longest < effort.chain && !chain_.compare_exchange_weak(longest, effort.chain);) {
+    }
     release(&finished_);
+    return effort.chain;
   }
 
   void join() {
     acquire(&finished_);
+    stopwatch = {{before_.work + work_, before_.chain + chain_}};
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -58,6 +81,65 @@ class Fork {
   char finished_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
+  Effort before_ = stopwatch.read();
+  std::atomic<double> work_ = 0;
+  std::atomic<double> chain_ = 0;
+};
+
+class GraphRun {
+ public:
+  GraphRun(std::span<const std::vector<std::size_t>> needs, std::size_t at_once,
+           const std::function<void(std::size_t)>& work)
+      : tasks_(needs.size()), places_(std::max<std::size_t>(at_once, 1)), work_(work) {
+    for (std::size_t task = 0; task < needs.size(); ++task) {
+      tasks_[task].waits_for = needs[task].size();
+      for (const std::size_t need : needs[task]) tasks_[need].followers.push_back(task);
+      if (needs[task].empty()) ready_.push(task);
+    }
+  }
+
+  void run() {
+    fork_.start();
+    tbb::this_task_arena::isolate([this] {
+      std::unique_lock lock(mutex_);
+      start_ready();
+      lock.unlock();
+      group_.wait();
+    });
+    fork_.join();
+  }
+
+ private:
+  struct Task {
+    std::size_t waits_for = 0;
+    double chain = 0;
+    std::vector<std::size_t> followers;
+  };
+
+  void start_ready() {
+    for (; places_ > 0 && !ready_.empty(); --places_, ready_.pop()) {
+      const std::size_t task = ready_.top();
+      group_.run([this, task, chain = tasks_[task].chain] { finish(task, fork_.run([&] { work_(task); }, chain)); });
+    }
+  }
+
+  void finish(std::size_t task, double chain) {
+    const std::scoped_lock lock(mutex_);
+    ++places_;
+    for (const std::size_t follower : tasks_[task].followers) {
+      tasks_[follower].chain = std::max(tasks_[follower].chain, chain);
+      if (--tasks_[follower].waits_for == 0) ready_.push(follower);
+    }
+    start_ready();
+  }
+
+  Fork fork_;
+  std::mutex mutex_;
+  std::vector<Task> tasks_;
+  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready_;
+  std::size_t places_;
+  const std::function<void(std::size_t)>& work_;
+  tbb::task_group group_;
 };
 
 thread_local bool in_team = false;
@@ -111,6 +193,8 @@ void with_threads(int threads, const std::function<void()>& work) {
   work_in(arena, work);
 }
 
+int team_size() { return in_team ? tbb::this_task_arena::max_concurrency() : available_threads(); }
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
   if (count == 1) return work(0);
   if (!in_team) return with_threads(0, [&] { parallel_for(count, work); });
@@ -121,6 +205,20 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
         std::size_t{0}, count, [&](std::size_t index) { fork.run([&] { work(index); }); }, tbb::simple_partitioner());
   });
   fork.join();
+}
+
+void run_graph(std::span<const std::vector<std::size_t>> needs, std::size_t at_once,
+               const std::function<void(std::size_t)>& work) {
+  if (needs.size() == 1) return work(0);
+  if (!in_team) return with_threads(0, [&] { run_graph(needs, at_once, work); });
+  GraphRun(needs, at_once, work).run();
+}
+
+Effort effort_of(const std::function<void()>& work) {
+  const Effort before = stopwatch.read();
+  work();
+  const Effort after = stopwatch.read();
+  return {after.work - before.work, after.chain - before.chain};
 }
 
 struct TaskGroup::State {

@@ -11,6 +11,9 @@ namespace crownhead {
 /// What the build is likely to take at its peak. It keeps what later jobs will read, as far as the limit allows.
 [[nodiscard]] std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options);
 
+/// The scratch disk that the build needs for what its memory limit has no room for. It uses more if there is more.
+[[nodiscard]] std::uint64_t scratch_disk(const Plan& plan, const GenerateOptions& options);
+
 /// Throws LimitExceeded, saying what would do, unless the plan fits the memory and the free disk.
 void require_room(const Plan& plan, const GenerateOptions& options);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -10,7 +11,7 @@
 
 namespace crownhead {
 
-/// How to run a build. None of this changes a value, and only the last a byte of the files.
+/// How to run a build. None of this changes a value, and only most_positions_with_wins a byte of the files.
 struct GenerateOptions {
   int threads = 0;           ///< 0 for every core
   std::uint64_t memory = 0;  ///< the most bytes for the whole process; 0 for a safe share of the machine's
@@ -24,9 +25,13 @@ struct GenerateOptions {
   // These let small tables take the paths of large ones.
   std::uint64_t panel_size = 0;  ///< places a panel; 0 for the usual
   int short_step_limit = 125;    ///< the distance at which one byte a cell is given up; at most 125
-  bool keep_sheets = true;       ///< false reads every solved sheet back from the disk
+  bool keep_sheets = true;       ///< false makes every solved sheet again from the disk
   /// A larger table of distances stores its losses alone, which halves it and makes a probe of a win slower.
   std::uint64_t most_positions_with_wins = 1 << 21;
+  bool stream_crossings = false;  ///< true streams every crossing, as if none fitted the memory
+
+  /// Where what does not fit the memory waits; empty for the tables' own folder.
+  std::filesystem::path scratch;
 };
 
 }  // namespace crownhead

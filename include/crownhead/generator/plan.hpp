@@ -1,11 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "crownhead/indexing/table_id.hpp"
 
 namespace crownhead {
+
+/// A pair's patches, cut into `side` by `side` parts that are counted from 1. A part needs only those whose row and
+/// column are no higher than its own. Between equal forces, a part and its mirror image are the same.
+struct PairPart {
+  static constexpr int max_side = 16;
+
+  int row;
+  int column;
+  int side;
+};
 
 /// The tables that are wanted. Whatever they depend on is built too, and wdl tables always.
 struct Request {
@@ -18,6 +29,8 @@ struct Request {
   bool keep_forms = false;
   /// Also bring all the variant's tables in the folder to the newest format, each in the form that it has.
   bool upgrade = false;
+  /// Of the one material's last metric, solve just this part, and leave it in a journal for a later build to finish.
+  std::optional<PairPart> part;
 };
 
 /// What a piece of work is expected to take. docs/scaling.md says how this is estimated.
@@ -26,7 +39,7 @@ struct Cost {
   double cpu_seconds = 0;
   std::uint64_t disk = 0;
   std::uint64_t least_memory = 0;  ///< below this it cannot run
-  std::uint64_t memory = 0;        ///< from here on, more memory makes it little faster
+  std::uint64_t memory = 0;        ///< from here on nothing that is in use goes to the scratch disk
 };
 
 /// Solving a table together with its swapped one, which it depends on and which depends on it.
@@ -35,6 +48,7 @@ struct Job {
   std::vector<TableId> needs;  ///< the pairs that must be solved first, whether or not they are already
   Cost cost;
   bool expands = false;  ///< the pair is there but compact, and is turned back without solving
+  std::optional<PairPart> part;
 };
 
 /// The jobs that are still to do, each after those that it needs.

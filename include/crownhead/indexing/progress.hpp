@@ -15,6 +15,8 @@ struct Progress {
   double positions_per_second;
   double seconds_left;
   bool waiting = false;  ///< another process is building `table` in the same folder
+  /// Of a build's finished jobs: the share of their work that lay on the longest chain of dependent tasks.
+  double longest_chain = 0;
 };
 
 }  // namespace crownhead

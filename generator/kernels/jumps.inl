@@ -1,0 +1,361 @@
+// The captures of one piece, in many rows at once: a few dozen armies that all have it on the same square, against many
+// armies of the victim. They share the tree of its jumps, so that is walked once for all of them.
+//
+// A jump over a square concerns the columns that have a piece there. Without that piece they are columns of a smaller
+// table, in the same order, so the smaller table's row is moved into place word by word. Whether the capture goes on
+// is worked out first, by recursion, among the smaller table's far fewer columns.
+
+/// Up to 64 rows that hold armies, in order.
+struct RowBand {
+  struct Member {
+    Army army;
+    ArmyIndex row;
+    ArmyIndex slice_begin;
+    std::array<Square, max_pieces> squares;
+  };
+
+  std::array<Member, 64> members;
+  unsigned size = 0;
+  std::array<Word, max_squares> on{};  ///< a bit for each member with a piece on that square
+};
+
+template <class S, int RankBits>
+class JumpTree {
+ public:
+  using Chunk = typename S::Chunk;
+  using Hit = Best<S, RankBits>;
+
+  JumpTree(const Variant& variant, const S& scale, const CaptureSetting& setting, const CaptureMap& map,
+           const RowBand& band)
+      : variant_(variant),
+        board_(variant.board()),
+        rules_(variant.rules()),
+        scale_(scale),
+        setting_(setting),
+        band_(band),
+        top_{&map, setting.victims, 0, map.masks().words(), members_.data()},
+        crowning_(variant.crowning_squares(Colour::white)),
+        piece_count_(setting.movers->force().size()),
+        landing_rows_(std::make_unique_for_overwrite<LandingRows[]>(2 * board_.square_count())) {
+    std::iota(in_order_.begin(), in_order_.end(), 0);
+  }
+
+  /// Merges into `best`, which has a row for each member of the band, all captures by the piece of those members.
+  void play(Pager::Lease& lease, Square from, Piece piece, Word members, Hit* best) {
+    lease_ = &lease;
+    from_ = from;
+    set_out_as_ = piece;
+    playing_ = members;
+    known_ = {};
+    count_ = 0;
+    for (; members != 0; members &= members - 1)
+      members_[count_++] = static_cast<std::uint8_t>(__builtin_ctzll(members));
+    jump_among_many({from, piece, 0, {}, {}, true, {}, ~Word{0} >> (64 - count_)}, top_, nullptr, best);
+  }
+
+ private:
+  /// Some words of the columns of one force. An array that goes with it has such a row at each of the `places`.
+  struct Columns {
+    const CaptureMap* map;
+    Force force;
+    std::size_t begin;
+    std::size_t end;
+    const std::uint8_t* places;  ///< by player: the members that have the piece, counted from 0
+
+    [[nodiscard]] std::size_t words() const { return end - begin; }
+    [[nodiscard]] const Word* occupied(Square square) const { return map->masks().occupied(square) + begin; }
+  };
+
+  struct Jumper {
+    Square at;
+    Piece piece;
+    int depth;  ///< the number of jumps made
+    Victims victims;
+    Direction heading;  ///< of the last jump
+    bool first_landing;
+    SquareSet fallen;  ///< victims that stay on the board
+    Word players;      ///< those whose own pieces have let it come so far
+  };
+
+  struct LandingSquare {
+    Square square;
+    bool crowned;
+    Word players;
+    const ArmyIndex* rows;  ///< by player, in the smaller tables
+  };
+
+  using LandingRows = std::array<ArmyIndex, 64>;
+
+  struct Level {
+    Scratch<Hit> best;
+    Scratch<Chunk> stops;
+    Scratch<Word> blocked_before;
+    Scratch<Word> blocked_after;
+    Scratch<Word> closed;
+  };
+
+  template <class Visit>
+  CROWNHEAD_INLINE static void for_each(Word players, Visit visit) {
+    for (; players != 0; players &= players - 1) visit(static_cast<std::size_t>(__builtin_ctzll(players)));
+  }
+
+  /// The players for whom the jumper can enter a square, as far as their own pieces and the fallen go.
+  [[nodiscard]] CROWNHEAD_INLINE Word may_enter(const Jumper& jumper, Square square) const {
+    if (square == no_square || jumper.fallen.contains(square)) return 0;
+    return square == from_ ? ~Word{0} : ~extract(band_.on[square.index], playing_);
+  }
+
+  /// `a` may be null, for no columns.
+  CROWNHEAD_INLINE static const Word* either(const Word* a, const Word* b, std::size_t words, Scratch<Word>& scratch) {
+    if (a == nullptr) return b;
+    Word* const result = scratch.reserve(words);
+    for (std::size_t word = 0; word < words; ++word) result[word] = a[word] | b[word];
+    return result;
+  }
+
+  /// Merges into `best` all ways to go on, in the columns that are not `blocked`.
+  CROWNHEAD_INLINE void jump_on(const Jumper& jumper, const Columns& columns, const Word* blocked, Hit* best) {
+    return columns.force.size() == 1 ? take_last_piece(jumper, columns, blocked, best)
+                                     : jump_among_many(jumper, columns, blocked, best);
+  }
+
+  CROWNHEAD_INLINE void take_last_piece(const Jumper& jumper, const Columns& columns, const Word* blocked, Hit* best) {
+    const Piece victim = columns.force.kings == 1 ? Piece::king : Piece::man;
+    const LastPieceTargets& targets = *setting_.last_piece[static_cast<int>(victim)];
+    const LastPieceTargets::Columns* const shadows = targets.shadows(jumper.at);
+    const unsigned rank = RankBits == 1 ? 1 : setting_.ranks.of(set_out_as_, jumper.victims.plus(victim));
+    const std::size_t words = columns.words();
+    for (std::size_t word = columns.begin; word < columns.end; ++word) {
+      Word in_reach = targets.in_reach(jumper.piece, jumper.at)[word];
+      if (blocked != nullptr) in_reach &= ~blocked[word - columns.begin];
+      if (!rules_.may_turn_back) in_reach &= ~targets.along(jumper.at, opposite(jumper.heading))[word];
+      for (const Square square : jumper.fallen) in_reach &= ~shadows[square.index][word];
+      if (in_reach == 0) continue;
+      for_each(jumper.players, [&](std::size_t player) {
+        Word hidden = 0;
+        const auto& squares = band_.members[members_[player]].squares;
+        for (int i = 0; i < piece_count_; ++i) hidden |= shadows[squares[i].index][word] & -Word{squares[i] != from_};
+        const Word taken = in_reach & ~hidden;
+        best[player * words + word - columns.begin].merge(Hit::ranked(scale_.last_piece_taken(taken), taken, rank));
+      });
+    }
+  }
+
+  void jump_among_many(const Jumper& jumper, const Columns& columns, const Word* blocked_so_far, Hit* best) {
+    Directions headings = variant_.jumps(jumper.piece);
+    if (jumper.depth > 0 && !rules_.may_turn_back) headings = headings - Directions{opposite(jumper.heading)};
+    // Straight on from a later landing square is straight on from the first one too.
+    if (!jumper.first_landing) headings = headings - Directions{jumper.heading};
+    const bool flies = variant_.flies(jumper.piece);
+    for (const Direction heading : headings) {
+      const Word* blocked = blocked_so_far;
+      Square over = board_.neighbour(jumper.at, heading);
+      for (Word players = jumper.players & may_enter(jumper, over); players != 0;) {
+        const Square behind = board_.neighbour(over, heading);
+        if ((players &= may_enter(jumper, behind)) == 0) break;
+        jump_over(jumper, players, over, heading, columns, blocked, best);
+        if (!flies) break;
+        blocked = either(blocked, columns.occupied(over), columns.words(), levels_[jumper.depth].blocked_before);
+        over = behind;
+      }
+    }
+  }
+
+  CROWNHEAD_INLINE void jump_over(const Jumper& jumper, Word players, Square over, Direction heading,
+                                  const Columns& columns, const Word* blocked, Hit* best) {
+    std::array<LandingSquare, Board::max_size> landings;
+    std::size_t landing_count = 0;
+    const Word* closed = nullptr;
+    for (const Piece victim : {Piece::man, Piece::king}) {
+      if (!variant_.may_take(jumper.piece, victim)) continue;
+      const std::span<const Segment> segments = columns.map->segments(victim, over, columns.begin, columns.end);
+      if (segments.empty()) continue;
+      if (landing_count == 0) {
+        landing_count = find_landings(jumper, players, over, heading, landings.data());
+        closed = either(blocked, columns.occupied(landings[0].square), columns.words(), levels_[jumper.depth].closed);
+      }
+      const Force left = columns.force.without(victim);
+      const Columns rest{setting_.rest[left.kings][left.men].map, left, segments.front().after_word,
+                         segments.back().after_word + std::size_t{1}, in_order_.data()};
+      const SquareSet fallen = rules_.removal == Removal::at_end ? jumper.fallen.with(over) : jumper.fallen;
+      const Jumper next{over,    jumper.piece, jumper.depth + 1, jumper.victims.plus(victim),
+                        heading, true,         fallen,           players};
+      move_into_place(land(next, {landings.data(), landing_count}, rest), rest, segments, players, closed, columns,
+                      best);
+    }
+  }
+
+  /// What `outcome` says of the `closed` columns, in which there is no room for the jump, is left out.
+  [[gnu::noinline]] static void move_into_place(const Hit* outcome, const Columns& rest,
+                                                std::span<const Segment> segments, Word players, const Word* closed,
+                                                const Columns& columns, Hit* best) {
+    const std::size_t rest_words = rest.words();
+    const std::size_t words = columns.words();
+    const std::size_t rest_begin = rest.begin;
+    const std::size_t begin = columns.begin;
+    const std::uint8_t* const places = columns.places;
+    for (const Segment& segment : segments) {
+      const Word free = segment.before & ~closed[segment.before_word - begin];
+      if (free == 0) continue;
+      const Word after = deposit(extract(free, segment.before), segment.after);
+      const Hit* const sources = outcome + (segment.after_word - rest_begin);
+      Hit* const targets = best + (segment.before_word - begin);
+      for_each(players, [&](std::size_t player) {
+        const Hit& source = sources[player * rest_words];
+        // A jump with room behind it always comes to something, so a single bit of rank need not be moved.
+        Hit moved{S::move_columns(source.score, after, free), {free}};
+        for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) {
+          moved.rank[bit] = deposit(extract(source.rank[bit], after), free);
+        }
+        targets[places[player] * words].merge(moved);
+      });
+    }
+  }
+
+  CROWNHEAD_INLINE std::size_t find_landings(const Jumper& jumper, Word players, Square over, Direction heading,
+                                             LandingSquare* landings) {
+    std::size_t count = 0;
+    for (Square to = board_.neighbour(over, heading); (players &= may_enter(jumper, to)) != 0;
+         to = board_.neighbour(to, heading)) {
+      const bool crowned = set_out_as_ == Piece::man && (jumper.piece == Piece::king || crowning_.contains(to));
+      LandingRows& rows = landing_rows_[2 * to.index + (crowned ? 1 : 0)];
+      if (SquareSet& known = known_[crowned ? 1 : 0]; !known.contains(to)) {
+        known.insert(to);
+        find_rows(to, crowned, rows);
+      }
+      landings[count++] = {to, crowned, players, rows.data()};
+      if (jumper.piece == Piece::man || rules_.landing == Landing::behind) break;
+    }
+    return count;
+  }
+
+  /// The row of each player's army, once the piece has come to a square.
+  [[gnu::noinline]] void find_rows(Square to, bool crowned, LandingRows& rows) const {
+    const Axis& axis = *setting_.movers;
+    ArmyIndex slice = ~ArmyIndex{0};
+    ArmyIndex moved_slice = 0;
+    for_each(may_enter({}, to) & ~Word{0} >> (64 - count_), [&](std::size_t player) {
+      const auto& [army, row, slice_begin, squares] = band_.members[members_[player]];
+      if (set_out_as_ == Piece::king) {
+        rows[player] = slice_begin + axis.king_rank(army.kings.without(from_).with(to));
+        return;
+      }
+      if (std::exchange(slice, slice_begin) != slice_begin) {
+        const SquareSet others = army.men.without(from_);
+        moved_slice = crowned ? setting_.crowned->slice_begin(others) : axis.slice_begin(others.with(to));
+      }
+      rows[player] = moved_slice + (crowned ? setting_.crowned->king_rank(army.kings.with(to)) : row - slice_begin);
+    });
+  }
+
+  /// Calls `visit(player, word, chunk)` for what the smaller table says of a landing, with words counted from 0.
+  template <class Visit>
+  CROWNHEAD_INLINE void read_stops(const LandingSquare& landing, const Columns& rest, Visit visit) {
+    PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[landing.crowned ? 1 : 0];
+    const BlockGrid grid = sheet.grid();
+    const std::size_t begin = rest.begin;
+    const std::size_t end = rest.end;
+    by_width(grid.shape().columns(), [&](auto w) {
+      using Row = typename S::template Row<w>;
+      for (std::size_t strip = begin / w; strip * w < end; ++strip) {
+        const std::size_t first = std::max(begin, strip * w);
+        const std::size_t last = std::min(end, strip * w + w);
+        for_each(landing.players, [&](std::size_t player) {
+          const ArmyIndex row = landing.rows[player];
+          const std::uint8_t* const block = lease_->block(sheet, (row >> grid.row_shift) * grid.blocks_across + strip);
+          const Row& stops = reinterpret_cast<const Row*>(block)[row & (grid.shape().rows() - 1)];
+          if constexpr (w == 1) return visit(player, strip - begin, stops);
+          for (std::size_t word = first; word < last; ++word) visit(player, word - begin, S::chunk(stops, word % w));
+        });
+      }
+    });
+  }
+
+  /// The smaller table is far larger than any cache, and its rows are not needed until the capture has gone on.
+  CROWNHEAD_INLINE void prefetch_stops(const LandingSquare& landing, const Columns& rest) const {
+    const PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[landing.crowned ? 1 : 0];
+    const BlockGrid grid = sheet.grid();
+    if (grid.shape().columns() == Axis::narrow_strip) return;
+    using Row = typename S::template Row<wide>;
+    for (std::size_t strip = rest.begin / wide, end = rest.end; strip * wide < end; ++strip) {
+      const std::size_t skipped = S::planes > 1 ? 0 : std::max(rest.begin, strip * wide) % wide * sizeof(Chunk);
+      const std::size_t bytes =
+          S::planes > 1 ? sizeof(Row) : std::min<std::size_t>(end - strip * wide, wide) * sizeof(Chunk);
+      for_each(landing.players, [&](std::size_t player) {
+        const ArmyIndex row = landing.rows[player];
+        const std::uint8_t* const block = sheet.resident((row >> grid.row_shift) * grid.blocks_across + strip);
+        if (block != nullptr)
+          prefetch(block + (row & (grid.shape().rows() - 1)) * sizeof(Row) + skipped, bytes - skipped);
+      });
+    }
+  }
+
+  /// The outcome of a jump in the columns that remain: going on where that is possible, else the best place to stop.
+  [[gnu::noinline]] const Hit* land(Jumper jumper, std::span<const LandingSquare> landings, const Columns rest) {
+    Level& level = levels_[jumper.depth];
+    const std::size_t words = rest.words();
+    Hit* const best = level.best.reserve(count_ * words);
+    std::memset(static_cast<void*>(best), 0, count_ * words * sizeof(Hit));
+
+    const LandingSquare& first = landings.front();
+    const bool arrives = jumper.piece == Piece::man && first.crowned;
+    if (arrives && rules_.crowning == Crowning::at_once) jumper.piece = Piece::king;
+    for (const LandingSquare& landing : landings) prefetch_stops(landing, rest);
+    jumper.at = first.square;
+    if (!arrives || rules_.crowning != Crowning::stop) jump_on(jumper, rest, nullptr, best);
+
+    const unsigned rank = RankBits == 1 ? 1 : setting_.ranks.of(set_out_as_, jumper.victims);
+    const auto stop_unless_going_on = [&](std::size_t player, std::size_t word, const Chunk& score) {
+      Hit& hit = best[player * words + word];
+      const Word ends = ~hit.found();
+      const Hit stop = Hit::ranked(S::keep(scale_.converted(score), Bits<1>{ends}), ends, rank);
+      hit.score = S::join(hit.score, stop.score);
+      for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) hit.rank[bit] |= stop.rank[bit];
+    };
+    if (landings.size() == 1) {
+      read_stops(first, rest, stop_unless_going_on);
+      return best;
+    }
+
+    Chunk* const stops = level.stops.reserve(count_ * words);
+    std::memset(static_cast<void*>(stops), 0, count_ * words * sizeof(Chunk));
+    jumper.first_landing = false;
+    const Word* blocked = nullptr;
+    for (const LandingSquare& landing : landings) {
+      blocked = either(blocked, rest.occupied(landing.square), words, level.blocked_after);
+      jumper.at = landing.square;
+      jumper.players = landing.players;
+      if (&landing != &first) jump_on(jumper, rest, blocked, best);
+      read_stops(landing, rest, [&](std::size_t player, std::size_t word, const Chunk& score) {
+        Chunk& stop = stops[player * words + word];
+        stop = S::join(stop, S::keep(score, Bits<1>{~blocked[word]}));
+      });
+    }
+    for_each(first.players, [&](std::size_t player) {
+      for (std::size_t word = 0; word < words; ++word) stop_unless_going_on(player, word, stops[player * words + word]);
+    });
+    return best;
+  }
+
+  const Variant& variant_;
+  const Board& board_;
+  const Rules rules_;
+  const S scale_;
+  const CaptureSetting& setting_;
+  const RowBand& band_;
+  std::array<std::uint8_t, 64> members_{};  ///< by player
+  std::array<std::uint8_t, 64> in_order_{};
+  const Columns top_;
+  const SquareSet crowning_;
+  const int piece_count_;
+  std::array<Level, max_pieces> levels_;
+  std::unique_ptr<LandingRows[]> landing_rows_;  ///< by square, without and with a crowning
+  std::array<SquareSet, 2> known_;               ///< of those
+
+  // The piece that is capturing.
+  Pager::Lease* lease_ = nullptr;
+  Square from_{};
+  Piece set_out_as_ = Piece::man;
+  Word playing_ = 0;  ///< the members that have it
+  unsigned count_ = 0;
+};
