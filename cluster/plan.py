@@ -23,6 +23,8 @@ KEYS = {
     "crownhead",
     "max_threads",
     "max_memory_mb",
+    "part_cpu_minutes",
+    "scratch",
     "retries",
 }
 
@@ -32,6 +34,9 @@ SECONDS_PER_THREAD = 2
 # On a cluster a job is a Snakemake process, which starts the generator and stays beside it.
 SNAKEMAKE_MB = 200
 
+# The generator cuts a pair into at most so many parts along each side.
+MAX_SIDE = 16
+
 
 @dataclass
 class Job:
@@ -40,6 +45,7 @@ class Job:
     generator_mb: int
     threads: int = 1
     needs: list[str] = field(default_factory=list)
+    part: str | None = None
 
     @property
     def memory_mb(self) -> int:
@@ -54,6 +60,8 @@ class Settings:
     request: list[str]
     max_threads: int
     max_memory_mb: int | None
+    part_cpu_minutes: float
+    scratch: str | None
     retries: int
 
     @staticmethod
@@ -69,6 +77,8 @@ class Settings:
         request += ["--per-side", str(config["per_side"])] if "per_side" in config else []
         request += config["materials"].split(",") if "materials" in config else []
         request += [f"--{metric}" for metric in ("dtw", "dtc") if str(config.get(metric)).lower() in ("1", "true")]
+        if float(config.get("part_cpu_minutes", 1)) <= 0:
+            raise ValueError("part_cpu_minutes must be more than 0")
         variant = config.get("variant", "english")
         return Settings(
             program=os.path.abspath(program),
@@ -77,6 +87,8 @@ class Settings:
             request=request,
             max_threads=int(config.get("max_threads", 16)),
             max_memory_mb=int(config["max_memory_mb"]) if "max_memory_mb" in config else None,
+            part_cpu_minutes=float(config.get("part_cpu_minutes", 240)),
+            scratch=config.get("scratch"),
             retries=int(config.get("retries", 2)),
         )
 
@@ -84,8 +96,25 @@ class Settings:
         return [self.program, "generate", "--dir", str(self.folder), "--variant", self.variant, *arguments]
 
     def command(self, job: Job, threads: int) -> list[str]:
-        metric = [] if job.metric == "wdl" else [f"--{job.metric}"]
-        return self.generate(job.pair, *metric, "--threads", str(threads), "--memory", f"{job.generator_mb}M")
+        options = [] if job.metric == "wdl" else [f"--{job.metric}"]
+        options += ["--part", job.part] if job.part else []
+        options += ["--scratch", self.scratch] if self.scratch else []
+        return self.generate(job.pair, *options, "--threads", str(threads), "--memory", f"{job.generator_mb}M")
+
+
+def parts_of(name: str, whole: Job, side: int) -> dict[str, Job]:
+    """A pair as a grid of jobs, and one under its own name that puts their journals together."""
+    mover, waiter = whole.pair.split("v")
+
+    def part_name(row: int, column: int) -> str:
+        return "{}.{}.{}".format(name, *(sorted((row, column)) if mover == waiter else (row, column)))
+
+    jobs: dict[str, Job] = {}
+    for row in range(1, side + 1):
+        for column in range(row if mover == waiter else 1, side + 1):
+            before = sorted({part_name(row - 1, column), part_name(row, column - 1)} & jobs.keys())
+            jobs[part_name(row, column)] = replace(whole, part=f"{row},{column}/{side}", needs=before or whole.needs)
+    return jobs | {name: replace(whole, threads=min(2, whole.threads), needs=[part_name(side, side)])}
 
 
 def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Job]:
@@ -110,11 +139,14 @@ def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Jo
             wanted = max(least, min(wanted, settings.max_memory_mb - SNAKEMAKE_MB))
         needs = [f"{material}.{table['metric']}" for material in table["needs"]] + [f"{table['pair']}.wdl"]
         name = f"{table['pair']}.{table['metric']}"
-        jobs[name] = Job(
+        cpu_seconds = table["cpu_seconds"] * len(set(table["pair"].split("v")))
+        job = Job(
             pair=table["pair"],
             metric=table["metric"],
             generator_mb=wanted,
-            threads=min(settings.max_threads, math.ceil(2 * table["cpu_seconds"] / SECONDS_PER_THREAD)),
+            threads=min(settings.max_threads, math.ceil(cpu_seconds / SECONDS_PER_THREAD)),
             needs=[need for need in needs if need in jobs],
         )
+        side = min(MAX_SIDE, math.ceil(math.sqrt(cpu_seconds / 60 / settings.part_cpu_minutes)))
+        jobs |= parts_of(name, job, side) if side > 1 else {name: job}
     return jobs

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <set>
+#include <sstream>
 
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
@@ -31,6 +32,8 @@ class GenerateCommand : public Command {
             {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format"},
             draw_rules_.argument(),
             {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
+            {"--scratch", &scratch_, "Where what does not fit the memory waits (the tables' folder)", "DIR"},
+            {"--part", &part_, "Solve one part of a pair, such as 2,3/4, for a cluster's job", "ROW,COLUMN/SIDE"},
             {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
   }
 
@@ -41,13 +44,34 @@ class GenerateCommand : public Command {
       if (!common.variant_given) return upgrade_every_variant(common);
     }
     request_.materials = chosen_materials(common.variant, pieces_, per_side_, materials_);
+    if (part_) request_.part = read_part();
     const std::optional<DrawRules> rules = draw_rules_.rules(common.variant);
     return rules ? build_under_rules(common, *rules) : build(common, common.variant);
   }
 
  private:
-  [[nodiscard]] GenerateOptions options_for(const Common& common) const {
-    return {.threads = common.threads, .memory = memory_ ? memory_->bytes : 0, .on_progress = progress_printer()};
+  [[nodiscard]] PairPart read_part() const {
+    if (draw_rules_.given() || pieces_) throw UsageError("--part goes with one material, and not with --draw-rules");
+    PairPart part{};
+    std::array<char, 2> signs{};
+    std::istringstream text(*part_);
+    text >> part.row >> signs[0] >> part.column >> signs[1] >> part.side;
+    if (!text || !text.eof() || signs != std::array{',', '/'}) {
+      throw UsageError(
+          fmt::format("--part takes a row, a column and the grid's side, such as 2,3/4, not {}", excerpt(*part_)));
+    }
+    return part;
+  }
+
+  [[nodiscard]] GenerateOptions options_for(const Common& common) {
+    const auto on_progress = [this, print = progress_printer()](const Progress& progress) {
+      longest_chain_ = progress.longest_chain;
+      print(progress);
+    };
+    return {.threads = common.threads,
+            .memory = memory_ ? memory_->bytes : 0,
+            .on_progress = on_progress,
+            .scratch = scratch_.value_or("")};
   }
 
   ExitStatus build_under_rules(const Common& common, const DrawRules& rules) {
@@ -75,15 +99,19 @@ class GenerateCommand : public Command {
     const std::uint64_t most = std::max(memory, rules.empty() ? memory_limit(plan, options) : 0);
     report(fmt::format("{}{}: about {}, {} of disk ({} while it runs) and {} of memory (at least {}, at most {})",
                        size_text(plan), rules.empty() ? "" : " under the " + rules + " draw rules",
-                       duration_text(plan.seconds(common.threads)), bytes_text(files), bytes_text(cost.disk),
-                       bytes_text(memory), bytes_text(cost.least_memory), bytes_text(most)));
+                       duration_text(plan.seconds(common.threads)), bytes_text(files),
+                       bytes_text(cost.disk + (rules.empty() ? scratch_disk(plan, options) : 0)), bytes_text(memory),
+                       bytes_text(cost.least_memory), bytes_text(most)));
   }
 
-  static void run_timed(const std::function<void()>& work, const std::string& folder) {
+  void run_timed(const std::function<void()>& work, const std::string& folder) const {
     const auto start = std::chrono::steady_clock::now();
     work();
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    report(fmt::format("done in {}; the tables are in {}", duration_text(seconds), folder));
+    if (seconds >= 1 && longest_chain_ > 0) {
+      report(fmt::format("the longest chain of dependent tasks had {:.2f}% of the work", 100 * longest_chain_));
+    }
+    report(fmt::format("done in {}; the {} in {}", duration_text(seconds), part_ ? "part is" : "tables are", folder));
   }
 
   ExitStatus upgrade_every_variant(const Common& common) {
@@ -166,7 +194,10 @@ class GenerateCommand : public Command {
   std::optional<std::int64_t> pieces_;
   std::optional<std::int64_t> per_side_;
   std::optional<Size> memory_;
+  std::optional<std::string> scratch_;
+  std::optional<std::string> part_;
   bool dry_run_ = false;
+  double longest_chain_ = 0;
   Request request_;
   DrawRulesOption draw_rules_;
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compression/paged/outcome_codec.hpp"
+#include "compression/paged/plot_survey.hpp"
 #include "compression/paged/run_tokens.hpp"
 #include "crownhead/platform/instruction_set.hpp"
 
@@ -11,106 +12,6 @@ namespace {
 constexpr unsigned most_runs_in_a_span = 144;
 /// A token takes at most 11 bits, and a span must fit its mark.
 constexpr unsigned most_changes_in_a_span = 4096;
-
-/// Which outcomes some stored cells have.
-struct OutcomesSeen {
-  std::uint64_t draws = 0;
-  std::uint64_t losses = 0;
-  std::uint64_t wins = 0;
-
-  void add(OutcomeBits bits, std::uint64_t stored) {
-    draws |= stored & ~bits.decided();
-    losses |= stored & bits.losses;
-    wins |= stored & bits.wins;
-  }
-  /// Bit n says that a cell in these columns has the code n.
-  [[nodiscard]] unsigned codes_in(std::uint64_t columns) const {
-    return ((draws & columns) != 0 ? 1 : 0) | ((losses & columns) != 0 ? 2 : 0) | ((wins & columns) != 0 ? 4 : 0);
-  }
-};
-
-/// A plot read by rows or by columns.
-struct PlotLines {
-  PlotBits stored;
-  PlotBits wins;
-  PlotBits losses;
-  PlotBits changes;  ///< the stored cells that differ from the stored cell before, or at the start from a draw
-
-  /// Returns how many there are. An addition carries each bit across the gap to the next stored cell.
-  unsigned find_changes() {
-    std::array<std::uint64_t, 2> carries{};
-    unsigned count = 0;
-    for (std::size_t word = 0; word < stored.size(); ++word) {
-      const auto differences = [&](std::uint64_t bits, std::uint64_t& carry) {
-        std::uint64_t moved = 0;
-        const bool overflows = __builtin_add_overflow(~stored[word], bits << 1 | carry, &moved);
-        carry = bits >> 63 | (overflows ? 1 : 0);
-        return moved ^ bits;
-      };
-      changes[word] = (differences(wins[word], carries[0]) | differences(losses[word], carries[1])) & stored[word];
-      count += std::popcount(changes[word]);
-    }
-    return count;
-  }
-};
-
-struct PlotSurvey {
-  unsigned codes;                  ///< as OutcomesSeen::codes_in gives them
-  std::array<unsigned, 3> cells;   ///< by code
-  std::array<unsigned, 2> runs;    ///< by rows and by columns
-  std::array<PlotLines, 2> lines;  ///< only where the outcomes differ
-
-  [[nodiscard]] bool mixed() const { return (codes & (codes - 1)) != 0; }
-};
-
-void survey_plot(const OutcomeBits* outcomes, const std::uint64_t* stored, std::size_t across, int shift,
-                 PlotSurvey& plot) {
-  if (!plot.mixed()) {
-    plot.runs = {};
-    plot.cells = {};
-    if (plot.codes != 0) plot.cells[plot.codes / 2] = plot_cells / 2;
-    return;
-  }
-  auto& [rows, columns] = plot.lines;
-  plot.cells = {};
-  for (std::size_t word = 0; word < rows.stored.size(); ++word, outcomes += 2 * across, stored += 2 * across) {
-    const auto pair = [&](std::uint64_t first, std::uint64_t second) {
-      return (first >> shift & 0xFFFFFFFF) | second >> shift << 32;
-    };
-    rows.stored[word] = pair(stored[0], stored[across]);
-    rows.wins[word] = pair(outcomes[0].wins, outcomes[across].wins) & rows.stored[word];
-    rows.losses[word] = pair(outcomes[0].losses, outcomes[across].losses) & rows.stored[word];
-    plot.cells[0] += std::popcount(rows.stored[word]);
-    plot.cells[1] += std::popcount(rows.losses[word]);
-    plot.cells[2] += std::popcount(rows.wins[word]);
-  }
-  plot.cells[0] -= plot.cells[1] + plot.cells[2];
-  columns.stored = rows.stored;
-  columns.wins = rows.wins;
-  columns.losses = rows.losses;
-  transpose_plot(columns.stored);
-  if (plot.cells[1] != 0) transpose_plot(columns.losses);
-  if (plot.cells[2] != 0) transpose_plot(columns.wins);
-  plot.runs = {rows.find_changes(), columns.find_changes()};
-}
-
-std::unique_ptr<PlotSurvey[]> survey_plots(const BlockValues& values, StoredCells stored) {
-  const std::size_t across = values.shape.words_across();
-  const auto count = static_cast<unsigned>(values.shape.cells() / plot_cells);
-  auto plots = std::make_unique_for_overwrite<PlotSurvey[]>(count);
-  for (unsigned left = 0; left < count; left += 2) {
-    const std::size_t first = first_word_of(values.shape, left);
-    OutcomesSeen seen;
-    for (std::size_t word = first; word < first + plot_side * across; word += across) {
-      seen.add(values.outcomes[word], stored[word]);
-    }
-    for (const int half : {0, 1}) {
-      plots[left + half].codes = seen.codes_in(std::uint64_t{0xFFFFFFFF} << 32 * half);
-      survey_plot(&values.outcomes[first], &stored[first], across, 32 * half, plots[left + half]);
-    }
-  }
-  return plots;
-}
 
 int choose_span_shift(std::span<const PlotSurvey> plots) {
   std::size_t runs = 0;
@@ -246,12 +147,13 @@ RunEnd* list_runs(std::span<const PlotSurvey> plots, SpanStyle style, RunEnd* en
   for (int first = 0; const PlotSurvey& plot : plots) {
     if (plot.mixed()) {
       const PlotLines& lines = plot.lines[style.by_columns() ? 1 : 0];
+      const unsigned lane = plot.lane;
       for (int word = 0, cell = first; word < 16; ++word, cell += 64) {
-        const std::uint64_t stored = lines.stored[word];
-        const OutcomeBits bits{lines.wins[word], lines.losses[word]};
+        const std::uint64_t stored = two_lines(lines.stored, lane, word);
+        const OutcomeBits bits{two_lines(lines.wins, lane, word), two_lines(lines.losses, lane, word)};
         const auto role_at = [&](int bit) { return role_of(bits.at(bit).number); };
         if (stored == 0) continue;
-        std::uint64_t changes = lines.changes[word];
+        std::uint64_t changes = two_lines(lines.changes, lane, word);
         if (gap <= first) {
           const std::uint64_t lowest = stored & -stored;
           changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != role ? lowest : 0);
@@ -282,8 +184,8 @@ std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, Spa
 }
 
 void append_spans(Bytes& block, const BlockValues& values, StoredCells stored) {
-  const std::unique_ptr<PlotSurvey[]> surveys = survey_plots(values, stored);
-  const std::span<const PlotSurvey> plots(surveys.get(), values.shape.cells() / plot_cells);
+  const BlockSurvey survey(values, stored);
+  const std::span<const PlotSurvey> plots = survey.plots();
   const int span_shift = choose_span_shift(plots);
   const SpanStyle usual{choose_style(plots).number & ~1U};
 

@@ -186,30 +186,37 @@ class JumpTree {
   }
 
   /// What `outcome` says of the `closed` columns, in which there is no room for the jump, is left out.
-  [[gnu::noinline]] static void move_into_place(const Hit* outcome, const Columns& rest,
-                                                std::span<const Segment> segments, Word players, const Word* closed,
-                                                const Columns& columns, Hit* best) {
+  [[gnu::noinline]] void move_into_place(const Hit* outcome, const Columns& rest, std::span<const Segment> segments,
+                                         Word players, const Word* closed, const Columns& columns, Hit* best) {
+    Segment* const open = open_segments_.reserve(segments.size());
+    Segment* end = open;
+    for (const Segment& segment : segments) {
+      const std::size_t word = segment.before_word - columns.begin;
+      const Word free = segment.before & ~closed[word];
+      // In bytes, which spares the loop below two multiplications.
+      *end = {free, deposit(extract(free, segment.before), segment.after),
+              static_cast<std::uint32_t>(word * sizeof(Hit)),
+              static_cast<std::uint32_t>((segment.after_word - rest.begin) * sizeof(Hit))};
+      end += free != 0 ? 1 : 0;
+    }
+    if (end == open) return;
     const std::size_t rest_words = rest.words();
     const std::size_t words = columns.words();
-    const std::size_t rest_begin = rest.begin;
-    const std::size_t begin = columns.begin;
     const std::uint8_t* const places = columns.places;
-    for (const Segment& segment : segments) {
-      const Word free = segment.before & ~closed[segment.before_word - begin];
-      if (free == 0) continue;
-      const Word after = deposit(extract(free, segment.before), segment.after);
-      const Hit* const sources = outcome + (segment.after_word - rest_begin);
-      Hit* const targets = best + (segment.before_word - begin);
-      for_each(players, [&](std::size_t player) {
-        const Hit& source = sources[player * rest_words];
+    for_each(players, [&](std::size_t player) {
+      const auto* const sources = reinterpret_cast<const std::byte*>(outcome + player * rest_words);
+      auto* const targets = reinterpret_cast<std::byte*>(best + places[player] * words);
+      for (const Segment* segment = open; segment != end; ++segment) {
+        const auto [free, after, target_offset, source_offset] = *segment;
+        const Hit& source = *reinterpret_cast<const Hit*>(sources + source_offset);
         // A jump with room behind it always comes to something, so a single bit of rank need not be moved.
         Hit moved{S::move_columns(source.score, after, free), {free}};
         for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) {
           moved.rank[bit] = deposit(extract(source.rank[bit], after), free);
         }
-        targets[places[player] * words].merge(moved);
-      });
-    }
+        reinterpret_cast<Hit*>(targets + target_offset)->merge(moved);
+      }
+    });
   }
 
   CROWNHEAD_INLINE std::size_t find_landings(const Jumper& jumper, Word players, Square over, Direction heading,
@@ -349,6 +356,7 @@ class JumpTree {
   const SquareSet crowning_;
   const int piece_count_;
   std::array<Level, max_pieces> levels_;
+  Scratch<Segment> open_segments_;
   std::unique_ptr<LandingRows[]> landing_rows_;  ///< by square, without and with a crowning
   std::array<SquareSet, 2> known_;               ///< of those
 

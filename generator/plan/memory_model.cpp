@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "crownhead/rules/conversion.hpp"
 #include "generator/plan/estimate.hpp"
@@ -62,9 +63,7 @@ class MemoryModel {
   [[nodiscard]] bool symmetric() const { return pair_ == pair_.swapped(); }
   [[nodiscard]] double halves() const { return symmetric() && outer_.tile == outer_.places ? 1 : 2; }
   [[nodiscard]] double usual_cell() const { return std::min(cell_, 1.0); }
-  [[nodiscard]] bool is_large() const {
-    return outer_.tile * inner_.tile > static_cast<double>(most_patch_cells(metric_));
-  }
+  [[nodiscard]] bool is_large() const { return is_large_crossing(outer_.tile * inner_.tile, metric_); }
 
   [[nodiscard]] double panel(Material side) const {
     const AxisShape own(variant_, side.mover);
@@ -93,11 +92,16 @@ class MemoryModel {
 
     std::set<Force> forces;
     std::set<Force> victims;
+    std::array<double, max_pieces + 1> long_readings{};
     double reading = 0;
     for (const Material table : read) {
       forces.insert({table.mover, table.waiter});
       bytes += blocks(table) * PagedSheet::bytes_per_entry * (metric_ == Metric::wdl ? 1 : 2);
-      reading = std::max(reading, reading_back(table));
+      const auto usual = static_cast<double>(cells_per_reading(metric_));
+      reading = std::max(reading, reading_back(std::min(usual, cells(table))));
+      const double piece = panel(table) * AxisShape(variant_, table.waiter).strip;
+      if (metric_ == Metric::wdl || piece <= usual) continue;
+      long_readings[table.piece_count()] = std::max(long_readings[table.piece_count()], reading_back(piece));
     }
     for (const Material table : smaller) victims.insert(table.mover);
     double making_axis = 0;
@@ -106,17 +110,13 @@ class MemoryModel {
       making_axis = std::max(making_axis, axis_bytes(variant_, force));
     }
     for (const Force force : victims) bytes += capture_map_bytes(variant_, force, AxisShape(variant_, force).places);
-    return bytes + std::max(making_axis, least_threads * reading);
+    return bytes +
+           std::max(making_axis, std::accumulate(long_readings.begin(), long_readings.end(), least_threads * reading));
   }
 
-  /// What one thread takes to read a piece of a table back. A distance's wins come from one ply of a whole panel.
-  [[nodiscard]] double reading_back(Material table) const {
-    const auto usual = static_cast<double>(cells_per_reading(metric_));
-    const double stored = capture_score_bytes(scale_, std::min(usual, cells(table)));
-    if (metric_ == Metric::wdl) return stored;
-    const double piece =
-        std::min(cells(table), std::max(usual, panel(table) * AxisShape(variant_, table.waiter).strip));
-    return stored + capture_score_bytes(scale_, piece) + piece * (2 * cell_ + 0.125);
+  /// What one thread takes to read so many cells back. A distance's wins come from one ply of a whole panel.
+  [[nodiscard]] double reading_back(double piece) const {
+    return capture_score_bytes(scale_, piece) + (metric_ == Metric::wdl ? 0 : piece * (2 * cell_ + 0.125));
   }
 
   [[nodiscard]] double man_moves() const {

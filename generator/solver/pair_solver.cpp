@@ -196,10 +196,11 @@ class PairSolver {
     const Panel& outer = sides_.front().panels[a];
     const Panel& inner = sides_.back().panels[b];
     const Footprint size = footprint(outer, inner);
-    const bool streamed = build_.options().stream_crossings ||
-                          (outer.places.size() * inner.places.size() > most_patch_cells(pair_.metric) &&
-                           size.patch + size.crossing + static_cast<double>(least_paged_memory(pair_.metric)) >
-                               static_cast<double>(build_.pager().room()));
+    const bool large =
+        is_large_crossing(static_cast<double>(largest_tile(outer.tiles) * largest_tile(inner.tiles)), pair_.metric);
+    const double wanted = size.patch + size.crossing + static_cast<double>(least_paged_memory(pair_.metric));
+    const bool streamed =
+        build_.options().stream_crossings || (large && wanted > static_cast<double>(build_.pager().room()));
     const Workspace::Reservation reservation(build_.workspace(),
                                              man_move_bytes(build_.variant(), *sides_.front().axis, outer) +
                                                  man_move_bytes(build_.variant(), *sides_.back().axis, inner));

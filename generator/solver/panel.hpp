@@ -16,9 +16,14 @@ struct Panel {
   std::span<const Axis::Tile> tiles;
 };
 
-/// A larger patch is a single crossing, and is streamed if it does not fit the memory.
+/// Only a patch of a single crossing is larger.
 [[nodiscard]] constexpr std::uint64_t most_patch_cells(Metric metric) {
   return std::uint64_t{metric == Metric::wdl ? 160U : 40U} << 20;
+}
+
+/// Whether a crossing is streamed when its patch does not fit the memory.
+[[nodiscard]] constexpr bool is_large_crossing(double cells, Metric metric) {
+  return 4 * cells > static_cast<double>(most_patch_cells(metric));
 }
 
 /// The number of places to aim for in a panel. Captures want long rows, and the processor's cache small patches.

@@ -25,6 +25,9 @@ class SolvedTables::Source {
     const auto [movers, waiters] = reader->piece_with({cell.column, cell.row}, name_.stored_only);
     const std::scoped_lock lock(making_[(movers.begin / 64 * 31 + waiters.begin / 64) % making_.size()]);
     if (sheet.has(cell)) return;
+    std::unique_lock turn(solved_.long_readings_[name_.table.material.piece_count()], std::defer_lock);
+    if (name_.table.metric != Metric::wdl && movers.size() * waiters.size() > cells_per_reading(name_.table.metric))
+      turn.lock();
     const std::shared_ptr<PagedSheet> held = sheet.shared_from_this();
     const SheetKeeper keeper(build.variant(), build.axis(name_.table.material.waiter), name_.arrivals ? nullptr : held,
                              name_.arrivals ? held : nullptr);

@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "generator/solver/build_context.hpp"
+#include "crownhead/indexing/material_set.hpp"
 #include "generator/solver/crossing_solver.hpp"
 #include "generator/storage/journal.hpp"
 #include "tests/generator/built_files.hpp"
@@ -20,8 +20,8 @@ void compare_with_portable(InstructionSet set) {
   const std::string material = sanitized ? "KMvK" : variant == "english" ? "KKMvKK" : "KMvKM";
   const Variant game = variant_named(variant);
   const auto built_with = [&](const GenerateOptions& options) {
-    const BuildContext build({}, game, options, std::uint64_t{1} << 30);
-    REQUIRE(build.kernels(build.scoring(Metric::wdl, Scale::outcomes))->instructions() == options.instructions);
+    BuildContext build({}, game, options, {std::uint64_t{1} << 30});
+    REQUIRE(build.solved().kernels().instructions() == options.instructions);
     return built(variant, material, true, options);
   };
   INFO(variant);
@@ -55,6 +55,39 @@ TEST_CASE("The files are the same however they are built", "[generator][games]")
   INFO(variant);
   CHECK(built(variant, material, true, {.threads = 5, .panel_size = 512}) == expected);
   CHECK(built(variant, material, true, {.panel_size = 2048, .short_step_limit = 9, .keep_sheets = false}) == expected);
+}
+
+TEST_CASE("Streamed crossings give the files of those that fit the memory", "[generator]") {
+  const auto [variant, material] = GENERATE(table<std::string, std::string>(
+      {{"english", sanitized ? "KMvK" : "KMvKM"}, {"russian-losing", "KMvK"}, {"turkish", "MMvK"}}));
+  INFO(variant);
+  CHECK(built(variant, material, true, {.threads = 3, .short_step_limit = 9, .stream_crossings = true}) ==
+        built(variant, material, true, {}));
+  if (variant != "english" || sanitized) return;
+  CHECK(built(variant, "KKKvKK", false, {.stream_crossings = true}) == built(variant, "KKKvKK", false, {}));
+}
+
+TEST_CASE("A pair that is solved in parts, in any order, gives the same files", "[generator]") {
+  const std::string material = sanitized ? "KMvKM" : GENERATE("KMvKM", "KMMvKM");
+  const TempFolder folder;
+  const Plan whole = plan_for(folder, "english", material, false);
+  // Whether the build found anything left to solve.
+  const auto solve = [&](std::optional<PairPart> part) {
+    Request request = whole.request;
+    request.part = part;
+    bool worked = false;
+    const auto on_progress = [&](const Progress& progress) { worked = progress.positions_per_second > 0; };
+    generate(make_plan(folder.path(), whole.variant, request), {.on_progress = on_progress, .panel_size = 512});
+    return worked;
+  };
+  CHECK(solve(PairPart{1, 2, 2}));
+  CHECK_FALSE(solve(PairPart{1, 1, 2}));
+  CHECK(solve(PairPart{2, 1, 2}) == (material != "KMvKM"));
+  CHECK(solve(PairPart{2, 2, 2}));
+  CHECK_FALSE(is_finished(folder.path(), whole.variant, whole.jobs.back().pair));
+  CHECK_FALSE(solve({}));
+  CHECK(files_in(folder.path()) == built("english", material, false, {}));
+  CHECK_THROWS_AS(solve(PairPart{3, 1, 2}), InvalidInput);
 }
 
 TEST_CASE("Equal forces give the same files in one patch and in many", "[generator][large][games]") {
@@ -157,11 +190,12 @@ TEST_CASE("A plan has just what its materials depend on, in order", "[generator]
   CHECK(plan_for(folder, "english", "KvKM", false).jobs.size() == 2);
 }
 
-TEST_CASE("Ten English pieces can be planned, but not built in a gigabyte", "[generator]") {
+TEST_CASE("Ten English pieces, five a side, need less than 20 GB but more than one", "[generator]") {
   const TempFolder folder;
   const Variant english = variant_named("english");
-  const Plan plan = make_plan(folder.path(), english, {materials_up_to(english, 10)});
-  CHECK(plan.cost().positions > 30'000'000'000'000);
+  const Plan plan = make_plan(folder.path(), english, {materials_up_to(english, 10, 5)});
+  CHECK(plan.cost().positions > 10'000'000'000'000);
+  CHECK(plan.cost().least_memory < 20'000'000'000);
   CHECK_THROWS_AS(generate(plan, {.memory = 1 << 30}), LimitExceeded);
 }
 

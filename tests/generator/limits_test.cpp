@@ -44,16 +44,16 @@ TEST_CASE("At its limit the workspace drops the oldest thing that nobody holds",
     [[nodiscard]] static std::size_t memory_bytes() { return thing_bytes; }
   };
   Workspace workspace(3 * thing_bytes);
-  std::vector<ArmyIndex> made;
-  const auto get = [&](ArmyIndex row) {
-    return workspace.get<Thing>({.kind = Workspace::Kind::sheet, .first_row = row}, [&] {
-      made.push_back(row);
+  std::vector<int> made;
+  const auto get = [&](int kings) {
+    return workspace.get<Thing>({Workspace::Kind::axis, {.kings = kings}}, [&] {
+      made.push_back(kings);
       return std::make_shared<Thing>();
     });
   };
   const std::shared_ptr<const Thing> held = get(0);
-  for (const ArmyIndex row : {1, 2, 3, 0, 2, 3, 1}) get(row);
-  CHECK(made == std::vector<ArmyIndex>{0, 1, 2, 3, 1});
+  for (const int kings : {1, 2, 3, 0, 2, 3, 1}) get(kings);
+  CHECK(made == std::vector<int>{0, 1, 2, 3, 1});
 }
 
 TEST_CASE("The least memory has room for what cannot be evicted, and less is refused", "[generator][large]") {

@@ -36,7 +36,7 @@ struct PatchedBuild {
       ends.push_back(std::filesystem::file_size(journal));
       if (ends.size() == 10) act(ends);
     };
-    generate(plan, {.on_progress = on_progress, .stop = std::move(stop), .panel_size = 512});
+    generate(plan, {.threads = 1, .on_progress = on_progress, .stop = std::move(stop), .panel_size = 512});
   }
 
   /// Runs it again to the end, and says how many patches were taken over.
@@ -82,10 +82,9 @@ TEST_CASE("No bit of a journal can flip unseen between two runs", "[generator]")
   };
   {
     Journal journal = resumed();
-    journal.begin_patch();
     const std::vector<PatchOutput> outputs{
         {pair.material, {}, {{0, journal.store({{}, {1, 2, 3}})}, {1, journal.store({Code::of(Outcome::win), {}})}}}};
-    journal.finish_patch(outputs);
+    journal.finish_patch(0, outputs);
   }
   REQUIRE(resumed().read_block(pair.material, 0).bytes == Bytes{1, 2, 3});
   REQUIRE(resumed().read_block(pair.material, 1).uniform == Code::of(Outcome::win));
@@ -94,7 +93,7 @@ TEST_CASE("No bit of a journal can flip unseen between two runs", "[generator]")
     write_file(journal_of(plan, pair), sound);
     flip_bit(journal_of(plan, pair), offset);
     INFO("byte " << offset);
-    CHECK(resumed().patch_count() == 0);
+    CHECK_FALSE(resumed().has_patch(0));
   }
 }
 
@@ -104,13 +103,12 @@ TEST_CASE("A table whose values do not add up to its positions is not written", 
   const TableId pair = plan.jobs.at(0).pair;
   create_folder(variant_folder(folder.path(), plan.variant));
   {
-    const std::uint64_t panel_size = usual_panel_size(1, Metric::wdl);
+    const std::uint64_t panel_size = usual_panel_size(1, 64, Metric::wdl);
     Journal journal = Journal::try_lock(folder.path(), plan.variant, pair).value();
-    journal.resume(panel_size << 32 | panel_size, {1, 1});
-    journal.begin_patch();
+    journal.resume(panel_size << 32 | panel_size << 2, {1, 1});
     std::vector<PatchOutput> outputs{{pair.material}};
     outputs[0].tally.add(Code::of(Outcome::draw), 32 * 31 - 1);
-    journal.finish_patch(outputs);
+    journal.finish_patch(0, outputs);
   }
   CHECK_THROWS_WITH(generate(plan), ContainsSubstring("991 values for 992 positions"));
   CHECK(files_in(folder.path()).empty());

@@ -1,11 +1,39 @@
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <numeric>
 #include <thread>
 
 #include "crownhead/platform/parallel.hpp"
 #include "tests/support/program.hpp"
 
 namespace crownhead::test {
+
+TEST_CASE("A graph's tasks wait for their needs and for a place, and its longest chain is measured", "[platform]") {
+  // A chain of three beside five tasks that need nothing.
+  const std::vector<std::vector<std::size_t>> needs{{}, {0}, {1}, {}, {}, {}, {}, {}};
+  std::array<std::atomic<bool>, 8> done{};
+  std::array<double, 8> seconds{};
+  std::atomic<int> running = 0;
+  std::atomic<int> faults = 0;
+  Effort effort;
+  with_threads(4, [&] {
+    effort = effort_of([&] {
+      run_graph(needs, 2, [&](std::size_t task) {
+        faults += ++running > 2 || (!needs[task].empty() && !done[needs[task][0]]) ? 1 : 0;
+        seconds[task] = effort_of([] { std::this_thread::sleep_for(std::chrono::milliseconds(10)); }).work;
+        --running;
+        done[task] = true;
+      });
+    });
+  });
+  CHECK(faults == 0);
+  CHECK(std::ranges::all_of(done, [](const auto& flag) { return flag.load(); }));
+  CHECK(effort.work >= std::accumulate(seconds.begin(), seconds.end(), 0.0));
+  CHECK(effort.chain >= seconds[0] + seconds[1] + seconds[2]);
+  CHECK(effort.work - effort.chain >= 0.05);
+  CHECK_THROWS_AS(run_graph(needs, 2, [](std::size_t) { throw std::range_error(""); }), std::range_error);
+}
 
 TEST_CASE("All of the threads take tasks, even after they have had none for a while", "[platform]") {
   constexpr int threads = 5;

@@ -1,0 +1,76 @@
+#include <atomic>
+
+#include "crownhead/platform/parallel.hpp"
+#include "generator/storage/paged_sheet.hpp"
+#include "tests/support/support.hpp"
+
+namespace crownhead::test {
+namespace {
+
+/// A sheet of 9 MiB in a workspace of 4, each of whose blocks is filled with its number.
+struct TightSheet {
+  static constexpr std::size_t block_bytes = 32 << 10;
+
+  explicit TightSheet(std::uint64_t spare_disk) : pager(workspace, folder.path(), spare_disk) {}
+
+  /// Reads every block on four threads, and says how many had to be made.
+  int read_all() {
+    made = 0;
+    std::atomic<int> wrong = 0;
+    with_threads(4, [&] {
+      parallel_for(grid.block_count(), [&](std::size_t block) {
+        Pager::Lease lease(pager);
+        const std::span bytes(lease.block(*sheet, block), block_bytes);
+        wrong += bytes.front() == block % 251 && bytes.back() == block % 251 ? 0 : 1;
+      });
+    });
+    CHECK(wrong == 0);
+    CHECK(workspace.in_use() <= workspace.limit());
+    return made;
+  }
+
+  TempFolder folder;
+  Variant english = variant_named("english");
+  BlockGrid grid{TableIndex(english, parse_material(english, "KKMvKKK"))};
+  Workspace workspace{4 << 20};
+  Pager pager;
+  std::atomic<int> made = 0;
+  std::shared_ptr<PagedSheet> sheet =
+      std::make_shared<PagedSheet>(pager, grid, block_bytes, [this](PagedSheet& own, TableCell cell) {
+        ++made;
+        own.store(cell, [&](std::span<std::uint8_t> bytes) { std::ranges::fill(bytes, grid.block_of(cell) % 251); });
+      });
+};
+
+}  // namespace
+
+TEST_CASE("Blocks that leave the memory come back from the disk, or are made again if it has no room", "[generator]") {
+  const bool spare_disk = GENERATE(false, true);
+  const bool in_use = GENERATE(false, true);
+  TightSheet tight(spare_disk ? 1 << 30 : 0);
+  std::optional<PagedSheet::Use> use;
+  if (in_use) use.emplace(tight.sheet);
+  const auto count = static_cast<int>(tight.grid.block_count());
+  REQUIRE(count * TightSheet::block_bytes > 2 * tight.workspace.limit());
+  CHECK(tight.read_all() >= count);
+  const int again = tight.read_all();
+  CHECK((spare_disk || in_use ? again == 0 : again >= count / 2));
+  CHECK(std::filesystem::is_empty(tight.folder.path()));
+
+  tight.sheet->release({0, 1024}, {0, 512});
+  CHECK(tight.read_all() >= 2);
+}
+
+TEST_CASE("A scratch file does not give back other bytes than it was given", "[generator]") {
+  const TempFolder folder;
+  ScratchFile file(folder.path());
+  const std::uint32_t check = file.write(3, Bytes{1, 2, 3});
+  Bytes block(3);
+  file.read(3, check, block);
+  CHECK(block == Bytes{1, 2, 3});
+  std::ignore = file.write(3, Bytes{1, 2, 4});
+  CHECK_THROWS_WITH(file.read(3, check, block), ContainsSubstring("damaged"));
+  CHECK_THROWS_AS(file.read(4, check, block), StorageError);
+}
+
+}  // namespace crownhead::test
