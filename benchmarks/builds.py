@@ -1,4 +1,4 @@
-"""Plans and runs builds with the crownhead program, for the scripts that check its estimates."""
+"""Plans and runs builds with the crownhead program, for the scripts that measure it."""
 
 import json
 import os
@@ -34,6 +34,7 @@ class Table:
 @dataclass(frozen=True)
 class Built:
     peak_memory: int
+    cpu_seconds: float
     file_sizes: dict[str, int]
 
 
@@ -68,7 +69,8 @@ class Program:
             if status != 0:
                 messages.seek(0)
                 raise SystemExit(f"{' '.join(command)} failed:\n{messages.read()}")
-            return Built(1024 * usage.ru_maxrss, {file.name: file.stat().st_size for file in Path(folder).glob("*/*")})
+            sizes = {file.name: file.stat().st_size for file in Path(folder).glob("*/*")}
+            return Built(1024 * usage.ru_maxrss, usage.ru_utime + usage.ru_stime, sizes)
 
 
 def rule_files() -> list[str]:

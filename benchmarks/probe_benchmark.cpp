@@ -96,13 +96,19 @@ Positions along_games() {
   return positions;
 }
 
+/// Release 0.1.0 builds it in another folder.
+std::filesystem::path library_in(const std::filesystem::path& build) {
+  const std::filesystem::path usual = build / "probe/c_api/libcrownhead.so";
+  return std::filesystem::exists(usual) ? usual : build / "packaging/c_api/libcrownhead.so";
+}
+
 /// A version of crownhead: its program and its C library.
 class Version {
  public:
   Version(std::string name, const std::filesystem::path& build)
       : name_(std::move(name)),
         build_(build),
-        library_(::dlopen((build / "probe/c_api/libcrownhead.so").c_str(), RTLD_NOW)) {
+        library_(::dlopen(library_in(build).c_str(), RTLD_NOW)) {
     if (library_ == nullptr) throw std::runtime_error(::dlerror());
   }
 
