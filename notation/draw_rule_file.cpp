@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/line_reader.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "notation/rule_source.hpp"
 #include "platform/text.hpp"
 #include "platform/text_file.hpp"
 
@@ -99,27 +99,12 @@ std::optional<DrawRules> read_draw_rules(const toml::table& file, const Variant&
   return rules;
 }
 
-std::optional<DrawRules> official_draw_rules(const Variant& variant) {
-  if (!is_rule_file(variant.source())) return built_in_draw_rules(variant, "official");
+std::optional<DrawRules> draw_rules_in_rule_file(const Variant& variant) {
   try {
-    const std::optional<DrawRules> own =
-        read_draw_rules(toml::parse(plain_text(read_limited_file(variant.source(), max_rule_file_bytes))), variant);
-    return own ? own : built_in_draw_rules(variant, "official");
+    return read_draw_rules(toml::parse(plain_text(read_limited_file(variant.source(), max_rule_file_bytes))), variant);
   } catch (const toml::parse_error& fault) {
     throw InvalidVariant(fmt::format("{}: {}", variant.source(), fault.description()));
   }
-}
-
-std::optional<DrawRules> load_draw_rules(const Variant& variant, std::string_view set) {
-  if (set == "none") return std::nullopt;
-  if (set != "official" && set != "lidraughts") {
-    throw InvalidVariant(fmt::format("the draw rules are none, official or lidraughts, not {}", excerpt(set)));
-  }
-  std::optional<DrawRules> rules = set == "official" ? official_draw_rules(variant) : built_in_draw_rules(variant, set);
-  if (rules) return rules;
-  throw InvalidVariant(fmt::format("no {} draw rules are known for {}; {}", set, variant.name(),
-                                   set == "official" ? "a rule file can state them under [draw_rules]"
-                                                     : "they are for international, frisian, russian and brazilian"));
 }
 
 }  // namespace crownhead

@@ -12,6 +12,7 @@
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "notation/draw_rule_file.hpp"
+#include "notation/rule_source.hpp"
 #include "platform/text.hpp"
 #include "platform/text_file.hpp"
 
@@ -173,8 +174,6 @@ std::string distinct_name_of(std::string_view stem) {
 
 }  // namespace
 
-bool is_rule_file(std::string_view name_or_path) { return lower_case(name_or_path).ends_with(".toml"); }
-
 Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   if (text.size() > max_rule_file_bytes) {
     throw LimitExceeded(fmt::format("a rule file may have at most {} bytes", max_rule_file_bytes));
@@ -207,9 +206,7 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   return house;
 }
 
-Variant load_variant(std::string_view name_or_path) {
-  if (!is_rule_file(name_or_path)) return variant_named(name_or_path);
-  const std::filesystem::path path(name_or_path);
+Variant variant_in_rule_file(const std::filesystem::path& path) {
   std::string text;
   try {
     text = read_limited_file(path, max_rule_file_bytes);

@@ -30,9 +30,14 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT CROWNHEAD_SANITIZE)
   add_custom_target(crownhead_manuals ALL DEPENDS ${written})
 endif()
 
-# The CMake package has three components, so that an engine needs only what the part that it links needs.
+# The CMake package has four components, so that an engine needs only what the part that it links needs.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
 install(TARGETS crownhead_c EXPORT c INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
+install(TARGETS crownhead_egdb_intl EXPORT egdb INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS crownhead_egdb_8x8 EXPORT egdb
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_INCLUDEDIR}/egdb")
+install(DIRECTORY ../probe/egdb/include/egdb DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
 install(DIRECTORY ../include/crownhead DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
@@ -59,7 +64,7 @@ crownhead_released_name(verify analysis)
 crownhead_released_name(search hub)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/crownhead")
-foreach(component c probe generator)
+foreach(component c egdb probe generator)
   install(EXPORT ${component} NAMESPACE crownhead:: DESTINATION "${package_folder}" FILE ${component}-targets.cmake)
 endforeach()
 write_basic_package_version_file(crownhead-config-version.cmake COMPATIBILITY SameMinorVersion)

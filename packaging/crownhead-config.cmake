@@ -1,6 +1,7 @@
 # find_package(crownhead [COMPONENTS ...]) gives these targets; all of them if no component is named.
 #
 #   c          crownhead::c, the shared C library. Needs nothing else.
+#   egdb       crownhead::egdb_8x8 and crownhead::egdb_intl, shared drivers with Kingsrow's interfaces. Need nothing else.
 #   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd, xxHash and cpuinfo.
 #   generator  those, and crownhead::generator, verify, search, analysis and hub. Needs oneTBB too.
 
@@ -17,6 +18,8 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/c-targets.cmake")
 set(crownhead_c_FOUND TRUE)
+include("${CMAKE_CURRENT_LIST_DIR}/egdb-targets.cmake")
+set(crownhead_egdb_FOUND TRUE)
 
 if("probe" IN_LIST _crownhead_wanted OR "generator" IN_LIST _crownhead_wanted)
   find_dependency(Threads)
@@ -44,7 +47,7 @@ endif()
 foreach(_crownhead_component ${crownhead_FIND_COMPONENTS})
   if(crownhead_FIND_REQUIRED_${_crownhead_component} AND NOT crownhead_${_crownhead_component}_FOUND)
     set(crownhead_FOUND FALSE)
-    set(crownhead_NOT_FOUND_MESSAGE "unknown component ${_crownhead_component}; there are c, probe and generator")
+    set(crownhead_NOT_FOUND_MESSAGE "unknown component ${_crownhead_component}; there are c, egdb, probe and generator")
   endif()
 endforeach()
 unset(_crownhead_wanted)

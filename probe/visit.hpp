@@ -27,6 +27,15 @@ class ProbeThread {
   /// No other living thread has the same, unless it is own_slots.
   [[nodiscard]] unsigned slot() const { return slot_ - 1; }
 
+  /// Adds to a count that belongs to this thread's slot.
+  void raise(std::atomic<std::uint64_t>& count, std::uint64_t more) const {
+    if (slot() == own_slots) {
+      count.fetch_add(more, std::memory_order_relaxed);
+    } else {
+      count.store(count.load(std::memory_order_relaxed) + more, std::memory_order_relaxed);
+    }
+  }
+
   /// Counts a visit to a page, and says so when it has had that many of late.
   [[nodiscard]] bool visits_often(PageKey key, unsigned often) {
     const std::uint64_t hash = hash_of(key);
@@ -58,15 +67,8 @@ class VisitCounts {
  public:
   void add(const Visit& visit, bool answered) {
     Counts& counts = counts_[visit.thread.slot()];
-    const auto raise = [&](std::atomic<std::uint64_t>& count, std::uint64_t more) {
-      if (visit.thread.slot() == ProbeThread::own_slots) {
-        count.fetch_add(more, std::memory_order_relaxed);
-      } else {
-        count.store(count.load(std::memory_order_relaxed) + more, std::memory_order_relaxed);
-      }
-    };
-    raise(answered && visit.reads == 0 ? counts.hits : counts.misses, 1);
-    if (visit.reads != 0) raise(counts.reads, visit.reads);
+    visit.thread.raise(answered && visit.reads == 0 ? counts.hits : counts.misses, 1);
+    if (visit.reads != 0) visit.thread.raise(counts.reads, visit.reads);
   }
   /// For those that no probe asked for.
   void add_reads(std::uint64_t reads) { counts_.back().reads += reads; }

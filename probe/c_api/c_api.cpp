@@ -6,7 +6,6 @@
 #include <span>
 
 #include "crownhead.h"
-#include "crownhead/indexing/material_set.hpp"
 #include "crownhead/notation/bitboards.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
@@ -15,6 +14,7 @@
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/probe/ruled_play.hpp"
+#include "probe/complete_pieces.hpp"
 
 struct crownhead_tablebase {
   crownhead::Tablebase tables;
@@ -128,21 +128,6 @@ const RuledTablebase& under_rules(const crownhead_tablebase& tablebase, const st
   return tablebase.ruled.try_emplace(set, tablebase.tables, *rules).first->second;
 }
 
-int complete_pieces(const Tablebase& tables, int per_side) {
-  const std::vector<Material> present = tables.materials();
-  const auto is_present = [&](Material material) { return std::ranges::find(present, material) != present.end(); };
-  int complete = 0;
-  try {
-    for (int pieces = 2; pieces <= max_pieces && (pieces + 1) / 2 <= per_side; ++pieces) {
-      if (!std::ranges::all_of(materials_up_to(tables.variant(), pieces, per_side), is_present)) break;
-      complete = pieces;
-    }
-  } catch (const LimitExceeded&) {
-    return complete;  // the folder has all that this board allows
-  }
-  return complete;
-}
-
 }  // namespace
 
 const char* crownhead_version() { return CROWNHEAD_VERSION; }
@@ -181,7 +166,7 @@ crownhead_status crownhead_complete_pieces_per_side(const crownhead_tablebase* t
     require_given("crownhead_complete_pieces_per_side", tablebase, pieces);
     if (per_side < 1) throw InvalidInput(fmt::format("a side has at least 1 piece, not {}", per_side));
     tablebase->tables.refresh();
-    *pieces = complete_pieces(tablebase->tables, per_side);
+    *pieces = complete_pieces(tablebase->tables.variant(), tablebase->tables.materials(), per_side);
     return CROWNHEAD_OK;
   });
 }

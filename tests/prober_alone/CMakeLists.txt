@@ -1,0 +1,4 @@
+if(NOT CMAKE_CROSSCOMPILING AND NOT CROWNHEAD_SANITIZE)
+  add_test(NAME prober_alone COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check" "${CMAKE_COMMAND}" $<TARGET_FILE:crownhead>)
+  set_tests_properties(prober_alone PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}" COST 50)
+endif()
