@@ -85,10 +85,10 @@ class VerifyCommand : public Command {
   static void build_needs(const Common& common, const RuledTablebase& tablebase,
                           const std::vector<Material>& materials) {
     OnDemand on_demand(tablebase.plain(), on_demand_options(common));
-    for (auto material = materials.rbegin(); material != materials.rend(); ++material) {
+    for (const Material material : materials | std::views::reverse) {
       try {
-        if (!tablebase.has({*material}) || tablebase.has({*material, Metric::dtc})) continue;
-        on_demand.require_table(tablebase.referee().rules(), {*material, Metric::dtc});
+        if (!tablebase.has({material}) || tablebase.has({material, Metric::dtc})) continue;
+        on_demand.require_table(tablebase.referee().rules(), {material, Metric::dtc});
       } catch (const StorageError&) {
         return;  // the reports say what is missing or damaged
       }

@@ -152,7 +152,8 @@ class JumpTree {
       Square over = board_.neighbour(jumper.at, heading);
       for (Word players = jumper.players & may_enter(jumper, over); players != 0;) {
         const Square behind = board_.neighbour(over, heading);
-        if ((players &= may_enter(jumper, behind)) == 0) break;
+        players &= may_enter(jumper, behind);
+        if (players == 0) break;
         jump_over(jumper, players, over, heading, columns, blocked, best);
         if (!flies) break;
         blocked = either(blocked, columns.occupied(over), columns.words(), levels_[jumper.depth].blocked_before);

@@ -58,8 +58,8 @@ void transpose_rows(const typename S::template Row<W>* source, typename S::templ
   constexpr int plane_words = W * S::lane_bits;
   constexpr int squares = rows_at_once<S, W, V> / side;
   using Part = std::conditional_t<plane_words == 1, Word, WordVector>;
-  constexpr int part_words = sizeof(Part) / sizeof(Word);
-  constexpr std::size_t stride = sizeof(*source) / sizeof(Part);
+  constexpr int part_words = plane_words == 1 ? 1 : vector_words;
+  constexpr std::size_t stride = S::planes * plane_words / part_words;
   for (int plane = 0; plane < S::planes; ++plane) {
     for (int first = 0; first < plane_words; first += part_words) {
       const Part* const parts = reinterpret_cast<const Part*>(source) + (plane * plane_words + first) / part_words;

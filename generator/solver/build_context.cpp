@@ -64,7 +64,8 @@ std::uint64_t BuildContext::panel_size(Force opponent, Metric metric) {
 
 void BuildContext::count_reader(const SheetName& sheet, int change) {
   const std::scoped_lock lock(mutex_);
-  if ((readers_[sheet] += change) == 0) readers_.erase(sheet);
+  readers_[sheet] += change;
+  if (readers_[sheet] == 0) readers_.erase(sheet);
 }
 
 bool BuildContext::has_reader(const SheetName& sheet) const {

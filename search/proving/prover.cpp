@@ -89,7 +89,7 @@ ProofResult Prover::prove_moves(const Position& position, std::span<const Proved
   const auto is_open = [](const ProvedMove& move) { return !move.proof.outcome(); };
   std::uint64_t nodes_left = limits.nodes.value_or(std::numeric_limits<std::uint64_t>::max());
   const auto has_more = [&] {
-    return nodes_left > 0 && !limits.stop.stop_requested() && !(limits.seconds && clock.seconds() >= *limits.seconds);
+    return nodes_left > 0 && !limits.stop.stop_requested() && (!limits.seconds || clock.seconds() < *limits.seconds);
   };
   // Rounds of growing length, so that a move that cannot be decided does not starve the others.
   constexpr std::uint64_t longest_round = std::uint64_t{1} << 40;
