@@ -34,7 +34,6 @@ std::vector<ArmyStep> army_steps(const Variant& variant, const Axis& axis, const
                      move.crowns ? 0 : axis.rank(play(alone, move).army(colour), colour),
                      ends_dtc(variant, alone, move)});
   }
-  std::ranges::partition(steps, [](const ArmyStep& step) { return !step.move.crowns; });
   return steps;
 }
 

@@ -16,7 +16,7 @@ struct ArmyStep {
   bool advances = false;  ///< a man comes nearer to the far edge, so the position can never recur
 };
 
-/// The steps of an army on the axis, those that crown last.
+/// The steps of an army on the axis.
 [[nodiscard]] std::vector<ArmyStep> army_steps(const Variant& variant, const Axis& axis, const Army& army,
                                                Colour colour);
 

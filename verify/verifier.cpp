@@ -11,7 +11,9 @@
 #include "indexing/needs.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
-#include "verify/proof.hpp"
+#include "verify/distance_proof.hpp"
+#include "verify/rows/outcome_digest.hpp"
+#include "verify/rows/outcome_proof.hpp"
 #include "verify/sample.hpp"
 
 namespace crownhead {
@@ -34,7 +36,7 @@ std::string worth_text(Worth worth, Distances distances) {
 class Verifier {
  public:
   Verifier(const Tablebase& tablebase, const std::vector<Material>& materials, const VerifyOptions& options)
-      : tablebase_(tablebase), variant_(tablebase.variant()), options_(options) {
+      : tablebase_(tablebase), variant_(tablebase.variant()), options_(options), rows_(tablebase.folder(), variant_) {
     for (const Material material : materials) require_indexable(variant_, material);
     asked_.insert(materials.begin(), materials.end());
   }
@@ -91,11 +93,29 @@ class Verifier {
     }
   }
 
+  [[nodiscard]] std::uint64_t memory_allowed() const {
+    return options_.memory > 0 ? options_.memory : default_memory();
+  }
+
+  /// What a pass over outcomes holds apart from the replies.
+  [[nodiscard]] std::uint64_t working_memory(Material material) const {
+    if (options_.level != VerifyLevel::deep) return 0;
+    return checking::outcome_proof_memory(variant_, material,
+                                          options_.threads > 0 ? options_.threads : available_threads());
+  }
+
+  /// With fewer, the same blocks would be worked out over and over.
+  [[nodiscard]] std::uint64_t least_reply_bytes(Material material) const {
+    return std::min(checking::useful_reply_bytes(variant_, material), std::uint64_t{64} << 20);
+  }
+
   void require_memory() const {
-    const std::uint64_t allowed = options_.memory > 0 ? options_.memory : default_memory();
+    const std::uint64_t allowed = memory_allowed();
     for (const auto& [material, report] : reports_) {
       if (report.metrics.empty()) continue;
-      const std::uint64_t needed = proof_memory(variant_, material, {report.metrics.back() != Metric::wdl});
+      const std::uint64_t needed = report.metrics.back() == Metric::wdl
+                                       ? working_memory(material) + least_reply_bytes(material)
+                                       : distance_proof_memory(variant_, material);
       if (needed <= allowed) continue;
       throw LimitExceeded(
           fmt::format("proving {} takes {} of memory, and {} is allowed; raise --memory, or use --sample",
@@ -180,11 +200,7 @@ class Verifier {
   bool try_pass(MaterialReport& report, Distances distances) {
     Pass pass(tablebase_, report.material, distances, [&](std::uint64_t more) { advance(report.material, more); });
     try {
-      with_threads(options_.threads, [&] {
-        if (options_.level == VerifyLevel::digests) digest_tables(pass);
-        if (options_.level == VerifyLevel::sample) sample_tables(pass, options_.sample_size, options_.seed);
-        if (options_.level == VerifyLevel::deep) prove_tables(pass);
-      });
+      with_threads(options_.threads, [&] { run_pass(pass); });
     } catch (const StorageError& fault) {
       report.faults.push_back({FaultKind::damaged, fault.what()});
       return false;
@@ -193,6 +209,16 @@ class Verifier {
     if (options_.level != VerifyLevel::sample) compare_digests(report, pass.findings(), distances);
     if (options_.level == VerifyLevel::deep) counted_[report.material.swapped()] = pass.findings().swapped;
     return true;
+  }
+
+  void run_pass(Pass& pass) {
+    const bool deep = options_.level == VerifyLevel::deep;
+    if (options_.level == VerifyLevel::sample) return sample_tables(pass, options_.sample_size, options_.seed);
+    if (pass.distances.any()) return deep ? prove_distances(pass) : digest_tables(pass);
+    const std::uint64_t spare = memory_allowed() - std::min(memory_allowed(), working_memory(pass.material));
+    rows_.start_afresh(
+        std::clamp(spare, least_reply_bytes(pass.material), checking::useful_reply_bytes(variant_, pass.material)));
+    return deep ? checking::prove_outcomes(pass, rows_) : checking::digest_outcomes(pass, rows_);
   }
 
   void note_wrong_values(MaterialReport& report, const Findings& findings, Distances distances) const {
@@ -225,7 +251,7 @@ class Verifier {
     }
   }
 
-  /// The generator counted forced captures by its own means, so this also checks how the probe plays them out.
+  /// The generator counted forced captures by its own means, so this also checks how they are played out here.
   void compare_counts(MaterialReport& report) const {
     const auto counted = counted_.find(report.material);
     if (!report.ok() || counted == counted_.end() || reports_.at(report.material.swapped()).wrong_values > 0) return;
@@ -234,7 +260,7 @@ class Verifier {
       if (stated == counted->second) continue;
       report.faults.push_back(
           {FaultKind::wrong_value,
-           fmt::format("{} states {} wins and {} losses, but probing gives {} and {}",
+           fmt::format("{} states {} wins and {} losses, but its values give {} and {}",
                        file_name({report.material, metric}), count_text(stated.wins), count_text(stated.losses),
                        count_text(counted->second.wins), count_text(counted->second.losses))});
     }
@@ -256,6 +282,7 @@ class Verifier {
   const Tablebase& tablebase_;
   const Variant& variant_;
   const VerifyOptions& options_;
+  checking::TableRows rows_;
   std::set<Material> asked_;
   std::map<Material, MaterialReport, decltype(&listed_before)> reports_{listed_before};
   std::set<TableId> unusable_;
