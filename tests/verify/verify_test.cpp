@@ -1,8 +1,12 @@
 #include "crownhead/verify/verifier.hpp"
 
+#include <map>
+#include <random>
+
 #include "compression/paged/paged_file.hpp"
 #include "crownhead/analysis/filter.hpp"
 #include "crownhead/generator/generate.hpp"
+#include "crownhead/rules/move_generator.hpp"
 #include "indexing/block_grid.hpp"
 #include "indexing/stored_cells.hpp"
 #include "tests/support/program.hpp"
@@ -12,9 +16,18 @@
 namespace crownhead {
 namespace {
 
-/// English tables of up to three pieces, to be spoiled.
+Variant on_small_board(const char* name) {
+  Rules rules = variant_named(name).rules();
+  rules.board.size = 6;
+  return {"small", rules, {.setup_depth = 2}};
+}
+
+/// Tables to be spoiled: the English ones of up to three pieces, or one material's.
 struct SpoiledFolder {
   explicit SpoiledFolder(bool dtw = false) { generate(make_plan(temp.path(), game, {materials_up_to(game, 3), dtw})); }
+  SpoiledFolder(Variant variant, const char* material) : game(std::move(variant)) {
+    generate(make_plan(temp.path(), game, {{parse_material(game, material)}}));
+  }
 
   [[nodiscard]] TableId id(const char* material, Metric metric = Metric::wdl) const {
     return {parse_material(game, material), metric};
@@ -103,6 +116,27 @@ TEST_CASE("One wrong value under a valid checksum is caught", "[verify]") {
   CHECK_THAT(deep.out, ContainsSubstring("W:WK4,K8:BK7 is stored as a win, but its moves make it a draw"));
 }
 
+TEST_CASE("A wrong value is caught wherever it is planted", "[verify][large]") {
+  const auto [name, material] = GENERATE(table<const char*, const char*>(
+      {{"english", "KMvKM"}, {"english", "KKMvK"}, {"russian", "MvKKM"}, {"frisian-losing", "KMvMM"}}));
+  const SpoiledFolder folder(on_small_board(name), material);
+  const TableId table = folder.id(material);
+  const std::string sound = test::read_file(folder.path(table));
+  std::mt19937_64 random(1);
+  for (int planted = 0; planted < 12;) {
+    const Position spoiled = TableIndex(folder.game, table.material).sample(random);
+    if (can_capture(folder.game, spoiled)) continue;
+    const int shift = 1 + planted++ % 2;
+    folder.rewrite(table, [&](const Position& at, Code code) {
+      return at == spoiled ? Code{static_cast<std::uint16_t>((code.number + shift) % 3)} : code;
+    });
+    INFO(name << ' ' << to_fen(folder.game, spoiled));
+    CHECK(folder.verify(table, VerifyLevel::deep).wrong_values > 0);
+    test::write_file(folder.path(table), sound);
+  }
+  CHECK(folder.verify(table, VerifyLevel::deep).ok());
+}
+
 TEST_CASE("Totals that do not add up to the positions are caught without a probe", "[verify]") {
   const SpoiledFolder folder;
   const TableId table = folder.id("KKvK");
@@ -136,6 +170,59 @@ TEST_CASE("A ring of false wins, each agreeing with its moves, is caught by the 
   const MaterialReport report = folder.verify(table, VerifyLevel::deep);
   CHECK(report.wrong_values > 0);
   CHECK_THAT(report.faults.at(0).message, ContainsSubstring("round in a circle"));
+}
+
+TEST_CASE("So is a ring in a crossing of several strips", "[verify][large]") {
+  const SpoiledFolder folder(on_small_board("russian"), "KKKvKK");
+  const TableId strong = folder.id("KKKvKK");
+  const TableId weak = folder.id("KKvKKK");
+  // Solve the draws again as if White, with the three kings, won by playing for ever.
+  const Tablebase truth(folder.temp.path(), folder.game);
+  std::map<Position, Outcome> draws;
+  TableIndex(folder.game, strong.material).for_each([&](TableCell, const Position& position) {
+    for (const Position& at : {position, position.passed()}) {
+      if (can_capture(folder.game, at) || truth.wdl(at) != Outcome::draw) continue;
+      draws[at] = at.to_move == Colour::white ? Outcome::win : Outcome::loss;
+    }
+  });
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (auto& [position, outcome] : draws) {
+      if (outcome == Outcome::draw) continue;
+      Outcome best = Outcome::loss;
+      for (const Move& move : legal_moves(folder.game, position)) {
+        const auto reply = draws.find(play(position, move));
+        best = std::max(best, reversed(reply != draws.end() ? reply->second : truth.wdl(play(position, move))));
+      }
+      changed |= std::exchange(outcome, best) != best;
+    }
+  }
+  for (const TableId table : {strong, weak}) {
+    folder.rewrite(table, [&](const Position& at, Code code) {
+      const auto spoiled = draws.find(table == strong ? at : turned(folder.game.board(), at));
+      return spoiled != draws.end() ? Code::of(spoiled->second) : code;
+    });
+  }
+  const auto false_wins = std::ranges::count_if(draws, [](const auto& entry) { return entry.second == Outcome::win; });
+  REQUIRE(false_wins > 0);
+  const MaterialReport report = folder.verify(strong, VerifyLevel::deep);
+  CHECK(report.wrong_values == static_cast<std::uint64_t>(false_wins));
+  CHECK_THAT(report.faults.at(0).message, ContainsSubstring("round in a circle"));
+}
+
+TEST_CASE("Ten pieces can be sampled and proved, and so can a set with few a side", "[verify][large]") {
+  const SpoiledFolder ten(on_small_board("english"), "KKKKKKKKKvK");
+  const auto sampled = [&] {
+    return verify_tables({ten.temp.path(), ten.game}, {ten.id("KKKKKKKKKvK").material}, {.level = VerifyLevel::sample})
+        .at(0);
+  };
+  CHECK((sampled().ok() && sampled().positions == 1000));
+  CHECK(ten.verify(ten.id("KKKKKKKKKvK"), VerifyLevel::deep).ok());
+  ten.rewrite(ten.id("KKKKKKKKKvK"), [](const Position&, Code) { return Code::of(Outcome::loss); });
+  CHECK(sampled().wrong_values > 0);
+
+  const SpoiledFolder folder(variant_named("english"), "MMvMM");
+  CHECK(folder.run({"--pieces", "4", "--per-side", "2", "--deep", "--sample", "100"}).status == 0);
+  CHECK(folder.run({"--pieces", "4", "--deep", "--sample", "100"}).status == 3);
 }
 
 TEST_CASE("Missing and damaged files are named", "[verify]") {

@@ -75,7 +75,7 @@ struct RowOutcomes {
 class CellMatrix {
  public:
   /// Both sides are multiples of 64, and the columns of `strip`.
-  CellMatrix(std::size_t rows, std::size_t columns, std::size_t strip)
+  CellMatrix(ArmyIndex rows, ArmyIndex columns, ArmyIndex strip)
       : across_(columns / 64), narrow_(strip == Axis::narrow_strip), words_(rows * across_) {}
 
   [[nodiscard]] Cells get(std::size_t row, std::size_t strip = 0) const {
