@@ -1,0 +1,29 @@
+#include "crownhead/notation/rule_file.hpp"
+#include "crownhead/verify/ruled_verifier.hpp"
+#include "tests/draws/ruled_tables.hpp"
+
+namespace crownhead::test {
+namespace {
+
+TEST_CASE("Tables written in the first format under draw rules still open, and hold the right values") {
+  const std::filesystem::path folder = source_folder() / "tests/data/draw-rules-1";
+  const auto [name, largest] = GENERATE(table<std::string, std::string>({{"english", "KKvK"},
+                                                                         {"frisian", "KvK"},
+                                                                         {"international", "KvK"},
+                                                                         {"russian", "KvK"},
+                                                                         {"runs.toml", "KMvK"},
+                                                                         {"counts.toml", "KMvM"}}));
+  const Variant variant = load_variant(is_rule_file(name) ? (folder / name).string() : name);
+  const Tablebase plain(folder, variant);
+  const RuledTablebase ruled(plain, *official_draw_rules(variant));
+  const std::vector<Material> materials = ruled.materials(Metric::dtc);
+  REQUIRE(std::ranges::count(materials, parse_material(variant, largest)) == 1);
+  for (const MaterialReport& report : verify_tables(ruled, materials, {.level = VerifyLevel::deep})) {
+    INFO(name << ' ' << name_of(report.material) << ' ' << (report.ok() ? "" : report.faults[0].message));
+    CHECK(report.ok());
+    CHECK(report.positions >= position_count(variant, report.material));
+  }
+}
+
+}  // namespace
+}  // namespace crownhead::test
