@@ -52,15 +52,15 @@ std::vector<OutcomeBits> transposed_block(const std::vector<OutcomeBits>& swappe
 
 }  // namespace
 
-Bands::Bands(const Tablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes,
+Bands::Bands(const AnyTablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes,
              std::stop_token stop)
-    : tablebase_(tablebase),
+    : tablebase_(tablebase.plain()),
       index_(index),
       filter_(filter),
       grid_(index),
       sieve_(tablebase.variant(), index, filter),
       stop_(std::move(stop)),
-      may_read_(wants_outcomes || filter.asks_about_value()),
+      may_read_(tablebase.ruled() == nullptr && (wants_outcomes || filter.asks_about_value())),
       cells_held_(OutcomeReader::cells_held(tablebase.variant(), index.material())) {
   if (const Material swapped = index.material().swapped(); asks_about_passing(filter) && swapped != index.material()) {
     cells_held_ += OutcomeReader::cells_held(tablebase.variant(), swapped);

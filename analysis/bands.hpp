@@ -3,6 +3,7 @@
 #include <memory>
 #include <stop_token>
 
+#include "analysis/any_tablebase.hpp"
 #include "analysis/sieve.hpp"
 #include "generator/solver/outcome_reader.hpp"
 
@@ -23,8 +24,9 @@ struct SiftedBlock {
 /// getting ready for that, so that a few matches come at once and all of them at the solver's speed.
 class Bands {
  public:
-  /// With `wants_outcomes` they are worth reading even if the filter does not ask about them.
-  Bands(const Tablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes,
+  /// With `wants_outcomes` they are worth reading even if the filter does not ask about them. Under draw rules
+  /// none are read.
+  Bands(const AnyTablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes,
         std::stop_token stop);
 
   /// The next rectangle of blocks, or none after the last. Use it within with_threads().

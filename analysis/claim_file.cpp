@@ -9,6 +9,7 @@
 
 #include "crownhead/analysis/claim.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/line_reader.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "platform/text.hpp"
@@ -166,8 +167,19 @@ Filter read_claim_filter(ClaimKeys keys, const Variant& variant) {
   return filter;
 }
 
+/// The counts may be such as only draw rules allow. Whether those apply is told when the claim is judged.
+Position read_claim_position(const Variant& variant, std::string_view fen) {
+  try {
+    return parse_fen(variant, fen);
+  } catch (const IllegalPosition&) {
+    const std::optional<DrawRules> rules = official_draw_rules(variant);
+    if (!rules) throw;
+    return parse_fen(Referee(variant, *rules), fen).position;
+  }
+}
+
 PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
-  const auto fen = [&](std::string_view text) { return parse_fen(variant, text); };
+  const auto fen = [&](std::string_view text) { return read_claim_position(variant, text); };
   const auto material = [&](std::string_view text) { return parse_material(variant, text); };
   PlayClaim claim{.position = keys.parsed("fen", fen).value_or(variant.start()),
                   .move = keys.text("move"),
@@ -179,7 +191,8 @@ PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
                   .passes_through = keys.parsed("passes_through", material),
                   .ends_in = keys.parsed("ends_in", fen),
                   .end_wdl = keys.parsed("end_wdl", parse_outcome),
-                  .legal_moves = keys.parsed("legal_moves", moves_in_text)};
+                  .legal_moves = keys.parsed("legal_moves", moves_in_text),
+                  .fen = keys.text("fen").value_or("")};
   keys.refuse_the_rest();
   const bool of_position = claim.dtw || claim.dtc || claim.passes_through;
   const bool of_line = !claim.line.empty() || claim.ends_in || claim.end_wdl || claim.legal_moves;

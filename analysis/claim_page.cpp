@@ -72,8 +72,8 @@ std::string verdict_paragraph(const Claim& claim, const Judgement& judgement) {
 }  // namespace
 
 std::string counterexample_text(const Variant& variant, const Counterexample& example) {
-  return fmt::format("{} is a {}{}{}", to_fen(variant, example.position), name_of(example.wdl),
-                     example.refutation.empty() ? "" : ": ", fmt::join(example.refutation, " "));
+  return fmt::format("{} is a {}{}{}", example.fen.empty() ? to_fen(variant, example.position) : example.fen,
+                     name_of(example.wdl), example.refutation.empty() ? "" : ": ", fmt::join(example.refutation, " "));
 }
 
 std::string claim_page_heading() {

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "analysis/any_tablebase.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
@@ -47,60 +48,60 @@ bool is_quiet(const Variant& variant, const Position& position) {
 }
 
 /// Whether one move alone keeps the result, now and at the mover's later turns within so many plies.
-bool has_one_way(const Tablebase& tablebase, const Position& position, Outcome outcome, int plies) {
-  std::optional<Position> kept;
-  for (const Move& move : legal_moves(tablebase.variant(), position)) {
-    const Position after = play(position, move);
+bool has_one_way(const AnyTablebase& tablebase, const GameState& state, Outcome outcome, int plies) {
+  std::optional<GameState> kept;
+  for (const Move& move : tablebase.moves(state)) {
+    const GameState after = tablebase.after(state, move);
     if (tablebase.wdl(after) == reversed(outcome) && std::exchange(kept, after)) return false;
   }
   if (!kept || plies < 3) return true;
-  return std::ranges::all_of(legal_moves(tablebase.variant(), *kept), [&](const Move& defence) {
-    const Position next = play(*kept, defence);
+  return std::ranges::all_of(tablebase.moves(*kept), [&](const Move& defence) {
+    const GameState next = tablebase.after(*kept, defence);
     // A move that throws the draw away is no defence.
     return (outcome == Outcome::draw && tablebase.wdl(next) != outcome) ||
            has_one_way(tablebase, next, outcome, plies - 2);
   });
 }
 
-bool needs_sacrifice(const Tablebase& tablebase, const Position& position, Outcome outcome) {
+bool needs_sacrifice(const AnyTablebase& tablebase, const GameState& state, Outcome outcome) {
   const Variant& variant = tablebase.variant();
-  if (!is_quiet(variant, position)) return false;
+  if (!is_quiet(variant, state.position)) return false;
   MoveList thrifty;
-  const MoveList moves = legal_moves(variant, position);
+  const MoveList moves = tablebase.moves(state);
   for (const Move& move : moves) {
-    if (!can_capture(variant, play(position, move))) thrifty.push_back(move);
+    if (!can_capture(variant, play(state.position, move))) thrifty.push_back(move);
   }
-  const auto keeps = [&](const Move& move) { return tablebase.wdl(play(position, move)) == reversed(outcome); };
+  const auto keeps = [&](const Move& move) { return tablebase.wdl(tablebase.after(state, move)) == reversed(outcome); };
   return !thrifty.empty() && thrifty.size() < moves.size() && std::ranges::none_of(thrifty, keeps);
 }
 
-bool has_shot(const Variant& variant, const Position& position, Shot shot) {
-  const bool own_turn = position.to_move == shot.by;
-  if (shot.plies < (own_turn ? 1 : 2)) return false;
-  if (own_turn && can_capture(variant, position)) return true;
+bool has_shot(const AnyTablebase& tablebase, const GameState& state, Shot shot) {
+  const bool own_turn = state.position.to_move == shot.by;
+  if (shot.plies < (own_turn ? 1 : 2) || state.plies_left() == 0) return false;
+  if (own_turn && can_capture(tablebase.variant(), state.position)) return true;
   if (own_turn && shot.plies < 3) return false;
-  const MoveList moves = legal_moves(variant, position);
+  const MoveList moves = tablebase.moves(state);
   const auto keeps = [&](const Move& move) {
-    return has_shot(variant, play(position, move), {shot.by, shot.plies - 1});
+    return has_shot(tablebase, tablebase.after(state, move), {shot.by, shot.plies - 1});
   };
   return own_turn ? std::ranges::any_of(moves, keeps) : !moves.empty() && std::ranges::all_of(moves, keeps);
 }
 
-bool passes_by_value(const Tablebase& tablebase, const Filter& filter, const Position& position) {
+bool passes_by_value(const AnyTablebase& tablebase, const Filter& filter, const Position& position) {
   if (!filter.asks_about_value()) return true;
-  const Outcome outcome = tablebase.wdl(position);
+  const GameState state = tablebase.start(position);
+  const Outcome outcome = tablebase.wdl(state);
   if (!filter.allows(outcome)) return false;
   if (filter.zugzwang && outcome >= reversed(tablebase.wdl(position.passed()))) return false;
   if (filter.full_point_zugzwang && tablebase.wdl(position.passed()) != Outcome::loss) return false;
   if (filter.bounds_length()) {
-    const std::optional<Plies> length = tablebase.distance(position, filter.metric);
-    if (!length) throw MissingTable(tablebase.folder(), tablebase.variant(), {Material::of(position), filter.metric});
-    if (*length < filter.min_plies.value_or(*length) || *length > filter.max_plies.value_or(*length)) return false;
+    const Plies length = tablebase.length(state, filter.metric);
+    if (length < filter.min_plies.value_or(length) || length > filter.max_plies.value_or(length)) return false;
   }
-  if (filter.sacrifice && !needs_sacrifice(tablebase, position, outcome)) return false;
+  if (filter.sacrifice && !needs_sacrifice(tablebase, state, outcome)) return false;
   if (!filter.only_move && !filter.unique_solution) return true;
-  return has_one_way(tablebase, position, outcome, filter.unique_solution.value_or(1)) &&
-         legal_moves(tablebase.variant(), position).size() > 1;
+  return has_one_way(tablebase, state, outcome, filter.unique_solution.value_or(1)) &&
+         tablebase.moves(state).size() > 1;
 }
 
 }  // namespace
@@ -218,10 +219,14 @@ bool is_placed(const Variant& variant, const Filter& filter, const Position& pos
 }
 
 bool passes(const Tablebase& tablebase, const Filter& filter, const Position& position) {
+  return passes(AnyTablebase(tablebase), filter, position);
+}
+
+bool passes(const AnyTablebase& tablebase, const Filter& filter, const Position& position) {
   const Variant& variant = tablebase.variant();
   return is_placed(variant, filter, position) && (!filter.no_captures || is_quiet(variant, position)) &&
          passes_by_value(tablebase, filter, position) &&
-         (!filter.forces_capture || has_shot(variant, position, *filter.forces_capture));
+         (!filter.forces_capture || has_shot(tablebase, tablebase.start(position), *filter.forces_capture));
 }
 
 }  // namespace crownhead

@@ -15,7 +15,7 @@ struct FoundPosition {
 
 class PositionLister {
  public:
-  PositionLister(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+  PositionLister(const AnyTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
                  const FindOptions& options, const std::function<bool(const Position&, const Value&)>& visit)
       : tablebase_(tablebase),
         filter_(filter),
@@ -116,7 +116,7 @@ class PositionLister {
     }
   }
 
-  const Tablebase& tablebase_;
+  AnyTablebase tablebase_;
   const Filter& filter_;
   const FindOptions& options_;
   Survey survey_;
@@ -124,15 +124,30 @@ class PositionLister {
   std::uint64_t left_;
 };
 
-}  // namespace
-
-void find_among(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
+void list_positions(const AnyTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+                    const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
   if (options.sample > options.sort_buffer && options.order != FindOrder::table &&
       options.limit.value_or(*options.sample) > options.sort_buffer) {
     throw LimitExceeded("a sample of more than " + std::to_string(options.sort_buffer) + " positions is not sorted");
   }
   PositionLister(tablebase, materials, filter, options, visit).run();
+}
+
+}  // namespace
+
+void find_among(const RuledTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
+  list_positions(tablebase, materials, filter, visit, options);
+}
+
+OutcomeCounts count_positions(const RuledTablebase& tablebase, Material material, const Filter& filter,
+                              const FindOptions& options) {
+  return Survey(tablebase, {&material, 1}, filter, options, false).count();
+}
+
+void find_among(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
+  list_positions(tablebase, materials, filter, visit, options);
 }
 
 void find_positions(const Tablebase& tablebase, Material material, const Filter& filter,

@@ -6,8 +6,11 @@
 
 #include "analysis/build_hint.hpp"
 #include "analysis/judge_play.hpp"
+#include "analysis/ruled_answer.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
+#include "probe/generate_command.hpp"
 
 namespace crownhead {
 namespace {
@@ -53,6 +56,14 @@ Judgement unknown_for_want_of(const Tablebase& tablebase, std::vector<TableId> t
           .reason = std::move(reason),
           .needs = std::move(tables),
           .command = std::move(hint.command)};
+}
+
+Judgement unknown_under(std::string_view draw_rules, const Tablebase& tablebase, TableId missing) {
+  return {.verdict = ClaimVerdict::unknown,
+          .reason = "its tables under draw rules are missing; --dry-run tells their cost",
+          .needs = {missing},
+          .command = fmt::format("{} --draw-rules {}",
+                                 generate_command(tablebase.folder(), tablebase.variant(), {&missing, 1}), draw_rules)};
 }
 
 /// best_line() breaks ties by dtc where it can. This takes the first move, so it is the same with or without that.
@@ -128,6 +139,31 @@ Judgement ClaimJudge::judge(const Claim& claim) {
   unknown.proof = proved.proof;
   if (proved.proof != Proof{}) unknown.reason += fmt::format("; a search proves {}", proof_text(proved.proof));
   return unknown;
+}
+
+Judgement ClaimJudge::judge(const Claim& claim, std::string_view draw_rules) {
+  if (std::holds_alternative<PlacementClaim>(claim.about)) return judge(claim);
+  try {
+    const std::optional<DrawRules> rules = load_draw_rules(claim.variant, draw_rules);
+    if (!rules) return judge(claim);
+    OpenVariant& at_hand = open(claim.variant);
+    const RuledTablebase ruled(at_hand.tablebase, *rules);
+    const auto* const play = std::get_if<PlayClaim>(&claim.about);
+    Judgement judgement = RuledOnDemand(ruled, at_hand.tables).answer([&] {
+      return play != nullptr ? judge_play(ruled, *play)
+                             : judge_set(ruled, std::get<SetClaim>(claim.about), options_.generate.threads);
+    });
+    judgement.source = ValueSource::table;
+    return judgement;
+  } catch (const MissingTable& missing) {
+    return unknown_under(draw_rules, tablebase(claim.variant), missing.table);
+  } catch (const MissingRuledTable& missing) {
+    return unknown_under(draw_rules, tablebase(claim.variant), missing.table);
+  } catch (const InvalidVariant& no_rules) {
+    return {ClaimVerdict::unknown, no_rules.what()};
+  } catch (const LimitExceeded& limit) {
+    return {ClaimVerdict::unknown, limit.what()};
+  }
 }
 
 std::optional<Line> ClaimJudge::best_play(const Variant& variant, const Position& position) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/judge_play.hpp"
 #include "analysis/scan.hpp"
 #include "crownhead/analysis/judgement.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -34,7 +35,7 @@ struct SetCensus {
 
 class SetJudge {
  public:
-  SetJudge(const Tablebase& tablebase, const SetClaim& claim, int threads)
+  SetJudge(const AnyTablebase& tablebase, const SetClaim& claim, int threads)
       : tablebase_(tablebase),
         claim_(claim),
         options_{.threads = threads},
@@ -61,6 +62,7 @@ class SetJudge {
 
   /// The set is picked by result alone, and no single position of it is in question.
   [[nodiscard]] bool headers_suffice() const {
+    if (tablebase_.ruled() != nullptr && measures_) return false;
     const Filter& where = claim_.where;
     const bool of_share = claim_.at_least_percent || claim_.at_most_percent;
     return (claim_.wdl.empty() || of_share) && !claim_.max_plies && !where.bounds_length() && where.on.empty() &&
@@ -161,7 +163,7 @@ class SetJudge {
                      to_fen(tablebase_.variant(), position)));
   }
 
-  const Tablebase& tablebase_;
+  AnyTablebase tablebase_;
   const SetClaim& claim_;
   FindOptions options_;
   std::set<Position> listed_;
@@ -172,6 +174,10 @@ class SetJudge {
 }  // namespace
 
 Judgement judge_set(const Tablebase& tablebase, const SetClaim& claim, int threads) {
+  return SetJudge(tablebase, claim, threads).run();
+}
+
+Judgement judge_set(const RuledTablebase& tablebase, const SetClaim& claim, int threads) {
   return SetJudge(tablebase, claim, threads).run();
 }
 

@@ -1,23 +1,23 @@
 #include "analysis/scan.hpp"
 
 #include "analysis/bands.hpp"
-#include "indexing/needs.hpp"
 
 namespace crownhead {
 namespace {
 
-TableIndex index_for_scan(const Tablebase& tablebase, Material material, const Filter& filter, bool needs_lengths) {
+TableIndex index_for_scan(const AnyTablebase& tablebase, Material material, const Filter& filter, bool needs_lengths) {
   require_applicable(tablebase.variant(), material, filter);
   const Metric metric = needs_lengths || filter.bounds_length() ? filter.metric : Metric::wdl;
-  for (const TableId table : tables_behind(tablebase.variant(), {material, metric})) {
-    if (!tablebase.has(table)) throw MissingTable(tablebase.folder(), tablebase.variant(), table);
+  tablebase.require({material, metric});
+  if (filter.only_move || filter.unique_solution || filter.sacrifice) {
+    tablebase.require_play(material, filter.unique_solution.value_or(1));
   }
   return {tablebase.variant(), material};
 }
 
 }  // namespace
 
-Scan::Scan(const Tablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
+Scan::Scan(const AnyTablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
            bool needs_lengths)
     : tablebase_(tablebase),
       filter_(filter),

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/any_tablebase.hpp"
 #include "analysis/mirror_images.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/indexing/table_index.hpp"
@@ -19,8 +20,8 @@ class Scan {
   /// Is told the share of the table that lies behind, now and then.
   using Listener = std::function<void(double share)>;
 
-  /// Throws InvalidInput, or MissingTable unless all the tables behind the material are there.
-  Scan(const Tablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
+  /// Throws InvalidInput, or as AnyTablebase::require() does for the tables that the filter needs.
+  Scan(const AnyTablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
        bool needs_lengths = false);
 
   [[nodiscard]] const TableIndex& index() const { return index_; }
@@ -61,7 +62,7 @@ class Scan {
   [[nodiscard]] OutcomeCounts count_portion(const Portion& portion) const;
   [[nodiscard]] bool is_first_image(const Position& position) const;
 
-  const Tablebase& tablebase_;
+  AnyTablebase tablebase_;
   const Filter& filter_;
   const FindOptions& options_;
   TableIndex index_;

@@ -5,7 +5,7 @@
 
 namespace crownhead {
 
-Survey::Survey(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+Survey::Survey(const AnyTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
                const FindOptions& options, bool needs_lengths)
     : options_(options) {
   // A refusal should not come after tables have been built for the materials before it.

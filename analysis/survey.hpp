@@ -13,7 +13,7 @@ class Survey {
   using KeyOf = std::function<std::optional<std::uint64_t>(const Position&)>;
 
   /// A material that is named twice counts once. Throws as Scan does.
-  Survey(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+  Survey(const AnyTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
          const FindOptions& options, bool needs_lengths);
 
   [[nodiscard]] std::span<const Scan> scans() const { return scans_; }

@@ -23,6 +23,12 @@ struct DrawRulesOption {
   [[nodiscard]] std::optional<DrawRules> rules(const Variant& variant) const {
     return given() ? load_draw_rules(variant, *set) : std::nullopt;
   }
+
+  /// For people who get counts of positions without having chosen: a king limit changes a great many of them.
+  void note_king_limit(const Common& common) const {
+    if (set || common.json || official_draw_rules(common.variant).value_or(DrawRules{}).king_limit == 0) return;
+    report("these counts ignore the official king limit and move counts; --draw-rules official obeys them");
+  }
 };
 
 }  // namespace crownhead::cli

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "hub/hub_thinker.hpp"
 #include "platform/text.hpp"
@@ -79,6 +80,7 @@ class Engine {
     param("tt-size", std::to_string(tt_size_), fmt::format(" type=int min={} max={}", min_tt_size, max_tt_size));
     param("numbering", numbering_ == Numbering::standard ? "standard" : "pydraughts",
           " type=enum values=\"pydraughts standard\"");
+    param("draw-rules", options_.draw_rules, " type=enum values=\"none official lidraughts\"");
     writer_.send("wait", options_.line_gap);
   }
 
@@ -98,6 +100,11 @@ class Engine {
         options_.folder = value;
         options_.folder_expected = true;
       }
+    } else if (name == "draw-rules") {
+      if (value != "none" && value != "official" && value != "lidraughts") {
+        throw InvalidInput("draw-rules takes none, official or lidraughts, not " + excerpt(value));
+      }
+      options_.draw_rules = value;
     } else if (name == "tt-size") {
       const double size = *arguments.number("value");
       if (size < min_tt_size || size > max_tt_size) {
@@ -142,6 +149,11 @@ class Engine {
   void prepare(const Variant& variant) {
     if (!stale_ && searcher_ && searcher_->variant().name() == variant.name()) return;
     searcher_.reset();
+    ruled_.reset();
+    tablebase_.reset();
+    referee_.reset();
+    if (const std::optional<DrawRules> rules = load_draw_rules(variant, options_.draw_rules))
+      referee_.emplace(variant, *rules);
     if (use_tables_ && options_.folder_expected && !options_.folder.empty()) {
       if (const auto warning = missing_folder_warning(options_.folder)) writer_.send_error(*warning);
     }
@@ -154,6 +166,7 @@ class Engine {
       writer_.send_error(fmt::format("{}; tt-size is now {}", fault.what(), tt_size_));
       make_searcher(variant);
     }
+    if (referee_ && tablebase_) ruled_.emplace(*tablebase_, referee_->rules());
     stale_ = false;
   }
 
@@ -202,9 +215,11 @@ class Engine {
       if (!position_given_) set_position("pos");
       if (!game_) throw InvalidInput("there is no position to search; send a valid pos line");
       prepare(game_->variant());
+      std::optional<RuledGame> ruled;
+      if (referee_) ruled = {&*referee_, ruled_ ? &*ruled_ : nullptr, game_->state(*referee_)};
       searched_ = game_;
       const Go go = arguments.has("ponder") ? Go::ponder : arguments.has("analyze") ? Go::analyze : Go::think;
-      thinker_.emplace(*searcher_, writer_, *game_, level_, go, options_.line_gap);
+      thinker_.emplace(*searcher_, writer_, *game_, ruled, level_, go, options_.line_gap);
     } catch (const std::exception& fault) {
       writer_.send_error(fault.what());
       writer_.send("done", options_.line_gap);
@@ -230,6 +245,8 @@ class Engine {
   std::optional<Game> game_;
   std::optional<Game> searched_;
   std::optional<Tablebase> tablebase_;
+  std::optional<Referee> referee_;
+  std::optional<RuledTablebase> ruled_;
   std::optional<Searcher> searcher_;
   std::optional<Thinker> thinker_;
 };

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -39,6 +40,7 @@ Game::Game(Variant variant, Numbering numbering, std::string_view start, std::st
     : variant_(std::move(variant)), position_(variant_.start()) {
   if (start.find(':') != std::string_view::npos) {
     position_ = parse_fen(variant_, start);
+    if (std::ranges::count(start, ':') > 2) counted_fen_ = start;
   } else if (!start.empty()) {
     position_ = parse_board_string(variant_, start);
     if (numbering == Numbering::pydraughts) {
@@ -54,6 +56,7 @@ Game::Game(Variant variant, Numbering numbering, std::string_view start, std::st
 
 void Game::advance(const Move& move) {
   history_.push_back(position_);
+  counted_moves_.push_back(move);
   position_ = play(position_, move);
 }
 
@@ -122,21 +125,35 @@ std::vector<Move> Game::playable_moves() const {
   return moves;
 }
 
+GameState Game::state(const Referee& referee) const {
+  GameState state = counted_fen_.empty() ? referee.start(history_.empty() ? position_ : history_.front())
+                                         : parse_fen(referee, counted_fen_);
+  for (const Move& move : counted_moves_) {
+    if (referee.bars(state, move)) throw IllegalMove(text_of(move) + " breaks the king limit");
+    state = referee.after(state, move);
+  }
+  return state;
+}
+
 void Game::continue_from(const Game& earlier) {
   if (!history_.empty() || earlier.variant_.rules() != variant_.rules()) return;
-  const auto take_over = [&](std::initializer_list<Position> since) {
+  const auto take_over = [&](std::initializer_list<Position> since, std::initializer_list<Move> moves) {
     history_ = earlier.history_;
     history_.insert(history_.end(), since);
+    if (!counted_fen_.empty()) return;
+    counted_fen_ = earlier.counted_fen_;
+    counted_moves_ = earlier.counted_moves_;
+    counted_moves_.insert(counted_moves_.end(), moves);
   };
   for (const Move& move : legal_moves(variant_, earlier.position_)) {
     const Position next = play(earlier.position_, move);
-    if (next == position_) return take_over({earlier.position_});
+    if (next == position_) return take_over({earlier.position_}, {move});
     // A reply can only take from the side that has moved, and none of its own pieces.
     const bool may_lead_here = (position_.mover().all() - next.waiter().all()).empty() &&
                                position_.waiter().all().size() == next.mover().all().size();
     if (!may_lead_here) continue;
     for (const Move& reply : legal_moves(variant_, next)) {
-      if (play(next, reply) == position_) return take_over({earlier.position_, next});
+      if (play(next, reply) == position_) return take_over({earlier.position_, next}, {move, reply});
     }
   }
 }

@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crownhead/rules/move.hpp"
-#include "crownhead/rules/variant.hpp"
+#include "crownhead/rules/referee.hpp"
 
 namespace crownhead::hub {
 
@@ -30,6 +29,10 @@ class Game {
   /// The legal moves, without those that the Frisian limit on one king's moves forbids after this game's past.
   [[nodiscard]] std::vector<Move> playable_moves() const;
 
+  /// With the counts of the FEN and of the moves since. Throws IllegalPosition, or IllegalMove for a breach of the king
+  /// limit.
+  [[nodiscard]] GameState state(const Referee& referee) const;
+
   /// For clients that send no moves: takes over the past of a game that led here in one move or two.
   void continue_from(const Game& earlier);
 
@@ -43,6 +46,8 @@ class Game {
   bool ranks_reversed_ = false;  ///< in the numbers of moves
   Position position_;
   std::vector<Position> history_;
+  std::string counted_fen_;          ///< the start, if it was given with counts
+  std::vector<Move> counted_moves_;  ///< since that, or else the whole history
 };
 
 }  // namespace crownhead::hub

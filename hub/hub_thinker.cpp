@@ -39,10 +39,12 @@ Level Level::of(const Arguments& arguments) {
   return level.infinite() && !arguments.has("infinite") ? Level{} : level;
 }
 
-Thinker::Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go go, Writer::Duration line_gap)
+Thinker::Thinker(Searcher& searcher, Writer& writer, Game game, std::optional<RuledGame> ruled, Level level, Go go,
+                 Writer::Duration line_gap)
     : searcher_(searcher),
       writer_(writer),
       game_(std::move(game)),
+      ruled_(ruled),
       level_(level),
       go_(go),
       gap_(std::min(line_gap, Writer::Duration(level.seconds.value_or(max_seconds) / 5))),
@@ -98,19 +100,26 @@ SearchResult Thinker::search(const std::stop_token& stop) {
   SearchLimits limits{.depth = level_.depth,
                       .seconds = go_ == Go::ponder ? std::nullopt : seconds(),
                       .nodes = level_.nodes,
-                      .stop = stop,
-                      .only_moves = game_.playable_moves()};
-  if (go_ == Go::think && limits.only_moves.size() == 1 && limits.seconds) limits.depth = forced_move_depth;
+                      .stop = stop};
+  if (!ruled_) limits.only_moves = game_.playable_moves();
+  const std::size_t choices = ruled_ ? ruled_->referee->moves(ruled_->state).size() : limits.only_moves.size();
+  if (go_ == Go::think && choices == 1 && limits.seconds) limits.depth = forced_move_depth;
   limits.on_iteration = [&](const SearchResult& result) {
     // A quick search sends only its last line, and so waits for no gap before that.
     if (result.seconds >= 2 * gap_.count()) writer_.offer(info_line(result), gap_);
   };
+  const auto search_with = [&](Searcher& searcher, bool with_tables) -> SearchResult {
+    if (!ruled_) return searcher.search(game_.position(), limits, game_.history());
+    return search_under_rules(searcher, *ruled_->referee, with_tables ? ruled_->tables : nullptr, ruled_->state, limits,
+                              game_.history());
+  };
   try {
-    return searcher_.search(game_.position(), limits, game_.history());
+    return search_with(searcher_, true);
   } catch (const StorageError& fault) {
     // A damaged table should not forfeit the game.
     writer_.send_error(fmt::format("{}; searching without tables", fault.what()), gap_);
-    return Searcher(game_.variant()).search(game_.position(), limits, game_.history());
+    Searcher alone(game_.variant());
+    return search_with(alone, false);
   }
 }
 

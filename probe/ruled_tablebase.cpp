@@ -8,21 +8,12 @@
 #include "crownhead/rules/move_generator.hpp"
 #include "probe/generate_command.hpp"
 #include "probe/ruled_files.hpp"
+#include "rules/shortest_count.hpp"
 
 namespace crownhead {
 namespace {
 
 Plies plies_of(int count) { return {static_cast<std::uint16_t>(count)}; }
-
-/// No count that starts later in a game is shorter.
-int shortest_count(const DrawRules& rules) {
-  int shortest = rules.quiet;
-  for (const Ending& ending : rules.endings) {
-    shortest = std::min(
-        {shortest, ending.cap == Cap::never ? ending.plies : ending.capped_at, ending.quiet.value_or(no_count)});
-  }
-  return shortest;
-}
 
 /// The most plies, up to `most`, that can be taken off the counts while `stands(state)`. Fewer never help a winner.
 template <class Stands>

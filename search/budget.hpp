@@ -13,6 +13,9 @@ namespace crownhead::searching {
 /// Unwinds a search that has met a limit. It never leaves the library.
 struct OutOfBudget : std::exception {};
 
+/// Throws InvalidInput for a limit out of range.
+void require_sensible(const SearchLimits& limits);
+
 /// Counts one search's work against its limits.
 class Budget {
  public:

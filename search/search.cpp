@@ -13,15 +13,6 @@
 namespace crownhead {
 namespace {
 
-void require_sensible(const SearchLimits& limits) {
-  if (limits.depth && (*limits.depth < 1 || *limits.depth > max_search_depth)) {
-    throw InvalidInput(fmt::format("the depth must be from 1 to {} plies, not {}", max_search_depth, *limits.depth));
-  }
-  if (limits.seconds && (std::isnan(*limits.seconds) || *limits.seconds < 0)) {
-    throw InvalidInput(fmt::format("the time must be 0 seconds or more, not {}", *limits.seconds));
-  }
-}
-
 /// The legal moves that the limits allow, in their usual order. There may be many thousands of each.
 std::vector<Move> allowed_moves(const MoveList& legal, std::vector<Move> only) {
   std::vector<Move> moves(legal.begin(), legal.end());
@@ -35,6 +26,15 @@ std::vector<Move> allowed_moves(const MoveList& legal, std::vector<Move> only) {
 }
 
 }  // namespace
+
+void searching::require_sensible(const SearchLimits& limits) {
+  if (limits.depth && (*limits.depth < 1 || *limits.depth > max_search_depth)) {
+    throw InvalidInput(fmt::format("the depth must be from 1 to {} plies, not {}", max_search_depth, *limits.depth));
+  }
+  if (limits.seconds && (std::isnan(*limits.seconds) || *limits.seconds < 0)) {
+    throw InvalidInput(fmt::format("the time must be 0 seconds or more, not {}", *limits.seconds));
+  }
+}
 
 struct Searcher::State {
   State(Variant variant, const Tablebase* tables, const SearcherOptions& options)
@@ -55,7 +55,7 @@ const Variant& Searcher::variant() const { return state_->knowledge.variant; }
 
 SearchResult Searcher::search(const Position& position, const SearchLimits& limits, std::span<const Position> history) {
   require_legal(variant(), position);
-  require_sensible(limits);
+  searching::require_sensible(limits);
   searching::Budget budget(limits);
   const std::vector<Move> moves = allowed_moves(legal_moves(variant(), position), limits.only_moves);
   if (moves.empty()) {

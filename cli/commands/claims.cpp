@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "cli/building.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
 #include "cli/proving.hpp"
 #include "crownhead/analysis/claim_page.hpp"
@@ -24,6 +25,7 @@ class ClaimsCommand : public Command {
             {"--markdown", &markdown_, "Write a page with diagrams and best play"},
             {"--build-limit", &build_limit_, "The most CPU time for one build, as estimated (20)", "SECONDS"},
             prove_.argument(),
+            draw_rules_.argument(),
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -31,6 +33,9 @@ class ClaimsCommand : public Command {
     if (markdown_ && common.json) throw UsageError("give --markdown or --json, not both");
     if (build_limit_ && no_generate_) throw UsageError("give --build-limit or --no-generate, not both");
     if (build_limit_ && !(*build_limit_ >= 0)) throw UsageError("--build-limit takes a number of seconds from 0");
+    const bool ruled = draw_rules_.given();
+    if (ruled && markdown_) throw UsageError("the best play on the page ignores draw rules; leave out --markdown");
+    if (ruled && prove_.seconds > 0) report("under draw rules only the tables judge claims; --prove has no effect");
     const std::vector<Claim> claims = chosen_claims(common);
     OnDemandOptions options = on_demand_options(common, !no_generate_);
     options.max_cpu_seconds = build_limit_.value_or(options.max_cpu_seconds);
@@ -40,7 +45,7 @@ class ClaimsCommand : public Command {
     std::array<int, 3> counts{};
     if (markdown_) print_lines(claim_page_heading());
     for (const Claim& claim : claims) {
-      const Judgement judgement = judge.judge(claim);
+      const Judgement judgement = ruled ? judge.judge(claim, *draw_rules_.set) : judge.judge(claim);
       if (markdown_) print_lines(claim_page_section(judge, claim, judgement));
       if (common.json) print_json(judgement_json(claim, judgement));
       if (!markdown_ && !common.json) print_judgement(claim, judgement);
@@ -80,7 +85,7 @@ class ClaimsCommand : public Command {
     return foreseen ? ExitStatus::done : ExitStatus::refused;
   }
 
-  static Json judgement_json(const Claim& claim, const Judgement& judgement) {
+  [[nodiscard]] Json judgement_json(const Claim& claim, const Judgement& judgement) const {
     const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     const auto* const play = std::get_if<PlayClaim>(&claim.about);
     const bool of_set = std::holds_alternative<SetClaim>(claim.about) && judgement.verdict != ClaimVerdict::unknown;
@@ -103,11 +108,13 @@ class ClaimsCommand : public Command {
     json["at_least"] = play != nullptr ? Json(name_of(judgement.proof.at_least)) : Json();
     json["at_most"] = play != nullptr ? Json(name_of(judgement.proof.at_most)) : Json();
     for (const Counterexample& example : judgement.counterexamples) {
-      json["counterexamples"].push_back({{"fen", to_fen(claim.variant, example.position)},
-                                         {"wdl", name_of(example.wdl)},
-                                         {"refutation", example.refutation}});
+      json["counterexamples"].push_back(
+          {{"fen", example.fen.empty() ? to_fen(claim.variant, example.position) : example.fen},
+           {"wdl", name_of(example.wdl)},
+           {"refutation", example.refutation}});
     }
     for (const TableId table : judgement.needs) json["needs"].push_back(file_name(table));
+    if (draw_rules_.given()) json["draw_rules"] = *draw_rules_.set;
     return json;
   }
 
@@ -133,6 +140,7 @@ class ClaimsCommand : public Command {
   std::optional<std::string> name_;
   std::optional<double> build_limit_;
   ProveOption prove_;
+  DrawRulesOption draw_rules_;
   bool markdown_ = false;
   bool no_generate_ = false;
 };

@@ -6,8 +6,10 @@
 #include <limits>
 #include <set>
 
+#include "analysis/ruled_answer.hpp"
 #include "cli/answer.hpp"
 #include "cli/building.hpp"
+#include "cli/draw_rules.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
@@ -51,6 +53,7 @@ class FindCommand : public Command {
         {"--pdn", &pdn_, "Print each as a PDN problem"},
         {"--solution", &solution_, "With --pdn or --json, add its solution"},
         {"--count", &count_, "Count them by result, and list none"},
+        draw_rules_.argument(),
         {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -60,26 +63,46 @@ class FindCommand : public Command {
     const std::vector<Material> materials = read_materials(common.variant, filter);
     const Tablebase tablebase(common.folder, common.variant);
     OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
+    const int most_pieces = std::ranges::max(materials, {}, &Material::piece_count).piece_count();
+    if (const std::optional<DrawRules> rules = draw_rules_.rules(common.variant)) {
+      const RuledTablebase ruled(tablebase, *rules);
+      RuledOnDemand builder(ruled, tables);
+      const auto show = [&](const Position& position, const Value&) {
+        show_match(common, look_up(ruled, ruled.referee().start(position), {}), most_pieces);
+        return true;
+      };
+      const auto count = [&](Material material) {
+        return builder.answer([&] { return count_positions(ruled, material, filter, options); });
+      };
+      count_ ? show_counts(common, materials, count)
+             : builder.answer([&] { find_among(ruled, materials, filter, show, options); });
+      return finish();
+    }
     if (count_) {
       show_counts(common, materials, [&](Material material) {
         return tables.answer([&] { return count_positions(tablebase, material, filter, options); });
       });
+      draw_rules_.note_king_limit(common);
       return ExitStatus::done;
     }
-    const int most_pieces = std::ranges::max(materials, {}, &Material::piece_count).piece_count();
     const auto show = [&](const Position& position, const Value& value) {
       Answer answer{position, value};
       if (solution_) answer.solution = solution_of(tablebase, position);
       show_match(common, answer, most_pieces);
+      if (!common.json && !pdn_) note_draw_rules(tablebase, answer);
       return true;
     };
     if (solution_) try_for_distances(tables, materials);
     tables.answer([&] { find_among(tablebase, materials, filter, show, options); });
-    if (shown_ == 0 && limit_ != 0 && sample_ != 0) report("no position passes the filter");
-    return ExitStatus::done;
+    return finish();
   }
 
  private:
+  [[nodiscard]] ExitStatus finish() const {
+    if (!count_ && shown_ == 0 && limit_ != 0 && sample_ != 0) report("no position passes the filter");
+    return ExitStatus::done;
+  }
+
   [[nodiscard]] std::vector<Material> read_materials(const Variant& variant, const Filter& filter) const {
     if (materials_.empty() && !pieces_) throw UsageError("name a material such as KKvKM, or give --pieces");
     std::vector<Material> materials = chosen_materials(variant, pieces_, std::nullopt, {});
@@ -105,12 +128,23 @@ class FindCommand : public Command {
     }
   }
 
+  /// Once, for the first of the early matches that calls for it.
+  void note_draw_rules(const Tablebase& tablebase, const Answer& answer) {
+    constexpr std::uint64_t early = 100;
+    if (draw_rules_.set || noted_ || shown_ > early) return;
+    const std::string fen = to_fen(tablebase.variant(), answer.position);
+    const std::optional<std::string> note = draw_rule_note(tablebase, fen, answer.value.wdl);
+    if (note) report(fmt::format("{}: {}", fen, *note));
+    noted_ = note.has_value();
+  }
+
   void show_match(const Common& common, const Answer& answer, int most_pieces) {
     ++shown_;
     const Variant& variant = common.variant;
     const Value& value = answer.value;
     if (common.json) return print_json(answer_json(variant, answer));
-    const std::string verdict = value.wdl == Outcome::draw ? "draw" : verdict_text(answer.position, value);
+    std::string verdict = value.wdl == Outcome::draw ? "draw" : verdict_text(answer.position, value);
+    if (answer.ruled && answer.ruled->rule) verdict += fmt::format(" by the {}", name_of(*answer.ruled->rule));
     if (!pdn_) {
       return print_line(fmt::format("{:{}}  {}", to_fen(variant, answer.position), 4 * most_pieces + 3,
                                     coloured(verdict, value.wdl)));
@@ -168,6 +202,7 @@ class FindCommand : public Command {
     if (seed_ && !sample_) throw UsageError("--seed goes with --sample");
     if (pdn_ && common.json) throw UsageError("give only one of --json and --pdn");
     if (solution_ && !pdn_ && !common.json) throw UsageError("--solution goes with --pdn or --json");
+    if (solution_ && draw_rules_.given()) throw UsageError("a solution ignores draw rules; probe --line obeys them");
     if (sort_ && sort_ != "longest" && sort_ != "shortest") throw UsageError("--sort takes longest or shortest");
     FindOptions options{
         .threads = common.threads, .seed = static_cast<std::uint64_t>(seed_.value_or(0)), .distinct = distinct_};
@@ -218,8 +253,10 @@ class FindCommand : public Command {
   std::optional<std::int64_t> unique_solution_;
   std::optional<std::int64_t> sample_;
   std::optional<std::int64_t> seed_;
+  DrawRulesOption draw_rules_;
   std::uint64_t shown_ = 0;
   bool full_point_zugzwang_ = false;
+  bool noted_ = false;
   bool sacrifice_ = false;
   bool distinct_ = false;
   bool pdn_ = false;

@@ -5,13 +5,16 @@
 
 #include <cmath>
 
+#include "analysis/ruled_answer.hpp"
 #include "cli/answer.hpp"
 #include "cli/command.hpp"
+#include "cli/draw_rules.hpp"
 #include "cli/input.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/text_diagram.hpp"
+#include "crownhead/search/ruled_search.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
 #include "search/table_folder.hpp"
@@ -33,6 +36,7 @@ class SearchCommand : public Command {
             {"--memory", &memory_, "The size of each table of positions (24M, and for proofs what the time can use)",
              "SIZE"},
             {"--moves", &moves_, "Add what is proved of every move"},
+            draw_rules_.argument(),
             {"--no-tables", &no_tables_, "Search without the tables"}};
   }
 
@@ -41,26 +45,47 @@ class SearchCommand : public Command {
     const SearcherOptions options = given_options(common, limits);
     const Variant& variant = common.variant;
     const bool streaming = fen_ == "-";
-    const Position position = streaming ? Position{} : parse_fen(variant, *fen_);
+    if (std::optional<DrawRules> rules = draw_rules_.rules(variant)) referee_.emplace(variant, *std::move(rules));
+    const GameState state = streaming ? GameState{} : read_state(variant, *fen_);
+    const Position& position = state.position;
     if (common.folder_given && !no_tables_) {
       if (const std::optional<std::string> warning = missing_folder_warning(common.folder)) report(*warning);
     }
     const Tablebase tablebase(common.folder, variant);
     Searcher searcher = no_tables_ ? Searcher(variant, options) : Searcher(tablebase, options);
-    if (streaming) return search_standard_input(common, searcher, limits);
+    std::optional<RuledTablebase> ruled;
+    if (referee_ && !no_tables_) ruled.emplace(tablebase, referee_->rules());
+    const Search search = [&](const GameState& from) {
+      if (!referee_) return RuledSearchResult{searcher.search(from.position, limits)};
+      return search_under_rules(searcher, *referee_, ruled ? &*ruled : nullptr, from, limits);
+    };
+    if (streaming) return search_standard_input(common, search);
     if (common.json) {
-      print_json(result_json(variant, position, searcher.search(position, limits)));
+      print_json(result_json(variant, state, search(state)));
       return ExitStatus::done;
     }
-    print_line(fmt::format("{}\n\n{}", to_fen(variant, position), text_diagram(variant, position, use_colour())));
+    print_line(fmt::format("{}\n\n{}", fen_text(variant, state), text_diagram(variant, position, use_colour())));
     limits.on_iteration = [&](const SearchResult& result) { print_iteration(variant, position, result); };
-    print_result(variant, position, searcher.search(position, limits));
+    const RuledSearchResult result = search(state);
+    print_result(variant, position, result);
+    if (draw_rules_.set || no_tables_) return ExitStatus::done;
+    const std::optional<std::string> note = draw_rule_note(tablebase, *fen_, result.wdl.value_or(Outcome::draw));
+    if (note) print_line('\n' + *note);
     return ExitStatus::done;
   }
 
  private:
   static constexpr double default_seconds = 5;
   static constexpr std::size_t shown_plies = 8;
+
+  using Search = std::function<RuledSearchResult(const GameState&)>;
+
+  [[nodiscard]] GameState read_state(const Variant& variant, std::string_view fen) const {
+    return referee_ ? parse_fen(*referee_, fen) : GameState{parse_fen(variant, fen)};
+  }
+  [[nodiscard]] std::string fen_text(const Variant& variant, const GameState& state) const {
+    return referee_ ? to_fen(*referee_, state) : to_fen(variant, state.position);
+  }
 
   [[nodiscard]] SearchLimits given_limits() const {
     if (depth_ && (*depth_ < 1 || *depth_ > max_search_depth)) {
@@ -85,7 +110,7 @@ class SearchCommand : public Command {
     return options;
   }
 
-  ExitStatus search_standard_input(const Common& common, Searcher& searcher, const SearchLimits& limits) const {
+  ExitStatus search_standard_input(const Common& common, const Search& search) const {
     end_with_closed_pipe();
     ExitStatus status = ExitStatus::done;
     LineReader reader(open_input("-"), max_fen_length);
@@ -93,12 +118,12 @@ class SearchCommand : public Command {
       if (trimmed(line->text).empty()) continue;
       try {
         if (line->too_long) throw LimitExceeded(fmt::format("a line may have at most {} characters", max_fen_length));
-        const Position position = parse_fen(common.variant, line->text);
-        const SearchResult result = searcher.search(position, limits);
+        const GameState state = read_state(common.variant, line->text);
+        const RuledSearchResult result = search(state);
         if (common.json) {
-          print_json(result_json(common.variant, position, result));
+          print_json(result_json(common.variant, state, result));
         } else {
-          print_line(result_row(common.variant, position, result));
+          print_line(result_row(common.variant, state, result));
         }
       } catch (const InvalidInput& fault) {
         status = ExitStatus::refused;
@@ -114,8 +139,10 @@ class SearchCommand : public Command {
     return status;
   }
 
-  static std::string result_row(const Variant& variant, const Position& position, const SearchResult& result) {
-    std::string text = fmt::format("{:28}  {}  {}", to_fen(variant, position),
+  [[nodiscard]] std::string result_row(const Variant& variant, const GameState& state,
+                                       const SearchResult& result) const {
+    const Position& position = state.position;
+    std::string text = fmt::format("{:28}  {}  {}", fen_text(variant, state),
                                    result.move ? move_text(variant, position, *result.move) : "no move",
                                    finding_text(position, result));
     for (const ProvedMove& proved : result.moves) {
@@ -125,8 +152,10 @@ class SearchCommand : public Command {
     return text;
   }
 
-  [[nodiscard]] Json result_json(const Variant& variant, const Position& position, const SearchResult& result) const {
-    Json json{{"fen", to_fen(variant, position)},
+  [[nodiscard]] Json result_json(const Variant& variant, const GameState& state,
+                                 const RuledSearchResult& result) const {
+    const Position& position = state.position;
+    Json json{{"fen", fen_text(variant, state)},
               {"move", result.move ? Json(move_text(variant, position, *result.move)) : Json()},
               {"score", result.score},
               {"wdl", result.wdl ? Json(name_of(*result.wdl)) : Json()},
@@ -139,6 +168,11 @@ class SearchCommand : public Command {
               {"table_hits", result.table_hits},
               {"seconds", result.seconds}};
     if (moves_) json["moves"] = proved_moves_json(variant, position, result.moves);
+    if (!referee_) return json;
+    json["wdl_without_rules"] = result.wdl_without_rules ? Json(name_of(*result.wdl_without_rules)) : Json();
+    json["plies_to_spare"] = json_of(result.plies_to_spare);
+    json["rule"] = result.rule ? Json(name_of(*result.rule)) : Json();
+    json["draw_rules"] = referee_->rules().name;
     return json;
   }
 
@@ -168,9 +202,13 @@ class SearchCommand : public Command {
                        plies == 1 ? "ply" : "plies");
   }
 
-  void print_result(const Variant& variant, const Position& position, const SearchResult& result) const {
+  void print_result(const Variant& variant, const Position& position, const RuledSearchResult& result) const {
     if (iterated_) print_line("");
     print_line(fmt::format("{} to move: {}.", name_of(position.to_move), finding_text(position, result)));
+    if (result.rule) {
+      print_line(fmt::format("Without the draw rules it is a {}; what changes it is the {}.",
+                             name_of(*result.wdl_without_rules), name_of(*result.rule)));
+    }
     if (!result.move) return print_line("There is no legal move.");
     print_line(fmt::format("Best move: {}", move_text(variant, position, *result.move)));
     print_line(fmt::format("Line: {}", fmt::join(line_text(variant, position, result.line), " ")));
@@ -184,6 +222,8 @@ class SearchCommand : public Command {
   std::optional<double> seconds_;
   std::optional<std::int64_t> nodes_;
   std::optional<Size> memory_;
+  DrawRulesOption draw_rules_;
+  std::optional<Referee> referee_;
   bool moves_ = false;
   bool no_tables_ = false;
   bool iterated_ = false;

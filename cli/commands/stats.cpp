@@ -53,6 +53,7 @@ class StatsCommand : public Command {
       for (const MaterialStats& stats : all) print_json(stats_json(common.variant, stats));
     } else if (!all.empty()) {
       print_overview(all);
+      draw_rules_.note_king_limit(common);
       if (!materials_.empty()) {
         for (const MaterialStats& stats : all) print_distances(common.variant, stats);
       }

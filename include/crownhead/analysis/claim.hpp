@@ -26,6 +26,7 @@ struct PlayClaim {
   std::optional<Position> ends_in;
   std::optional<Outcome> end_wdl;
   std::optional<std::vector<std::string>> legal_moves;
+  std::string fen;  ///< as written, since under draw rules its counts matter; empty for none used
 };
 
 /// About all the positions of some materials that pass a filter.

@@ -11,6 +11,8 @@
 
 namespace crownhead {
 
+class RuledTablebase;
+
 enum class FindOrder : std::uint8_t {
   table,           ///< the quickest; the same on every run
   longest_first,   ///< by the filter's metric, with draws last
@@ -46,6 +48,13 @@ void find_among(const Tablebase& tablebase, std::span<const Material> materials,
 
 /// Counts all the positions that pass, whatever the order, the limit and the sample. Throws as find_positions does.
 [[nodiscard]] OutcomeCounts count_positions(const Tablebase& tablebase, Material material, const Filter& filter,
+                                            const FindOptions& options = {});
+
+/// The same two under draw rules, for positions that have used none of their counts. They throw MissingRuledTable too,
+/// and LimitExceeded for a length other than a dtc outside any ending count.
+void find_among(const RuledTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options = {});
+[[nodiscard]] OutcomeCounts count_positions(const RuledTablebase& tablebase, Material material, const Filter& filter,
                                             const FindOptions& options = {});
 
 }  // namespace crownhead

@@ -19,6 +19,10 @@ class ClaimJudge {
   /// Throws StorageError for a damaged table.
   [[nodiscard]] Judgement judge(const Claim& claim);
 
+  /// The same under a set of draw rules, such as "official", from the tables alone. It is also unknown if the variant
+  /// has no such rules, or they have no such distance. Throws IllegalPosition for counts that no game can come to.
+  [[nodiscard]] Judgement judge(const Claim& claim, std::string_view draw_rules);
+
   /// Nothing if the dtw tables are missing and too large to build.
   [[nodiscard]] std::optional<Line> best_play(const Variant& variant, const Position& position);
 

@@ -8,6 +8,8 @@
 
 namespace crownhead {
 
+class RuledTablebase;
+
 enum class ClaimVerdict : std::uint8_t { confirmed, refuted, unknown };
 
 [[nodiscard]] constexpr std::string_view name_of(ClaimVerdict verdict) {
@@ -19,6 +21,7 @@ struct Counterexample {
   Outcome wdl;  ///< the truth, for the side to move
   /// It ends with the refuting move: a move of the side to move, or its try and the reply. Empty if the game is over.
   std::vector<std::string> refutation;
+  std::string fen;  ///< under draw rules: the position with its counts
 };
 
 struct Judgement {
@@ -41,5 +44,9 @@ struct Judgement {
 /// These throw MissingTable, and otherwise as Tablebase::probe does; the verdict is never unknown.
 [[nodiscard]] Judgement judge_play(const Tablebase& tablebase, const PlayClaim& claim);
 [[nodiscard]] Judgement judge_set(const Tablebase& tablebase, const SetClaim& claim, int threads = 0);
+
+/// The same under draw rules. They throw MissingRuledTable too, and LimitExceeded for a distance that those lack.
+[[nodiscard]] Judgement judge_play(const RuledTablebase& tablebase, const PlayClaim& claim);
+[[nodiscard]] Judgement judge_set(const RuledTablebase& tablebase, const SetClaim& claim, int threads = 0);
 
 }  // namespace crownhead

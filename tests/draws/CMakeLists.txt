@@ -1,0 +1,1 @@
+target_link_libraries(draws_tests PRIVATE crownhead_analysis)

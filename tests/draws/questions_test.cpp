@@ -1,0 +1,155 @@
+#include <random>
+
+#include "crownhead/analysis/find.hpp"
+#include "crownhead/indexing/table_index.hpp"
+#include "crownhead/probe/ruled_play.hpp"
+#include "crownhead/search/ruled_search.hpp"
+#include "tests/draws/ruled_tables.hpp"
+#include "tests/support/program.hpp"
+
+namespace crownhead::test {
+namespace {
+
+/// Frisian on a small board, or Russian there with counts so short that they matter everywhere.
+std::pair<Variant, DrawRules> small_game(bool with_king_limit) {
+  Rules rules = variant_named(with_king_limit ? "frisian" : "russian").rules();
+  rules.board.size = 6;
+  return {Variant(with_king_limit ? "small-frisian" : "small-russian", rules, {.setup_depth = 2}),
+          with_king_limit ? DrawRules{.name = "official", .king_limit = 1} : DrawRules{.name = "official", .quiet = 4}};
+}
+
+Finished ask_officially(std::vector<std::string> arguments, const std::string& input = "") {
+  static const TempFolder folder;
+  arguments.insert(arguments.end(), {"--dir", folder.path().string(), "--draw-rules", "official"});
+  return run_crownhead(arguments, input);
+}
+
+TEST_CASE("find counts and lists positions by their value under draw rules") {
+  const auto [variant, rules] = small_game(GENERATE(false, true));
+  const Material material = parse_material(variant, "KMvK");
+  const RuledTables tables(variant, rules, materials_up_to(variant, 3));
+  const TableSummary summary = tables.ruled.summary({material});
+  const OutcomeCounts counts = count_positions(tables.ruled, material, {});
+  CHECK(counts == OutcomeCounts{summary.wins, summary.draws, summary.losses});
+  CHECK(counts.wins < count_positions(tables.plain, material, {}).wins);
+
+  std::vector<Position> expected;
+  TableIndex(variant, material).for_each([&](TableCell, const Position& position) {
+    const std::vector<RuledMove> moves = rated_moves(tables.ruled, tables.ruled.referee().start(position));
+    if (!moves.empty() && moves[0].only_move && moves[0].value.wdl == Outcome::win) expected.push_back(position);
+  });
+  std::vector<Position> found;
+  find_among(tables.ruled, {&material, 1}, {.wdl = Outcome::win, .only_move = true},
+             [&](const Position& position, const Value&) {
+               found.push_back(position);
+               return true;
+             });
+  CHECK(!found.empty());
+  CHECK(found == expected);
+}
+
+TEST_CASE("What a search proves under draw rules is what the tables say, and its line is legal") {
+  const bool with_king_limit = GENERATE(false, true);
+  const auto [variant, rules] = small_game(with_king_limit);
+  const std::vector<Material> materials = materials_up_to(variant, 3);
+  const RuledTables truth(variant, rules, materials);
+  const Referee& referee = truth.ruled.referee();
+  const TempFolder folder;
+  generate(make_plan(folder.path(), variant, {materials}));
+  const Tablebase plain(folder.path(), variant);
+  const RuledTablebase plain_only(plain, rules);
+  const RuledTablebase* const tables =
+      std::array<const RuledTablebase*, 3>{nullptr, &plain_only, &truth.ruled}[GENERATE(0, 1, 2)];
+  Searcher searcher = tables != nullptr ? Searcher(tables->plain(), {1 << 16}) : Searcher(variant, {1 << 16});
+
+  std::mt19937_64 random(1);
+  int decided = 0;
+  for (int round = 0; round < 100; ++round) {
+    const Position position = TableIndex(variant, materials[random() % materials.size()]).sample(random);
+    UsedCounts used{.quiet = static_cast<int>(random() % 5)};
+    if (!position.white.kings.empty()) used.runs[0] = {position.white.kings.first(), static_cast<int>(random() % 2)};
+    GameState state = referee.start(position, used);
+    INFO(to_fen(referee, state));
+    const RuledSearchResult result = search_under_rules(
+        searcher, referee, tables, state, {.nodes = 3000, .until_proved = true, .every_move = round % 2 == 0});
+    const Outcome outcome = truth.ruled.wdl(state);
+    REQUIRE((result.proof.at_least <= outcome && outcome <= result.proof.at_most));
+    if (tables == &truth.ruled) REQUIRE(result.wdl == outcome);
+    decided += result.wdl.value_or(Outcome::draw) != Outcome::draw ? 1 : 0;
+    REQUIRE(result.move.has_value() == !referee.moves(state).empty());
+    if (result.move && result.wdl) REQUIRE(truth.ruled.probe(state, *result.move).wdl == outcome);
+    for (const auto& [move, proof] : result.moves) {
+      const Outcome worth = truth.ruled.probe(state, move).wdl;
+      REQUIRE((proof.at_least <= worth && worth <= proof.at_most));
+    }
+    for (const Move& move : result.line) {
+      REQUIRE(std::ranges::count(referee.moves(state), move) == 1);
+      state = referee.after(state, move);
+    }
+  }
+  CHECK(decided > 20);
+}
+
+TEST_CASE("find, search and hub take draw rules") {
+  CHECK_THAT(ask_officially({"find", "KKvK", "--variant", "frisian", "--within", "W:42,47", "--within", "B:5"}).out,
+             ContainsSubstring("W:WK42,K47:BK5") && ContainsSubstring("draw by the ending count"));
+  CHECK_THAT(ask_officially({"find", "KKvK", "--sort", "longest"}).err, ContainsSubstring("no dtw under draw rules"));
+  CHECK_THAT(ask_officially({"find", "KKvK", "--min-plies", "11", "--metric", "dtc", "--limit", "1", "--json"}).out,
+             ContainsSubstring(R"("wdl":"win","dtw":null,"dtc":)") && ContainsSubstring(R"("draw_rules":"official")"));
+
+  const std::string searched =
+      ask_officially({"search", "-", "--json"}, "W:WK4,K32:BK30:H69\nW:WK4,K32:BK30:H70\n").out;
+  CHECK_THAT(searched,
+             ContainsSubstring(R"("wdl_without_rules":"win","plies_to_spare":0,"rule":null)") &&
+                 ContainsSubstring(R"("wdl_without_rules":"win","plies_to_spare":null,"rule":"quiet count")"));
+
+  const auto played = [](const std::string& lines) {
+    return ask_officially({"hub", "--variant", "english"}, lines + "\nlevel depth=6\ngo think\n").out;
+  };
+  CHECK_THAT(played("pos pos=W:WK4,K32:BK30:H69"), ContainsSubstring("proved=win"));
+  CHECK_THAT(played("pos pos=W:WK4,K32:BK30:H65 moves=\"32-28 30-26 28-32 26-30 32-28 30-26 28-32 26-30\""),
+             ContainsSubstring("proved=draw") && ContainsSubstring("done move="));
+  CHECK_THAT(played("set-param name=draw-rules value=none\npos pos=W:WK4,K32:BK30:H79"),
+             ContainsSubstring("proved=win"));
+  CHECK_THAT(played("set-param name=variant value=frisian\npos pos=W:WK42,45:B21:+0+342"),
+             ContainsSubstring("done move=45-40"));
+  CHECK_THAT(played("set-param name=variant value=thai\npos"),
+             ContainsSubstring("no official draw rules are known for thai"));
+}
+
+TEST_CASE("Without the flag, find, search and stats say that Frisian has more rules") {
+  const TempFolder folder;
+  for (std::vector<std::string> words : {std::vector<std::string>{"find", "KvK", "--limit", "1"},
+                                         {"find", "KvK", "--count"},
+                                         {"stats", "KvK"},
+                                         {"search", "W:WK42:BK5"}}) {
+    words.insert(words.end(), {"--variant", "frisian", "--dir", folder.path().string()});
+    const Finished run = run_crownhead(words);
+    CHECK_THAT(run.out + run.err, ContainsSubstring("--draw-rules official"));
+  }
+}
+
+TEST_CASE("Claims are judged under draw rules") {
+  const TempFolder folder;
+  const auto judged = [&](const std::string& claim) {
+    write_file(folder.path() / "claim.toml", "[[claim]]\nname = 'it'\n" + claim);
+    return ask_officially({"claims", (folder.path() / "claim.toml").string()}).out;
+  };
+  CHECK_THAT(judged("fen = 'W:WK4,K32:BK30:H69'\nwdl = 'win'\ndtc = 11"), ContainsSubstring("1 confirmed"));
+  CHECK_THAT(judged("fen = 'W:WK4,K32:BK30:H70'\nwdl = 'win'"),
+             ContainsSubstring("is a draw by the quiet count, not a win") && ContainsSubstring("BK30:H70 is a draw"));
+  CHECK_THAT(judged("fen = 'W:WK4,K32:BK30:H69'\nwdl = 'win'\nline = '32-28'"),
+             ContainsSubstring("turns a win into a draw by the quiet count"));
+  CHECK_THAT(judged("fen = 'W:WK4,K32:BK30:H79'\nline = '32-28 30-26'"),
+             ContainsSubstring("30-26 comes after the quiet count has drawn the game"));
+  CHECK_THAT(judged("variant = 'frisian'\nfen = 'W:WK42,45:B21:+0+342'\nline = '42-47'"),
+             ContainsSubstring("42-47 breaks the king limit"));
+  CHECK_THAT(judged("variant = 'frisian'\nmaterial = 'KKvK'\nwhere = { within = ['W:42,47', 'B:5'] }\nwdl = 'draw'"),
+             ContainsSubstring("1 confirmed"));
+  CHECK_THAT(judged("fen = 'W:WK4,K32:BK30'\ndtw = 11"), ContainsSubstring("1 unknown") && ContainsSubstring("no dtw"));
+  CHECK_THAT(judged("variant = 'thai'\nfen = 'W:WK4:BK30'\nwdl = 'draw'"),
+             ContainsSubstring("1 unknown") && ContainsSubstring("known for thai"));
+}
+
+}  // namespace
+}  // namespace crownhead::test
