@@ -36,6 +36,13 @@ Counterexample example_at(const AnyTablebase& tablebase, const GameState& state,
   return {state.position, outcome, std::move(refutation), tablebase.ruled() != nullptr ? tablebase.fen(state) : ""};
 }
 
+GameState start_of(const AnyTablebase& tablebase, const PlayClaim& claim) {
+  if (claim.fen.empty()) return tablebase.start(claim.position);
+  if (tablebase.ruled() != nullptr) return parse_fen(tablebase.ruled()->referee(), claim.fen);
+  std::ignore = parse_fen(tablebase.variant(), claim.fen);  // refuses counts that change the legal moves
+  return {claim.position};
+}
+
 /// Each check says whether the claim may still be true. One that a search leaves open also marks it as undecided.
 class PlayJudge {
  public:
@@ -45,9 +52,7 @@ class PlayJudge {
         variant_(tablebase.variant()),
         claim_(claim),
         valuer_(valuer),
-        start_(tablebase.ruled() == nullptr || claim.fen.empty() ? tablebase.start(claim.position)
-                                                                 : parse_fen(tablebase.ruled()->referee(), claim.fen)) {
-  }
+        start_(start_of(tablebase, claim)) {}
 
   Judgement run() {
     try {

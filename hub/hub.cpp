@@ -195,7 +195,9 @@ class Engine {
     const Arguments arguments(line);
     const std::string start = arguments.has("pos") ? arguments.text("pos") : "";
     if (arguments.has("pos") && start.empty()) throw IllegalPosition("the position is empty");
-    game_.emplace(variant_for(start), numbering_, start, arguments.has("moves") ? arguments.text("moves") : "");
+    const Variant variant = variant_for(start);
+    game_.emplace(variant, numbering_, start, arguments.has("moves") ? arguments.text("moves") : "",
+                  load_draw_rules(variant, options_.draw_rules));
     if (searched_) game_->continue_from(*searched_);
   }
 

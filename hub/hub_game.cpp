@@ -36,10 +36,11 @@ std::vector<int> numbers_in(std::string_view move) {
 
 }  // namespace
 
-Game::Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves)
+Game::Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves,
+           const std::optional<DrawRules>& draw_rules)
     : variant_(std::move(variant)), position_(variant_.start()) {
   if (start.find(':') != std::string_view::npos) {
-    position_ = parse_fen(variant_, start);
+    position_ = draw_rules ? parse_fen(Referee(variant_, *draw_rules), start).position : parse_fen(variant_, start);
     if (std::ranges::count(start, ':') > 2) counted_fen_ = start;
   } else if (!start.empty()) {
     position_ = parse_board_string(variant_, start);

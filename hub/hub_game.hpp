@@ -17,7 +17,8 @@ enum class Numbering : std::uint8_t { standard, pydraughts };
 class Game {
  public:
   /// `start` is a Hub string, a FEN, or empty for the usual start. Throws IllegalPosition or IllegalMove.
-  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves);
+  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves,
+       const std::optional<DrawRules>& draw_rules = {});
 
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const Position& position() const { return position_; }

@@ -6,7 +6,7 @@ namespace crownhead::test {
 namespace {
 
 TEST_CASE("Tables written in the first format under draw rules still open, and hold the right values") {
-  const std::filesystem::path folder = source_folder() / "tests/data/draw-rules-1";
+  const std::filesystem::path folder = source_folder() / "tests/data/format-1-draw-rules";
   const auto [name, largest] = GENERATE(table<std::string, std::string>({{"english", "KKvK"},
                                                                          {"frisian", "KvK"},
                                                                          {"international", "KvK"},

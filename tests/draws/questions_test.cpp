@@ -90,7 +90,7 @@ TEST_CASE("What a search proves under draw rules is what the tables say, and its
   CHECK(decided > 20);
 }
 
-TEST_CASE("find, search and hub take draw rules") {
+TEST_CASE("find, search and hub take draw rules", "[large]") {
   CHECK_THAT(ask_officially({"find", "KKvK", "--variant", "frisian", "--within", "W:42,47", "--within", "B:5"}).out,
              ContainsSubstring("W:WK42,K47:BK5") && ContainsSubstring("draw by the ending count"));
   CHECK_THAT(ask_officially({"find", "KKvK", "--sort", "longest"}).err, ContainsSubstring("no dtw under draw rules"));
@@ -129,7 +129,7 @@ TEST_CASE("Without the flag, find, search and stats say that Frisian has more ru
   }
 }
 
-TEST_CASE("Claims are judged under draw rules") {
+TEST_CASE("Claims are judged under draw rules", "[large]") {
   const TempFolder folder;
   const auto judged = [&](const std::string& claim) {
     write_file(folder.path() / "claim.toml", "[[claim]]\nname = 'it'\n" + claim);

@@ -238,6 +238,21 @@ TEST_CASE("A Frisian king rests after three moves, even if the client sends no m
   CHECK(texts_of(game) == std::vector<std::string>{"45-40"});
 }
 
+TEST_CASE("The counts go on from move to move, even if the client sends no moves", "[hub]") {
+  const Variant english = variant_named("english");
+  const Referee referee(english, *built_in_draw_rules(english, "official"));
+  const hub::Game first(english, hub::Numbering::standard, "W:WK4,K32:BK30:H10", "32-28 30-26");
+  const auto plies_left_at = [&](const char* fen) {
+    hub::Game next(english, hub::Numbering::standard, fen, "");
+    next.continue_from(first);
+    return next.state(referee).quiet_left;
+  };
+  CHECK(first.state(referee).quiet_left == 68);
+  CHECK(plies_left_at("W:WK8,K28:BK22") == 66);
+  CHECK(plies_left_at("W:WK8,K28:BK22:H1") == 79);
+  CHECK(plies_left_at("W:WK1,K2:BK22") == 80);
+}
+
 TEST_CASE("A damaged table is reported, and the engine still moves", "[hub]") {
   const Variant variant = variant_named("international");
   const test::TempFolder folder;
