@@ -132,7 +132,8 @@ TEST_CASE("An ending that pydraughts played is replayed to its end", "[hub]") {
       CHECK(tables.wdl(reached) == reversed(tables.wdl(game.history().back())));
     } else if (command != "info") {
       client.await(command);
-      CHECK(client.passed.empty());
+      // That parameter is newer than the recording.
+      CHECK((command == "wait" ? client.passed.starts_with("param name=draw-rules") : client.passed.empty()));
     }
   }
   CHECK(reached.piece_count() > 0);
