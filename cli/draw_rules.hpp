@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "platform/text.hpp"
 
