@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crownhead/rules/move.hpp"
-#include "crownhead/rules/variant.hpp"
+#include "crownhead/rules/referee.hpp"
 
 namespace crownhead::hub {
 
@@ -18,7 +17,8 @@ enum class Numbering : std::uint8_t { standard, pydraughts };
 class Game {
  public:
   /// `start` is a Hub string, a FEN, or empty for the usual start. Throws IllegalPosition or IllegalMove.
-  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves);
+  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves,
+       const std::optional<DrawRules>& draw_rules = {});
 
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const Position& position() const { return position_; }
@@ -29,6 +29,10 @@ class Game {
 
   /// The legal moves, without those that the Frisian limit on one king's moves forbids after this game's past.
   [[nodiscard]] std::vector<Move> playable_moves() const;
+
+  /// With the counts of the FEN and of the moves since. Throws IllegalPosition, or IllegalMove for a breach of the king
+  /// limit.
+  [[nodiscard]] GameState state(const Referee& referee) const;
 
   /// For clients that send no moves: takes over the past of a game that led here in one move or two.
   void continue_from(const Game& earlier);
@@ -43,6 +47,8 @@ class Game {
   bool ranks_reversed_ = false;  ///< in the numbers of moves
   Position position_;
   std::vector<Position> history_;
+  std::string counted_fen_;          ///< the start, if it was given with counts
+  std::vector<Move> counted_moves_;  ///< since that, or else the whole history
 };
 
 }  // namespace crownhead::hub

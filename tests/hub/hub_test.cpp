@@ -132,7 +132,8 @@ TEST_CASE("An ending that pydraughts played is replayed to its end", "[hub]") {
       CHECK(tables.wdl(reached) == reversed(tables.wdl(game.history().back())));
     } else if (command != "info") {
       client.await(command);
-      CHECK(client.passed.empty());
+      // That parameter is newer than the recording.
+      CHECK((command == "wait" ? client.passed.starts_with("param name=draw-rules") : client.passed.empty()));
     }
   }
   CHECK(reached.piece_count() > 0);
@@ -236,6 +237,21 @@ TEST_CASE("A Frisian king rests after three moves, even if the client sends no m
   }
   CHECK(game.history().size() == 6);
   CHECK(texts_of(game) == std::vector<std::string>{"45-40"});
+}
+
+TEST_CASE("The counts go on from move to move, even if the client sends no moves", "[hub]") {
+  const Variant english = variant_named("english");
+  const Referee referee(english, *built_in_draw_rules(english, "official"));
+  const hub::Game first(english, hub::Numbering::standard, "W:WK4,K32:BK30:H10", "32-28 30-26");
+  const auto plies_left_at = [&](const char* fen) {
+    hub::Game next(english, hub::Numbering::standard, fen, "");
+    next.continue_from(first);
+    return next.state(referee).quiet_left;
+  };
+  CHECK(first.state(referee).quiet_left == 68);
+  CHECK(plies_left_at("W:WK8,K28:BK22") == 66);
+  CHECK(plies_left_at("W:WK8,K28:BK22:H1") == 79);
+  CHECK(plies_left_at("W:WK1,K2:BK22") == 80);
 }
 
 TEST_CASE("A damaged table is reported, and the engine still moves", "[hub]") {
