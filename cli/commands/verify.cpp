@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "analysis/build_hint.hpp"
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
