@@ -38,6 +38,14 @@ Request without_implied(const Variant& variant, Request request) {
   return request;
 }
 
+/// Whether `generate`, asked for these tables without --compact, would turn compact ones back to the standard form.
+bool would_expand(const Plan& plan) {
+  Request request = plan.request;
+  if (request.compact || request.dtw || request.dtc) return false;
+  request.keep_forms = false;
+  return std::ranges::any_of(make_plan(plan.folder, plan.variant, request).jobs, &Job::expands);
+}
+
 std::string price_text(const Cost& cost, double seconds) {
   constexpr double least_shown = 0.1;
   return fmt::format("about {}, {} of memory and {} of disk", duration_text(std::max(seconds, least_shown)),
@@ -75,8 +83,7 @@ std::vector<TableId> tables_of(const Request& request) {
 }
 
 BuildHint build_hint(const Plan& plan, int threads) {
-  // Without --compact, the command would turn the folder's compact tables back to the standard form.
-  if (Request request = plan.request; !plan.compactions.empty() && !request.compact && !request.dtw && !request.dtc) {
+  if (Request request = plan.request; would_expand(plan)) {
     request.compact = true;
     return build_hint(make_plan(plan.folder, plan.variant, request), threads);
   }
@@ -101,6 +108,7 @@ BuildHint build_hint(const RuledPlan& plan, TableId table, int threads) {
   if (!hint.obstacle.empty()) return hint;
   hint.command =
       generate_command(plan.plain.folder, plan.plain.variant, {&table, 1}) + " --draw-rules " + plan.rules.name;
+  if (table.metric == Metric::wdl && would_expand(plan.plain)) hint.command += " --compact";
   if (!lack_of_room(plan, {}).empty()) hint.command += fmt::format(" --memory {}M", (hint.cost.least_memory >> 20) + 1);
   return hint;
 }

@@ -93,9 +93,10 @@ TEST_CASE("A false claim of each kind is refuted", "[claims]") {
 TEST_CASE("A verdict comes with the refuting move, or with the tables that it needs", "[claims]") {
   CHECK(judge_toml("fen = 'W:WK23:BK14'\nmove = '23-18'\nwdl = 'draw'").counterexamples.at(0).refutation ==
         std::vector<std::string>{"23-18", "14x23"});
-  const Judgement large = judge_toml("fen = 'W:W21-24:B1-4'\ndtw = 99");
+  // Too slow to build on demand, but within any machine's memory and disk.
+  const Judgement large = judge_toml("fen = 'W:W21-23:B1-3'\ndtw = 99");
   CHECK(large.verdict == ClaimVerdict::unknown);
-  CHECK_THAT(large.command, ContainsSubstring("generate MMMMvMMMM --dtw"));
+  CHECK_THAT(large.command, ContainsSubstring("generate MMMvMMM --dtw"));
 }
 
 TEST_CASE("A slip in a claim file is refused with its line", "[claims]") {
