@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 #include <set>
 #include <sstream>
@@ -166,6 +167,37 @@ Filter read_claim_filter(ClaimKeys keys, const Variant& variant) {
   return filter;
 }
 
+/// The letters of every mix of kings and men if a side is given as a number, and else the side as it is written.
+std::vector<std::string> mixes_of(const Variant& variant, std::string_view side) {
+  int size = 0;
+  const auto [end, fault] = std::from_chars(side.data(), side.data() + side.size(), size);
+  if (fault != std::errc() || end != side.data() + side.size() || size < 1) return {std::string(side)};
+  if (size >= max_pieces) throw LimitExceeded(fmt::format("a table has at most {} pieces", max_pieces));
+  std::vector<std::string> mixes;
+  for (int kings = variant.has_kings() ? size : 0; kings >= 0; --kings) {
+    mixes.push_back(std::string(kings, 'K') + std::string(size - kings, 'M'));
+  }
+  return mixes;
+}
+
+std::vector<Material> read_claim_materials(ClaimKeys& keys, const Variant& variant) {
+  std::vector<Material> materials;
+  for (const toml::node* const node : keys.list("material")) {
+    const std::string text = ClaimKeys::text_of(*node, "material");
+    const std::size_t versus = text.find_first_of("vV");
+    if (versus == std::string::npos) {
+      materials.push_back(parse_material(variant, text));
+      continue;
+    }
+    for (const std::string& first : mixes_of(variant, std::string_view(text).substr(0, versus))) {
+      for (const std::string& second : mixes_of(variant, std::string_view(text).substr(versus + 1))) {
+        materials.push_back(parse_material(variant, fmt::format("{}v{}", first, second)));
+      }
+    }
+  }
+  return materials;
+}
+
 PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
   const auto fen = [&](std::string_view text) { return parse_fen(variant, text); };
   const auto material = [&](std::string_view text) { return parse_material(variant, text); };
@@ -191,17 +223,22 @@ PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
 }
 
 SetClaim read_set_claim(ClaimKeys& keys, const Variant& variant) {
-  SetClaim claim{
-      .materials = keys.parsed_list("material", [&](std::string_view text) { return parse_material(variant, text); }),
-      .wdl = keys.parsed_list("wdl", parse_outcome),
-      .max_plies = keys.plies("max_plies"),
-      .at_least_percent = keys.percent("at_least_percent"),
-      .at_most_percent = keys.percent("at_most_percent"),
-      .count = keys.number("count"),
-      .longest = keys.plies("longest"),
-      .longest_at_least = keys.plies("longest_at_least")};
+  SetClaim claim{.materials = read_claim_materials(keys, variant),
+                 .wdl = keys.parsed_list("wdl", parse_outcome),
+                 .max_plies = keys.plies("max_plies"),
+                 .at_least_percent = keys.percent("at_least_percent"),
+                 .at_most_percent = keys.percent("at_most_percent"),
+                 .count = keys.number("count"),
+                 .longest = keys.plies("longest"),
+                 .longest_at_least = keys.plies("longest_at_least")};
   if (const toml::node* const where = keys.take("where")) claim.where = read_claim_filter(keys.nested(*where), variant);
-  claim.where.to_move = keys.parsed("to_move", parse_colour).value_or(Colour::white);
+  const std::string to_move = keys.text("to_move").value_or("white");
+  claim.either_to_move = to_move == "either";
+  try {
+    claim.where.to_move = claim.either_to_move ? Colour::white : parse_colour(to_move);
+  } catch (const InvalidInput&) {
+    throw InvalidInput(fmt::format("to_move takes white, black or either, not {}", excerpt(to_move)));
+  }
   for (const toml::node* const exception : keys.list("except")) {
     if (exception->is_table()) {
       claim.except_where.push_back(read_claim_filter(keys.nested(*exception), variant));
@@ -227,9 +264,7 @@ SetClaim read_set_claim(ClaimKeys& keys, const Variant& variant) {
 }
 
 PlacementClaim read_placement_claim(ClaimKeys& keys, const Variant& variant) {
-  PlacementClaim claim{
-      keys.parsed_list("material", [&](std::string_view text) { return parse_material(variant, text); }),
-      *keys.number("placements")};
+  PlacementClaim claim{read_claim_materials(keys, variant), *keys.number("placements")};
   const auto [fewest, most] = keys.piece_range("pieces");
   const auto [fewest_a_side, most_a_side] = keys.piece_range("per_side");
   keys.refuse_the_rest();
@@ -249,15 +284,24 @@ PlacementClaim read_placement_claim(ClaimKeys& keys, const Variant& variant) {
   return claim;
 }
 
-Variant read_claim_variant(ClaimKeys& keys, const Variant& usual, const std::filesystem::path& origin) {
-  const std::optional<std::string> name = keys.text("variant");
-  if (!name) return usual;
-  return load_variant(is_rule_file(*name) ? (origin.parent_path() / *name).string() : *name);
+std::vector<Variant> read_claim_variants(ClaimKeys& keys, const std::vector<Variant>& usual,
+                                         const std::filesystem::path& origin) {
+  std::vector<Variant> variants;
+  for (const toml::node* const node : keys.list("variant")) {
+    const std::string name = ClaimKeys::text_of(*node, "variant");
+    Variant variant = load_variant(is_rule_file(name) ? (origin.parent_path() / name).string() : name);
+    if (std::ranges::count(variants, variant.name(), &Variant::name) > 0) {
+      throw InvalidInput(fmt::format("{} is listed twice", variant.name()));
+    }
+    variants.push_back(std::move(variant));
+  }
+  if (variants.empty() && keys.has("variant")) throw InvalidInput("the list of variants is empty");
+  return variants.empty() ? usual : variants;
 }
 
-Claim read_claim(ClaimKeys keys, const Variant& usual, const std::filesystem::path& origin) {
+Claim read_claim(ClaimKeys keys, const Variant& variant) {
   Claim claim{.name = keys.text("name").value_or(""),
-              .variant = read_claim_variant(keys, usual, origin),
+              .variant = variant,
               .statement = keys.text("statement").value_or(""),
               .reading = keys.text("reading").value_or(""),
               .correction = keys.text("correction").value_or(""),
@@ -300,13 +344,20 @@ std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, c
     require_shallow_keys(text, line);
     const toml::table file = toml::parse(text);
     ClaimKeys keys(file, line);
-    const Variant usual = read_claim_variant(keys, variant, origin);
+    const std::vector<Variant> usual = read_claim_variants(keys, {variant}, origin);
     const std::vector<const toml::node*> entries = keys.list("claim");
     keys.refuse_the_rest();
     keys.require(!entries.empty(), "there is no claim; each begins with a line [[claim]]");
     std::vector<Claim> claims;
     claims.reserve(entries.size());
-    for (const toml::node* const entry : entries) claims.push_back(read_claim(keys.nested(*entry), usual, origin));
+    for (const toml::node* const entry : entries) {
+      ClaimKeys own = keys.nested(*entry);
+      const std::vector<Variant> variants = read_claim_variants(own, usual, origin);
+      for (const Variant& each : variants) {
+        claims.push_back(read_claim(own, each));
+        if (variants.size() > 1) claims.back().name += fmt::format(" ({})", each.name());
+      }
+    }
     return claims;
   } catch (const toml::parse_error& fault) {
     line = fault.source().begin.line;

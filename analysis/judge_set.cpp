@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/scan.hpp"
+#include "analysis/varied_examples.hpp"
 #include "crownhead/analysis/judgement.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "platform/text.hpp"
@@ -10,12 +11,15 @@
 namespace crownhead {
 namespace {
 
+/// So many of each part's counterexamples are candidates for the few that are shown.
+constexpr std::uint64_t examples_a_part = 16;
+
 /// What is known of a set, or of a part of it.
 struct SetCensus {
   std::uint64_t positions = 0;
   std::uint64_t against = 0;
   std::uint64_t excepted = 0;
-  std::vector<Position> examples;
+  std::vector<Position> examples;  ///< of a part alone
   std::optional<LongestPlay> longest;
 
   void offer(const std::optional<LongestPlay>& play) {
@@ -26,8 +30,6 @@ struct SetCensus {
     positions += part.positions;
     against += part.against;
     excepted += part.excepted;
-    examples.insert(examples.end(), part.examples.begin(), part.examples.end());
-    examples.resize(std::min(examples.size(), Judgement::max_counterexamples));
     offer(part.longest);
   }
 };
@@ -39,10 +41,14 @@ class SetJudge {
         claim_(claim),
         options_{.threads = threads},
         listed_(claim.except_positions.begin(), claim.except_positions.end()),
-        measures_(claim.max_plies || claim.longest || claim.longest_at_least) {}
+        measures_(claim.max_plies || claim.longest || claim.longest_at_least),
+        examples_(tablebase.variant(), Judgement::max_counterexamples) {}
 
   Judgement run() {
-    for (const Material material : claim_.materials) headers_suffice() ? read_headers(material) : scan(material);
+    for (const Material material : claim_.materials) {
+      survey(material, claim_.where.to_move);
+      if (claim_.either_to_move) survey(material.swapped(), opponent(claim_.where.to_move));
+    }
     Judgement judgement{.positions = census_.positions, .against = census_.against};
     if (census_.positions == 0 && claim_.count != 0) note(judgement, false, "no position passes the filter");
     if (claim_.count) note(judgement, census_.positions == claim_.count, count_text(census_.positions) + " positions");
@@ -69,17 +75,27 @@ class SetJudge {
            !where.forces_capture && where.wdl != Outcome::draw;
   }
 
-  void read_headers(Material material) {
+  void survey(Material material, Colour to_move) {
+    headers_suffice() ? read_headers(material, to_move) : scan(material, to_move);
+  }
+
+  /// The claim's results are those of the material's first side, which need not be the one to move.
+  [[nodiscard]] bool allows(Outcome outcome, Colour to_move) const {
+    return claim_.wdl.empty() ||
+           std::ranges::count(claim_.wdl, to_move == claim_.where.to_move ? outcome : reversed(outcome)) > 0;
+  }
+
+  void read_headers(Material material, Colour to_move) {
     const TableSummary summary = tablebase_.summary({material, measures_ ? claim_.where.metric : Metric::wdl});
     const std::optional<Outcome> wanted = claim_.where.wdl;
     OutcomeCounts counts{summary.wins, summary.draws, summary.losses};
     for (const Outcome outcome : {Outcome::win, Outcome::draw, Outcome::loss}) {
       if (wanted && outcome != wanted) continue;
       census_.positions += counts.of(outcome);
-      if (!claim_.wdl.empty() && std::ranges::count(claim_.wdl, outcome) == 0) census_.against += counts.of(outcome);
+      if (!allows(outcome, to_move)) census_.against += counts.of(outcome);
     }
     const auto offer = [&](std::optional<LongestPlay> play) {
-      if (play && claim_.where.to_move == Colour::black) {
+      if (play && to_move == Colour::black) {
         play->position = turned(tablebase_.variant().board(), play->position);
       }
       census_.offer(play);
@@ -88,11 +104,14 @@ class SetJudge {
     if (wanted != Outcome::win) offer(summary.longest_loss);
   }
 
-  void scan(Material material) {
-    Scan(tablebase_, material, claim_.where, options_, measures_)
+  void scan(Material material, Colour to_move) {
+    Filter where = claim_.where;
+    where.to_move = to_move;
+    Scan(tablebase_, material, where, options_, measures_)
         .run<SetCensus>([&](SetCensus& part, const Position& position) { add(part, position); },
                         [&](const SetCensus& part) {
                           census_.merge(part);
+                          for (const Position& position : part.examples) examples_.offer(position);
                           return true;
                         });
   }
@@ -102,7 +121,7 @@ class SetJudge {
   }
 
   [[nodiscard]] bool fits(const Position& position, std::optional<Plies> length) const {
-    return (claim_.wdl.empty() || std::ranges::count(claim_.wdl, tablebase_.wdl(position)) > 0) &&
+    return (claim_.wdl.empty() || allows(tablebase_.wdl(position), position.to_move)) &&
            (!claim_.max_plies || (length && length <= claim_.max_plies));
   }
 
@@ -114,7 +133,7 @@ class SetJudge {
     const auto covers = [&](const Filter& filter) { return passes(tablebase_, filter, position); };
     if (listed_.contains(position) || std::ranges::any_of(claim_.except_where, covers)) {
       ++part.excepted;
-    } else if (++part.against <= Judgement::max_counterexamples) {
+    } else if (++part.against <= examples_a_part) {
       part.examples.push_back(position);
     }
   }
@@ -129,14 +148,17 @@ class SetJudge {
                ? "true in all " + of_all
                : fmt::format("true in all but the {} exceptions, {}", count_text(census_.excepted), of_all));
     }
-    for (const Position& position : census_.examples) {
-      const Outcome claimed = claim_.wdl.empty() ? Outcome::loss : std::ranges::min(claim_.wdl);
+    for (const Position& position : examples_.kept()) {
+      const Outcome claimed = allows(Outcome::loss, position.to_move)   ? Outcome::loss
+                              : allows(Outcome::draw, position.to_move) ? Outcome::draw
+                                                                        : Outcome::win;
       judgement.counterexamples.push_back(counterexample_to(tablebase_, position, claimed));
     }
     for (const Position& position : listed_) {
       const std::string fen = to_fen(tablebase_.variant(), position);
-      if (position.to_move != claim_.where.to_move ||
-          std::ranges::count(claim_.materials, Material::of(position)) == 0 ||
+      const bool first_moves = position.to_move == claim_.where.to_move;
+      const Material material = Material::of(first_moves ? position : position.passed());
+      if ((!first_moves && !claim_.either_to_move) || std::ranges::count(claim_.materials, material) == 0 ||
           !passes(tablebase_, claim_.where, position)) {
         note(judgement, false, fen + " is not in the set");
       } else if (fits(position, length_of(position))) {
@@ -167,6 +189,7 @@ class SetJudge {
   std::set<Position> listed_;
   bool measures_;
   SetCensus census_;
+  VariedExamples examples_;
 };
 
 }  // namespace

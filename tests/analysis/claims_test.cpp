@@ -14,9 +14,9 @@
 namespace crownhead {
 namespace {
 
-Judgement judge_toml(const std::string& keys) {
+Judgement judge_toml(const std::string& keys, const OnDemandOptions& options = {}) {
   static const test::TempFolder folder;
-  ClaimJudge judge(folder.path(), {});
+  ClaimJudge judge(folder.path(), options);
   return judge.judge(parse_claims("[[claim]]\nname = 'x'\n" + keys, variant_named("english"), "x.toml").at(0));
 }
 
@@ -93,10 +93,73 @@ TEST_CASE("A false claim of each kind is refuted", "[claims]") {
 TEST_CASE("A verdict comes with the refuting move, or with the tables that it needs", "[claims]") {
   CHECK(judge_toml("fen = 'W:WK23:BK14'\nmove = '23-18'\nwdl = 'draw'").counterexamples.at(0).refutation ==
         std::vector<std::string>{"23-18", "14x23"});
-  // Too slow to build on demand, but within any machine's memory and disk.
-  const Judgement large = judge_toml("fen = 'W:W21-23:B1-3'\ndtw = 99");
-  CHECK(large.verdict == ClaimVerdict::unknown);
-  CHECK_THAT(large.command, ContainsSubstring("generate MMMvMMM --dtw"));
+  const Judgement unbuilt = judge_toml("fen = 'W:W21-23:B1,2'\ndtw = 99", {.max_cpu_seconds = 0});
+  CHECK(unbuilt.verdict == ClaimVerdict::unknown);
+  CHECK_THAT(unbuilt.command, ContainsSubstring("generate MMMvMM --dtw"));
+}
+
+TEST_CASE("A number stands for every mix of kings and men, and either side may move", "[claims]") {
+  const Variant game = variant_named("english");
+  const Tablebase tablebase = test::shared_tables(game, 3);
+  std::uint64_t positions = 0;
+  std::uint64_t not_won = 0;
+  for (const char* const name : {"KKvK", "KMvK", "MMvK", "KKvM", "KMvM", "MMvM"}) {
+    const Material material = parse_material(game, name);
+    const TableSummary first = tablebase.summary({material});
+    const TableSummary second = tablebase.summary({material.swapped()});
+    positions += 2 * position_count(game, material);
+    not_won += first.draws + first.losses + second.draws + second.wins;
+  }
+  // A share is read from the tables' headers, and a claim about each position is scanned.
+  for (const std::string share : {"", "\nat_least_percent = 100"}) {
+    const Judgement judgement = judge_toml("material = '2v1'\nto_move = 'either'\nwdl = 'win'" + share);
+    CHECK(judgement.positions == positions);
+    CHECK(judgement.against == not_won);
+  }
+  const std::string either = "material = 'KKvK'\nto_move = 'either'\nwdl = ['win', 'draw']\nexcept = ";
+  CHECK_THAT(judge_toml(either + "'B:WK14,K15:BK1'").reason, ContainsSubstring("is no exception"));
+  CHECK_THAT(judge_toml(either + "'B:WK1:BK14,K15'").reason, ContainsSubstring("is not in the set"));
+  CHECK(judge_toml("material = 'Kv1'\nplacements = 1860").verdict == ClaimVerdict::confirmed);  // 32 * 31 + 28 * 31
+  for (const std::string wrong : {"0v1", "2v", "2Kv1", "99999999999v1", "9v9", "32"}) {
+    CHECK_THROWS_AS(judge_toml("wdl = 'win'\nmaterial = '" + wrong + "'"), InvalidInput);
+  }
+}
+
+TEST_CASE("A claim for a list of variants is judged in each", "[claims]") {
+  const auto read = [](const std::string& variants) {
+    return parse_claims(
+        "[[claim]]\nname = 'x'\nmaterial = 'KKvK'\nwdl = 'win'\nat_least_percent = 80\nvariant = " + variants,
+        variant_named("english"), "x.toml");
+  };
+  const std::vector<Claim> claims = read("['english', 'russian']");
+  REQUIRE(claims.size() == 2);
+  CHECK(claims[1].name == "x (russian)");
+  const test::TempFolder folder;
+  ClaimJudge judge(folder.path(), {});
+  CHECK(judge.judge(claims[0]).verdict == ClaimVerdict::confirmed);
+  CHECK(judge.judge(claims[1]).verdict == ClaimVerdict::refuted);
+  CHECK_THROWS_WITH(read("[]"), ContainsSubstring("line 6: the list of variants is empty"));
+  CHECK_THROWS_WITH(read("['pool', 'pool']"), ContainsSubstring("pool is listed twice"));
+}
+
+TEST_CASE("Counterexamples differ in their pieces' squares, their material or the side to move", "[claims]") {
+  const auto examples = [](const std::string& keys) {
+    std::vector<Position> positions;
+    for (const Counterexample& example : judge_toml("wdl = 'win'\n" + keys).counterexamples) {
+      positions.push_back(example.position);
+    }
+    REQUIRE(positions.size() == 3);
+    return positions;
+  };
+  const std::vector<Position> men = examples("material = 'MMvMM'");
+  for (std::size_t nth = 0; nth < 3; ++nth) {
+    const Position& next = men[(nth + 1) % 3];
+    CHECK((men[nth].white.men & next.white.men).size() + (men[nth].black.men & next.black.men).size() <= 1);
+  }
+  std::set<Material> materials;
+  for (const Position& position : examples("material = '2v1'")) materials.insert(Material::of(position));
+  CHECK(materials.size() == 3);
+  CHECK(std::ranges::count(examples("material = 'KKvK'\nto_move = 'either'"), Colour::black, &Position::to_move) > 0);
 }
 
 TEST_CASE("A slip in a claim file is refused with its line", "[claims]") {

@@ -43,6 +43,8 @@ struct SetClaim {
   std::optional<std::uint64_t> count;
   std::optional<Plies> longest;
   std::optional<Plies> longest_at_least;
+  /// Each placement counts with both sides to move, and `wdl` is that of the first side, whose colour is in `where`.
+  bool either_to_move = false;
 };
 
 /// About how many ways there are to set up pieces. It needs no table.
