@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "analysis/blank_distances.hpp"
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -85,6 +86,20 @@ void probe_rows(const Tablebase& tablebase, const RowFormat& format, std::span<c
   } catch (const InvalidInput&) {
     rethrow_for_row(first_row + row);
   }
+}
+
+std::optional<std::string> blank_distances_text(const Tablebase& tablebase, const RowFormat& format,
+                                                std::span<const std::uint64_t> rows, const BatchValues& values) {
+  const auto plies = [](std::int16_t entry) {
+    return entry == no_distance ? std::nullopt : std::optional(Plies{static_cast<std::uint16_t>(entry)});
+  };
+  BlankDistances blanks(tablebase, true);
+  for (std::size_t row = 0; row < values.dtw.size(); ++row) {
+    if (values.wdl[row] == unknown_outcome) continue;
+    blanks.add(format.read(&rows[row * format.width()]),
+               {static_cast<Outcome>(values.wdl[row]), plies(values.dtw[row]), plies(values.dtc[row])});
+  }
+  return blanks.text(0);
 }
 
 void sample_rows(const Variant& variant, const RowFormat& format, Material material, bool no_captures,

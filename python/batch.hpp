@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "crownhead/notation/bitboards.hpp"
 #include "crownhead/probe/tablebase.hpp"
@@ -38,6 +40,11 @@ struct BatchValues {
 /// A refusal names its row, counting from `first_row`.
 void probe_rows(const Tablebase& tablebase, const RowFormat& format, std::span<const std::uint64_t> rows,
                 const BatchValues& values, bool missing_ok, std::size_t first_row);
+
+/// What to tell of the wins and losses that probe_rows() gave no distance; nothing if there is none.
+[[nodiscard]] std::optional<std::string> blank_distances_text(const Tablebase& tablebase, const RowFormat& format,
+                                                              std::span<const std::uint64_t> rows,
+                                                              const BatchValues& values);
 
 /// Fills the rows with positions of a material, each as likely as any other, and with either colour to move.
 void sample_rows(const Variant& variant, const RowFormat& format, Material material, bool no_captures,

@@ -68,19 +68,41 @@ std::optional<std::string_view> cached_wdl_of(const Tablebase& tablebase, std::s
   return outcome ? std::optional(name_of(*outcome)) : std::nullopt;
 }
 
+/// A batch's arrays, held for as long as this lives.
+struct BatchArrays {
+  BatchArrays(const Game& game, const py::buffer& positions, const py::buffer& wdl, const py::buffer& dtw,
+              const py::buffer& dtc)
+      : rows(positions), outcomes(wdl), to_win(dtw), to_convert(dtc) {
+    const std::size_t count = outcomes.span().size();
+    if (rows.span().size() != count * game.rows.width() || to_win.span().size() != to_convert.span().size() ||
+        (!to_win.span().empty() && to_win.span().size() != count)) {
+      throw InvalidInput("the arrays of a batch differ in length");
+    }
+  }
+
+  [[nodiscard]] BatchValues values() const { return {outcomes.span(), to_win.span(), to_convert.span()}; }
+
+  Entries<const std::uint64_t> rows;
+  Entries<std::int8_t> outcomes;
+  Entries<std::int16_t> to_win;
+  Entries<std::int16_t> to_convert;
+};
+
 void probe_into(const Tablebase& tablebase, const Game& game, const py::buffer& positions, const py::buffer& wdl,
                 const py::buffer& dtw, const py::buffer& dtc, bool missing_ok, std::size_t first_row) {
-  const Entries<const std::uint64_t> rows(positions);
-  const Entries<std::int8_t> outcomes(wdl);
-  const Entries<std::int16_t> to_win(dtw);
-  const Entries<std::int16_t> to_convert(dtc);
-  const BatchValues values{outcomes.span(), to_win.span(), to_convert.span()};
-  if (rows.span().size() != values.wdl.size() * game.rows.width() || values.dtw.size() != values.dtc.size() ||
-      (!values.dtw.empty() && values.dtw.size() != values.wdl.size())) {
-    throw InvalidInput("the arrays of a batch differ in length");
-  }
+  const BatchArrays batch(game, positions, wdl, dtw, dtc);
   const py::gil_scoped_release unlocked;
-  probe_rows(tablebase, game.rows, rows.span(), values, missing_ok, first_row);
+  probe_rows(tablebase, game.rows, batch.rows.span(), batch.values(), missing_ok, first_row);
+}
+
+/// Empty if no distance is blank.
+py::bytes describe_blanks(const Tablebase& tablebase, const Game& game, const py::buffer& positions,
+                          const py::buffer& wdl, const py::buffer& dtw, const py::buffer& dtc) {
+  const BatchArrays batch(game, positions, wdl, dtw, dtc);
+  return [&] {
+    const py::gil_scoped_release unlocked;
+    return blank_distances_text(tablebase, game.rows, batch.rows.span(), batch.values()).value_or("");
+  }();
 }
 
 }  // namespace
@@ -98,6 +120,7 @@ void bind_tables(py::module_& module) {
       .def("materials", &materials_with)
       .def("summary", &summary_of)
       .def("probe_rows", &probe_into)
+      .def("describe_blanks", &describe_blanks)
       .def("preload", &Tablebase::preload, WithoutGil())
       .def("counters", &counters_of)
       .def("refresh", &Tablebase::refresh);

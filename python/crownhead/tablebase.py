@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -60,6 +61,7 @@ class Tablebase:
         self._variant = as_variant(variant)
         self._cache = _arguments.byte_count("cache", cache)
         self._auto_generate = auto_generate
+        self._told_of_blanks = False
         if self._path.exists() and not self._path.is_dir():
             raise StorageError(f"{self._path} is not a folder")
         self._tables: _core.Tables | None = _core.Tables(os.fsencode(self._path), self._variant._game, self._cache)
@@ -173,7 +175,7 @@ class Tablebase:
         """Probes many positions at native speed, without holding the GIL. A refusal names its row.
 
         :param positions: An array of bitboards, as `to_bitboards` makes, or any number of FENs or boards.
-        :param distances: Also fill in dtw and dtc.
+        :param distances: Also fill in dtw and dtc. The first batch that lacks their tables warns, with the command.
         :param missing_ok: Give `UNKNOWN` for a position that has no table, rather than raise or build it.
         """
         rows = to_bitboards(positions, self._variant)
@@ -186,6 +188,11 @@ class Tablebase:
         self._open_tables().refresh()
         for start in range(0, len(rows), _ROWS_A_CALL):
             self._ask(functools.partial(probe_part, slice(start, start + _ROWS_A_CALL)))
+        if distances and not self._told_of_blanks:
+            blanks = self._open_tables().describe_blanks(self._variant._game, rows, wdl, dtw, dtc)
+            if blanks:
+                self._told_of_blanks = True
+                warnings.warn(blanks.decode(errors="replace"), stacklevel=2)
         return Batch(rows, wdl, dtw if distances else None, dtc if distances else None)
 
     def sample(

@@ -1,5 +1,6 @@
 import sys
 import threading
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -19,6 +20,23 @@ def test_a_batch_agrees_with_single_probes(tablebase):
     assert batch.dtw.tolist() == [-1 if found.dtw is None else found.dtw for found in singles]
     assert batch.dtc.tolist() == [-1 if found.dtc is None else found.dtc for found in singles]
     assert set(batch.wdl) == set(CODES.values())
+
+
+def test_blank_distances_are_told_once_with_the_command(tmp_path):
+    crownhead.generate(tmp_path, pieces=2, dtw=True)
+    crownhead.generate(tmp_path, pieces=3)
+    tablebase = Tablebase(tmp_path)
+    fens = ["W:WK29:BK4", "W:WK1:BK32", "W:WK14,K15:BK32"]
+    with warnings.catch_warnings(record=True) as told:
+        warnings.simplefilter("always")
+        tablebase.probe_batch(fens)
+        tablebase.probe_batch(fens[:2], distances=True)
+        assert not told
+        for _ in range(2):
+            assert tablebase.probe_batch(fens, distances=True).dtw.tolist() == [11, -1, -1]
+    assert len(told) == 1
+    assert "1 of 2 wins and losses lack a distance" in str(told[0].message)
+    assert "crownhead generate KKvK --dtw" in str(told[0].message)
 
 
 def test_a_batch_may_come_in_many_forms(tablebase):
