@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Proves random positions of one and two pieces more than some tables have, and holds the proofs against larger tables.
+
+It can also race an earlier program's search, which gets five times as long, and two threads against one.
+"""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+RANK = {"loss": -1, "draw": 0, "win": 1}
+HANDICAP = 5
+
+
+@dataclass(frozen=True)
+class Run:
+    lines: list[Any]
+    seconds: float
+    cpu_seconds: float
+
+    @property
+    def decided(self) -> int:
+        return sum(1 for line in self.lines if line.get("wdl"))
+
+
+def run(commands: Sequence[Sequence[str]], fens: Sequence[str] = ()) -> Run:
+    """The JSON lines of the commands. A position that is not decided is a line too, whatever the exit status."""
+
+    def cpu_seconds() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start, cpu_start = time.perf_counter(), cpu_seconds()
+    lines: list[Any] = []
+    for command in commands:
+        done = subprocess.run([*command, "--json"], input="\n".join(fens), capture_output=True, text=True, check=False)
+        if not done.stdout:
+            raise SystemExit(done.stderr.strip() or "there is no position to run")
+        lines += map(json.loads, done.stdout.splitlines())
+    return Run(lines, time.perf_counter() - start, cpu_seconds() - cpu_start)
+
+
+def scattered(squares: int, pieces: int, dice: random.Random) -> str:
+    """Kings and men alike, and mostly even forces, where the result is in doubt. It need not be legal."""
+    placed = [dice.choice(["K", ""]) + str(square) for square in dice.sample(range(1, squares + 1), pieces)]
+    white = (pieces + 1) // 2 + (dice.random() < 0.2)
+    return f"{dice.choice('WB')}:W{','.join(placed[:white])}:B{','.join(placed[white:])}"
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.game = ["--variant", options.variant]
+        rules = ["--draw-rules", options.draw_rules]
+        self.probe = [options.program, "probe", "-", "--no-generate", *self.game, *rules]
+
+    def known_positions(self) -> dict[str, str]:
+        """The value of each FEN, by the larger tables."""
+        options = self.options
+        (variant,) = [line for line in run([[options.program, "variants"]]).lines if line["name"] == options.variant]
+        dice = random.Random(options.seed)
+        fens = [scattered(variant["squares"], dice.choice(options.pieces), dice) for _ in range(4 * options.positions)]
+        answers = run([[*self.probe, "--dir", options.larger]], fens).lines
+        return dict([(line["fen"], line["wdl"]) for line in answers if line.get("wdl")][: options.positions])
+
+    def prove(self, fens: Sequence[str], seconds: float, threads: int) -> Run:
+        limits = ["--prove", str(seconds), "--threads", str(threads)]
+        return run([[*self.probe, "--dir", self.options.smaller, *limits]], fens)
+
+    def race_earlier(self, fens: Sequence[str]) -> None:
+        """Both programs start afresh for each position, in turns, so that they meet the same load."""
+        program, folder = self.options.earlier
+        ours, theirs = [], []
+        for fen in fens:
+            ours.append(self.prove([fen], self.options.seconds, 1))
+            limit = str(HANDICAP * self.options.seconds)
+            theirs.append(run([[program, "search", fen, "--dir", folder, "--time", limit, *self.game]]))
+        for name, runs, share in (("this program", ours, 1), ("the earlier one", theirs, HANDICAP)):
+            decided, cpu_seconds = sum(one.decided for one in runs), sum(one.cpu_seconds for one in runs)
+            limit = f"{share * self.options.seconds:g} s each"
+            print(f"{name}, {limit}: {decided} of {len(fens)} decided, in {cpu_seconds:.1f} s of CPU time")
+
+    def race_threads(self, fens: Sequence[str]) -> None:
+        """On the time to decide those that each can decide, since nothing else shows what the second thread adds."""
+        pairs = [[self.prove([fen], self.options.patience, threads) for threads in (1, 2)] for fen in fens]
+        one, two = ([pair[nth] for pair in pairs if pair[0].decided and pair[1].decided] for nth in (0, 1))
+        if not one:
+            raise SystemExit("no hard position was decided; give more --positions or --patience")
+        clock = sum(each.seconds for each in one) / sum(each.seconds for each in two)
+        work = sum(each.cpu_seconds for each in two) / sum(each.cpu_seconds for each in one)
+        decided = [sum(pair[nth].decided for pair in pairs) for nth in (0, 1)]
+        print(f"of {len(fens)} hard positions, one thread decides {decided[0]} and two threads {decided[1]}")
+        print(f"on the {len(one)} that both decide, two are {clock:.2f} times as fast, at {work:.2f} times the CPU time")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the crownhead program")
+    parser.add_argument("smaller", help="the folder of tables to prove with")
+    parser.add_argument("larger", help="the folder of tables that has the positions")
+    parser.add_argument("--variant", default="english")
+    parser.add_argument("--draw-rules", default="none")
+    parser.add_argument("--pieces", type=int, nargs="+", default=[7, 8], help="of the positions (7 8)")
+    parser.add_argument("--positions", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=0.02, help="for each position (0.02)")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--earlier", nargs=2, metavar=("PROGRAM", "FOLDER"), help="race this program, with its tables")
+    parser.add_argument("--patience", type=float, help="race the threads on what is left, for so many seconds each")
+    options = parser.parse_args()
+    benchmark = Benchmark(options)
+
+    truth = benchmark.known_positions()
+    proved = benchmark.prove(list(truth), options.seconds, options.threads)
+    lines = list(zip(truth.items(), proved.lines, strict=True))
+    wrong = [fen for (fen, wdl), line in lines if not RANK[line["at_least"]] <= RANK[wdl] <= RANK[line["at_most"]]]
+    searched = sum(1 for line in proved.lines if line["source"] == "search")
+    left = [fen for (fen, _), line in lines if not line.get("wdl")]
+    print(f"{len(truth)} positions: {proved.decided} decided, {searched} of them by search; {len(wrong)} wrong")
+    print(f"{proved.seconds:.1f} s, and {proved.cpu_seconds:.1f} s of CPU time", *wrong, sep="\n")
+    if options.earlier:
+        benchmark.race_earlier(list(truth))
+    if options.patience:
+        benchmark.race_threads(left)
+    return 1 if wrong else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
