@@ -9,6 +9,7 @@
 
 #include "analysis/duals.hpp"
 #include "analysis/move_number.hpp"
+#include "analysis/proved_solution.hpp"
 #include "analysis/valuer.hpp"
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -60,6 +61,20 @@ class BookJudge::Tables {
     if (!wdl(position)) return {};
     std::optional<TableId> missing;
     return ask(position, [&] { return rated_moves(tablebase_, position); }, missing).value_or(std::vector<RatedMove>{});
+  }
+
+  /// `proved` is the position's value, if a search has found one.
+  std::optional<Solution> solution(const Position& position, std::optional<Outcome> proved) {
+    if (!proved) proved = tablebase_.find_wdl(position);
+    if (!proved && valuer_.terms().searches()) proved = valuer_.prover_for(position).recalled(position).outcome();
+    if (!proved) return std::nullopt;
+    try {
+      return proved_solution(valuer_, on_demand_, position, *proved);
+    } catch (const MissingTable&) {
+      return std::nullopt;
+    } catch (const LimitExceeded&) {
+      return std::nullopt;
+    }
   }
 
  private:
@@ -321,6 +336,11 @@ BookJudge::Tables& BookJudge::tables_for(const Variant& variant) {
   std::unique_ptr<Tables>& tables = tables_[variant.name()];
   if (!tables) tables = std::make_unique<Tables>(folder_, variant, options_);
   return *tables;
+}
+
+std::optional<Solution> BookJudge::solve(const GameReport& report, const Position& position) {
+  return tables_for(*report.usual_variant)
+      .solution(position, position == report.start ? report.proof.outcome() : std::nullopt);
 }
 
 GameReport BookJudge::judge(const PdnGame& game) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/analysis/book_notes.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -71,34 +70,6 @@ std::string unsolved_task(const GameReport& report) {
 
 }  // namespace
 
-/// One variant's tables.
-class Booklet::Solver {
- public:
-  Solver(const std::filesystem::path& folder, const Variant& variant, const BookOptions& options)
-      : tablebase_(folder, variant), on_demand_(tablebase_, options.on_demand, options.build_pieces) {}
-
-  std::optional<Solution> solve(const Position& position) {
-    tablebase_.refresh();  // the judge may have built what was missing
-    try {
-      return solution_on_demand(tablebase_, position,
-                                [&](const auto& question) { return on_demand_.answer(question); });
-    } catch (const MissingTable&) {
-      return std::nullopt;
-    } catch (const LimitExceeded&) {
-      return std::nullopt;
-    }
-  }
-
- private:
-  Tablebase tablebase_;
-  BatchOnDemand on_demand_;
-};
-
-Booklet::Booklet(std::filesystem::path folder, BookOptions options)
-    : folder_(std::move(folder)), options_(std::move(options)) {}
-
-Booklet::~Booklet() = default;
-
 void Booklet::add(const PdnGame& game, const GameReport& report) {
   if (games_ == max_games) throw LimitExceeded(fmt::format("a booklet has at most {} games", count_text(max_games)));
   ++games_;
@@ -113,10 +84,7 @@ void Booklet::add(const PdnGame& game, const GameReport& report) {
 
 void Booklet::add_problem(const PdnGame& game, const GameReport& report, const Position& position, bool corrected) {
   const Variant& variant = *report.variant;
-  std::unique_ptr<Solver>& solver = solvers_[variant.name()];
-  if (!solver) solver = std::make_unique<Solver>(folder_, *report.usual_variant, options_);
-  const std::optional<Solution> solution =
-      report.value || position != report.start ? solver->solve(position) : std::nullopt;
+  const std::optional<Solution> solution = judge_.solve(report, position);
   const std::string task = solution                   ? task_text(*solution)
                            : position == report.start ? unsolved_task(report)
                                                       : fmt::format("{} to play", name_of(position.to_move));
@@ -138,7 +106,7 @@ void Booklet::add_problem(const PdnGame& game, const GameReport& report, const P
                                   : fmt::format("<p class=\"note\">({}) {}</p>\n", label, moves_markup(text));
     }
   } else {
-    solutions_ += fmt::format("<p>The tables have no solution: {}.</p>\n", moves_markup(finding_text(report)));
+    solutions_ += fmt::format("<p>No solution was found: {}.</p>\n", moves_markup(finding_text(report)));
   }
   solutions_ += "</article>\n";
 }

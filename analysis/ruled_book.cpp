@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/move_number.hpp"
-#include "analysis/ruled_answer.hpp"
+#include "analysis/ruled_proof.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
@@ -30,6 +30,7 @@ class RuledBookJudge::Tables {
         tablebase_(plain_, rules),
         on_demand_(plain_, options.on_demand),
         builder_(tablebase_, on_demand_),
+        valuer_(plain_, options.proofs, options.on_demand),
         build_pieces_(options.build_pieces) {}
 
   [[nodiscard]] const RuledTablebase& tablebase() const { return tablebase_; }
@@ -57,11 +58,20 @@ class RuledBookJudge::Tables {
     return builds ? builder_.look_up(state, {}) : crownhead::look_up(tablebase_, state, {});
   }
 
+  [[nodiscard]] RuledProof prove(const GameState& state) {
+    try {
+      return prove_under_rules(valuer_, tablebase_, builder_, state);
+    } catch (const LimitExceeded&) {
+      return {};
+    }
+  }
+
  private:
   Tablebase plain_;
   RuledTablebase tablebase_;
   OnDemand on_demand_;
   RuledOnDemand builder_;
+  Valuer valuer_;
   int build_pieces_;
 };
 
@@ -109,7 +119,7 @@ class RuledBookJudge::Examination {
 
   void judge_start(const GameState& start) {
     const std::optional<Answer> answer = tables_.ask(start, [&] { return tables_.look_up(start); }, &report_);
-    if (!answer) return;
+    if (!answer) return prove_start(start);
     report_.value = answer->value;
     report_.proof = Proof::of(answer->value.wdl);
     report_.source = ValueSource::table;
@@ -121,6 +131,19 @@ class RuledBookJudge::Examination {
       if (rated.value.wdl != answer->value.wdl) break;
       report_.best_moves.push_back(move_text(variant_, start.position, rated.move));
     }
+  }
+
+  /// No search would decide the usual start.
+  void prove_start(const GameState& start) {
+    if (start.position.occupied() == variant_.start().occupied()) return;
+    const RuledProof found = tables_.prove(start);
+    report_.proof = found.proof;
+    report_.ruled->wdl_without_rules = found.without_rules.outcome();
+    if (found.move) report_.best_moves = {move_text(variant_, start.position, *found.move)};
+    if (!found.proof.outcome()) return;
+    report_.value = {found.proof.at_least};
+    report_.source = ValueSource::search;
+    report_.missing.reset();
   }
 
   /// Returns the state in which the line ends or is drawn by rule; nothing if it cannot be played so far.
@@ -234,8 +257,10 @@ GameReport RuledBookJudge::judge(const PdnGame& game) {
   }
   if (report.fault) {
     report.verdict = BookVerdict::invalid;
+  } else if (report.claimed && excludes(report.proof, *report.claimed)) {
+    report.verdict = BookVerdict::refuted;
   } else if (report.claimed && report.value) {
-    report.verdict = report.claimed == report.value->wdl ? BookVerdict::agrees : BookVerdict::refuted;
+    report.verdict = BookVerdict::agrees;
   }
   return report;
 }

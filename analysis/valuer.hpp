@@ -28,6 +28,9 @@ class Valuer {
   /// Goes on from prove(), to what each move is worth.
   [[nodiscard]] ProofResult prove_moves(const Position& position, const ProofResult& known, bool briefly);
 
+  /// The prover behind these, for searches on other terms.
+  [[nodiscard]] Prover& prover_for(const Position& position);
+
   /// Says that the tables have answered for a position, perhaps by a build, so that searches use them too.
   void note_table_for(const Position& position) { most_pieces_ = std::max(most_pieces_, position.piece_count()); }
 
@@ -36,7 +39,6 @@ class Valuer {
 
   [[nodiscard]] std::optional<Answer> proved_answer(const Position& position, Asked asked, Proof& bounds);
   [[nodiscard]] ProofLimits limits(bool briefly) const;
-  [[nodiscard]] Prover& prover_for(const Position& position);
   void build_support(int most_pieces);
 
   const Tablebase& tablebase_;

@@ -111,15 +111,13 @@ class CheckCommand : public Command {
     if (!annotate_ && !html_) end_with_closed_pipe();
     BookOptions options{.force_variant = common.variant_given, .on_demand = on_demand_options(common, !no_generate_)};
     if (no_generate_) options.build_pieces = 0;
-    if (draw_rules_.given()) ruled_judge_.emplace(common.folder, common.variant, *draw_rules_.set, options);
-    if (html_) booklet_.emplace(common.folder, options);
-    if (ruled_judge_ && prove_.seconds > 0)
-      report("under draw rules only the tables give values; --prove has no effect");
     options.proofs = prove_.terms(common, !no_generate_);
+    if (draw_rules_.given()) ruled_judge_.emplace(common.folder, common.variant, *draw_rules_.set, options);
     if (build_) {
       build_for_books(common, files_, [&](const std::string& file) { return open_book(file, [] {}); }, build_limit_);
     }
     BookJudge judge(common.folder, common.variant, std::move(options));
+    if (html_) booklet_.emplace(judge);
     bool found_games = true;
     const auto check_files = [&](const TextSink& output) {
       for (const std::string& file : files_) found_games = check_file(common, judge, file, output) && found_games;

@@ -4,7 +4,9 @@
 #include <array>
 #include <cstdio>
 
-#include "analysis/ruled_answer.hpp"
+#include "analysis/blank_distances.hpp"
+#include "analysis/proved_solution.hpp"
+#include "analysis/ruled_proof.hpp"
 #include "analysis/valuer.hpp"
 #include "cli/answer_lines.hpp"
 #include "cli/building.hpp"
@@ -14,6 +16,7 @@
 #include "crownhead/analysis/batch_on_demand.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "platform/console.hpp"
@@ -64,7 +67,8 @@ class ProbeRun {
                 on_demand_options(common, !flags.no_generate)) {
     if (const std::optional<DrawRules> rules = flags.draw_rules.rules(common.variant)) {
       ruled_.emplace(tablebase_, *rules, on_demand_options(common, !flags.no_generate));
-      if (flags.prove.seconds > 0) report("under draw rules only the tables give values; --prove has no effect");
+    } else if (streaming) {
+      blanks_.emplace(tablebase_, false);
     }
     const LineFormat format = common.json ? LineFormat::json : flags.csv ? LineFormat::csv : LineFormat::text;
     if (!flags.pdn && ((streaming && !flags.solution) || format != LineFormat::text)) {
@@ -87,6 +91,10 @@ class ProbeRun {
     }
   }
 
+  void tell_of_blanks() const {
+    if (const std::optional<std::string> text = blanks_ ? blanks_->text(common_.threads) : std::nullopt) report(*text);
+  }
+
   /// An argument has line number 0.
   void probe(std::string_view input, std::uint64_t line_number) {
     if (ruled_) return probe_under_rules(input, line_number);
@@ -95,17 +103,22 @@ class ProbeRun {
     Proof bounds;
     try {
       position = parse_fen(common_.variant, input);
-      std::optional<Solution> solution = solve(*position);  // first, since it may build the distances
       const auto from_tables = [&] {
         return tables_.answer([&] { return look_up(tablebase_, *position, flags_.asked); },
                               distance_tables(*position, flags_.asked));
       };
       answer = valuer_.answer(*position, flags_.asked, from_tables, bounds);
-      answer.solution = std::move(solution);
+      if (flags_.solution) {
+        Solution solution = proved_solution(valuer_, tables_, *position, answer.value.wdl);
+        if (answer.source == ValueSource::table) answer = from_tables();  // there may be distances now
+        if (answer.proved_by && !solution.main.moves.empty()) answer.proved_by = solution.main.moves.front().move;
+        answer.solution = std::move(solution);
+      }
     } catch (const Error& fault) {
       return refuse(input, line_number, fault, position, bounds);
     }
     show(answer);
+    if (blanks_ && answer.source == ValueSource::table) blanks_->add(answer.position, answer.value);
     warn_about(answer);
     note_draw_rules(input, answer);
   }
@@ -114,12 +127,13 @@ class ProbeRun {
   void probe_under_rules(std::string_view input, std::uint64_t line_number) {
     std::optional<Position> position;
     Answer answer;
+    Proof bounds;
     try {
       const GameState state = parse_fen(ruled_->tablebase.referee(), input);
       position = state.position;
-      answer = ruled_->builder.look_up(state, flags_.asked);
+      answer = answer_under_rules(valuer_, ruled_->tablebase, ruled_->builder, state, flags_.asked, bounds);
     } catch (const Error& fault) {
-      return refuse(input, line_number, fault, position);
+      return refuse(input, line_number, fault, position, bounds);
     }
     show(answer);
     if (answer.ruled->position.plies_to_spare == std::nullopt) warn_about(answer);
@@ -132,11 +146,6 @@ class ProbeRun {
     if (!lines_) return note ? print_line('\n' + *note) : void();
     notes_left_ = note ? 0 : notes_left_ - 1;
     if (note) report(fmt::format("{}: {}", excerpt(input), *note));
-  }
-
-  std::optional<Solution> solve(const Position& position) {
-    if (!flags_.solution) return std::nullopt;
-    return solution_on_demand(tablebase_, position, [&](const auto& question) { return tables_.answer(question); });
   }
 
   void show(const Answer& answer) {
@@ -188,6 +197,7 @@ class ProbeRun {
   BatchOnDemand tables_;
   Valuer valuer_;
   std::optional<RuledTables> ruled_;
+  std::optional<BlankDistances> blanks_;
   int notes_left_ = 1000;  ///< a long run is not slowed down for the sake of a note
   std::optional<AnswerLines> lines_;
   ExitStatus status_ = ExitStatus::done;
@@ -245,6 +255,7 @@ class ProbeCommand : public Command {
         run.probe(fen, 0);
       }
     }
+    run.tell_of_blanks();
     return run.status();
   }
 

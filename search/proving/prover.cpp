@@ -114,6 +114,10 @@ ProofResult Prover::prove_moves(const Position& position, std::span<const Proved
   return result;
 }
 
+Proof Prover::recalled(const Position& position) const {
+  return state_->ground.entries.find(searching::Key::of(position)).value_or(searching::ProofEntry{}).proof;
+}
+
 void Prover::refresh() { state_->ground.tables = searching::Tables(state_->tablebase); }
 
 }  // namespace crownhead

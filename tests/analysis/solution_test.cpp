@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <random>
 
+#include "analysis/proved_solution.hpp"
 #include "crownhead/analysis/book.hpp"
 #include "crownhead/analysis/solution_text.hpp"
+#include "crownhead/generator/generate.hpp"
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -15,6 +17,7 @@ namespace {
 /// Replays lines by the rules and the wdl tables alone, and counts what it meets.
 struct SolutionAudit {
   const Tablebase& tablebase;
+  bool by_proof = false;  ///< so an only move or a dual may have gone unproved
   int faults = 0;
   int defences = 0;
   int tries = 0;
@@ -36,8 +39,9 @@ struct SolutionAudit {
       const bool solver = at.to_move == line.solver;
       const auto sound = static_cast<std::size_t>(
           std::ranges::count_if(legal, [&](const Move& one) { return worth(play(at, one), line.solver) == result; }));
-      expect(move.only_move == (solver && sound == 1 && legal.size() > 1));
-      expect(move.duals.size() == (solver ? sound - 1 : 0));
+      expect(move.only_move == (solver && sound == 1 && legal.size() > 1) || (by_proof && !move.only_move));
+      expect(move.duals.size() == (solver ? sound - 1 : 0) || (by_proof && solver));
+      for (const Move& dual : move.duals) expect(dual != move.move && worth(play(at, dual), line.solver) == result);
       expect(solver ? move.defences.empty() : move.tries.empty());
       only_moves += move.only_move ? 1 : 0;
       for (const SolutionLine& defence : move.defences) {
@@ -93,6 +97,38 @@ TEST_CASE("Solutions replay, keep their result against each defence, and are rea
   CHECK(audit.faults == 0);
   CHECK((audit.unranked == 0 || !distances));
   CHECK((test::sanitized || std::min({audit.defences, audit.tries, audit.only_moves}) > 0));
+}
+
+TEST_CASE("So do solutions that begin beyond the tables, held against tables that they have not seen", "[solution]") {
+  const Variant game = variant_named(GENERATE(take(test::sanitized ? 1 : 2, values({"english", "russian"}))));
+  const Material material = parse_material(game, test::sanitized ? "KMvM" : "KMvMM");
+  const Tablebase truth = test::shared_tables(game, Request{.materials = {material}});
+  const test::TempFolder folder;
+  generate(make_plan(folder.path(), game, {materials_up_to(game, material.piece_count() - 1)}));
+  const Tablebase smaller(folder.path(), game);
+  BatchOnDemand tables(smaller, {});
+  Valuer valuer(smaller, {.seconds = std::nullopt});
+  const TableIndex index(game, material);
+  std::mt19937_64 random(17);
+  SolutionAudit audit{truth, true};
+  std::array<int, 3> outcomes{};
+  const int each = test::sanitized ? 1 : 4;
+  for (int nth = 0; nth < 1000 && std::ranges::min(outcomes) < each; ++nth) {
+    const Position position = nth % 2 == 0 ? index.sample(random) : index.sample(random).passed();
+    int& solved = outcomes.at(static_cast<int>(truth.wdl(position)) + 1);
+    if (solved == each || smaller.find_wdl(position) || legal_moves(game, position).empty()) continue;
+    const std::optional<Outcome> outcome =
+        valuer.prover_for(position).prove(position, {.nodes = 3'000}).proof.outcome();
+    if (!outcome) continue;
+    ++solved;
+    const Solution solution = proved_solution(valuer, tables, position, *outcome);
+    CHECK(!solution.main.moves.empty());
+    audit.replay(solution.main, position, false);
+    read_back(truth, solution);
+  }
+  CHECK(audit.faults == 0);
+  CHECK(std::ranges::min(outcomes) == each);
+  CHECK((test::sanitized || std::min(audit.defences, audit.only_moves) > 0));
 }
 
 TEST_CASE("First Position fits on a page, and stops once a piece is won", "[solution][large]") {

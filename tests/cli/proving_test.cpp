@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 
@@ -30,6 +32,39 @@ TEST_CASE("probe says where a value comes from, and searches only when it may", 
   CHECK_THAT(test::run_crownhead({"probe", blocked, "--json"}).out, ContainsSubstring(R"("source":"search")"));
   CHECK(test::run_crownhead({"probe", blocked, "--prove", "0"}).status == 1);
   CHECK(test::run_crownhead({"probe", "-"}, blocked).status == 1);
+}
+
+TEST_CASE("Under draw rules a proved win stands only if it comes in time", "[prove]") {
+  const auto probed = [](const char* fen) { return run_proving({"probe", fen, "--draw-rules", "official", "--json"}); };
+  CHECK_THAT(probed("W:WK15:BK20").out, ContainsSubstring(R"("wdl":"win")") && ContainsSubstring(R"("move":"15-19")"));
+  const test::Finished late = probed("W:WK15:BK20:H79");
+  CHECK(late.status == 3);
+  CHECK_THAT(late.out, ContainsSubstring(R"("at_least":"draw","at_most":"win")"));
+  const std::string book = "[FEN \"W:WK15:BK20\"] 0-1\n[FEN \"W:WK15:BK20:H79\"] 0-1\n[FEN \"W:WK15:BK20:H79\"] 1-0\n";
+  CHECK_THAT(run_proving({"check", "-", "--draw-rules", "official"}, book).out,
+             ContainsSubstring("1 agrees, 1 refuted, 1 unknown"));
+}
+
+TEST_CASE("A proved problem has a solution, from probe and in a booklet", "[prove]") {
+  CHECK_THAT(run_proving({"probe", "W:WK15:BK20", "--solution"}).out, ContainsSubstring("2. 20-24 19x28 White wins."));
+  const test::TempFolder folder;
+  const std::string page = folder.path() / "book.html";
+  CHECK(run_proving({"check", "-", "--html", page}, "[FEN \"W:WK15:BK20\"] 0-1").status == 0);
+  CHECK_THAT(test::read_file(page), ContainsSubstring("1 checked, 1 solved"));
+}
+
+TEST_CASE("A batch says once that some of its distances are blank, with the command", "[prove]") {
+  const test::TempFolder folder;
+  const auto run = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {"--dir", folder.path()});
+    return test::run_crownhead(arguments, "W:WK29:BK4\nW:WK1:BK32\nW:WK14,K15:BK32\nW:WK14,K15:B1\n").err;
+  };
+  run({"generate", "--pieces", "3"});
+  CHECK(run({"probe", "-", "--csv"}).empty());
+  run({"generate", "--pieces", "2", "--dtw"});
+  const std::string told = run({"probe", "-", "--csv"});
+  CHECK(std::ranges::count(told, '\n') == 1);
+  CHECK_THAT(told, ContainsSubstring("2 of 3 wins and losses lack") && ContainsSubstring("generate KKvM --dtw"));
 }
 
 TEST_CASE("A search confirms and refutes claims, but no distance", "[prove]") {

@@ -6,6 +6,7 @@
 
 #include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/analysis/proof_terms.hpp"
+#include "crownhead/analysis/solution.hpp"
 #include "crownhead/notation/pdn.hpp"
 #include "crownhead/rules/referee.hpp"
 
@@ -129,6 +130,10 @@ class BookJudge {
 
   /// A bad game or a missing table is a verdict. Throws StorageError for a damaged table or a failed build.
   [[nodiscard]] GameReport judge(const PdnGame& game);
+
+  /// The solution of a position of the game that was judged last, while its proofs are remembered; nothing if it has no
+  /// value. Builds distances as far as the options allow. Throws as judge() does.
+  [[nodiscard]] std::optional<Solution> solve(const GameReport& report, const Position& position);
 
  private:
   class Tables;

@@ -4,8 +4,8 @@
 
 namespace crownhead {
 
-/// A BookJudge under draw rules, whose counts come from the FEN and the moves. It judges by tables alone, and names no
-/// duals. For one thread.
+/// A BookJudge under draw rules, whose counts come from the FEN and the moves. It searches only a problem's start,
+/// and names no duals. For one thread.
 class RuledBookJudge {
  public:
   /// `set` is what --draw-rules takes. A game for which it has no counts is unknown.

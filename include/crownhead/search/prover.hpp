@@ -63,6 +63,9 @@ class Prover {
   [[nodiscard]] ProofResult prove_moves(const Position& position, std::span<const ProvedMove> moves,
                                         const ProofLimits& limits);
 
+  /// What it still remembers of a position, without a search. A proof can be followed move by move with this.
+  [[nodiscard]] Proof recalled(const Position& position) const;
+
   /// Looks again at which tables there are.
   void refresh();
 
