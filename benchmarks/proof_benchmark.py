@@ -97,7 +97,7 @@ class Benchmark:
         work = sum(each.cpu_seconds for each in two) / sum(each.cpu_seconds for each in one)
         decided = [sum(pair[nth].decided for pair in pairs) for nth in (0, 1)]
         print(f"of {len(fens)} hard positions, one thread decides {decided[0]} and two threads {decided[1]}")
-        print(f"on the {len(one)} that both decide, two are {clock:.2f} times as fast, at {work:.2f} times the CPU time")
+        print(f"on the {len(one)} that both do, two are {clock:.2f} times as fast, at {work:.2f} times the CPU time")
 
 
 def main() -> int:
