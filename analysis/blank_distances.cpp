@@ -30,8 +30,8 @@ void BlankDistances::add(const Position& position, const Value& value) {
 
 std::optional<std::string> BlankDistances::text(int threads) const {
   if (blank_ == 0) return std::nullopt;
-  const std::string text = fmt::format("{} of {} wins and losses lack a distance, for want of its table",
-                                       count_text(blank_), count_text(decided_));
+  std::string text = fmt::format("{} of {} wins and losses lack a distance, for want of its table", count_text(blank_),
+                                 count_text(decided_));
   // A position that is decided by its captures may have more pieces than any table.
   std::vector<TableId> tables;
   std::ranges::copy_if(lacking_, std::back_inserter(tables),

@@ -244,7 +244,7 @@ class Annotator {
         if (course.drawn && choice_.strain(other.after, course.solver) < MoveChoice::only_move_strain) continue;
         const SolutionLine line = line_from(at, other.move, course);
         const bool own_play = line.end != LineEnd::transposes && !course.drawn && !can_capture(variant_, other.after);
-        if (only_moves_in(line) == 0 && !(ply < 2 && own_play)) continue;
+        if (only_moves_in(line) == 0 && (ply >= 2 || !own_play)) continue;
         const int stamina = longest && other.value.dtw ? 8 * other.value.dtw->count / longest->count : 0;
         const int earliness = ply < 2 ? 8 : -static_cast<int>(ply / 8);
         branches.push_back({ply, other.move, 2 * only_moves_in(line) + stamina + earliness + (own_play ? 4 : 0)});
