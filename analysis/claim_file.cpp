@@ -167,6 +167,30 @@ Filter read_claim_filter(ClaimKeys keys, const Variant& variant) {
   return filter;
 }
 
+PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
+  const auto fen = [&](std::string_view text) { return parse_fen(variant, text); };
+  const auto material = [&](std::string_view text) { return parse_material(variant, text); };
+  PlayClaim claim{.position = keys.parsed("fen", fen).value_or(variant.start()),
+                  .move = keys.text("move"),
+                  .line = keys.parsed("line", moves_in_text).value_or(std::vector<std::string>{}),
+                  .wdl = keys.parsed("wdl", parse_outcome),
+                  .dtw = keys.plies("dtw"),
+                  .dtc = keys.plies("dtc"),
+                  .only_move = keys.flag("only_move").value_or(false),
+                  .passes_through = keys.parsed("passes_through", material),
+                  .ends_in = keys.parsed("ends_in", fen),
+                  .end_wdl = keys.parsed("end_wdl", parse_outcome),
+                  .legal_moves = keys.parsed("legal_moves", moves_in_text)};
+  keys.refuse_the_rest();
+  const bool of_position = claim.dtw || claim.dtc || claim.passes_through;
+  const bool of_line = !claim.line.empty() || claim.ends_in || claim.end_wdl || claim.legal_moves;
+  keys.require(keys.has("fen") || claim.move || of_line, "a claim needs a fen, a line or a material");
+  keys.require(claim.move || !claim.only_move, "only_move needs a move");
+  keys.require(!claim.move || !(of_position || of_line), "a move goes with wdl and only_move alone");
+  keys.require(claim.wdl || claim.only_move || of_position || of_line, "this claims nothing; give it a wdl, say");
+  return claim;
+}
+
 /// The letters of every mix of kings and men if a side is given as a number, and else the side as it is written.
 std::vector<std::string> mixes_of(const Variant& variant, std::string_view side) {
   int size = 0;
@@ -196,30 +220,6 @@ std::vector<Material> read_claim_materials(ClaimKeys& keys, const Variant& varia
     }
   }
   return materials;
-}
-
-PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
-  const auto fen = [&](std::string_view text) { return parse_fen(variant, text); };
-  const auto material = [&](std::string_view text) { return parse_material(variant, text); };
-  PlayClaim claim{.position = keys.parsed("fen", fen).value_or(variant.start()),
-                  .move = keys.text("move"),
-                  .line = keys.parsed("line", moves_in_text).value_or(std::vector<std::string>{}),
-                  .wdl = keys.parsed("wdl", parse_outcome),
-                  .dtw = keys.plies("dtw"),
-                  .dtc = keys.plies("dtc"),
-                  .only_move = keys.flag("only_move").value_or(false),
-                  .passes_through = keys.parsed("passes_through", material),
-                  .ends_in = keys.parsed("ends_in", fen),
-                  .end_wdl = keys.parsed("end_wdl", parse_outcome),
-                  .legal_moves = keys.parsed("legal_moves", moves_in_text)};
-  keys.refuse_the_rest();
-  const bool of_position = claim.dtw || claim.dtc || claim.passes_through;
-  const bool of_line = !claim.line.empty() || claim.ends_in || claim.end_wdl || claim.legal_moves;
-  keys.require(keys.has("fen") || claim.move || of_line, "a claim needs a fen, a line or a material");
-  keys.require(claim.move || !claim.only_move, "only_move needs a move");
-  keys.require(!claim.move || !(of_position || of_line), "a move goes with wdl and only_move alone");
-  keys.require(claim.wdl || claim.only_move || of_position || of_line, "this claims nothing; give it a wdl, say");
-  return claim;
 }
 
 SetClaim read_set_claim(ClaimKeys& keys, const Variant& variant) {
