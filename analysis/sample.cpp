@@ -60,7 +60,7 @@ void sample_matches(const Survey& survey, Colour to_move, std::uint64_t count, c
   std::uint64_t tried = 0;
   with_threads(options.threads, [&] {
     while (left > 0 && tried < cells.size() &&
-           !(left <= options.sort_buffer && scanning_is_quicker(cells.size(), tried, count - left, left))) {
+           (left > options.sort_buffer || !scanning_is_quicker(cells.size(), tried, count - left, left))) {
       if (options.stop.stop_requested()) throw Cancelled("the search was stopped");
       std::vector<std::vector<Position>> parts(std::min(1 + tried / tries_per_task / 4, most_tasks));
       parallel_for(parts.size(), [&](std::size_t nth) {

@@ -31,7 +31,7 @@ class Shuffle {
 
   /// With the keys in the opposite order it is its own inverse.
   template <class Key>
-  [[nodiscard]] std::uint64_t walk(std::uint64_t number, Key first, Key last) const {
+  [[nodiscard]] std::uint64_t walk(std::uint64_t number, const Key& first, const Key& last) const {
     const std::uint64_t half = (std::uint64_t{1} << half_bits_) - 1;
     do {
       std::uint64_t left = number >> half_bits_;

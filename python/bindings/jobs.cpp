@@ -9,9 +9,10 @@
 #include "crownhead/generator/ruled.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
-#include "crownhead/search/search.hpp"
+#include "crownhead/search/ruled_search.hpp"
 #include "platform/text.hpp"
 #include "python/bindings/bindings.hpp"
+#include "python/bindings/ruled_tables.hpp"
 
 namespace crownhead::python {
 namespace {
@@ -140,9 +141,10 @@ FindOrder order_named(std::string_view name) {
 }
 
 /// Hands the matches to `deliver` in lists that start short, so that the first come soon, and then grow.
-void find_in(const Tablebase& tablebase, const std::vector<std::string>& names, const py::dict& conditions,
-             std::string_view order, std::optional<std::uint64_t> limit, std::optional<std::uint64_t> sample,
-             std::uint64_t seed, int threads, const py::function& deliver, Control& control) {
+void find_in(const Tablebase& tablebase, RuledTables* ruled, const std::vector<std::string>& names,
+             const py::dict& conditions, std::string_view order, std::optional<std::uint64_t> limit,
+             std::optional<std::uint64_t> sample, std::uint64_t seed, int threads, const py::function& deliver,
+             Control& control) {
   const Variant& variant = tablebase.variant();
   const Filter filter = filter_of(variant, conditions);
   const FindOptions options{.order = order_named(order),
@@ -167,19 +169,26 @@ void find_in(const Tablebase& tablebase, const std::vector<std::string>& names, 
   };
   {
     const py::gil_scoped_release unlocked;
-    find_among(tablebase, materials, filter, visit, options);
+    if (ruled == nullptr) {
+      find_among(tablebase, materials, filter, visit, options);
+    } else {
+      ruled->builder().answer([&] { find_among(ruled->tablebase, materials, filter, visit, options); });
+    }
   }
   deliver(found);
 }
 
-auto count_in(const Tablebase& tablebase, std::string_view material, const py::dict& conditions, int threads,
-              Control& control) {
+auto count_in(const Tablebase& tablebase, RuledTables* ruled, std::string_view name, const py::dict& conditions,
+              int threads, Control& control) {
   const Filter filter = filter_of(tablebase.variant(), conditions);
   const bool distinct = conditions["distinct"].cast<bool>();
   const py::gil_scoped_release unlocked;
+  const Material material = parse_material(tablebase.variant(), name);
+  const FindOptions options{.threads = threads, .stop = control.stop.get_token(), .distinct = distinct};
   const OutcomeCounts counts =
-      count_positions(tablebase, parse_material(tablebase.variant(), material), filter,
-                      {.threads = threads, .stop = control.stop.get_token(), .distinct = distinct});
+      ruled == nullptr
+          ? count_positions(tablebase, material, filter, options)
+          : ruled->builder().answer([&] { return count_positions(ruled->tablebase, material, filter, options); });
   return std::tuple(counts.wins, counts.draws, counts.losses);
 }
 
@@ -212,16 +221,21 @@ py::tuple solution_in(const Tablebase& tablebase, std::string_view fen, bool nee
                         solution_text(variant, solution), to_pdn(game_of(variant, solution)));
 }
 
-auto search_in(const Tablebase& tablebase, std::string_view fen, std::optional<int> depth,
+auto search_in(const Tablebase& tablebase, const RuledTables* ruled, std::string_view fen, std::optional<int> depth,
                std::optional<double> seconds, std::optional<std::uint64_t> nodes,
                const std::vector<std::string>& earlier, Control& control) {
   const Variant& variant = tablebase.variant();
-  const Position position = parse_fen(variant, fen);
+  const GameState state =
+      ruled == nullptr ? GameState{parse_fen(variant, fen)} : parse_fen(ruled->tablebase.referee(), fen);
+  const Position& position = state.position;
   std::vector<Position> history;
   history.reserve(earlier.size());
   for (const std::string& text : earlier) history.push_back(parse_fen(variant, text));
-  const SearchResult result = Searcher(tablebase).search(
-      position, {.depth = depth, .seconds = seconds, .nodes = nodes, .stop = control.stop.get_token()}, history);
+  const SearchLimits limits{.depth = depth, .seconds = seconds, .nodes = nodes, .stop = control.stop.get_token()};
+  Searcher searcher(tablebase);
+  const RuledSearchResult result = ruled == nullptr ? RuledSearchResult{searcher.search(position, limits, history)}
+                                                    : search_under_rules(searcher, ruled->tablebase.referee(),
+                                                                         &ruled->tablebase, state, limits, history);
   return std::tuple(result.move ? std::optional(move_text(variant, position, *result.move)) : std::nullopt,
                     result.score, result.wdl ? std::optional(name_of(*result.wdl)) : std::nullopt,
                     line_text(variant, position, result.line), plies_of(result.ends_within), result.depth, result.nodes,

@@ -101,6 +101,7 @@ def describe_missing(tables: Tables, material: str, metric: str, line_from: str 
 def solution(tables: Tables, fen: str, needs_dtw: bool, /) -> tuple[_SolutionLine, str, str, str]: ...
 def find(
     tables: Tables,
+    ruled: RuledTables | None,
     materials: Sequence[str],
     conditions: Mapping[str, object],
     order: str,
@@ -113,13 +114,20 @@ def find(
     /,
 ) -> None: ...
 def count(
-    tables: Tables, material: str, conditions: Mapping[str, object], threads: int, control: Control, /
+    tables: Tables,
+    ruled: RuledTables | None,
+    material: str,
+    conditions: Mapping[str, object],
+    threads: int,
+    control: Control,
+    /,
 ) -> tuple[int, int, int]: ...
 def prove(
     tables: Tables, fen: str, seconds: float | None, threads: int, may_build: bool, control: Control, /
 ) -> tuple[str, _Wdl, _Wdl]: ...
 def search(
     tables: Tables,
+    ruled: RuledTables | None,
     fen: str,
     depth: int | None,
     seconds: float | None,

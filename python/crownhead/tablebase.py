@@ -41,8 +41,8 @@ class Tablebase:
     :param variant: A name from `variants`, a common alias, or the path of a ``.toml`` rule file.
     :param cache: The most memory for the tables, in bytes or as ``"1G"``. It is taken only as it is used.
     :param auto_generate: Build a missing table if that takes seconds, as the ``crownhead`` program does.
-    :param draw_rules: The counts that end a real game. Under any, `probe`, `get`, `moves`, `best_move`, `line`, `stats`
-        and `materials` answer within them, from a FEN with its counts, and the other questions are refused.
+    :param draw_rules: The counts that end a real game. Under any, `probe`, `get`, `moves`, `best_move`, `line`, `stats`,
+        `materials`, `find`, `count` and `search` answer within them, and the other questions are refused.
     :raises IllegalPositionError: From a method, for a position that is written wrongly or cannot stand on the board.
     :raises MissingTableError: From a method that needs a table that is not there.
     :raises CorruptTableError: From a method that meets a damaged file.
@@ -255,20 +255,22 @@ class Tablebase:
         names = list(_arguments.texts(material))
 
         def start(tables: _core.Tables) -> Iterator[list[_core._Probed]]:
-            lists = _jobs.stream(functools.partial(_core.find, tables, names, wanted, *choice, thread_count))
+            job = functools.partial(_core.find, tables, self._ruled, names, wanted, *choice, thread_count)
+            lists = _jobs.stream(job)
             # A refusal comes before the first match, and should be raised by this call, not by a loop far from it.
             return itertools.chain([next(lists)], lists)
 
-        return (Probe(*match, self._variant) for matches in self._ask(start) for match in matches)
+        return (Probe(*match, self._variant) for matches in self._ask(start, any_rules=True) for match in matches)
 
     def count(self, material: str, *, threads: int | None = None, **conditions: Unpack[Conditions]) -> Counts:
         """How many positions `find` would give, by their result."""
         wanted, thread_count = completed(conditions), _arguments.thread_count(threads)
 
         def count_in(tables: _core.Tables) -> Counts:
-            return Counts(*_jobs.run(functools.partial(_core.count, tables, material, wanted, thread_count)))
+            job = functools.partial(_core.count, tables, self._ruled, material, wanted, thread_count)
+            return Counts(*_jobs.run(job))
 
-        return self._ask(count_in)
+        return self._ask(count_in, any_rules=True)
 
     def search(
         self,
@@ -290,9 +292,10 @@ class Tablebase:
         depth = None if depth is None else _arguments.whole_number("depth", depth, 1, 100)
         nodes = None if nodes is None else _arguments.whole_number("nodes", nodes, 1, 2**63)
         seconds = 1.0 if depth is None and time is None and nodes is None else time
-        tables = self._open_tables()
+        tables = self._open_tables(any_rules=True)
         tables.refresh()
-        return SearchResult(*_jobs.run(functools.partial(_core.search, tables, fen, depth, seconds, nodes, earlier)))
+        job = functools.partial(_core.search, tables, self._ruled, fen, depth, seconds, nodes, earlier)
+        return SearchResult(*_jobs.run(job))
 
     def materials(self, metric: Metric = "wdl") -> list[str]:
         """The materials that have a table of this metric, fewest pieces first."""
@@ -346,12 +349,21 @@ class Tablebase:
         refusal.at_least, refusal.at_most = at_least, at_most
         return Probe(fen, at_least, None, None, self._variant, "search") if at_least == at_most else None
 
-    def _ask(self, question: Callable[[_core.Tables], T], *, line_from: str | None = None, priced: bool = True) -> T:
+    def _ask(
+        self,
+        question: Callable[[_core.Tables], T],
+        *,
+        line_from: str | None = None,
+        priced: bool = True,
+        any_rules: bool = False,
+    ) -> T:
         """Asks again after a missing table, which may have been built since, or may be built now.
 
         Pricing a build takes far longer than a probe, so a caller that drops the error does without.
         """
-        tables = self._open_tables()
+        tables = self._open_tables(any_rules=any_rules)
+        if self._ruled is not None:
+            return question(tables)  # it builds and prices what it lacks by itself
         lacking = None
         while True:
             try:

@@ -16,6 +16,9 @@ def test_values_moves_and_lines_keep_to_the_counts(tmp_path):
     assert (best.wdl, best.plies_to_spare, tablebase.probe(best.fen).wdl) == ("win", 0, "loss")
     assert len(tablebase.line("W:WK4,K32:BK30:H69")) == 11
     assert tablebase.stats("KKvK").wins == 14846
+    assert tablebase.count("KKvK").wins == 14846
+    assert [found.wdl for found in tablebase.find("KKvK", wdl="win", limit=2)] == ["win", "win"]
+    assert [tablebase.search(f"W:WK4,K32:BK30:H{used}", depth=2).wdl for used in (69, 70)] == ["win", "draw"]
     assert tablebase.get("W:WK4,30:BK1") is None
 
 
@@ -23,6 +26,6 @@ def test_what_ignores_the_rules_is_refused_under_them(tmp_path):
     tablebase = crownhead.Tablebase(tmp_path, "frisian", draw_rules="official", auto_generate=True)
     assert tablebase.probe("W:WK42,K47:BK5").wdl == "draw"
     with pytest.raises(crownhead.InvalidInputError, match="draw rules"):
-        tablebase.count("KKvK")
+        tablebase.cached_wdl("W:WK42,K47:BK5")
     with pytest.raises(crownhead.InvalidVariantError, match="no official draw rules"):
         crownhead.Tablebase(tmp_path, "dameo", draw_rules="official")
