@@ -45,7 +45,8 @@ TEST_CASE("draw_rules gives values within the counts, and is refused where it wo
   CHECK_THAT(api.call("POST", "/api/english", late, R"({"fens": ["W:WK4,K32:BK30:H70"]})").body,
              ContainsSubstring("quiet count"));
   CHECK(api.get("/api/english/stats/KKvK", late)["wins"] == 14846);
-  CHECK(api.get("/api/english/view", late)["code"] == "bad_request");
+  CHECK(api.get("/api/english/view", late)["counts"]["quiet_left"] == 10);
+  CHECK(api.get("/api/english/advice", late)["code"] == "bad_request");
   CHECK(api.get("/api/dameo/stats", late)["code"] == "bad_request");
 }
 
