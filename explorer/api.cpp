@@ -128,6 +128,9 @@ Reply book_reply(const BookInquiry& book, const Call& call, std::string_view top
   if (topic == "/book") return json_reply(book_body(book));
   if (topic == "/book/game") return json_reply(game_body(book, number_parameter(call, "game")));
   if (topic == "/book/annotated") return {200, annotated_body(book), content_type_of(".pdn")};
+  if (topic == "/book/booklet") {
+    return {200, booklet_body(book, parameter(call, "title").value_or("Problems")), content_type_of(".html")};
+  }
   return not_found(call);
 }
 
@@ -166,6 +169,7 @@ Reply variant_reply(Collection& collection, const Inquiry& inquiry, const Call& 
   }
   if (topic == "/line") return json_reply(line_body(inquiry, position()));
   if (topic == "/advice") return json_reply(advice_body(inquiry, position()));
+  if (topic == "/solution") return json_reply(solution_body(inquiry, position()));
   if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
   if (topic == "/proof") return json_reply(proof_body(collection, inquiry, position()));
   if (topic == "/view") return json_reply(view_body(inquiry, position()));

@@ -7,15 +7,16 @@
 #include <set>
 
 #include "crownhead/analysis/book_notes.hpp"
+#include "crownhead/analysis/booklet.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
+#include "explorer/endpoints.hpp"
 
 namespace crownhead::explorer {
 namespace {
 
 constexpr int most_pieces_built = 6;
-constexpr int most_pieces_with_distances = 5;
 
 /// The judge builds nothing itself, since the server's builds share a queue and a total.
 BookOptions without_builds() { return {.build_pieces = 0, .on_demand = {.max_cpu_seconds = 0}}; }
@@ -167,6 +168,13 @@ std::string annotated_body(const BookInquiry& book) {
   judge_each(book, games_in(book), false,
              [&](const PdnGame& game, const GameReport& report) { text += to_pdn(annotated(game, report)) + '\n'; });
   return text;
+}
+
+std::string booklet_body(const BookInquiry& book, std::string_view title) {
+  Booklet booklet(book.usual.tablebase.folder(), without_builds());
+  judge_each(book, games_in(book), true,
+             [&](const PdnGame& game, const GameReport& report) { booklet.add(game, report); });
+  return booklet.html(title);
 }
 
 }  // namespace crownhead::explorer

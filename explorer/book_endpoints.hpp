@@ -21,5 +21,6 @@ struct BookInquiry {
 /// One game, from 1, with its moves, variations and remarks.
 [[nodiscard]] Json game_body(const BookInquiry& book, std::uint64_t number);
 [[nodiscard]] std::string annotated_body(const BookInquiry& book);
+[[nodiscard]] std::string booklet_body(const BookInquiry& book, std::string_view title);
 
 }  // namespace crownhead::explorer

@@ -5,16 +5,18 @@
 namespace crownhead::explorer {
 namespace {
 
-// Every variant may be open at once, so each gets less than a lone tablebase would.
-constexpr TablebaseOptions share_of_one_variant{.cache_bytes = std::size_t{128} << 20, .max_open_files = 8};
-
 /// How soon tables that another process has built are noticed.
 constexpr std::chrono::seconds refresh_interval{2};
 
 }  // namespace
 
+bool Inquiry::is_remote(Material material) const {
+  return options.is_remote && options.is_remote(table_path(tablebase.folder(), variant(), {material}));
+}
+
 Collection::Opened::Opened(Collection& collection, const Variant& variant)
-    : tablebase(collection.options_.folder, variant, share_of_one_variant),
+    : tablebase(collection.options_.folder, variant,
+                {.cache_bytes = collection.options_.cache_bytes, .max_open_files = 8}),
       on_demand(tablebase, collection.watch_.watching(collection.options_.on_demand), collection.builds_) {}
 
 Inquiry Collection::inquiry(std::string_view variant, Clock::time_point deadline, bool may_build) {
@@ -33,7 +35,7 @@ Inquiry Collection::inquiry(std::string_view variant, Clock::time_point deadline
     opened.tablebase.refresh();
     opened.refreshed = now;
   }
-  return {opened.tablebase, opened.on_demand, deadline, may_build, watch_};
+  return {opened.tablebase, opened.on_demand, deadline, may_build, watch_, options_};
 }
 
 }  // namespace crownhead::explorer

@@ -21,6 +21,10 @@ struct CollectionOptions {
   double total_cpu_seconds = 600;
   /// The most that a request may ask for a proof by search. 0 allows none, not even a brief one.
   double proof_seconds = 10;
+  /// Every variant may be open at once, so each gets less than a lone tablebase would.
+  std::size_t cache_bytes = std::size_t{128} << 20;
+  /// Whether a file is read over a network. Such a table is read only for what was asked. Empty if none is.
+  std::function<bool(const std::filesystem::path&)> is_remote;
 };
 
 /// One request's use of one variant's tables.
@@ -30,7 +34,9 @@ struct Inquiry {
   Clock::time_point deadline;
   bool may_build;
   BuildWatch& watch;
+  const CollectionOptions& options;
 
+  [[nodiscard]] bool is_remote(Material material) const;
   [[nodiscard]] const Variant& variant() const { return tablebase.variant(); }
   void require(TableId table) const {
     const BuildWatch::Scope scope(watch);

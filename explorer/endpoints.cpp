@@ -8,6 +8,7 @@
 #include "analysis/square_map.hpp"
 #include "analysis/valuer.hpp"
 #include "crownhead/analysis/claim.hpp"
+#include "crownhead/analysis/solution.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
@@ -86,6 +87,10 @@ bool is_ending(Material material) { return material.mover.size() > 0 && material
 /// Builds the distances if they are cheap. Returns null, or else the error that says how to build them.
 Json try_for_distances(const Inquiry& inquiry, Material material) {
   if (!is_ending(material) || inquiry.tablebase.has({material, Metric::dtw})) return nullptr;
+  // Even pricing the build would open every table behind this one.
+  if (material.piece_count() > most_pieces_with_distances && inquiry.is_remote(material)) {
+    return error_json(Refusal(404, "not_hosted", "this site has the results of this ending, but not its distances"));
+  }
   try {
     inquiry.require({material, Metric::dtw});
     return nullptr;
@@ -246,6 +251,13 @@ Json advice_body(const Inquiry& inquiry, const Position& position) {
           {"fens", fens_along(inquiry.variant(), position, moves)}};
 }
 
+Json solution_body(const Inquiry& inquiry, const Position& position) {
+  const auto answer = [&](const auto& question) { return inquiry.answer(question); };
+  Json json = solution_json(inquiry.variant(), solution_on_demand(inquiry.tablebase, position, answer));
+  json["fen"] = to_fen(inquiry.variant(), position);
+  return json;
+}
+
 Json exercise_body(const Inquiry& inquiry, const ExerciseOrder& order) {
   const std::optional<Position> position = find_exercise(inquiry, order);
   if (!position) throw Refusal(404, "not_found", "no such exercise was found; try another goal, difficulty or ending");
@@ -290,7 +302,9 @@ Json classics_body(const Inquiry& inquiry) {
   for (const Classic& classic : all) {
     // By source and not by name, which house rules may have taken.
     if (classic.variant != variant.source()) continue;
-    const std::optional<Outcome> wdl = inquiry.tablebase.find_wdl(parse_fen(variant, classic.fen));
+    const Position position = parse_fen(variant, classic.fen);
+    const std::optional<Outcome> wdl =
+        inquiry.is_remote(Material::of(position)) ? std::nullopt : inquiry.tablebase.find_wdl(position);
     classics.push_back({{"name", classic.name},
                         {"source", classic.source},
                         {"fen", classic.fen},

@@ -11,6 +11,9 @@
 
 namespace crownhead::explorer {
 
+/// Distances of up to this many pieces are worth trying for, whatever else is asked.
+inline constexpr int most_pieces_with_distances = 5;
+
 /// A request that fails with a status and a code of its own.
 struct Refusal : InvalidInput {
   Refusal(int http_status, const char* error_code, const std::string& message)
@@ -33,6 +36,7 @@ struct Refusal : InvalidInput {
                               const std::function<Json(const std::string& fen, bool with_moves)>& answer);
 [[nodiscard]] Json line_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json advice_body(const Inquiry& inquiry, const Position& position);
+[[nodiscard]] Json solution_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json exercise_body(const Inquiry& inquiry, const ExerciseOrder& order);
 [[nodiscard]] Json view_body(const Inquiry& inquiry, const Position& position);
 [[nodiscard]] Json map_body(const Inquiry& inquiry, const Position& position, Square square);

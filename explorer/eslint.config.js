@@ -14,5 +14,13 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Use dom.js." }))],
     },
   },
-  { files: ["tests/explorer/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["web/**/*.js"],
+    languageOptions: { globals: { ...globals.browser, ...globals.worker, FILES: "readonly", VERSION: "readonly" } },
+  },
+  {
+    files: ["web/imports.js"],
+    languageOptions: { globals: { addToLibrary: false, Module: false, HEAPU8: false, UTF8ToString: false } },
+  },
+  { files: ["tests/{explorer,web}/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

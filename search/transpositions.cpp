@@ -19,7 +19,7 @@ Key Key::of(const Position& position) {
 }
 
 Transpositions::Transpositions(std::size_t bytes) {
-  if (bytes < std::size_t{1} << 10 || bytes > std::size_t{64} << 30) {
+  if (bytes < std::size_t{1} << 10 || bytes > std::uint64_t{64} << 30) {
     throw LimitExceeded("the search's memory must be from 1 KiB to 64 GiB");
   }
   const auto too_large = [&] {

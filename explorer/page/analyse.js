@@ -1,7 +1,7 @@
 import { button, html } from "./dom.js";
-import { fensOf, lineThrough, nextMove } from "./lines.js";
+import { awaitsLeave, fensOf, giveLeave, lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
-import { advance, go, pastWithThis, retreat } from "./place.js";
+import { advance, go, pastWithThis, retreat, revisit } from "./place.js";
 import { proofBox } from "./proof.js";
 import { currentHands, stepButtons } from "./stage.js";
 import { OUTCOMES, plies, sign, tone } from "./words.js";
@@ -17,6 +17,11 @@ const SLOW_LINE_MILLISECONDS = 200;
 
 /** @type {(move: Move, route?: string[]) => void} */
 const play = (move, route = move.routes[0]) => advance(move.fen, { route });
+
+function findWay() {
+  giveLeave();
+  revisit();
+}
 
 /**
  * @param {Move} move
@@ -75,7 +80,7 @@ function lineList(line, played, jump) {
  */
 function analysis(scene, line, seeking) {
   const { board, view, memo } = scene;
-  const best = seeking ? null : (nextMove(scene, line) ?? null);
+  const best = seeking || awaitsLeave(scene) ? null : (nextMove(scene, line) ?? null);
   const entry = new MoveEntry(board, view.moves, { trail: memo.route ?? [], best, play });
   const fens = fensOf(line);
   const played = fens.indexOf(view.fen);
@@ -105,6 +110,7 @@ function analysis(scene, line, seeking) {
   const panel = [
     html("div", { class: "line-head" }, html("h3", {}, heading), stepButtons(steps, "Play the best move")),
     ...moveGroups(entry),
+    awaitsLeave(scene) && html("p", {}, button({ id: "find-way" }, findWay, "Find a way forward")),
     !view.wdl && proofBox(scene),
     line && lineList(line, played, jump),
     typeof line?.drawn_by_rule_at === "number" &&
@@ -123,6 +129,7 @@ function analysis(scene, line, seeking) {
  * @returns {Promise<Stage | null>}
  */
 export async function analyse(scene) {
+  if (awaitsLeave(scene)) return analysis(scene, null, false);
   const showMoves = () => scene.current() && scene.meanwhile(analysis(scene, null, true));
   const timer = setTimeout(showMoves, SLOW_LINE_MILLISECONDS);
   const line = await lineThrough(scene).finally(() => clearTimeout(timer));

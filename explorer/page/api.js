@@ -1,5 +1,7 @@
 // The server's answers. openapi.json describes them in full.
 
+import { SERVED, request } from "./transport.js";
+
 /**
  * @typedef {"win" | "draw" | "loss"} Outcome
  * @typedef {"white" | "black"} Colour
@@ -25,7 +27,7 @@
  *            tries: SolutionLine[]}} SolutionMove
  * @typedef {{solver: Colour, result: Outcome, moves: SolutionMove[], end: string,
  *            plies_left: number | null}} SolutionLine
- * @typedef {SolutionLine & {task: string}} Solution
+ * @typedef {SolutionLine & {task: string, fen: string}} Solution
  * @typedef {{at_least: Outcome, at_most: Outcome}} Bounds
  * @typedef {Bounds & {moves: (Bounds & {move: string})[], nodes: number,
  *            guess: {move: string, score: number} | null}} Proof
@@ -62,11 +64,13 @@ export class Failure extends Error {
 
 /**
  * @param {string} url
- * @param {RequestInit} [options]
+ * @param {Parameters<typeof request>[1]} [options]
  */
 async function ask(url, options) {
   const silent = { error: "the server does not answer. Is crownhead serve still running?", code: "unreachable" };
-  const response = await fetch(url, options).catch(() => Promise.reject(new Failure(silent, false)));
+  const response = await request(url, options).catch((fault) => {
+    throw SERVED ? new Failure(silent, false) : fault;
+  });
   if (!response.ok) throw new Failure(await response.json().catch(() => silent), response.status === 400);
   return response;
 }
@@ -95,6 +99,12 @@ export const getLine = (variant, fen, rules) => get(address(variant, "line", { f
 
 /** @type {(variant: string, fen: string) => Promise<Line>} */
 export const getAdvice = (variant, fen) => get(address(variant, "advice", { fen }));
+
+/** @type {(variant: string, fen: string) => Promise<Solution>} */
+export const getSolution = (variant, fen) => get(address(variant, "solution", { fen }));
+
+/** @type {(variant: string, drawing: Record<string, string>) => Promise<Blob>} */
+export const getDiagram = async (variant, drawing) => (await ask(address(variant, "diagram", drawing))).blob();
 
 /** @type {(variant: string, fen: string, square: string) => Promise<{squares: Mark[]}>} */
 export const getMap = (variant, fen, square) => get(address(variant, "map", { fen, square }));
@@ -147,3 +157,6 @@ export const getGame = aboutBook;
 
 /** @type {(book: Book) => Promise<Blob>} */
 export const getAnnotated = async (book) => (await send(book, "book/annotated")).blob();
+
+/** @type {(book: Book, title: string) => Promise<Blob>} */
+export const getBooklet = async (book, title) => (await send(book, "book/booklet", { title })).blob();

@@ -1,9 +1,10 @@
-import { getAnnotated, getBook, getGame } from "./api.js";
-import { bookForm, changeBook, openBook, save } from "./book_file.js";
+import { getAnnotated, getBook, getBooklet, getGame } from "./api.js";
+import { bookForm, changeBook, openBook } from "./book_file.js";
 import { button, html } from "./dom.js";
 import { MoveTree, note } from "./move_tree.js";
 import { go, goUp } from "./place.js";
 import { opponent } from "./position.js";
+import { save } from "./save.js";
 import { capital, counted } from "./words.js";
 
 /**
@@ -53,6 +54,7 @@ function contents(file, games) {
       "div",
       { class: "toolbar" },
       button({ id: "save-pdn" }, () => save(`${stem}-annotated.pdn`, getAnnotated(file)), "Save annotated"),
+      button({ id: "save-booklet" }, () => save(`${stem}-booklet.html`, getBooklet(file, stem)), "Save booklet"),
       button({ id: "close-book" }, () => changeBook(null), "Close"),
     ),
     html("ol", { class: "games" }, ...rows),

@@ -86,19 +86,3 @@ export function bookForm(variant) {
     html("p", { class: "faint" }, `Games that name no variant are read as ${variant}.`),
   ];
 }
-
-/**
- * @param {string} name
- * @param {Promise<Blob>} contents
- */
-export async function save(name, contents) {
-  hint(`Making ${name}…`);
-  try {
-    const href = URL.createObjectURL(await contents);
-    html("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    hint("");
-  } catch (fault) {
-    hint(messageOf(fault));
-  }
-}

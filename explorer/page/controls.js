@@ -1,12 +1,14 @@
 // The controls that every mode shares.
 
-import { address, getVariant, getView } from "./api.js";
+import { getDiagram, getVariant, getView } from "./api.js";
 import { byId, fill, html } from "./dom.js";
 import { rulesAt, showRulesMenu } from "./draw_rules.js";
 import { hint } from "./move_entry.js";
 import { amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
 import { fromFen, opponent, toFen, transferred, turned, turnedSquare } from "./position.js";
+import { save } from "./save.js";
 import { keep, recall } from "./storage.js";
+import { SERVED } from "./transport.js";
 import { messageOf } from "./verdict.js";
 
 /**
@@ -30,7 +32,8 @@ export function flip() {
  */
 function edit(change) {
   const { mode } = currentPlace();
-  go({ mode: mode === "book" ? "analyse" : mode, at: 0, ...change }, mode === "setup" ? { past: pastWithThis() } : {});
+  const inTree = mode === "book" || mode === "solution";
+  go({ mode: inTree ? "analyse" : mode, at: 0, ...change }, mode === "setup" ? { past: pastWithThis() } : {});
 }
 
 export function passTheMove() {
@@ -99,6 +102,7 @@ function watchTheme() {
 export function watchControls() {
   variantMenu.onchange = () => go({ variant: variantMenu.value, fen: "", mode: "analyse" });
   watchTheme();
+  byId("api", HTMLElement).hidden = !SERVED;
   for (const tab of modeButtons) tab.onclick = () => changeMode(tab.value);
   byId("flip", HTMLElement).onclick = flip;
   byId("turn", HTMLElement).onclick = passTheMove;
@@ -139,6 +143,6 @@ export function showControls(variant, place) {
   /** @type {Record<string, string>} */
   const drawing = { fen, flip: String(flipped) };
   if (mode === "map" && fromFen(fen).pieces.has(square)) drawing.square = square;
-  byId("diagram", HTMLAnchorElement).href = address(variant.name, "diagram", drawing);
+  byId("diagram", HTMLElement).onclick = () => save("diagram.svg", getDiagram(variant.name, drawing));
   document.title = `${fen} · ${variant.name} · crownhead`;
 }

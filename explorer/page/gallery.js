@@ -2,6 +2,7 @@ import { address } from "./api.js";
 import { button, fill, html } from "./dom.js";
 import { leadTo } from "./place.js";
 import { fromFen } from "./position.js";
+import { showImage } from "./transport.js";
 import { capital, result, sign, tone } from "./words.js";
 
 /** @import {Classic} from "./api.js" */
@@ -28,7 +29,7 @@ function card(variant, classic) {
   const link = html(
     "a",
     { class: "classic card", title: correction ?? source },
-    html("img", { loading: "lazy", alt: "", width: 400, height: 421, src }),
+    showImage(html("img", { alt: "", width: 400, height: 421 }), src),
     html("b", {}, capital(name.replace(`${capital(variant)}: `, ""))),
     html("span", { class: tone(wdl) }, sign(wdl), ` ${classicVerdict(classic)}`),
   );

@@ -13,6 +13,16 @@ import { Failure, getAdvice, getLine } from "./api.js";
  */
 let kept = null;
 
+let mayFetch = false;
+
+/**
+ * A search for a way forward reads much of a table. If that is a hosted one, it waits until the user asks.
+ * @param {Scene} scene
+ */
+export const awaitsLeave = ({ view }) => !mayFetch && view.missing?.code === "not_hosted" && view.wdl !== "draw";
+
+export const giveLeave = () => void (mayFetch = true);
+
 /** @type {(line: Line | null) => string[]} */
 export const fensOf = (line) => (line ? [line.fen, ...line.fens] : []);
 

@@ -15,6 +15,7 @@ import { amend, currentMemo, currentPlace } from "./place.js";
 import { fromFen } from "./position.js";
 import { practise } from "./practise.js";
 import { setup } from "./setup.js";
+import { solution } from "./solution.js";
 import { squareMap } from "./square_map.js";
 import { beginWait, currentHands, endWait, present } from "./stage.js";
 import { statsPanel } from "./stats.js";
@@ -26,7 +27,7 @@ import { watched } from "./waiting.js";
  * @import {Classic, Stats, Variant, View} from "./api.js"
  */
 
-const MODES = { analyse, map: squareMap, practise, train, book };
+const MODES = { analyse, solution, map: squareMap, practise, train, book };
 
 const board = new Board(byId("board", SVGSVGElement));
 const stats = byId("stats", HTMLElement);

@@ -36,7 +36,7 @@ import { byId } from "./dom.js";
  * @property {Slip[]} [slips]
  */
 
-const MODES = /** @type {const} */ (["analyse", "map", "practise", "setup", "train", "book"]);
+const MODES = /** @type {const} */ (["analyse", "solution", "map", "practise", "setup", "train", "book"]);
 
 /** @type {(text: string | null) => Mode} */
 export const modeNamed = (text) => MODES.find((mode) => mode === text) ?? "analyse";

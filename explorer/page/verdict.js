@@ -3,6 +3,7 @@ import { button, byId, fill, html } from "./dom.js";
 import { countsLeft, ruling } from "./draw_rules.js";
 import { revisit } from "./place.js";
 import { sidesWithoutPieces } from "./position.js";
+import { SERVED } from "./transport.js";
 import { capital, duration, plies, result, sign, size, tone } from "./words.js";
 
 /**
@@ -50,6 +51,10 @@ function missingNotice({ error, build }, solved) {
     ? "Distances and the best line need more tables."
     : "The tables of this ending are not built yet.";
   const cost = `about ${duration(build.seconds)}, ${size(build.memory)} of memory and ${size(build.disk)} of disk`;
+  if (!SERVED) {
+    const words = `${need} They are too large to build in a browser. The crownhead program takes ${cost}:`;
+    return [html("p", {}, words), html("code", {}, build.command)];
+  }
   return [
     html("p", {}, `${need} This command builds them in ${cost}.`),
     html("code", {}, build.command),

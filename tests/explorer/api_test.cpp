@@ -167,6 +167,21 @@ TEST_CASE("A view with a capture pending names the command for the whole ending"
   CHECK(command.starts_with("crownhead generate KMvMMM "));
 }
 
+TEST_CASE("Remote tables are not read for what was not asked", "[explorer]") {
+  Api api;
+  REQUIRE(api.about("/api/english", "W:WK1,K2,K3:BK30,K31,K32")["wdl"] == "draw");
+  REQUIRE(api.about("/api/english", "W:WK19,K23:B12,K28")["wdl"] == "win");
+  explorer::Collection remote(
+      {.folder = api.folder.path(), .home = variant_named("english"), .is_remote = [](const auto&) { return true; }});
+  const auto get = [&](const std::string& path, const Parameters& parameters) {
+    return Json::parse(
+        explorer::respond(remote, {"GET", path, parameters, "", explorer::Clock::time_point::max()}).body);
+  };
+  CHECK(get("/api/english/view", {{"fen", "W:WK1,K2,K3:BK30,K31,K32"}})["missing"]["code"] == "not_hosted");
+  CHECK(get("/api/english/classics", {})["classics"][0]["wdl"].is_null());
+  CHECK_FALSE(api.get("/api/english/classics")["classics"][0]["wdl"].is_null());
+}
+
 TEST_CASE("Other requests see how far a build has come", "[explorer]") {
   Json seen;
   Api api({.generate = {.on_progress = [&](const Progress&) { seen = api.get("/api/building")["building"]; }}});

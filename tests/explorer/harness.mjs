@@ -93,7 +93,7 @@ export class Explorer {
       scrollTo(0, 0);
       dispatchEvent(new PopStateEvent("popstate"));
     };
-    const loaded = this.page.url().startsWith(new URL("/", address).href);
+    const loaded = this.page.url().startsWith(new URL("./", address).href);
     return this.after(loaded ? this.page.evaluate(arrive, address) : this.page.goto(address));
   }
 

@@ -3,10 +3,14 @@ import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { after, before, describe, test } from "node:test";
 
+import { startHost } from "../web/host.mjs";
 import { Explorer, FIREFOX, PHONE, PHONE_SIDEWAYS, startBrowser, startServer } from "./harness.mjs";
 import { studyTests } from "./study_tests.mjs";
 
 const FIRST_POSITION = "W:WK19,K23:B12,K28";
+
+/** With SITE=OUT_DIR/site the page is the static one, and the server only tells what to expect. */
+const { SITE } = process.env;
 
 const ENDINGS = [
   {
@@ -44,13 +48,14 @@ async function playsToTheEnd(explorer) {
 }
 
 describe("the explorer page", () => {
-  let server, browser;
+  let server, host, browser;
   before(async () => {
     server = await startServer();
+    host = SITE ? await startHost(SITE) : server;
     browser = await startBrowser();
   });
-  after(() => Promise.all([browser?.close(), server?.stop()]));
-  const open = (t, query, device) => Explorer.open(t, browser, server, query, device);
+  after(() => Promise.all([browser?.close(), server?.stop(), SITE && host?.stop()]));
+  const open = (t, query, device) => Explorer.open(t, browser, host, query, device);
   const ask = async (topic) => (await fetch(`${server.url}api/english/${topic}`)).json();
 
   studyTests(open, ask);
@@ -144,7 +149,7 @@ describe("the explorer page", () => {
     await explorer.keys("Enter", "ArrowUp", "Enter");
     assert.equal(await explorer.fen(), "B:WK15,K23:B12,K28");
     for (const { variant, squares } of ENDINGS) {
-      await explorer.visit(`${server.url}?variant=${variant}`);
+      await explorer.visit(`${host.url}?variant=${variant}`);
       const reached = await explorer.page.evaluate(() => {
         const tiles = new Set([document.querySelector('[data-square][tabindex="0"]')]);
         for (const tile of tiles) {
@@ -278,22 +283,26 @@ describe("the explorer page", () => {
     assert.deepEqual(await explorer.pieces(), ["c1, black king", "d4, white man"]);
   });
 
-  test("a build shows its progress in place of the last analysis, and a failed request can be made again", async (t) => {
-    const explorer = await open(t, "");
-    const { page } = explorer;
-    const building = { material: "KKvKM", positions: 1, total: 4, seconds_left: 3 };
-    await page.route("**/api/building", (route) => route.fulfill({ json: { building } }));
-    const held = new Promise((resolve) => void page.route("**/view?*", resolve, { times: 1 }));
-    await page.locator('[data-move="23-27"]').click();
-    await page.getByText("Building tables").waitFor();
-    assert.match(await explorer.text("#verdict"), /2 kings against 1 king and 1 man; about 3 seconds left/);
-    assert.equal(await page.locator("progress").evaluate((bar) => bar.position), 0.25);
-    assert.equal(await page.locator(".move, .arrow").count(), 0);
-    await explorer.after((await held).abort());
-    assert.equal(await explorer.verdict(), "No answer");
-    await explorer.press("Try again");
-    assert.match(await explorer.text("#verdict"), /White wins.*60 plies/s);
-  });
+  test(
+    "a build shows its progress in place of the last analysis, and a failed request can be made again",
+    { skip: SITE },
+    async (t) => {
+      const explorer = await open(t, "");
+      const { page } = explorer;
+      const building = { material: "KKvKM", positions: 1, total: 4, seconds_left: 3 };
+      await page.route("**/api/building", (route) => route.fulfill({ json: { building } }));
+      const held = new Promise((resolve) => void page.route("**/view?*", resolve, { times: 1 }));
+      await page.locator('[data-move="23-27"]').click();
+      await page.getByText("Building tables").waitFor();
+      assert.match(await explorer.text("#verdict"), /2 kings against 1 king and 1 man; about 3 seconds left/);
+      assert.equal(await page.locator("progress").evaluate((bar) => bar.position), 0.25);
+      assert.equal(await page.locator(".move, .arrow").count(), 0);
+      await explorer.after((await held).abort());
+      assert.equal(await explorer.verdict(), "No answer");
+      await explorer.press("Try again");
+      assert.match(await explorer.text("#verdict"), /White wins.*60 plies/s);
+    },
+  );
 
   test("Back retraces the moves that were played, and keys act on the line however fast they come", async (t) => {
     const explorer = await open(t, "?flip=0");
@@ -316,7 +325,7 @@ describe("the explorer page", () => {
     await explorer.keys("Enter", "Space");
     assert.match(await explorer.text("#verdict"), /51 plies/);
     const clipped = (lists) => lists.filter((list) => list.scrollHeight > list.clientHeight).length;
-    await explorer.visit(`${server.url}?variant=international&fen=${ENDINGS[1].fen}`);
+    await explorer.visit(`${host.url}?variant=international&fen=${ENDINGS[1].fen}`);
     assert.equal(await explorer.page.locator(".moves, .line").evaluateAll(clipped), 0);
   });
 
@@ -325,11 +334,12 @@ describe("the explorer page", () => {
       const explorer = await open(t, "?fen=W:W22:BK32&mode=setup", device);
       await explorer.press("White man");
       await explorer.pick(1);
-      for (const part of ["#board", "#verdict", "#hint", ".palette"]) assert.ok(await explorer.inSight(part), part);
+      for (const part of ["#board", "#verdict", "#hint", ".palette", "#modes :last-child"])
+        assert.ok(await explorer.inSight(part), part);
     });
   }
 
-  test("without tables the page gives a command, which makes it answer", async (t) => {
+  test("without tables the page gives a command, which makes it answer", { skip: SITE }, async (t) => {
     const strict = await startServer("--no-generate");
     t.after(() => strict.stop());
     const explorer = await Explorer.open(t, browser, strict, "");
@@ -343,5 +353,21 @@ describe("the explorer page", () => {
       if (gained.test("White wins")) await playsToTheEnd(explorer);
     }
     assert.equal(await explorer.text("#notice"), "");
+    await explorer.visit(`${strict.url}?variant=international&fen=B:W21,27,28:BK14,25`);
+    assert.match(await explorer.text("#notice code"), /generate KMvMMM /);
+  });
+
+  test("without distances neither the best move nor the hint gives a man away", { skip: SITE }, async (t) => {
+    const strict = await startServer("--no-generate");
+    t.after(() => strict.stop());
+    execFileSync(process.env.CROWNHEAD, ["generate", "KKMvM", "--dir", strict.folder], { stdio: "ignore" });
+    const explorer = await Explorer.open(t, browser, strict, "?fen=W:WK1,K2,27:B20");
+    assert.equal(await explorer.text(".group.win .move >> nth=0"), "27-24", "the first winning move loses the man");
+    assert.notEqual(await explorer.text(".line button >> nth=0"), "27-24");
+    const arrow = () => explorer.page.locator(".arrow.bold").innerHTML();
+    const best = await arrow();
+    await explorer.press("Practise");
+    await explorer.press("Hint");
+    assert.equal(await arrow(), best);
   });
 });

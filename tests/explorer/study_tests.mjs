@@ -35,6 +35,10 @@ export function studyTests(open, ask) {
     // Playwright hears nothing of a download in Firefox.
     if (!FIREFOX) {
       assert.match(await saved("Save annotated"), /19-24\?\? \{crownhead: turns a win into a loss/);
+      const booklet = await saved("Save booklet");
+      assert.match(booklet, /<h1>club<\/h1>.*&#60;img src=x&#62; First.*White to play and win.*Corrections/s);
+      assert.doesNotMatch(booklet, /<img|<b>quiet/);
+      assert.match(await saved("SVG"), /^<svg/);
     }
 
     await explorer.after(page.locator("#game-1").click());
@@ -53,6 +57,34 @@ export function studyTests(open, ask) {
     assert.deepEqual(await explorer.pieces(), ["a1, white king", "c1, white king", "h6, black king"]);
     await explorer.press("Next");
     assert.match(await explorer.text("#game"), /Broken\s+invalid.*99/s);
+  });
+
+  test("a solution is a tree to click and step through, which outlasts a reload", async (t) => {
+    const explorer = await open(t, "");
+    const { page } = explorer;
+    await explorer.press("Solution");
+    const { moves } = await ask("solution?fen=W:WK19,K23:B12,K28");
+    assert.match(await explorer.text("#panel"), /White to play and win.*1\.\.\. 23-27\s*2\. 28-32.*23-18!/is);
+    assert.equal(await page.locator(".tree > button").count(), moves.length);
+    await explorer.hurry("ArrowRight", " ");
+    assert.equal(await explorer.fen(), moves[1].fen);
+
+    const tried = moves.findIndex((move) => move.tries.length > 0);
+    const [wrong, refutation] = moves[tried].tries[0].moves;
+    await explorer.after(page.locator(".mistake").first().click());
+    await explorer.after(page.reload());
+    assert.equal(await explorer.verdict(), "Draw");
+    assert.equal(await explorer.text("#aside"), `${wrong.move} is a try: it has one refutation.`);
+    await explorer.pick(...refutation.move.split(/[-x]/));
+    assert.match(await explorer.text('.tree [aria-current="true"]'), new RegExp(`${refutation.move}!`));
+    await explorer.hurry("ArrowLeft", "ArrowLeft");
+    assert.equal(await explorer.fen(), moves[tried - 1].fen);
+    await explorer.press("To the end of the line");
+    assert.equal(await explorer.fen(), moves.at(-1).fen);
+
+    await explorer.enter("W:W19-32:B1-12");
+    await explorer.press("Solution");
+    assert.equal(await explorer.text("#task"), "A solution needs the tables of this ending.");
   });
 
   test("draw rules show their counts, take a win away and end the game", async (t) => {

@@ -1,0 +1,3 @@
+// What web/build puts before offline.js.
+declare const FILES: string[];
+declare const VERSION: string;
