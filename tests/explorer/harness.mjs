@@ -60,6 +60,7 @@ export class Explorer {
     if (!pages.has(device))
       pages.set(device, await browser.newPage({ ...(!FIREFOX && { reducedMotion: "reduce" }), ...device }));
     const page = pages.get(device);
+    await page.bringToFront(); // Firefox presses no button by key in a page that is behind another
     page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000)); // tables are built meanwhile, perhaps on a busy machine
     const faults = [];
     const watchers = Object.entries({

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { FIREFOX } from "./harness.mjs";
+import { FIREFOX, PHONE } from "./harness.mjs";
 
 const BOOK = `[Event "<img src=x> First"] [FEN "W:WK19,K23:B12,K28"] [Result "0-1"]
 1. 23-27 {<b>quiet</b>} (1. 19-24 28x19x26) 28-32 0-1
@@ -29,17 +29,28 @@ export function studyTests(open, ask) {
     assert.match(await explorer.text(".games"), /1\. <img src=x> First.*1 mistake.*it is a draw.*3\. Р/s);
 
     const saved = async (name) => {
+      // Playwright hears nothing of a download in Firefox, so the file is caught on its way out.
+      if (FIREFOX) {
+        const catchFile = () =>
+          void (window.caught = new Promise((resolve) => {
+            const usual = URL.createObjectURL;
+            URL.createObjectURL = (blob) => {
+              if (new Error().stack.includes("save.js")) resolve(blob.text());
+              return usual(blob);
+            };
+          }));
+        await page.evaluate(catchFile);
+        await explorer.press(name);
+        return page.evaluate(() => window.caught);
+      }
       const [download] = await Promise.all([page.waitForEvent("download"), explorer.press(name)]);
       return readFile(await download.path(), "utf8");
     };
-    // Playwright hears nothing of a download in Firefox.
-    if (!FIREFOX) {
-      assert.match(await saved("Save annotated"), /19-24\?\? \{crownhead: turns a win into a loss/);
-      const booklet = await saved("Save booklet");
-      assert.match(booklet, /<h1>club<\/h1>.*&#60;img src=x&#62; First.*White to play and win.*Corrections/s);
-      assert.doesNotMatch(booklet, /<img|<b>quiet/);
-      assert.match(await saved("SVG"), /^<svg/);
-    }
+    assert.match(await saved("Save annotated"), /19-24\?\? \{crownhead: turns a win into a loss/);
+    const booklet = await saved("Save booklet");
+    assert.match(booklet, /<h1>club<\/h1>.*&#60;img src=x&#62; First.*White to play and win.*Corrections/s);
+    assert.doesNotMatch(booklet, /<img|<b>quiet/);
+    assert.match(await saved("SVG"), /^<svg/);
 
     await explorer.after(page.locator("#game-1").click());
     assert.match(await explorer.text(".tree"), /23-27\s+<b>quiet<\/b>.*19-24\?\s+Turns a win into a loss/s);
@@ -85,6 +96,13 @@ export function studyTests(open, ask) {
     await explorer.enter("W:W19-32:B1-12");
     await explorer.press("Solution");
     assert.equal(await explorer.text("#task"), "A solution needs the tables of this ending.");
+  });
+
+  test("on a phone the board stays in sight far down a solution", async (t) => {
+    const explorer = await open(t, "?mode=solution", PHONE);
+    await explorer.after(explorer.page.locator(".tree > button").last()[explorer.gesture]());
+    assert.ok(await explorer.inSight("#board"));
+    assert.ok(await explorer.inSight('.tree [aria-current="true"]'));
   });
 
   test("draw rules show their counts, take a win away and end the game", async (t) => {

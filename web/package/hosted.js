@@ -6,7 +6,7 @@
 const PAGE_BYTES = 4096;
 const MOST_PAGES_AHEAD = 64;
 const MOST_PAGES_HELD = 16_384;
-const INDEX_MILLISECONDS = 5000;
+const INDEX_MILLISECONDS = 10_000;
 
 /** @type {Map<string, Uint8Array>} by address and number, the oldest first */
 const pages = new Map();
