@@ -71,3 +71,5 @@ target_link_options(module PRIVATE -fwasm-exceptions --no-entry "--js-library=${
                     -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sFORCE_FILESYSTEM
                     -sEXPORTED_FUNCTIONS=_crownhead_start,_crownhead_ask,_malloc,_free
                     -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,stringToNewUTF8)
+# From -O2 on the link runs Binaryen, and the one that conda-forge pairs with this Emscripten is too old for it.
+target_link_options(module PRIVATE $<$<CONFIG:Release>:-O1>)
