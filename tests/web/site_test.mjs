@@ -54,6 +54,22 @@ describe("the static site", () => {
     assert.match(await explorer.text("#notice"), /too large to build in a browser.*crownhead generate KMMMvKMMM$/s);
   });
 
+  test("a page of one's own can use the package, and is told how a build goes", async (t) => {
+    const { explorer } = await visit(t, "?fen=W:WK1:BK32");
+    const { wdl, told, code } = await explorer.page.evaluate(async () => {
+      const { open } = await import(new URL("package/browser.js", location.href));
+      const materials = [];
+      const tables = await open({ onProgress: ({ material }) => materials.push(material) });
+      const answer = await tables.probe("W:WKa1,Kc1:Bh6", { variant: "russian" });
+      const fault = await tables.probe("nonsense").catch((refusal) => refusal);
+      tables.close();
+      return { wdl: answer.wdl, told: materials, code: fault.code };
+    });
+    assert.equal(wdl, "win");
+    assert.ok(told.includes("MvKK") || told.includes("KKvM"), told.join());
+    assert.equal(code, "illegal_position");
+  });
+
   describe("with hosted tables", () => {
     const tables = temporaryFolder();
     before(() => {
