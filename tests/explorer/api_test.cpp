@@ -45,7 +45,8 @@ TEST_CASE("draw_rules gives values within the counts, and is refused where it wo
   CHECK_THAT(api.call("POST", "/api/english", late, R"({"fens": ["W:WK4,K32:BK30:H70"]})").body,
              ContainsSubstring("quiet count"));
   CHECK(api.get("/api/english/stats/KKvK", late)["wins"] == 14846);
-  CHECK(api.get("/api/english/view", late)["code"] == "bad_request");
+  CHECK(api.get("/api/english/view", late)["counts"]["quiet_left"] == 10);
+  CHECK(api.get("/api/english/advice", late)["code"] == "bad_request");
   CHECK(api.get("/api/dameo/stats", late)["code"] == "bad_request");
 }
 
@@ -164,6 +165,21 @@ TEST_CASE("A view with a capture pending names the command for the whole ending"
   const std::string command =
       api.about("/api/international/view", "B:W21,27,28:BK14,25")["missing"]["build"]["command"];
   CHECK(command.starts_with("crownhead generate KMvMMM "));
+}
+
+TEST_CASE("Remote tables are not read for what was not asked", "[explorer]") {
+  Api api;
+  REQUIRE(api.about("/api/english", "W:WK1,K2,K3:BK30,K31,K32")["wdl"] == "draw");
+  REQUIRE(api.about("/api/english", "W:WK19,K23:B12,K28")["wdl"] == "win");
+  explorer::Collection remote(
+      {.folder = api.folder.path(), .home = variant_named("english"), .is_remote = [](const auto&) { return true; }});
+  const auto get = [&](const std::string& path, const Parameters& parameters) {
+    return Json::parse(
+        explorer::respond(remote, {"GET", path, parameters, "", explorer::Clock::time_point::max()}).body);
+  };
+  CHECK(get("/api/english/view", {{"fen", "W:WK1,K2,K3:BK30,K31,K32"}})["missing"]["code"] == "not_hosted");
+  CHECK(get("/api/english/classics", {})["classics"][0]["wdl"].is_null());
+  CHECK_FALSE(api.get("/api/english/classics")["classics"][0]["wdl"].is_null());
 }
 
 TEST_CASE("Other requests see how far a build has come", "[explorer]") {

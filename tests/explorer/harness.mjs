@@ -60,6 +60,7 @@ export class Explorer {
     if (!pages.has(device))
       pages.set(device, await browser.newPage({ ...(!FIREFOX && { reducedMotion: "reduce" }), ...device }));
     const page = pages.get(device);
+    await page.bringToFront(); // Firefox presses no button by key in a page that is behind another
     page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000)); // tables are built meanwhile, perhaps on a busy machine
     const faults = [];
     const watchers = Object.entries({
@@ -93,7 +94,7 @@ export class Explorer {
       scrollTo(0, 0);
       dispatchEvent(new PopStateEvent("popstate"));
     };
-    const loaded = this.page.url().startsWith(new URL("/", address).href);
+    const loaded = this.page.url().startsWith(new URL("./", address).href);
     return this.after(loaded ? this.page.evaluate(arrive, address) : this.page.goto(address));
   }
 
