@@ -28,7 +28,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(cpuinfo REQUIRED IMPORTED_TARGET libcpuinfo)
 
 # Each folder is one target. Its CMakeLists.txt says which of those before it it may use.
 foreach(folder platform rules notation indexing compression probe generator verify search analysis

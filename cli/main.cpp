@@ -81,7 +81,7 @@ struct CommonArguments {
   std::vector<Argument> arguments() {
     return {
         {"--variant", &variant, "The game: a name from 'crownhead variants' or a .toml rule file (english)", "NAME"},
-        {"--dir", &folder, "The folder of tables ($CROWNHEAD_DIR, else the XDG data folder)", "DIR"},
+        {"--dir", &folder, "The folder of tables ($CROWNHEAD_DIR, else the user's data folder)", "DIR"},
         {"--threads", &threads, "Threads to use (every core)", "N"},
         {"--json", &json, "Print one JSON object a line"}};
   }

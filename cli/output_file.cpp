@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <fstream>
 
+#include "platform/console.hpp"
 #include "platform/file.hpp"
 
 namespace crownhead::cli {
@@ -12,11 +13,7 @@ namespace {
 
 struct FileNotWanted : std::exception {};
 
-bool can_be_replaced(const std::string& path) {
-  std::error_code absent;
-  const std::filesystem::file_status status = std::filesystem::status(path, absent);
-  return (!exists(status) || is_regular_file(status)) && !std::filesystem::equivalent(path, "/dev/stdout", absent);
-}
+bool can_be_replaced(const std::string& path) { return !is_special_file(path) && !is_same_file(path, stdout); }
 
 void write_in_place(const std::string& path, const std::function<bool(const TextSink&)>& fill) {
   std::ofstream stream(path, std::ios::binary | std::ios::app);

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.22)
 set(system_folders "sys|linux|asm|bits|net|netinet|arpa|mach")
 set(system_files "unistd|fcntl|poll|signal|pthread|sched|spawn|semaphore|malloc|dirent|dlfcn|termios|netdb|ifaddrs|pwd")
-string(APPEND system_files "|grp|glob|ftw|utime|syslog|syscall|aio|cpuid|cpuinfo|io|process|[Ww]indows|winsock2")
+string(APPEND system_files "|grp|glob|ftw|utime|syslog|syscall|aio|cpuid|cpuinfo|io|process|[Ww]indows|winsock2|shellapi|iconv")
 
 foreach(path ${FILES})
   file(RELATIVE_PATH place "${ROOT}" "${path}")

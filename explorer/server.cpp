@@ -20,6 +20,7 @@
 #include "explorer/target.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
+#include "platform/user.hpp"
 
 // One thread serves all the sockets, and never waits for an answer: workers work those out.
 
@@ -367,7 +368,8 @@ class Server::Listener {
     for (const auto& entry :
          resolver.resolve(options.host, std::to_string(options.port), tcp::resolver::passive, fault)) {
       try {
-        acceptor_ = Acceptor(sockets_, entry.endpoint());
+        // To reuse an address on Windows is to share a port with whoever is listening on it.
+        acceptor_ = Acceptor(sockets_, entry.endpoint(), !on_windows);
         options.port = acceptor_.local_endpoint().port();
         return;
       } catch (const boost::system::system_error& refused) {

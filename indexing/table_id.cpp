@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "crownhead/rules/errors.hpp"
 #include "platform/file.hpp"
+#include "platform/user.hpp"
 
 namespace crownhead {
 namespace {
@@ -57,13 +57,8 @@ std::vector<Material> materials_in(const std::filesystem::path& folder, const Va
 }
 
 std::filesystem::path default_folder() {
-  const auto setting = [](const char* name) {
-    const char* const value = std::getenv(name);
-    return std::filesystem::path(value == nullptr ? "" : value);
-  };
-  if (std::filesystem::path chosen = setting("CROWNHEAD_DIR"); !chosen.empty()) return chosen;
-  if (const std::filesystem::path data = setting("XDG_DATA_HOME"); data.is_absolute()) return data / "crownhead";
-  return setting("HOME") / ".local/share/crownhead";
+  const std::filesystem::path chosen = path_in_environment("CROWNHEAD_DIR");
+  return chosen.empty() ? user_data_folder() / "crownhead" : chosen;
 }
 
 }  // namespace crownhead

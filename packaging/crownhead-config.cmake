@@ -2,7 +2,7 @@
 #
 #   c          crownhead::c, the shared C library. Needs nothing else.
 #   egdb       crownhead::egdb_8x8 and crownhead::egdb_intl, shared drivers with Kingsrow's interfaces. Need nothing else.
-#   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd, xxHash and cpuinfo.
+#   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd and xxHash.
 #   generator  those, and crownhead::generator, verify, search, analysis and hub. Needs oneTBB too.
 
 include(CMakeFindDependencyMacro)
@@ -28,10 +28,9 @@ if("probe" IN_LIST _crownhead_wanted OR "generator" IN_LIST _crownhead_wanted)
   find_dependency(PkgConfig)
   pkg_check_modules(zstd QUIET IMPORTED_TARGET libzstd)
   pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
-  pkg_check_modules(cpuinfo QUIET IMPORTED_TARGET libcpuinfo)
-  if(NOT zstd_FOUND OR NOT xxhash_FOUND OR NOT cpuinfo_FOUND)
+  if(NOT zstd_FOUND OR NOT xxhash_FOUND)
     set(crownhead_FOUND FALSE)
-    set(crownhead_NOT_FOUND_MESSAGE "crownhead's C++ libraries need pkg-config to find libzstd, libxxhash and libcpuinfo")
+    set(crownhead_NOT_FOUND_MESSAGE "crownhead's C++ libraries need pkg-config to find libzstd and libxxhash")
     return()
   endif()
   include("${CMAKE_CURRENT_LIST_DIR}/probe-targets.cmake")

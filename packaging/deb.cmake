@@ -14,5 +14,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # Only for linking the C++ libraries.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkgconf, libfmt-dev, libtomlplusplus-dev, libzstd-dev, libxxhash-dev, libcpuinfo-dev, libtbb-dev")
+    "pkgconf, libfmt-dev, libtomlplusplus-dev, libzstd-dev, libxxhash-dev, libtbb-dev")
 include(CPack)

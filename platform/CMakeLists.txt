@@ -1,2 +1,22 @@
-crownhead_library(platform LINKS fmt::fmt PkgConfig::cpuinfo)
+option(CROWNHEAD_WITHOUT_ICONV "Know the usual encodings by tables, rather than all of iconv's" ${WIN32})
+
+if(WIN32)
+  crownhead_library(platform LINKS fmt::fmt ole32 shell32 ws2_32 mswsock SUBFOLDERS recoders windows)
+else()
+  crownhead_library(platform LINKS fmt::fmt $<$<PLATFORM_ID:Darwin>:iconv> SUBFOLDERS recoders posix)
+endif()
+
+if(CROWNHEAD_WITHOUT_ICONV)
+  include(recoders/single_byte_encodings.cmake)
+  target_compile_definitions(crownhead_platform PUBLIC $<BUILD_INTERFACE:CROWNHEAD_WITHOUT_ICONV>)
+  target_include_directories(crownhead_platform PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+
+# See windows/libstdcxx.cpp.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  set(widen _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+  target_compile_definitions(crownhead_platform PRIVATE CROWNHEAD_WIDEN="__wrap_${widen}")
+  target_link_options(crownhead_platform INTERFACE "LINKER:--wrap=${widen},--undefined=__wrap_${widen}")
+endif()
+
 add_subdirectory(threads)

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,8 +11,14 @@ namespace crownhead {
 
 [[nodiscard]] bool is_terminal(std::FILE* stream);
 
-/// Makes a standard stream that the parent left closed fail when it is used. Otherwise the next file to be opened
-/// would take its place, and get what was meant for the screen.
+/// Whether the path leads to the ordinary file that a stream reads or writes.
+[[nodiscard]] bool is_same_file(const std::filesystem::path& path, std::FILE* stream);
+
+/// Whether the path leads to something that is no ordinary file, such as a pipe or a device.
+[[nodiscard]] bool is_special_file(const std::filesystem::path& path);
+
+/// Makes the standard streams pass bytes unchanged, and a console take them as UTF-8. One that the parent left closed
+/// fails when it is used; otherwise the next file to be opened would take its place.
 void reserve_standard_streams();
 
 /// A file, pipe or terminal that is read once, from its start. Failures throw StorageError.

@@ -8,7 +8,7 @@
 
 namespace crownhead {
 
-/// Turns text from one encoding into another, by iconv. For one thread.
+/// Turns text from one encoding into another: by iconv, or where that is not at hand by tables. For one thread.
 class Recoder {
  public:
   enum class Stop : std::uint8_t { done, in_mid_character, at_bad_bytes };

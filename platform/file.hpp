@@ -56,7 +56,7 @@ class File {
   File(std::filesystem::path path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
 
   std::filesystem::path path_;
-  int descriptor_;
+  int descriptor_;  ///< on Windows a handle, of which only 32 bits count
 };
 
 /// Has `write` fill a file of a temporary name, and gives that the path once it is all on the disk. Whatever happens,

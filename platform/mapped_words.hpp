@@ -7,7 +7,7 @@ namespace crownhead {
 
 struct Unmap {
   std::size_t bytes;
-  void operator()(void* memory) const;
+  void operator()(void* memory) const;  ///< any whole pages: a part of one mapping, or several that touch
 };
 
 /// Zeroed memory straight from the system, which costs nothing until it is touched.

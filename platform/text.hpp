@@ -27,7 +27,7 @@ namespace crownhead {
 /// Reads "8G", "512 MB" or "1.5GiB", all in powers of 1024, or a plain number of bytes. Throws InvalidInput.
 [[nodiscard]] std::uint64_t parse_bytes(std::string_view text);
 
-/// A word that a POSIX shell passes on unchanged, for commands that users will paste.
+/// A word that a POSIX shell passes on unchanged.
 [[nodiscard]] std::string shell_word(std::string_view text);
 
 }  // namespace crownhead

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "platform/text.hpp"
+#include "platform/user.hpp"
 
 namespace crownhead {
 
 std::string place_options(const std::filesystem::path& folder, const Variant& variant) {
   std::string options;
-  if (variant.source() != "english") options += " --variant " + shell_word(variant.source());
-  if (folder != default_folder()) options += " --dir " + shell_word(folder.string());
+  if (variant.source() != "english") options += " --variant " + command_word(variant.source());
+  if (folder != default_folder()) options += " --dir " + command_word(folder.string());
   return options;
 }
 

@@ -16,6 +16,7 @@
 #include "crownhead/analysis/book_notes.hpp"
 #include "crownhead/analysis/booklet.hpp"
 #include "crownhead/analysis/ruled_book.hpp"
+#include "platform/console.hpp"
 #include "platform/encoding.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
@@ -168,7 +169,8 @@ class CheckCommand : public Command {
     for (const std::string& file : files_) {
       for (const std::string& written : {path, path + ".new"}) {
         std::error_code absent;
-        if (!std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, written, absent)) continue;
+        if (!(file == "-" ? is_same_file(written, stdin) : std::filesystem::equivalent(file, written, absent)))
+          continue;
         throw UsageError(fmt::format("{} would replace {}, which is being read; name another file", flag, written));
       }
     }

@@ -5,7 +5,9 @@
 #include "cli/building.hpp"
 #include "cli/json.hpp"
 #include "explorer/server.hpp"
+#include "platform/browser.hpp"
 #include "platform/signals.hpp"
+#include "platform/user.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -22,10 +24,13 @@ class ServeCommand : public Command {
             {"--build-seconds", &build_seconds_, "The most CPU time for one build on demand (20)", "SECONDS"},
             {"--prove", &proof_seconds_,
              "The longest search for a proof that a request may ask for (10; 0 with --no-generate)", "SECONDS"},
-            {"--no-generate", &no_generate_, "Never build a table"}};
+            {"--no-generate", &no_generate_, "Never build a table"},
+            {"--open", &open_, "Open the explorer in the browser (on Windows, unless --json is given)"},
+            {"--no-open", &no_open_, "Do not open the browser"}};
   }
 
   ExitStatus run(const Common& common) override {
+    if (open_ && no_open_) throw UsageError("--open and --no-open do not go together");
     hold_requests_to_end();
     const explorer::Server server(table_options(common), server_options());
     if (common.json) {
@@ -34,11 +39,18 @@ class ServeCommand : public Command {
       print_line(fmt::format("The explorer is at {} (Ctrl-C stops it)", server.url()));
     }
     flush_output();
+    if (open_ || (on_windows && !common.json && !no_open_)) show(server);
     wait_for_request_to_end();
     return ExitStatus::done;
   }
 
  private:
+  void show(const explorer::Server& server) const {
+    const bool everywhere = host_ == "0.0.0.0" || host_ == "::";  // no address that a browser can go to
+    const std::string url = everywhere ? fmt::format("http://localhost:{}/", server.port()) : server.url();
+    if (!open_in_browser(url)) report("cannot start a browser; open that address in one");
+  }
+
   [[nodiscard]] explorer::CollectionOptions table_options(const Common& common) const {
     explorer::CollectionOptions options{common.folder, common.variant, on_demand_options(common, !no_generate_)};
     options.proof_seconds = proof_seconds_.value_or(no_generate_ ? 0 : options.proof_seconds);
@@ -73,6 +85,8 @@ class ServeCommand : public Command {
   std::optional<double> build_seconds_;
   std::optional<double> proof_seconds_;
   bool no_generate_ = false;
+  bool open_ = false;
+  bool no_open_ = false;
 };
 
 }  // namespace

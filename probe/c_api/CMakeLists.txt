@@ -9,7 +9,7 @@ target_link_libraries(crownhead_c PRIVATE crownhead_probe fmt::fmt)
 
 if(APPLE)
   target_link_options(crownhead_c PRIVATE "LINKER:-exported_symbol,_crownhead_*")
-else()
+elseif(NOT WIN32)
   target_link_options(crownhead_c PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   set_target_properties(crownhead_c PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 endif()

@@ -13,7 +13,9 @@
 extern "C" {
 #endif
 
-#ifdef __GNUC__
+#if defined(_WIN32) && defined(crownhead_c_EXPORTS)
+#define CROWNHEAD_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define CROWNHEAD_API __attribute__((visibility("default")))
 #else
 #define CROWNHEAD_API
@@ -105,7 +107,7 @@ CROWNHEAD_API const char* crownhead_version(void);
 CROWNHEAD_API const char* crownhead_last_error(void);
 
 /* Opens one variant's tables. Files are read when first needed, and never written.
- * folder: NULL for $CROWNHEAD_DIR, else the XDG data folder. It must exist.
+ * folder: NULL for $CROWNHEAD_DIR, else the user's data folder. It must exist.
  * variant: a name or the path of a .toml rule file; NULL for English.
  * cache_bytes: the most memory for the tables' pages; 0 for 256 MiB. */
 CROWNHEAD_API crownhead_status crownhead_open(const char* folder, const char* variant, size_t cache_bytes,

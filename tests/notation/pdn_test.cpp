@@ -64,8 +64,10 @@ TEST_CASE("A named encoding is decoded however the bytes arrive, and bad bytes a
   };
   CHECK(decoded("\xD7\xB8\xF0\xED\xFB\xE5", "windows-1251") == "Чёрные");
   CHECK(decoded("Dvo\xF8\xE1k", "ISO-8859-2") == "Dvořák");
+#ifndef CROWNHEAD_WITHOUT_ICONV
   CHECK(decoded("\xCC\xF8\xC6\xE5", "gbk") == "跳棋");
   CHECK(decoded("Ha", "windows-1258") == "Ha");  // the decoder holds a letter back, in case an accent follows
+#endif
   CHECK(faults == 0);
   CHECK(decoded("a\x98z", "windows-1251") == "a\uFFFDz");
   CHECK(decoded("\0\xDCz\0"s, "UTF-16LE") == "\uFFFDz");

@@ -8,7 +8,7 @@ namespace crownhead::test {
 namespace {
 
 /// The limits on a machine with these lines in /proc/self/cgroup, and these files under /sys/fs/cgroup.
-CgroupLimits limits_with(const std::string& groups, const std::map<std::string, std::string>& files) {
+[[maybe_unused]] CgroupLimits limits_with(const std::string& groups, const std::map<std::string, std::string>& files) {
   const TempFolder root;
   const auto put = [&](const std::string& name, const std::string& text) {
     std::filesystem::create_directories((root.path() / name).parent_path());
@@ -21,6 +21,7 @@ CgroupLimits limits_with(const std::string& groups, const std::map<std::string, 
 
 }  // namespace
 
+#ifdef __linux__
 TEST_CASE("The lowest memory limit of a cgroup and those above it holds", "[platform]") {
   CHECK(limits_with("0::/a/b", {{"a/b/memory.max", "900"}, {"a/b/memory.high", "700"}}).memory == 700);
   CHECK(limits_with("0::/a/b", {{"a/b/memory.max", "900"}, {"a/b/memory.high", "max"}}).memory == 900);
@@ -47,11 +48,14 @@ TEST_CASE("A cgroup's quota of processor time is rounded up to cores", "[platfor
   CHECK(version_1("150000").cores == 3);
   CHECK(!version_1("-1").cores);
 }
+#endif
 
 TEST_CASE("A file system that reports no size is not taken as full", "[platform]") {
+#ifdef __linux__
   // Like ramfs it has no blocks, and it needs no right to mount.
   REQUIRE(std::filesystem::space("/proc").capacity == 0);
   CHECK(!free_disk("/proc/tables"));
+#endif
   CHECK(free_disk(TempFolder().path() / "not/yet").value_or(0) > 0);
 }
 
@@ -67,11 +71,13 @@ TEST_CASE("A processor that deposits bits slowly runs the portable code, unless 
   CHECK_THROWS_WITH(zen_4.choose("sse"), ContainsSubstring("CROWNHEAD_ISA"));
 }
 
-#ifdef __x86_64__
-TEST_CASE("The processor has the instructions that the compiler's own test finds", "[platform]") {
+#if defined(__linux__) && defined(__x86_64__)
+TEST_CASE("The processor has the instructions that the system reports", "[platform]") {
+  const std::string report = read_file("/proc/cpuinfo");
+  const auto has = [&](const std::string& flag) { return report.find(' ' + flag) != std::string::npos; };
   const InstructionSet supported = Processor::of_this_machine().supported;
-  CHECK((supported >= InstructionSet::avx2) == (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")));
-  CHECK((supported == InstructionSet::avx512) == (__builtin_cpu_supports("avx512vbmi2") != 0));
+  CHECK((supported >= InstructionSet::avx2) == (has("avx2") && has("bmi2")));
+  CHECK((supported == InstructionSet::avx512) == has("avx512_vbmi2"));
 }
 #endif
 

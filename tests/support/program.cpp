@@ -1,7 +1,9 @@
 #include "tests/support/program.hpp"
 
 #include <fmt/format.h>
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 
 #include <cstdlib>
 
@@ -9,10 +11,18 @@
 
 namespace crownhead::test {
 
-std::filesystem::path program_path() { return CROWNHEAD_PROGRAM; }
+std::filesystem::path program_path() {
+  const char* const other = std::getenv("CROWNHEAD_TEST_PROGRAM");
+  return other == nullptr ? CROWNHEAD_PROGRAM : other;
+}
 
 std::vector<std::string> Finished::lines() const { return split(out, '\n'); }
 
+#ifdef _WIN32
+Finished run_shell(const std::string& /*line*/, const std::string& /*input*/) {
+  throw std::logic_error("Windows has no sh: run this test on Linux, with CROWNHEAD_TEST_PROGRAM");
+}
+#else
 Finished run_shell(const std::string& line, const std::string& input) {
   const TempFolder scratch;
   write_file(scratch.path() / "in", input);
@@ -23,6 +33,7 @@ Finished run_shell(const std::string& line, const std::string& input) {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(scratch.path() / "out"),
           read_file(scratch.path() / "err")};
 }
+#endif
 
 Finished run_crownhead(const std::vector<std::string>& arguments, const std::string& input) {
   std::string line = "\"$CROWNHEAD\"";

@@ -4,6 +4,7 @@
 
 namespace crownhead::test {
 
+/// This build's, unless CROWNHEAD_TEST_PROGRAM names another, such as a script that runs one in an emulator.
 [[nodiscard]] std::filesystem::path program_path();
 
 struct Finished {

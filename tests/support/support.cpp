@@ -1,7 +1,7 @@
 #include "tests/support/support.hpp"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <set>
 #include <sstream>
 
@@ -17,9 +17,10 @@ std::vector<std::string> split(const std::string& text, char separator) {
 }
 
 TempFolder::TempFolder() {
-  std::string name = (std::filesystem::temp_directory_path() / "crownhead-test-XXXXXX").string();
-  if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-  path_ = name;
+  std::random_device numbers;
+  do {
+    path_ = std::filesystem::temp_directory_path() / ("crownhead-test-" + std::to_string(numbers()));
+  } while (!std::filesystem::create_directory(path_));
 }
 
 TempFolder::~TempFolder() {

@@ -1,33 +1,22 @@
 #include "platform/file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
-#include <utility>
+
+#include "platform/file_steps.hpp"
 
 namespace crownhead {
 namespace {
 
 [[noreturn]] void fail_on(const std::filesystem::path& path, const char* action) {
   const int cause = errno;
-  const bool full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
-  throw StorageError(fmt::format("{}: cannot {}: {}{}", path.string(), action, std::generic_category().message(cause),
-                                 full ? "; make room and run the command again, which carries on" : ""));
-}
-
-void sync_folder_of(const std::filesystem::path& entry) {
-  const std::filesystem::path folder = entry.has_parent_path() ? entry.parent_path() : ".";
-  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY);
-  if (descriptor < 0) return;  // a folder may be writable and yet not readable
-  const int cause = ::fsync(descriptor) == 0 ? 0 : errno;
-  ::close(descriptor);
-  errno = cause;
-  if (cause != 0 && cause != EINVAL) fail_on(folder, "write");  // some file systems cannot sync a folder
+  throw file_error(path, action, std::generic_category().message(cause),
+                   cause == ENOSPC || cause == EDQUOT || cause == EFBIG);
 }
 
 }  // namespace
@@ -54,14 +43,6 @@ File File::open_scratch(const std::filesystem::path& folder) {
   return {name, descriptor};
 }
 
-File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
-
-File& File::operator=(File&& other) noexcept {
-  std::swap(path_, other.path_);
-  std::swap(descriptor_, other.descriptor_);
-  return *this;
-}
-
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
@@ -69,14 +50,13 @@ File::~File() {
 FileVersion File::version() const {
   struct stat status{};
   if (::fstat(descriptor_, &status) != 0) fail_on(path_, "read");
-  return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size),
-          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
-}
-
-Bytes File::read(std::uint64_t offset, std::size_t count) const {
-  Bytes bytes(count);
-  bytes.resize(read_into(offset, bytes));
-  return bytes;
+#ifdef __APPLE__
+  const timespec written = status.st_mtimespec;
+#else
+  const timespec written = status.st_mtim;
+#endif
+  return {static_cast<std::uint64_t>(status.st_dev), status.st_ino, static_cast<std::uint64_t>(status.st_size),
+          written.tv_sec * 1'000'000'000 + written.tv_nsec};
 }
 
 std::size_t File::read_into(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
@@ -120,39 +100,18 @@ bool File::still_at_path() const {
          ours.st_ino == named.st_ino;
 }
 
-void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write) {
-  namespace fs = std::filesystem;
-  std::error_code fault;
-  const fs::file_status old = fs::status(path, fault);
-  const fs::path target = fs::is_regular_file(old) && fs::is_symlink(path, fault) ? fs::canonical(path) : path;
-  const File file = File::open_to_write(target.string() + ".new");
-  try {
-    if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions() | fs::perms::owner_write, fault);
-    file.resize(0);
-    write(file);
-    if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions(), fault);
-    file.sync();
-    if (::rename(file.path().c_str(), target.c_str()) != 0) fail_on(path, "write");
-  } catch (...) {
-    fs::remove(file.path(), fault);
-    throw;
-  }
-  sync_folder_of(target);
+void move_over(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (::rename(from.c_str(), to.c_str()) != 0) fail_on(to, "write");
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view content) {
-  replace_file(path, [&](const File& file) {
-    file.write(0, {reinterpret_cast<const std::uint8_t*>(content.data()), content.size()});
-  });
-}
-
-void create_folder(const std::filesystem::path& folder) {
-  std::error_code fault;
-  if (folder.empty() || std::filesystem::is_directory(folder, fault)) return;
-  if (folder.has_relative_path()) create_folder(folder.parent_path());
-  std::filesystem::create_directory(folder, fault);
-  if (fault) throw StorageError(fmt::format("{}: cannot create the folder: {}", folder.string(), fault.message()));
-  sync_folder_of(folder);
+void sync_folder_of(const std::filesystem::path& entry) {
+  const std::filesystem::path folder = entry.has_parent_path() ? entry.parent_path() : ".";
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+  if (descriptor < 0) return;  // a folder may be writable and yet not readable
+  const int cause = ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  errno = cause;
+  if (cause != 0 && cause != EINVAL) fail_on(folder, "write");  // some file systems cannot sync a folder
 }
 
 bool may_write_in(const std::filesystem::path& folder) {

@@ -1,31 +1,33 @@
 #include "platform/console.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <system_error>
-
-#include "crownhead/platform/errors.hpp"
 
 namespace crownhead {
 
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
+
+bool is_same_file(const std::filesystem::path& path, std::FILE* stream) {
+  struct stat named{};
+  struct stat connected{};
+  return ::stat(path.c_str(), &named) == 0 && ::fstat(::fileno(stream), &connected) == 0 && S_ISREG(named.st_mode) &&
+         named.st_dev == connected.st_dev && named.st_ino == connected.st_ino;
+}
+
+bool is_special_file(const std::filesystem::path& path) {
+  struct stat named{};
+  return ::stat(path.c_str(), &named) == 0 && !S_ISREG(named.st_mode);
+}
 
 void reserve_standard_streams() {
   // open() takes the lowest free number, and each is opened the wrong way round.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
   }
-}
-
-InputStream::InputStream(const std::string& path) : name_(path == "-" ? "standard input" : path) {
-  if (path == "-") return;
-  std::FILE* const opened = std::fopen(path.c_str(), "rb");
-  if (opened == nullptr) fail();
-  file_.reset(opened, [](std::FILE* done) { std::fclose(done); });
 }
 
 std::size_t InputStream::read(std::span<char> buffer) const {
@@ -36,10 +38,6 @@ std::size_t InputStream::read(std::span<char> buffer) const {
     if (errno != EINTR && errno != EAGAIN) fail();
     ::poll(&input, 1, -1);  // some parents hand over a pipe that does not block
   }
-}
-
-void InputStream::fail() const {
-  throw StorageError(fmt::format("{}: cannot read: {}", name_, std::generic_category().message(errno)));
 }
 
 }  // namespace crownhead

@@ -1,0 +1,15 @@
+# What the toolchain files in this folder share. A standalone build sees only the libraries that CMakeLists.txt here
+# has put in the folder CROWNHEAD_CARRIED, and links them statically.
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CROWNHEAD_CARRIED)
+
+set(CMAKE_FIND_ROOT_PATH "${CROWNHEAD_CARRIED}")
+set(CMAKE_PREFIX_PATH /)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} "${CROWNHEAD_CARRIED}/lib/pkgconfig")
+set(ENV{PKG_CONFIG_PATH} "")
+
+string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -static")
+string(APPEND CMAKE_SHARED_LINKER_FLAGS_INIT " -static-libstdc++ -static-libgcc")
+set(CROWNHEAD_WITHOUT_ICONV ON CACHE BOOL "")

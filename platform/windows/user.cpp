@@ -1,0 +1,32 @@
+#include "platform/user.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "platform/windows/system.hpp"
+
+namespace crownhead {
+
+std::filesystem::path path_in_environment(const char* name) {
+  constexpr DWORD longest = 32767;
+  std::wstring value(longest, L'\0');
+  value.resize(::GetEnvironmentVariableW(std::filesystem::path(name).c_str(), value.data(), longest));
+  return value;
+}
+
+std::filesystem::path user_data_folder() {
+  const std::filesystem::path data = path_in_environment("LOCALAPPDATA");
+  return data.empty() ? path_in_environment("USERPROFILE") / "AppData" / "Local" : data;
+}
+
+std::string command_word(std::string_view text) {
+  const auto plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("_-./:\\").find(c) != std::string::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  // No file's name has a quote. Backslashes just before the closing one count half.
+  const std::size_t last_backslashes = text.size() - (text.find_last_not_of('\\') + 1);
+  return '"' + std::string(text) + std::string(last_backslashes, '\\') + '"';
+}
+
+}  // namespace crownhead
