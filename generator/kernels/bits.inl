@@ -14,6 +14,31 @@ CROWNHEAD_INLINE Word extract(Word value, Word mask) { return value == 0 ? 0 : e
 CROWNHEAD_INLINE Word deposit(Word packed, Word mask) { return packed == 0 ? 0 : deposit_bits(packed, mask); }
 #endif
 
+#ifdef __aarch64__
+/// The NEON instructions that vector types have no operator for. All work on bytes.
+namespace neon {
+
+CROWNHEAD_INLINE WordVector bit_counts(WordVector bytes) {
+  asm("cnt %0.16b, %1.16b" : "=w"(bytes) : "w"(bytes));
+  return bytes;
+}
+CROWNHEAD_INLINE Word sum(WordVector bytes) {
+  asm("uaddlv %h0, %1.16b" : "=w"(bytes) : "w"(bytes));
+  return bytes[0];
+}
+/// The sums of neighbours: those of `low`, then those of `high`.
+CROWNHEAD_INLINE WordVector pair_sums(WordVector low, WordVector high) {
+  asm("addp %0.16b, %1.16b, %2.16b" : "=w"(low) : "w"(low), "w"(high));
+  return low;
+}
+CROWNHEAD_INLINE WordVector picked(WordVector bytes, WordVector places) {
+  asm("tbl %0.16b, {%1.16b}, %2.16b" : "=w"(bytes) : "w"(bytes), "w"(places));
+  return bytes;
+}
+
+}  // namespace neon
+#endif
+
 /// A bit for each of 64 W columns.
 template <int W>
 struct Bits {
@@ -83,6 +108,13 @@ struct Bits {
     if constexpr (W > 1) {
       const __m128i bytes = _mm512_maskz_cvtepi64_epi8(255, _mm512_popcnt_epi64(__m512i(part[0])));
       return _mm_cvtsi128_si32(_mm_sad_epu8(bytes, __m128i{}));
+    }
+#elif defined(__aarch64__)
+    if constexpr (W > 1) {
+      static_assert(8 * parts < 256, "a byte must hold its count");
+      WordVector counts{};
+      for (int i = 0; i < parts; ++i) counts += neon::bit_counts(part[i]);
+      return static_cast<int>(neon::sum(counts));
     }
 #endif
     int sum = 0;

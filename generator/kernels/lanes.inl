@@ -3,6 +3,15 @@
 using ByteVector = std::uint8_t __attribute__((vector_size(CROWNHEAD_VECTOR_BYTES)));
 using ShortVector = std::uint16_t __attribute__((vector_size(CROWNHEAD_VECTOR_BYTES)));
 
+#ifdef __aarch64__
+/// For each byte, the places of its bits, a byte each.
+constexpr std::array<Word, 256> places_of_bits = [] {
+  std::array<Word, 256> places{};
+  for (unsigned bits = 1; bits < 256; ++bits) places[bits] = places[bits & (bits - 1)] << 8 | std::countr_zero(bits);
+  return places;
+}();
+#endif
+
 template <class Lane>
 struct Lanes {
   using Part = std::conditional_t<sizeof(Lane) == 1, ByteVector, ShortVector>;
@@ -39,9 +48,24 @@ struct Lanes {
   }
 
   [[nodiscard]] CROWNHEAD_INLINE Word differences(const Lanes& other) const {
+#ifdef __aarch64__
+    // Each lane that differs keeps its own bit of a byte, and neighbours are added until the bytes are whole.
+    const auto flags = [&](int i) {
+      if constexpr (sizeof(Lane) == 1) {
+        return WordVector(part[i] != other.part[i]) & 0x8040201008040201;
+      } else {
+        constexpr WordVector own_bits{0x0008000400020001, 0x0080004000200010};
+        return neon::pair_sums(WordVector(part[2 * i] != other.part[2 * i]) & own_bits,
+                               WordVector(part[2 * i + 1] != other.part[2 * i + 1]) & own_bits);
+      }
+    };
+    const WordVector halves = neon::pair_sums(neon::pair_sums(flags(0), flags(1)), neon::pair_sums(flags(2), flags(3)));
+    return neon::pair_sums(halves, halves)[0];
+#else
     Word mask = 0;
     for (int i = 0; i < parts; ++i) mask |= part_differences(part[i], other.part[i]) << per_part * i;
     return mask;
+#endif
   }
 
   /// Writes the lanes under the mask one after another. May write 64 lanes in all.
@@ -56,6 +80,18 @@ struct Lanes {
         const Word kept = extract(reinterpret_cast<const Word*>(part)[word], deposit(mask, 0x0101010101010101) * 255);
         std::memcpy(packed, &kept, sizeof(kept));
         packed += __builtin_popcountll(mask & 255);
+      }
+      return;
+    }
+#elif defined(__aarch64__)
+    if constexpr (sizeof(Lane) == 1) {
+      if (mask == 0) return;
+      Word counts = neon::bit_counts(WordVector{mask})[0];
+      for (int word = 0; word < 8; ++word, mask >>= 8, counts >>= 8) {
+        const Word eight = reinterpret_cast<const Word*>(part)[word];
+        const Word kept = neon::picked(WordVector{eight}, WordVector{places_of_bits[mask & 255]})[0];
+        std::memcpy(packed, &kept, sizeof(kept));
+        packed += counts & 255;
       }
       return;
     }
@@ -91,6 +127,12 @@ struct Lanes {
       const auto bytes = __m256i(WordVector{0, ones, 2 * ones, 3 * ones});
       const auto spread = WordVector(_mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(mask)), bytes));
       return Part(spread & own_bits) != 0 ? lanes : Part{};
+    }
+#elif defined(__aarch64__)
+    if constexpr (sizeof(Lane) == 1) {
+      return Part(neon::picked(WordVector{mask}, WordVector{0, ones}) & own_bits) != 0 ? lanes : Part{};
+    } else {
+      return (Part{1, 2, 4, 8, 16, 32, 64, 128} & static_cast<Lane>(mask)) != 0 ? lanes : Part{};
     }
 #endif
     WordVector spread;
