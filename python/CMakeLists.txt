@@ -41,4 +41,7 @@ endforeach()
 if(SKBUILD)
   install(TARGETS crownhead_python LIBRARY DESTINATION crownhead COMPONENT python)
   install(TARGETS crownhead RUNTIME DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+  if(CROWNHEAD_CARRIED_LICENCES) # those of the libraries that scripts/package then puts into the wheel
+    install(DIRECTORY "${CROWNHEAD_CARRIED_LICENCES}/" DESTINATION "${SKBUILD_METADATA_DIR}/licenses" COMPONENT python)
+  endif()
 endif()
