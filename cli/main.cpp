@@ -143,6 +143,7 @@ ExitStatus run_program(int argc, char** argv) {
   app.set_version_flag("--version", "crownhead " CROWNHEAD_VERSION);
   app.footer(fmt::format("Try:  {}", first_example));
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // /books/a.pdn is a path
   CommonArguments common;
   add_arguments(app, common.arguments());
   std::optional<std::string> format;
