@@ -88,6 +88,15 @@ function(crownhead_library name)
   set_property(GLOBAL APPEND PROPERTY CROWNHEAD_LIBRARIES ${library})
 endfunction()
 
+# Puts platform/windows/libstdcxx.cpp, which the library must have among its sources, to work where it is needed.
+function(crownhead_mend_mingw library)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    set(widen _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+    target_compile_definitions(${library} PRIVATE CROWNHEAD_WIDEN="__wrap_${widen}")
+    target_link_options(${library} INTERFACE "LINKER:--wrap=${widen},--undefined=__wrap_${widen}")
+  endif()
+endfunction()
+
 # Builds files into a library. Its sources get them from FUNCTION(), which "FUNCTION.hpp" declares.
 function(crownhead_embed library function)
   file(CONFIGURE OUTPUT ${function}.hpp CONTENT [[

@@ -12,11 +12,6 @@ if(CROWNHEAD_WITHOUT_ICONV)
   target_include_directories(crownhead_platform PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endif()
 
-# See windows/libstdcxx.cpp.
-if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  set(widen _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
-  target_compile_definitions(crownhead_platform PRIVATE CROWNHEAD_WIDEN="__wrap_${widen}")
-  target_link_options(crownhead_platform INTERFACE "LINKER:--wrap=${widen},--undefined=__wrap_${widen}")
-endif()
+crownhead_mend_mingw(crownhead_platform)
 
 add_subdirectory(threads)
