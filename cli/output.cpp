@@ -45,8 +45,7 @@ std::size_t printed_width(std::string_view text) {
 }  // namespace
 
 void print_line(std::string_view line) {
-  const bool written = line.empty() || std::fwrite(line.data(), 1, line.size(), stdout) == line.size();
-  if (written && std::fputc('\n', stdout) != EOF) return;
+  if (write_text(stdout, line) && std::fputc('\n', stdout) != EOF) return;
   output_fault = errno;
   fail_to_print();
 }
@@ -59,7 +58,7 @@ bool output_was_lost() { return std::ferror(stdout) != 0; }
 
 void report(std::string_view message) {
   try_to_flush();
-  std::fputs(fmt::format("crownhead: {}\n", message).c_str(), stderr);
+  write_text(stderr, fmt::format("crownhead: {}\n", message));
 }
 
 bool use_colour() {

@@ -6,10 +6,14 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace crownhead {
 
 [[nodiscard]] bool is_terminal(std::FILE* stream);
+
+/// Writes UTF-8. False if it fails, with the cause in errno.
+bool write_text(std::FILE* stream, std::string_view text);
 
 /// Whether the path leads to the ordinary file that a stream reads or writes.
 [[nodiscard]] bool is_same_file(const std::filesystem::path& path, std::FILE* stream);

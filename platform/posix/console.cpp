@@ -11,6 +11,10 @@ namespace crownhead {
 
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
+bool write_text(std::FILE* stream, std::string_view text) {
+  return text.empty() || std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+}
+
 bool is_same_file(const std::filesystem::path& path, std::FILE* stream) {
   struct stat named{};
   struct stat connected{};

@@ -58,6 +58,22 @@ bool is_terminal(std::FILE* stream) {
   return ::GetConsoleMode(handle_of(stream), &mode) != 0;
 }
 
+bool write_text(std::FILE* stream, std::string_view text) {
+  if (text.empty()) return true;
+  if (::_isatty(::_fileno(stream)) == 0 || !is_terminal(stream)) {
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+  }
+  // The C library may hand a console one byte at a time, which not every console puts together again.
+  std::wstring wide(text.size(), L'\0');
+  const int size = static_cast<int>(text.size());
+  wide.resize(::MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
+  std::fflush(stream);
+  DWORD written = 0;
+  if (::WriteConsoleW(handle_of(stream), wide.data(), wide.size(), &written, nullptr) != 0) return true;
+  errno = EIO;
+  return false;
+}
+
 bool is_same_file(const std::filesystem::path& path, std::FILE* stream) {
   return ask_about(path, [&](HANDLE file) {
     BY_HANDLE_FILE_INFORMATION named{};
