@@ -171,7 +171,8 @@ std::string annotated_body(const BookInquiry& book) {
 }
 
 std::string booklet_body(const BookInquiry& book, std::string_view title) {
-  Booklet booklet(book.usual.tablebase.folder(), without_builds());
+  BookJudge judge(book.usual.tablebase.folder(), book.usual.variant(), without_builds());
+  Booklet booklet(judge);
   judge_each(book, games_in(book), true,
              [&](const PdnGame& game, const GameReport& report) { booklet.add(game, report); });
   return booklet.html(title);
