@@ -39,6 +39,13 @@ CROWNHEAD_INLINE WordVector picked(WordVector bytes, WordVector places) {
 }  // namespace neon
 #endif
 
+/// An AVX-512 mask as a word. GCC before 14.3 may store the narrow mask and read the word back (its bug 117159).
+template <class Mask>
+CROWNHEAD_INLINE Word widened(Mask mask) {
+  asm("" : "+r"(mask));
+  return mask;
+}
+
 /// A bit for each of 64 W columns.
 template <int W>
 struct Bits {
@@ -96,7 +103,7 @@ struct Bits {
   /// A bit for each word that is not 0.
   [[nodiscard]] CROWNHEAD_INLINE unsigned words_in_use() const {
 #if CROWNHEAD_VECTOR_BYTES == 64
-    if constexpr (W > 1) return _mm512_test_epi64_mask(__m512i(part[0]), __m512i(part[0]));
+    if constexpr (W > 1) return widened(_mm512_test_epi64_mask(__m512i(part[0]), __m512i(part[0])));
 #endif
     unsigned words = 0;
     for (int word = 0; word < W; ++word) words |= ((*this)[word] != 0 ? 1U : 0U) << word;

@@ -144,7 +144,7 @@ struct Lanes {
   CROWNHEAD_INLINE static Word part_differences(Part a, Part b) {
 #if CROWNHEAD_VECTOR_BYTES == 64
     if constexpr (sizeof(Lane) == 1) return _mm512_cmpneq_epi8_mask(__m512i(a), __m512i(b));
-    return _mm512_cmpneq_epi16_mask(__m512i(a), __m512i(b));
+    return widened(_mm512_cmpneq_epi16_mask(__m512i(a), __m512i(b)));
 #elif CROWNHEAD_VECTOR_BYTES == 32
     const Word bytes = static_cast<std::uint32_t>(_mm256_movemask_epi8(__m256i(a != b)));
     return sizeof(Lane) == 1 ? bytes : extract(bytes, 0x55555555);

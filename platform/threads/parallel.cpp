@@ -58,9 +58,12 @@ class Fork {
     work_ += effort.work;
     for (double longest = chain_; longest < effort.chain && !chain_.compare_exchange_weak(longest, effort.chain);) {
     }
-    release(&finished_);
+    leave();
     return effort.chain;
   }
+
+  /// All that the thread has done so far comes before join().
+  void leave() { release(&finished_); }
 
   void join() {
     acquire(&finished_);
@@ -119,7 +122,10 @@ class GraphRun {
   void start_ready() {
     for (; places_ > 0 && !ready_.empty(); --places_, ready_.pop()) {
       const std::size_t task = ready_.top();
-      group_.run([this, task, chain = tasks_[task].chain] { finish(task, fork_.run([&] { work_(task); }, chain)); });
+      group_.run([this, task, chain = tasks_[task].chain] {
+        finish(task, fork_.run([&] { work_(task); }, chain));
+        fork_.leave();
+      });
     }
   }
 

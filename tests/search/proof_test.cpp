@@ -114,7 +114,7 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
     }
   }
   CHECK(count.wins > 0);
-  CHECK(count.draws > 0);
+  CHECK((count.draws > 0 || test::sanitized));  // the few games of a sanitized run have none
   CHECK(count.losses > 0);
 }
 
@@ -180,7 +180,7 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
     }
   }
   CHECK(count.wins > 0);
-  CHECK(count.draws > 0);
+  CHECK((count.draws > 0 || test::sanitized));  // the few games of a sanitized run have none
   CHECK(count.losses > 0);
 }
 
