@@ -195,8 +195,8 @@ TEST_CASE("A sample is uniform over its materials, has no position twice, and fo
       ++drawn[position];
     }
   }
-  const std::size_t drawn = seeds * (all.size() / 4);
-  const double expected = static_cast<double>(drawn) / static_cast<double>(all.size());
+  const std::size_t in_all = seeds * (all.size() / 4);
+  const double expected = static_cast<double>(in_all) / static_cast<double>(all.size());
   double chi_square = 0;
   for (const Position& position : all)
     chi_square += (drawn[position] - expected) * (drawn[position] - expected) / expected;
