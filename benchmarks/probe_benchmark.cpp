@@ -106,9 +106,7 @@ std::filesystem::path library_in(const std::filesystem::path& build) {
 class Version {
  public:
   Version(std::string name, const std::filesystem::path& build)
-      : name_(std::move(name)),
-        build_(build),
-        library_(::dlopen(library_in(build).c_str(), RTLD_NOW)) {
+      : name_(std::move(name)), build_(build), library_(::dlopen(library_in(build).c_str(), RTLD_NOW)) {
     if (library_ == nullptr) throw std::runtime_error(::dlerror());
   }
 

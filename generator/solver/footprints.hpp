@@ -45,7 +45,7 @@ namespace crownhead {
 
 /// The least that paged sheets need in memory, if the disk is not to be asked for the same blocks over and over.
 [[nodiscard]] constexpr std::uint64_t least_paged_memory(Metric metric) {
-  return (metric == Metric::wdl ? 64 : 96) << 20;
+  return (metric == Metric::wdl ? 32 : 96) << 20;
 }
 
 /// A block's place in the journal, in its patch's output and record, and in the directory of its file.

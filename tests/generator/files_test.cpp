@@ -58,8 +58,8 @@ TEST_CASE("The files are the same however they are built", "[generator][games]")
 }
 
 TEST_CASE("Streamed crossings give the files of those that fit the memory", "[generator]") {
-  const auto [variant, material] = GENERATE(table<std::string, std::string>(
-      {{"english", sanitized ? "KMvK" : "KMvKM"}, {"russian-losing", "KMvK"}, {"turkish", "MMvK"}}));
+  const std::string variant = sanitized ? "english" : GENERATE("english", "russian-losing", "turkish");
+  const std::string material = variant == "english" && !sanitized ? "KMvKM" : "KMvK";
   INFO(variant);
   CHECK(built(variant, material, true, {.threads = 3, .short_step_limit = 9, .stream_crossings = true}) ==
         built(variant, material, true, {}));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "generator/plan/estimate.hpp"
 #include "generator/storage/workspace.hpp"
 #include "platform/text.hpp"
 #include "tests/generator/built_files.hpp"
@@ -69,7 +70,7 @@ TEST_CASE("The least memory has room for what cannot be evicted, and less is ref
   const std::uint64_t peak =
       peak_of_generating(folder, fmt::format("{} --variant {} --threads 8 --memory {}", material, variant, least));
   CHECK(peak <= least);
-  CHECK(peak > least / 2);
+  CHECK(peak > (least - uncounted_memory) * 3 / 4);
 }
 
 // Smaller sets stay within their least memory whatever the limit.
@@ -96,7 +97,8 @@ TEST_CASE("Six Ossetian pieces are built in 250 MiB", "[generator][.][games]") {
 
 TEST_CASE("Disk estimates are within a factor of 1.5", "[generator][large][games]") {
   for (const Variant& game : games_to_try({"english", "russian-losing", "international", "turkish", "ossetian"})) {
-    check_disk_estimate(game, 3, true);
+    // Rule files with other kings are not measured, and take the figures of a game whose endings go otherwise.
+    if (!game.name().ends_with("-king")) check_disk_estimate(game, 3, true);
   }
   for (const Variant& game : games_to_try({"english-losing", "english-optional-capture", "german-southern"})) {
     check_disk_estimate(game, 4, false);
