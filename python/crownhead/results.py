@@ -21,7 +21,8 @@ class Probe:
     dtw: int | None  #: plies to the end of the game
     dtc: int | None  #: plies up to and including the next capture or advance of a man
     variant: Variant = field(repr=False)
-    source: Literal["table", "search"] = "table"  #: both are certain, but a search gives no distances
+    #: Both are certain, but a search gives no distances.
+    source: Literal["table", "search"] = field(default="table", repr=False)
 
     @property
     def at_least(self) -> Wdl:

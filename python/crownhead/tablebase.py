@@ -41,8 +41,8 @@ class Tablebase:
     :param variant: A name from `variants`, a common alias, or the path of a ``.toml`` rule file.
     :param cache: The most memory for the tables, in bytes or as ``"1G"``. It is taken only as it is used.
     :param auto_generate: Build a missing table if that takes seconds, as the ``crownhead`` program does.
-    :param draw_rules: The counts that end a real game. Under any, `probe`, `get`, `moves`, `best_move`, `line`, `stats`,
-        `materials`, `find`, `count` and `search` answer within them, and the other questions are refused.
+    :param draw_rules: The counts that end a real game. Under any, `probe`, `get`, `moves`, `best_move`, `line`,
+        `stats`, `materials`, `find`, `count` and `search` answer within them, and the other questions are refused.
     :raises IllegalPositionError: From a method, for a position that is written wrongly or cannot stand on the board.
     :raises MissingTableError: From a method that needs a table that is not there.
     :raises CorruptTableError: From a method that meets a damaged file.
