@@ -99,9 +99,10 @@ TEST_CASE("Solutions replay, keep their result against each defence, and are rea
   CHECK((test::sanitized || std::min({audit.defences, audit.tries, audit.only_moves}) > 0));
 }
 
-TEST_CASE("So do solutions that begin beyond the tables, held against tables that they have not seen", "[solution]") {
-  const Variant game = variant_named(GENERATE(take(test::sanitized ? 1 : 2, values({"english", "russian"}))));
-  const Material material = parse_material(game, test::sanitized ? "KMvM" : "KMvMM");
+TEST_CASE("So do solutions that begin beyond the tables, held against tables that they have not seen",
+          "[solution][large]") {
+  const Variant game = variant_named(GENERATE("english", "russian"));
+  const Material material = parse_material(game, "KMvMM");
   const Tablebase truth = test::shared_tables(game, Request{.materials = {material}});
   const test::TempFolder folder;
   generate(make_plan(folder.path(), game, {materials_up_to(game, material.piece_count() - 1)}));
@@ -112,7 +113,7 @@ TEST_CASE("So do solutions that begin beyond the tables, held against tables tha
   std::mt19937_64 random(17);
   SolutionAudit audit{truth, true};
   std::array<int, 3> outcomes{};
-  const int each = test::sanitized ? 1 : 4;
+  constexpr int each = 4;
   for (int nth = 0; nth < 1000 && std::ranges::min(outcomes) < each; ++nth) {
     const Position position = nth % 2 == 0 ? index.sample(random) : index.sample(random).passed();
     int& solved = outcomes.at(static_cast<int>(truth.wdl(position)) + 1);
@@ -128,7 +129,7 @@ TEST_CASE("So do solutions that begin beyond the tables, held against tables tha
   }
   CHECK(audit.faults == 0);
   CHECK(std::ranges::min(outcomes) == each);
-  CHECK((test::sanitized || std::min(audit.defences, audit.only_moves) > 0));
+  CHECK(std::min(audit.defences, audit.only_moves) > 0);
 }
 
 TEST_CASE("First Position fits on a page, and stops once a piece is won", "[solution][large]") {
