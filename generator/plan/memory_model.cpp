@@ -49,10 +49,10 @@ class MemoryModel {
         smaller_(tables_after_captures(variant, {pair_, pair_.swapped()})) {}
 
   [[nodiscard]] double least() const {
-    return held() + std::min(sheets(), static_cast<double>(least_paged_memory(metric_))) +
-           (is_large() ? streamed() : patch());
+    return with_held(std::min(sheets(), static_cast<double>(least_paged_memory(metric_))) +
+                     (is_large() ? streamed() : patch()));
   }
-  [[nodiscard]] double roomy() const { return std::max(least(), held() + patch() + sheets()); }
+  [[nodiscard]] double roomy() const { return std::max(least(), with_held(patch() + sheets())); }
   [[nodiscard]] double paged() const {
     const bool with_base = pair_.mover.men > 0 || !variant_.rules().compulsory_capture || variant_.rules().losing;
     const double stream = halves() * outer_.tile * inner_.tile * ((with_base ? 2 : 1) * usual_cell() + 0.125);
@@ -78,8 +78,8 @@ class MemoryModel {
     return cells(table) / AxisShape(variant_, table.mover).strip / AxisShape(variant_, table.waiter).strip;
   }
 
-  /// Axes, moves, maps and directories, and the scratch space for reading tables back.
-  [[nodiscard]] double held() const {
+  /// Adds axes, moves, maps and directories, and the scratch space for reading tables back.
+  [[nodiscard]] double with_held(double working) const {
     double bytes = 0;
     std::set<Material> read = crowned_;
     for (const Material side : materials_of(pair_)) {
@@ -110,8 +110,8 @@ class MemoryModel {
       making_axis = std::max(making_axis, axis_bytes(variant_, force));
     }
     for (const Force force : victims) bytes += capture_map_bytes(variant_, force, AxisShape(variant_, force).places);
-    return bytes +
-           std::max(making_axis, std::accumulate(long_readings.begin(), long_readings.end(), least_threads * reading));
+    return bytes + std::max(making_axis, std::accumulate(long_readings.begin(), long_readings.end(),
+                                                         working + least_threads * reading));
   }
 
   /// What one thread takes to read so many cells back. A distance's wins come from one ply of a whole panel.
