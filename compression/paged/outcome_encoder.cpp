@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "compression/paged/outcome_codec.hpp"
-#include "compression/paged/plot_survey.hpp"
+#include "compression/paged/run_ends.hpp"
 #include "compression/paged/run_tokens.hpp"
-#include "crownhead/platform/instruction_set.hpp"
+#include "compression/best_instructions.hpp"
 
 namespace crownhead {
 namespace {
@@ -51,8 +51,9 @@ class SpanWriter {
     *out = static_cast<std::uint8_t>(head << 4);
   }
 
-  /// The present run ends before that cell.
-  void change(unsigned next, int at) {
+  void add(RunEnd end) {
+    const int at = end / 2;
+    const unsigned later = end % 2;
     auto length = static_cast<unsigned>(at - start_);
     while (length > RunCodes::longest) [[unlikely]] {
       const unsigned skip = skip_for(length);
@@ -60,10 +61,9 @@ class SpanWriter {
       put(bits, count);
       length -= run_tokens::skips[skip];
     }
-    const std::uint64_t code = codes_.by_state[state_][2 * (length - 1) + (next > 3 - role_ - next ? 1 : 0)];
+    const std::uint64_t code = codes_.by_state[state_][2 * (length - 1) + later];
     put(code >> 8, code & 255);
-    state_ = run_tokens::state_after(role_, next);
-    role_ = next;
+    state_ = next_states >> (8 * state_ + 4 * later) & 15;
     start_ = at;
   }
 
@@ -75,11 +75,23 @@ class SpanWriter {
   }
 
  private:
+  /// Four bits for each state and way to go on: a shift is quicker than a table.
+  static constexpr std::uint64_t next_states = [] {
+    std::uint64_t states = 0;
+    for (unsigned state = 0; state < run_tokens::state_count; ++state) {
+      const unsigned role = run_tokens::role_in(state);
+      states |= std::uint64_t{run_tokens::state_after(role, role == 0 ? 1 : 0)} << 8 * state;
+      states |= std::uint64_t{run_tokens::state_after(role, role == 2 ? 1 : 2)} << (8 * state + 4);
+    }
+    return states;
+  }();
+
   /// All the tokens of a run, joined, so that a branch need not guess how many there are.
   struct RunCodes {
-    static constexpr unsigned longest = 128;
+    static constexpr unsigned longest = 256;
 
-    std::array<std::array<std::uint64_t, 2 * longest>, run_tokens::state_count> by_state;  ///< bits * 256 + their count
+    /// Bits * 256 + their count. The spare room keeps the states apart in the cache.
+    std::array<std::array<std::uint64_t, 2 * longest + 24>, run_tokens::state_count> by_state;
 
     RunCodes() {
       for (unsigned state = 0; state < by_state.size(); ++state) {
@@ -121,98 +133,83 @@ class SpanWriter {
   std::uint64_t pending_;
   unsigned count_ = 4;
   unsigned state_ = run_tokens::start_state;
-  unsigned role_ = 0;
   int start_ = -1;
 };
 
-/// Where a run ends, and the role of the next.
-struct RunEnd {
-  std::uint16_t cell;
-  std::uint16_t next;
-};
+/// Writes the spans of a block, in order.
+class SpansWriter {
+ public:
+  SpansWriter(std::span<const PlotSurvey> plots, int span_shift)
+      : plots_(plots), span_shift_(span_shift), usual_{choose_style(plots).number & ~1U} {
+    styles_.reserve(plots.size() >> span_shift);
+    for (std::size_t span = 0; span < plots.size() >> span_shift; ++span) styles_.push_back(choose_style(plots_of(span)));
+  }
 
-/// Returns the end of the list. A run may end anywhere in a gap between stored cells, and the gap goes to the more
-/// usual of the two roles.
-RunEnd* list_runs(std::span<const PlotSurvey> plots, SpanStyle style, RunEnd* ends) {
-  unsigned roles = 0;  // two bits for each code
-  for (unsigned role = 0; role < 3; ++role) roles |= role << 2 * style.code_in(role);
-  const auto role_of = [roles](unsigned code) { return roles >> 2 * code & 3; };
-  unsigned role = 0;
-  const auto change = [&](unsigned next, int earliest, int latest) {
-    const int cell = latest + ((earliest - latest) & -static_cast<int>(next < role));
-    *ends++ = {static_cast<std::uint16_t>(cell), static_cast<std::uint16_t>(role = next)};
-  };
+  [[nodiscard]] SpanStyle usual() const { return usual_; }
 
-  int gap = 0;  // the cell after the latest stored one
-  for (int first = 0; const PlotSurvey& plot : plots) {
-    if (plot.mixed()) {
-      const PlotLines& lines = plot.lines[style.by_columns() ? 1 : 0];
-      const unsigned lane = plot.lane;
-      for (int word = 0, cell = first; word < 16; ++word, cell += 64) {
-        const std::uint64_t stored = two_lines(lines.stored, lane, word);
-        const OutcomeBits bits{two_lines(lines.wins, lane, word), two_lines(lines.losses, lane, word)};
-        const auto role_at = [&](int bit) { return role_of(bits.at(bit).number); };
-        if (stored == 0) continue;
-        std::uint64_t changes = two_lines(lines.changes, lane, word);
-        if (gap <= first) {
-          const std::uint64_t lowest = stored & -stored;
-          changes = (changes & ~lowest) | (role_at(std::countr_zero(stored)) != role ? lowest : 0);
-        }
-        for (; changes != 0; changes &= changes - 1) {
-          const int bit = std::countr_zero(changes);
-          const std::uint64_t before = stored & ~changes & (changes - 1);
-          const int width = std::bit_width(before);
-          change(role_at(bit), cell + width + ((gap - cell) & -static_cast<int>(width == 0)), cell + bit);
-        }
-        gap = cell + std::bit_width(stored);
+  /// Returns the end of what it wrote.
+  std::uint8_t* write(std::size_t span, std::uint8_t* out) {
+    const unsigned others = ~(1U << usual_.code_in(0));
+    if (std::ranges::all_of(plots_of(span), [&](const PlotSurvey& plot) { return (plot.codes & others) == 0; }))
+      return out;
+    const std::span runs(ends_.data(), with_best_instructions([&](auto set) { return list_runs(span, set); }));
+    return with_best_instructions([runs, out, head = styles_[span].number ^ usual_.number](InstructionSet) {
+      SpanWriter writer(out, head);
+      for (const RunEnd end : runs) writer.add(end);
+      return writer.finish();
+    });
+  }
+
+ private:
+  /// Returns the end of the list.
+  RunEnd* list_runs(std::size_t span, auto set) {
+    const SpanStyle style = styles_[span];
+    RunEnd* end = ends_.data();
+    unsigned role = 0;
+    unsigned gap = 0;  // the cell after the latest stored one
+    const auto begin_plot = [&](unsigned next, unsigned cell) {
+      *end = static_cast<RunEnd>(2 * (next < role ? gap : cell) + (next > 3 - role - next ? 1 : 0));
+      end += std::exchange(role, next) != next ? 1 : 0;
+    };
+    for (unsigned first = 0; const PlotSurvey& plot : plots_of(span)) {
+      if (plot.mixed()) {
+        find_ends(plot);
+        begin_plot(runs_.first_role[plot.lane], first + runs_.first_stored_cell(plot.lane));
+        end = runs_.list(plot.lane, first, end, set);
+        role = runs_.last_role[plot.lane];
+        gap = first + runs_.end_of_stored_cells(plot.lane);
+      } else if (plot.codes != 0) {
+        const unsigned code = plot.codes / 2;
+        begin_plot(code == style.code_in(0) ? 0 : code == style.code_in(1) ? 1 : 2, first);
+        gap = first + plot_cells;
       }
-    } else if (plot.codes != 0) {
-      if (role_of(plot.codes / 2) != role) change(role_of(plot.codes / 2), gap, first);
-      gap = first + plot_cells;
+      first += plot_cells;
     }
-    first += plot_cells;
+    return end;
   }
-  return ends;
-}
 
-std::uint8_t* write_span(std::span<const PlotSurvey> plots, SpanStyle style, SpanStyle usual, std::uint8_t* out) {
-  std::array<RunEnd, most_changes_in_a_span + (1U << OutcomeLayout::max_span_shift)> ends;
-  SpanWriter writer(out, style.number ^ usual.number);
-  for (const RunEnd end : std::span(ends.data(), list_runs(plots, style, ends.data())))
-    writer.change(end.next, end.cell);
-  return writer.finish();
-}
-
-void append_spans(Bytes& block, const BlockValues& values, StoredCells stored) {
-  const BlockSurvey survey(values, stored);
-  const std::span<const PlotSurvey> plots = survey.plots();
-  const int span_shift = choose_span_shift(plots);
-  const SpanStyle usual{choose_style(plots).number & ~1U};
-
-  const auto contents = std::make_unique_for_overwrite<std::uint8_t[]>(2 * values.shape.cells());
-  std::vector<std::uint32_t> ends(plots.size() >> span_shift);
-  std::uint8_t* out = contents.get();
-  for (std::size_t span = 0; span < ends.size(); ++span) {
-    const std::span<const PlotSurvey> own = plots.subspan(span << span_shift, std::size_t{1} << span_shift);
-    const bool plain =
-        std::ranges::all_of(own, [&](const PlotSurvey& plot) { return (plot.codes & ~(1U << usual.code_in(0))) == 0; });
-    if (!plain) out = write_span(own, choose_style(own), usual, out);
-    ends[span] = static_cast<std::uint32_t>(out - contents.get());
+  [[nodiscard]] std::span<const PlotSurvey> plots_of(std::size_t span) const {
+    return plots_.subspan(span << span_shift_, std::size_t{1} << span_shift_);
   }
-  const std::size_t head = block.size();
-  append(block, std::uint16_t{0});
-  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), usual);
-  std::memcpy(&block[head], &layout.note, sizeof(layout.note));
-}
 
-#if defined(__x86_64__) && !defined(CROWNHEAD_SANITIZED)
-/// The same code, compiled a second time: it is mostly shifts and bit counts.
-[[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] void append_spans_with_avx2(Bytes& block,
-                                                                                        const BlockValues& values,
-                                                                                        StoredCells stored) {
-  append_spans(block, values, stored);
-}
-#endif
+  /// For all the plots that were surveyed with this one.
+  void find_ends(const PlotSurvey& plot) {
+    if (std::exchange(found_for_, plot.lines) == plot.lines) return;
+    const std::size_t first = &plot - plots_.data() - plot.lane;
+    std::array<SpanStyle, plots_at_once> styles;
+    for (unsigned lane = 0; lane < plots_at_once; ++lane)
+      styles[lane] = styles_[std::min(first + lane, plots_.size() - 1) >> span_shift_];
+    runs_.find(plot.lines, styles);
+  }
+
+  std::span<const PlotSurvey> plots_;
+  int span_shift_;
+  SpanStyle usual_;
+  std::vector<SpanStyle> styles_;
+  const PlotLines* found_for_ = nullptr;
+  RunEnds runs_;
+  std::array<RunEnd, most_changes_in_a_span + (1U << OutcomeLayout::max_span_shift) + plot_side> ends_;
+};
 
 }  // namespace
 
@@ -228,11 +225,21 @@ std::optional<Code> uniform_outcome(const BlockValues& values, StoredCells store
 }
 
 void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored) {
-#if defined(__x86_64__) && !defined(CROWNHEAD_SANITIZED)
-  static const bool has_avx2 = best_instruction_set() >= InstructionSet::avx2;
-  if (has_avx2) return append_spans_with_avx2(block, values, stored);
-#endif
-  append_spans(block, values, stored);
+  const BlockSurvey survey = with_best_instructions([&](InstructionSet) { return BlockSurvey(values, stored); });
+  const int span_shift = choose_span_shift(survey.plots());
+  SpansWriter spans(survey.plots(), span_shift);
+
+  const auto contents = std::make_unique_for_overwrite<std::uint8_t[]>(2 * values.shape.cells());
+  std::vector<std::uint32_t> ends(survey.plots().size() >> span_shift);
+  std::uint8_t* out = contents.get();
+  for (std::size_t span = 0; span < ends.size(); ++span) {
+    out = spans.write(span, out);
+    ends[span] = static_cast<std::uint32_t>(out - contents.get());
+  }
+  const std::size_t head = block.size();
+  append(block, std::uint16_t{0});
+  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), spans.usual());
+  std::memcpy(&block[head], &layout.note, sizeof(layout.note));
 }
 
 }  // namespace crownhead

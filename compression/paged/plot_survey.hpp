@@ -80,20 +80,16 @@ struct LaneBits {
   }
 };
 
-/// The nth pair of lines of one plot.
-[[nodiscard]] inline std::uint64_t two_lines(const LaneBits& bits, unsigned lane, std::size_t nth) {
-  return bits.line[2 * nth][lane] | std::uint64_t{bits.line[2 * nth + 1][lane]} << 32;
-}
-
 /// Eight plots, read by rows or by columns.
 struct PlotLines {
   LaneBits stored;
   LaneBits wins;
   LaneBits losses;
-  LaneBits changes;  ///< the stored cells that differ from the stored cell before, or at the start from a draw
 
-  /// An addition carries each bit across the gap to the next stored cell.
-  void find_changes() {
+  /// The stored cells that differ from the stored cell before, or at the start from a draw. An addition carries each
+  /// bit across the gap to the next stored cell.
+  [[nodiscard]] LaneBits changes() const {
+    LaneBits changes;
     PlotLanes carries[2]{};
     for (unsigned nth = 0; nth < plot_side; ++nth) {
       const PlotLanes gaps = ~stored.line[nth];
@@ -107,6 +103,7 @@ struct PlotLines {
       }
       changes.line[nth] = differences & ~gaps;
     }
+    return changes;
   }
 };
 
@@ -178,11 +175,9 @@ class BlockSurvey {
     columns.stored.transpose(rows.stored);
     columns.wins.transpose(rows.wins);
     columns.losses.transpose(rows.losses);
-    rows.find_changes();
-    columns.find_changes();
     const auto [stored, losses, wins, by_rows, by_columns] =
-        std::array{rows.stored.counts(), rows.losses.counts(), rows.wins.counts(), rows.changes.counts(),
-                   columns.changes.counts()};
+        std::array{rows.stored.counts(), rows.losses.counts(), rows.wins.counts(), rows.changes().counts(),
+                   columns.changes().counts()};
     for (unsigned lane = 0; lane < plots_at_once; ++lane) {
       if (!plots[lane].mixed()) continue;
       plots[lane].cells = {stored[lane] - losses[lane] - wins[lane], losses[lane], wins[lane]};
