@@ -50,11 +50,13 @@ class ScaleKernels final : public Kernels {
   }
 
   void sweep(const CrossingHalf& half, const Sheet& after, const Grid& changed, StripPart part) const override {
-    const bool flying = half.axis.force().kings > 0 && variant_.flies(Piece::king);
     by_width(half.capture_scores.strip, [&](auto w) {
-      if (!flying) return sweep_rows<S, w, false>(scale_, half, after, changed, part, nullptr);
-      Passage<w> passage(half.masks, variant_.board().square_count(), part.column);
-      sweep_rows<S, w, true>(scale_, half, after, changed, part, &passage);
+      if constexpr (S::planes > 1 && w > 1) {
+        const Planes news = half.marks.of(part).news;
+        if (news == 1) return sweep_planes<w, 1>(half, after, changed, part);
+        if (news == 2) return sweep_planes<w, 2>(half, after, changed, part);
+      }
+      sweep_planes<w, all_planes>(half, after, changed, part);
     });
   }
 
@@ -91,6 +93,14 @@ class ScaleKernels final : public Kernels {
  private:
   template <int W>
   using Row = typename S::template Row<W>;
+
+  template <int W, Planes News>
+  void sweep_planes(const CrossingHalf& half, const Sheet& after, const Grid& changed, StripPart part) const {
+    const bool flying = half.axis.force().kings > 0 && variant_.flies(Piece::king);
+    if (!flying) return sweep_rows<S, W, false, News>(scale_, half, after, changed, part, nullptr);
+    Passage<W> passage(half.masks, variant_.board().square_count(), part.column);
+    sweep_rows<S, W, true, News>(scale_, half, after, changed, part, &passage);
+  }
 
   template <int RankBits>
   void capture_pass(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,

@@ -61,6 +61,15 @@ class Outcomes {
   CROWNHEAD_INLINE static Bits<W> differences(const Row<W>& a, const Row<W>& b) {
     return (a.wins ^ b.wins) | (a.holds ^ b.holds);
   }
+  template <int W>
+  CROWNHEAD_INLINE static Planes differing_planes(const Row<W>& a, const Row<W>& b) {
+    return ((a.wins ^ b.wins).any() ? 1 : 0) | ((a.holds ^ b.holds).any() ? 2 : 0);
+  }
+  /// What news in those planes alone can change. The compiler then leaves the other planes unread.
+  template <Planes News, int W>
+  CROWNHEAD_INLINE static Row<W> revised(const Row<W>& before, const Row<W>& now) {
+    return {(News & 2) != 0 ? now.wins : before.wins, (News & 1) != 0 ? now.holds : before.holds};
+  }
   /// A win or a loss is never revised.
   template <int W>
   CROWNHEAD_INLINE static bool settled(const Row<W>& result, const Bits<W>& open) {

@@ -110,7 +110,7 @@ class Passage {
 template <class S, int W>
 constexpr unsigned few_changes = W == 1 ? S::few_changes / 32 : S::few_changes;
 
-template <class S, int W, bool Flying>
+template <class S, int W, bool Flying, Planes News>
 void sweep_rows(const S scale, const CrossingHalf& half, const Sheet& sheet, const Grid& changed_cells, StripPart part,
                 Passage<W>* passage) {
   using Row = typename S::template Row<W>;
@@ -166,9 +166,17 @@ void sweep_rows(const S scale, const CrossingHalf& half, const Sheet& sheet, con
           best = S::join(best, after[targets[edge]]);
         }
       }
-      const Row now = S::select(open[row], scale.back_up(S::join(base[row], best)), result[row]);
+      Row now = S::select(open[row], scale.back_up(S::join(base[row], best)), result[row]);
+      if constexpr (News != all_planes) now = S::template revised<News>(result[row], now);
       const Bits<W> differences = S::differences(now, result[row]);
       if (!differences.any()) continue;
+      if constexpr (News != all_planes) {
+        changes.planes |= all_planes - News;
+      } else if constexpr (S::planes > 1 && W > 1) {
+        changes.planes |= S::differing_planes(now, result[row]);
+      } else {
+        changes.planes = all_planes;
+      }
       result[row] = now;
       settled |= S::settled(now, open[row]) ? due & -due : 0;
       columns = columns | differences;

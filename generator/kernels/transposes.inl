@@ -53,7 +53,8 @@ constexpr int rows_at_once = S::lane_bits == 1 && W == wide ? 64 * V : 64;
 
 /// Transposes those into as many columns, from `word` on, of as many rows of the target as the strip has columns.
 template <class S, int W, int V>
-void transpose_rows(const typename S::template Row<W>* source, typename S::template Row<V>* target, int word) {
+void transpose_rows(const typename S::template Row<W>* source, typename S::template Row<V>* target, int word,
+ Planes planes) {
   constexpr int side = 64 / S::lane_bits;
   constexpr int plane_words = W * S::lane_bits;
   constexpr int squares = rows_at_once<S, W, V> / side;
@@ -61,7 +62,7 @@ void transpose_rows(const typename S::template Row<W>* source, typename S::templ
   constexpr int part_words = plane_words == 1 ? 1 : vector_words;
   constexpr std::size_t stride = S::planes * plane_words / part_words;
   for (int plane = 0; plane < S::planes; ++plane) {
-    for (int first = 0; first < plane_words; first += part_words) {
+    for (int first = 0; first < plane_words && (planes >> plane & 1) != 0; first += part_words) {
       const Part* const parts = reinterpret_cast<const Part*>(source) + (plane * plane_words + first) / part_words;
       const auto words_of = [&](int w, int i) {
         return reinterpret_cast<Word*>(target + (first + w) * side + i) + (plane * V + word) * S::lane_bits;
@@ -112,13 +113,17 @@ void hand_over_rows(const Grid& result, const Grid* changed, StripPart part, con
   for (ArmyIndex first = part.rows.begin; first < part.rows.end; first += rows_at_once<S, W, V>) {
     const Changes* const own = changes == nullptr ? nullptr : changes + (first - part.rows.begin) / 64;
     std::uint64_t cells = changes == nullptr ? Changes::everything : 0;
-    for (unsigned group = 0; group < groups && changes != nullptr; ++group) cells += own[group].cells;
+    Planes planes = changes == nullptr ? all_planes : 0;
+    for (unsigned group = 0; group < groups && changes != nullptr; ++group) {
+      cells += own[group].cells;
+      planes |= own[group].planes;
+    }
     if (cells == 0) continue;
     const Row* const source = result.at<Row>(first, part.column);
     auto* const target = sheet.at<typename S::template Row<V>>(part.column, first);
     const auto offset = static_cast<unsigned>(first % (64 * V));
     if (cells > few_changes<S, W>) {
-      transpose_rows<S, W, V>(source, target, offset / 64);
+      transpose_rows<S, W, V>(source, target, offset / 64, planes);
       continue;
     }
     for (unsigned row = 0; row < 64 * groups; row += 64) {

@@ -15,7 +15,8 @@ RowMarks::RowMarks(const Axis& axis, const Axis::Tile& tile, const KingMoves& ki
       live_(words_ * (columns.size() / strip)),
       due_(live_.size()),
       made_(tile.places.size() / axis.strip() * (columns.size() / 64), ~std::uint64_t{0}),
-      changes_(live_.size(), {1, Changes::everything}) {
+      changes_(live_.size(), {1, Changes::everything, all_planes}),
+      new_planes_(columns.size() / strip, all_planes) {
   for (std::size_t slice = tile.first_slice; slice < tile.end_slice; ++slice) {
     const ManMoves::OfSlice moves = man_moves.of(slice);
     for (const std::span<const ArmyIndex> targets : {moves.inner, moves.sideways}) {
@@ -31,7 +32,8 @@ RowMarks::OfPart RowMarks::of(StripPart part) {
   const std::size_t word = first_word(part.column) + row / 64;
   const std::size_t stride = columns_.size() / 64;
   return {&live_[word], &due_[word], &changes_[word],
-          &made_[row / axis_.strip() * stride + (part.column - columns_.begin) / 64], stride};
+          &made_[row / axis_.strip() * stride + (part.column - columns_.begin) / 64], stride,
+ new_planes_[(part.column - columns_.begin) / strip_]};
 }
 
 bool RowMarks::pass_changes(RowMarks& opponent) {
@@ -39,6 +41,13 @@ bool RowMarks::pass_changes(RowMarks& opponent) {
   opponent.news_ = made_;
   opponent.news_.push_back(0);  // for bits_from()
   std::ranges::fill(made_, 0);
+  std::ranges::fill(opponent.new_planes_, 0);
+  const std::size_t groups = axis_.strip() / 64;
+  for (auto group = changes_.begin(); group != changes_.end();) {
+    for (Planes& planes : opponent.new_planes_) {
+      for (const auto end = group + groups; group != end; ++group) planes |= group->planes;
+    }
+  }
   return true;
 }
 

@@ -11,12 +11,18 @@ struct StripPart {
   ArmyIndex column;
 };
 
+/// A bit for each of a score's planes, which lie apart in memory. The two planes of outcomes settle independently, one
+/// with each side's wins, and the weaker side's is done long before the other.
+using Planes = std::uint8_t;
+inline constexpr Planes all_planes = 3;
+
 /// Which of 64 rows of a strip have changed since they were last handed to the opponent.
 struct Changes {
   static constexpr std::uint32_t everything = 1U << 24;
 
   std::uint64_t rows = 0;
   std::uint32_t cells = 0;
+  Planes planes = 0;
 };
 
 /// Which rows of one side of a crossing are worth a sweep, strip by strip: those that are not settled, and can step to
@@ -30,6 +36,7 @@ class RowMarks {
     Changes* changes;
     std::uint64_t* changed_columns;  ///< of its first block; those of the next lie `stride` words further on
     std::size_t stride;
+    Planes news;  ///< in which the opponent has changed the strip
   };
 
   /// At first every cell counts as changed.
@@ -68,6 +75,7 @@ class RowMarks {
   std::vector<std::uint64_t> news_;  ///< the rows that the opponent has changed, of those that our steps lead to
   std::vector<std::uint64_t> made_;  ///< the same for the opponent, by us
   std::vector<Changes> changes_;
+  std::vector<Planes> new_planes_;  ///< by strip
 };
 
 }  // namespace crownhead

@@ -53,8 +53,9 @@ class StreamedSide {
   }
 
   bool hand_over(StreamedSide& opponent) {
+    const bool changed = marks_.pass_changes(opponent.marks_);
     marks_.forget_changes();
-    return marks_.pass_changes(opponent.marks_);
+    return changed;
   }
 
   void sweep(StreamedSide& opponent) {
