@@ -26,13 +26,18 @@ class ScaleKernels final : public Kernels {
 
   [[nodiscard]] InstructionSet instructions() const override { return CROWNHEAD_INSTRUCTIONS; }
 
-  void pair_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square, ArmyIndex first,
-                    std::vector<Segment>& segments, std::uint32_t* first_of_word) const override {
-    pair_up_columns(holders, smaller, square, first, segments, first_of_word);
+  std::span<const Segment> pair_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square, ArmyIndex first,
+                    std::vector<Segment>& room) const override {
+    return pair_up_columns(holders, smaller, square, first, room);
   }
+
+  [[nodiscard]] bool takes_splices() const override { return group_words<S> > 1; }
 
   void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
                      const CaptureScores& capture_scores) const override {
+    // Taking the only piece ends the game, so precedence makes no difference.
+    if (setting.victims.size() == 1)
+      return CapturePass<S, 1, true>(variant_, scale_, setting, map, capture_scores).run(rows);
     const int bits = setting.ranks.bits();
     // Each width of rank is code of its own, so only the commonest cases get a tight one.
     if constexpr (S::lane_bits <= 8) {
@@ -105,7 +110,7 @@ class ScaleKernels final : public Kernels {
   template <int RankBits>
   void capture_pass(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
                     const CaptureScores& capture_scores) const {
-    CapturePass<S, RankBits>(variant_, scale_, setting, map, capture_scores).run(rows);
+    CapturePass<S, RankBits, false>(variant_, scale_, setting, map, capture_scores).run(rows);
   }
 
   const Variant& variant_;

@@ -84,6 +84,12 @@ struct Bits {
     return result;
   }
 
+  [[nodiscard]] CROWNHEAD_INLINE Bits all_or_none(bool all) const {
+    Bits result;
+    for (int i = 0; i < parts; ++i) result.part[i] = part[i] & -Word{all};
+    return result;
+  }
+
   [[nodiscard]] CROWNHEAD_INLINE bool any() const {
     Part all = part[0];
     for (int i = 1; i < parts; ++i) all |= part[i];

@@ -1,6 +1,6 @@
 // The capture pass: plays all captures of a band of rows, and writes what the rows have in hand before their steps.
 
-template <class S, int RankBits>
+template <class S, int RankBits, bool OnePiece>
 class CapturePass {
  public:
   CapturePass(const Variant& variant, const S& scale, const CaptureSetting& setting, const CaptureMap& map,
@@ -12,11 +12,12 @@ class CapturePass {
         masks_(map.masks()),
         scores_(scores),
         words_(masks_.words()),
+        groups_(words_ / G),
         piece_count_(setting.movers->force().size()),
-        height_(std::clamp<std::size_t>(band_bytes / (words_ * sizeof(Hit)), 8, 64)),
-        best_(scratch_.reserve(height_ * words_)),
+        height_(std::clamp<std::size_t>(band_bytes / (groups_ * sizeof(Hit)), 8, 64)),
+        best_(scratch_.reserve(height_ * groups_)),
         tree_(variant, scale, setting, map, band_) {
-    std::memset(static_cast<void*>(best_), 0, height_ * words_ * sizeof(Hit));
+    std::memset(static_cast<void*>(best_), 0, height_ * groups_ * sizeof(Hit));
   }
 
   void run(IndexRange rows) {
@@ -36,7 +37,8 @@ class CapturePass {
   }
 
  private:
-  using Hit = Best<S, RankBits>;
+  static constexpr int G = OnePiece ? 1 : group_words<S>;
+  using Hit = Best<S, RankBits, G>;
 
   /// A band's captures should stay in the second-level cache.
   static constexpr std::size_t band_bytes = 256 << 10;
@@ -50,11 +52,19 @@ class CapturePass {
   }
 
   void play_band() {
-    setting_.victims.size() == 1 ? take_only_piece() : play_each_piece();
-    for (unsigned nth = 0; nth < band_.size && variant_.rules().losing; ++nth) {
-      reward_having_no_move(band_.members[nth].army, best_ + nth * words_);
+    if constexpr (OnePiece) {
+      take_only_piece();
+    } else {
+      play_each_piece();
     }
-    by_width(scores_.strip, [&](auto w) { write_band<w>(); });
+    for (unsigned nth = 0; nth < band_.size && variant_.rules().losing; ++nth) {
+      reward_having_no_move(band_.members[nth].army, best_ + nth * groups_);
+    }
+    if constexpr (OnePiece || G > 1) {
+      write_band<G>();
+    } else {
+      by_width(scores_.strip, [&](auto w) { write_band<w>(); });
+    }
     band_.size = 0;
   }
 
@@ -91,8 +101,7 @@ class CapturePass {
           for (int i = 0; i < count; ++i) hidden |= shadows[own[i].index][word];
           taken |= targets.in_reach(static_cast<Piece>(army.kings.contains(own[nth])), own[nth])[word] & ~hidden;
         }
-        // Any capture ends the game, so precedence makes no difference.
-        best_[member * words_ + word] = Hit::ranked(scale_.last_piece_taken(taken), taken, 1);
+        best_[member * words_ + word] = Hit::ranked(scale_.last_piece_taken(taken), {taken}, 1);
       }
     }
   }
@@ -111,10 +120,10 @@ class CapturePass {
 
   void reward_having_no_move(const Army& army, Hit* best) const {
     const SquareSet exits = step_targets(army);
-    for (std::size_t word = 0; word < words_; ++word) {
-      Word stuck = ~best[word].found();
-      for (const Square square : exits) stuck &= masks_.occupied(square)[word];
-      best[word].score = S::join(best[word].score, S::wins_at_once(Bits<1>{stuck}));
+    for (std::size_t nth = 0; nth < groups_; ++nth) {
+      Bits<G> stuck = ~best[nth].found();
+      for (const Square square : exits) stuck = stuck & Bits<G>::load(masks_.occupied(square) + nth * G);
+      best[nth].score = S::join(best[nth].score, S::wins_at_once(stuck));
     }
   }
 
@@ -122,7 +131,7 @@ class CapturePass {
   template <int W>
   void write_band() const {
     using Row = typename S::template Row<W>;
-    const Word forced = variant_.rules().compulsory_capture ? ~Word{0} : 0;
+    const bool forced = variant_.rules().compulsory_capture;
     const Word* const occupied = masks_.occupied(Square{0});
     const std::size_t words = words_;
     const int count = piece_count_;
@@ -144,11 +153,17 @@ class CapturePass {
         for (int i = 0; i < count; ++i) {
           positions = positions & ~Bits<W>::load(occupied + member.squares[i].index * words + first);
         }
-        Hit* const hits = best_ + nth * words + first;
-        for (int word = 0; word < W; ++word) {
-          const Hit hit = std::exchange(hits[word], {});
-          S::set_chunk(base[row], word, S::join(hit.score, S::no_positions(Bits<1>{~positions[word]})));
-          open[row][word] = positions[word] & ~(hit.found() & forced);
+        Hit* const hits = best_ + (nth * words + first) / G;
+        if constexpr (G == W) {
+          const Hit hit = std::exchange(*hits, {});
+          base[row] = S::join(hit.score, S::no_positions(~positions));
+          open[row] = positions & ~hit.found().all_or_none(forced);
+        } else {
+          for (int word = 0; word < W; ++word) {
+            const Hit hit = std::exchange(hits[word], {});
+            S::set_chunk(base[row], word, S::join(hit.score, S::no_positions(Bits<1>{~positions[word]})));
+            open[row][word] = positions[word] & ~hit.found().all_or_none(forced)[0];
+          }
         }
       }
     }
@@ -170,6 +185,7 @@ class CapturePass {
   const ColumnMasks& masks_;
   const CaptureScores& scores_;
   const std::size_t words_;
+  const std::size_t groups_;
   const int piece_count_;
   const std::size_t height_;
   Scratch<Hit> scratch_;

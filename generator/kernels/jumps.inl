@@ -22,8 +22,11 @@ struct RowBand {
 template <class S, int RankBits>
 class JumpTree {
  public:
-  using Chunk = typename S::Chunk;
-  using Hit = Best<S, RankBits>;
+  static constexpr int group = group_words<S>;
+  /// G is 1 where a last piece is left, and `group` where there are more.
+  template <int G>
+  using HitOf = Best<S, RankBits, G>;
+  using Hit = HitOf<group>;
 
   JumpTree(const Variant& variant, const S& scale, const CaptureSetting& setting, const CaptureMap& map,
            const RowBand& band)
@@ -58,7 +61,7 @@ class JumpTree {
   struct Columns {
     const CaptureMap* map;
     Force force;
-    std::size_t begin;
+    std::size_t begin;  ///< like `end`, a word that begins a group
     std::size_t end;
     const std::uint8_t* places;  ///< by player: the members that have the piece, counted from 0
 
@@ -86,9 +89,11 @@ class JumpTree {
 
   using LandingRows = std::array<ArmyIndex, 64>;
 
+  using Move = std::conditional_t<group == 1, Segment, Splice>;
+
   struct Level {
     Scratch<Hit> best;
-    Scratch<Chunk> stops;
+    Scratch<typename Hit::Score> stops;
     Scratch<Word> blocked_before;
     Scratch<Word> blocked_after;
     Scratch<Word> closed;
@@ -114,12 +119,16 @@ class JumpTree {
   }
 
   /// Merges into `best` all ways to go on, in the columns that are not `blocked`.
-  CROWNHEAD_INLINE void jump_on(const Jumper& jumper, const Columns& columns, const Word* blocked, Hit* best) {
-    return columns.force.size() == 1 ? take_last_piece(jumper, columns, blocked, best)
-                                     : jump_among_many(jumper, columns, blocked, best);
+  template <bool LastPiece>
+  CROWNHEAD_INLINE void jump_on(const Jumper& jumper, const Columns& columns, const Word* blocked, auto* best) {
+    if constexpr (LastPiece) {
+      take_last_piece(jumper, columns, blocked, best);
+    } else {
+      jump_among_many(jumper, columns, blocked, best);
+    }
   }
 
-  CROWNHEAD_INLINE void take_last_piece(const Jumper& jumper, const Columns& columns, const Word* blocked, Hit* best) {
+  CROWNHEAD_INLINE void take_last_piece(const Jumper& jumper, const Columns& columns, const Word* blocked, HitOf<1>* best) {
     const Piece victim = columns.force.kings == 1 ? Piece::king : Piece::man;
     const LastPieceTargets& targets = *setting_.last_piece[static_cast<int>(victim)];
     const LastPieceTargets::Columns* const shadows = targets.shadows(jumper.at);
@@ -136,7 +145,7 @@ class JumpTree {
         const auto& squares = band_.members[members_[player]].squares;
         for (int i = 0; i < piece_count_; ++i) hidden |= shadows[squares[i].index][word] & -Word{squares[i] != from_};
         const Word taken = in_reach & ~hidden;
-        best[player * words + word - columns.begin].merge(Hit::ranked(scale_.last_piece_taken(taken), taken, rank));
+        best[player * words + word - columns.begin].merge(HitOf<1>::ranked(scale_.last_piece_taken(taken), {taken}, rank));
       });
     }
   }
@@ -169,20 +178,26 @@ class JumpTree {
     const Word* closed = nullptr;
     for (const Piece victim : {Piece::man, Piece::king}) {
       if (!variant_.may_take(jumper.piece, victim)) continue;
-      const std::span<const Segment> segments = columns.map->segments(victim, over, columns.begin, columns.end);
-      if (segments.empty()) continue;
+      const std::span<const Move> moves =
+          columns.map->template moves<Move>(victim, over, columns.begin / group, columns.end / group);
+      if (moves.empty()) continue;
       if (landing_count == 0) {
         landing_count = find_landings(jumper, players, over, heading, landings.data());
         closed = either(blocked, columns.occupied(landings[0].square), columns.words(), levels_[jumper.depth].closed);
       }
       const Force left = columns.force.without(victim);
-      const Columns rest{setting_.rest[left.kings][left.men].map, left, segments.front().after_word,
-                         segments.back().after_word + std::size_t{1}, in_order_.data()};
+      const CaptureMap* const map = setting_.rest[left.kings][left.men].map;
+      const Columns rest{map, left, moves.front().after_group * std::size_t{group},
+                         std::min((moves.back().after_group + std::size_t{1}) * group, map->masks().words()), in_order_.data()};
       const SquareSet fallen = rules_.removal == Removal::at_end ? jumper.fallen.with(over) : jumper.fallen;
       const Jumper next{over,    jumper.piece, jumper.depth + 1, jumper.victims.plus(victim),
                         heading, true,         fallen,           players};
-      move_into_place(land(next, {landings.data(), landing_count}, rest), rest, segments, players, closed, columns,
-                      best);
+      const std::span<const LandingSquare> open(landings.data(), landing_count);
+      if (left.size() == 1) {
+        move_into_place(land<true>(next, open, rest), rest, moves, players, closed, columns, best);
+      } else {
+        move_into_place(land<false>(next, open, rest), rest, moves, players, closed, columns, best);
+      }
     }
   }
 
@@ -192,12 +207,12 @@ class JumpTree {
     Segment* const open = open_segments_.reserve(segments.size());
     Segment* end = open;
     for (const Segment& segment : segments) {
-      const std::size_t word = segment.before_word - columns.begin;
+      const std::size_t word = segment.before_group - columns.begin;
       const Word free = segment.before & ~closed[word];
       // In bytes, which spares the loop below two multiplications.
       *end = {free, deposit(extract(free, segment.before), segment.after),
               static_cast<std::uint32_t>(word * sizeof(Hit)),
-              static_cast<std::uint32_t>((segment.after_word - rest.begin) * sizeof(Hit))};
+              static_cast<std::uint32_t>((segment.after_group - rest.begin) * sizeof(Hit))};
       end += free != 0 ? 1 : 0;
     }
     if (end == open) return;
@@ -211,14 +226,45 @@ class JumpTree {
         const auto [free, after, target_offset, source_offset] = *segment;
         const Hit& source = *reinterpret_cast<const Hit*>(sources + source_offset);
         // A jump with room behind it always comes to something, so a single bit of rank need not be moved.
-        Hit moved{S::move_columns(source.score, after, free), {free}};
+        Hit moved{S::move_columns(source.score, after, free), {{free}}};
         for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) {
-          moved.rank[bit] = deposit(extract(source.rank[bit], after), free);
+          moved.rank[bit] = {deposit(extract(source.rank[bit][0], after), free)};
         }
         reinterpret_cast<Hit*>(targets + target_offset)->merge(moved);
       }
     });
   }
+
+#if CROWNHEAD_VECTOR_BYTES == 64
+  template <int G>
+  [[gnu::noinline]] void move_into_place(const HitOf<G>* outcome, const Columns& rest, std::span<const Splice> splices,
+                                         Word players, const Word* closed, const Columns& columns, Hit* best) {
+    const std::size_t rest_groups = rest.words() / G;
+    const std::size_t groups = columns.words() / wide;
+    const std::uint8_t* const places = columns.places;
+    for (const Splice& splice : splices) {
+      const std::size_t nth = splice.before_group - columns.begin / wide;
+      const Bits<wide> free = Bits<wide>::load(splice.before.data()) & ~Bits<wide>::load(closed + nth * wide);
+      if (!free.any()) continue;
+      const Splicer splicer(splice);
+      const HitOf<G>* const sources = outcome + (splice.after_group - rest.begin / wide);
+      for_each(players, [&](std::size_t player) {
+        const HitOf<G>* const source = sources + player * rest_groups;
+        const auto moved = [&](const auto& plane_of) {
+          if constexpr (G == 1) {
+            return splicer(plane_of(*source), plane_of(source[rest_groups - 1])) & free;
+          } else {
+            return splicer(plane_of(*source)) & free;
+          }
+        };
+        Hit hit{{moved([](const auto& own) { return own.score.wins; }), moved([](const auto& own) { return own.score.holds; })}, {free}};
+        for (int bit = 0; bit < RankBits && RankBits > 1; ++bit)
+          hit.rank[bit] = moved([bit](const auto& own) { return own.rank[bit]; });
+        best[places[player] * groups + nth].merge(hit);
+      });
+    }
+  }
+#endif
 
   CROWNHEAD_INLINE std::size_t find_landings(const Jumper& jumper, Word players, Square over, Direction heading,
                                              LandingSquare* landings) {
@@ -256,27 +302,28 @@ class JumpTree {
     });
   }
 
-  /// Calls `visit(player, word, chunk)` for what the smaller table says of a landing, with words counted from 0.
-  template <class Visit>
+  /// Calls `visit(player, group, scores)` for what the smaller table says of a landing, with groups counted from 0.
+  template <int W, int G, class Visit>
   CROWNHEAD_INLINE void read_stops(const LandingSquare& landing, const Columns& rest, Visit visit) {
+    using Row = typename S::template Row<W>;
     PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[landing.crowned ? 1 : 0];
     const BlockGrid grid = sheet.grid();
     const std::size_t begin = rest.begin;
     const std::size_t end = rest.end;
-    by_width(grid.shape().columns(), [&](auto w) {
-      using Row = typename S::template Row<w>;
-      for (std::size_t strip = begin / w; strip * w < end; ++strip) {
-        const std::size_t first = std::max(begin, strip * w);
-        const std::size_t last = std::min(end, strip * w + w);
-        for_each(landing.players, [&](std::size_t player) {
-          const ArmyIndex row = landing.rows[player];
-          const std::uint8_t* const block = lease_->block(sheet, (row >> grid.row_shift) * grid.blocks_across + strip);
-          const Row& stops = reinterpret_cast<const Row*>(block)[row & (grid.shape().rows() - 1)];
-          if constexpr (w == 1) return visit(player, strip - begin, stops);
-          for (std::size_t word = first; word < last; ++word) visit(player, word - begin, S::chunk(stops, word % w));
-        });
-      }
-    });
+    for (std::size_t strip = begin / W; strip * W < end; ++strip) {
+      const std::size_t first = std::max(begin, strip * W);
+      const std::size_t last = std::min(end, strip * W + W);
+      for_each(landing.players, [&](std::size_t player) {
+        const ArmyIndex row = landing.rows[player];
+        const std::uint8_t* const block = lease_->block(sheet, (row >> grid.row_shift) * grid.blocks_across + strip);
+        const Row& stops = reinterpret_cast<const Row*>(block)[row & (grid.shape().rows() - 1)];
+        if constexpr (W == G) {
+          visit(player, strip - begin / W, stops);
+        } else {
+          for (std::size_t word = first; word < last; ++word) visit(player, word - begin, S::chunk(stops, word % W));
+        }
+      });
+    }
   }
 
   /// The smaller table is far larger than any cache, and its rows are not needed until the capture has gone on.
@@ -286,9 +333,9 @@ class JumpTree {
     if (grid.shape().columns() == Axis::narrow_strip) return;
     using Row = typename S::template Row<wide>;
     for (std::size_t strip = rest.begin / wide, end = rest.end; strip * wide < end; ++strip) {
-      const std::size_t skipped = S::planes > 1 ? 0 : std::max(rest.begin, strip * wide) % wide * sizeof(Chunk);
+      const std::size_t skipped = S::planes > 1 ? 0 : std::max(rest.begin, strip * wide) % wide * sizeof(typename S::Chunk);
       const std::size_t bytes =
-          S::planes > 1 ? sizeof(Row) : std::min<std::size_t>(end - strip * wide, wide) * sizeof(Chunk);
+          S::planes > 1 ? sizeof(Row) : std::min<std::size_t>(end - strip * wide, wide) * sizeof(typename S::Chunk);
       for_each(landing.players, [&](std::size_t player) {
         const ArmyIndex row = landing.rows[player];
         const std::uint8_t* const block = sheet.resident((row >> grid.row_shift) * grid.blocks_across + strip);
@@ -299,48 +346,56 @@ class JumpTree {
   }
 
   /// The outcome of a jump in the columns that remain: going on where that is possible, else the best place to stop.
-  [[gnu::noinline]] const Hit* land(Jumper jumper, std::span<const LandingSquare> landings, const Columns rest) {
+  template <bool LastPiece, int G = LastPiece ? 1 : group>
+  [[gnu::noinline]] const HitOf<G>* land(Jumper jumper, std::span<const LandingSquare> landings, const Columns rest) {
+    using Score = typename HitOf<G>::Score;
     Level& level = levels_[jumper.depth];
-    const std::size_t words = rest.words();
-    Hit* const best = level.best.reserve(count_ * words);
-    std::memset(static_cast<void*>(best), 0, count_ * words * sizeof(Hit));
+    const std::size_t groups = rest.words() / G;
+    auto* const best = reinterpret_cast<HitOf<G>*>(level.best.reserve(count_ * groups));
+    std::memset(static_cast<void*>(best), 0, count_ * groups * sizeof(HitOf<G>));
 
     const LandingSquare& first = landings.front();
     const bool arrives = jumper.piece == Piece::man && first.crowned;
     if (arrives && rules_.crowning == Crowning::at_once) jumper.piece = Piece::king;
     for (const LandingSquare& landing : landings) prefetch_stops(landing, rest);
     jumper.at = first.square;
-    if (!arrives || rules_.crowning != Crowning::stop) jump_on(jumper, rest, nullptr, best);
+    if (!arrives || rules_.crowning != Crowning::stop) jump_on<LastPiece>(jumper, rest, nullptr, best);
 
+    const auto read = [&](const LandingSquare& landing, const auto& visit) {
+      if constexpr (G == 1) {
+        if (rest.map->masks().words() < wide) return read_stops<1, G>(landing, rest, visit);
+      }
+      if constexpr (!LastPiece) read_stops<wide, G>(landing, rest, visit);
+    };
     const unsigned rank = RankBits == 1 ? 1 : setting_.ranks.of(set_out_as_, jumper.victims);
-    const auto stop_unless_going_on = [&](std::size_t player, std::size_t word, const Chunk& score) {
-      Hit& hit = best[player * words + word];
-      const Word ends = ~hit.found();
-      const Hit stop = Hit::ranked(S::keep(scale_.converted(score), Bits<1>{ends}), ends, rank);
+    const auto stop_unless_going_on = [&](std::size_t player, std::size_t nth, const Score& score) {
+      HitOf<G>& hit = best[player * groups + nth];
+      const Bits<G> ends = ~hit.found();
+      const auto stop = HitOf<G>::ranked(S::keep(scale_.converted(score), ends), ends, rank);
       hit.score = S::join(hit.score, stop.score);
-      for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) hit.rank[bit] |= stop.rank[bit];
+      for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) hit.rank[bit] = hit.rank[bit] | stop.rank[bit];
     };
     if (landings.size() == 1) {
-      read_stops(first, rest, stop_unless_going_on);
+      read(first, stop_unless_going_on);
       return best;
     }
 
-    Chunk* const stops = level.stops.reserve(count_ * words);
-    std::memset(static_cast<void*>(stops), 0, count_ * words * sizeof(Chunk));
+    auto* const stops = reinterpret_cast<Score*>(level.stops.reserve(count_ * groups));
+    std::memset(static_cast<void*>(stops), 0, count_ * groups * sizeof(Score));
     jumper.first_landing = false;
     const Word* blocked = nullptr;
     for (const LandingSquare& landing : landings) {
-      blocked = either(blocked, rest.occupied(landing.square), words, level.blocked_after);
+      blocked = either(blocked, rest.occupied(landing.square), rest.words(), level.blocked_after);
       jumper.at = landing.square;
       jumper.players = landing.players;
-      if (&landing != &first) jump_on(jumper, rest, blocked, best);
-      read_stops(landing, rest, [&](std::size_t player, std::size_t word, const Chunk& score) {
-        Chunk& stop = stops[player * words + word];
-        stop = S::join(stop, S::keep(score, Bits<1>{~blocked[word]}));
+      if (&landing != &first) jump_on<LastPiece>(jumper, rest, blocked, best);
+      read(landing, [&](std::size_t player, std::size_t nth, const Score& score) {
+        Score& stop = stops[player * groups + nth];
+        stop = S::join(stop, S::keep(score, ~Bits<G>::load(blocked + nth * G)));
       });
     }
     for_each(first.players, [&](std::size_t player) {
-      for (std::size_t word = 0; word < words; ++word) stop_unless_going_on(player, word, stops[player * words + word]);
+      for (std::size_t nth = 0; nth < groups; ++nth) stop_unless_going_on(player, nth, stops[player * groups + nth]);
     });
     return best;
   }

@@ -84,9 +84,12 @@ class Kernels {
   [[nodiscard]] virtual InstructionSet instructions() const = 0;
 
   /// Pairs the columns in `holders` with those of `smaller` that leave the square empty, from `first` on.
-  /// Writes the segments to the front of `segments`, and the number before each word, and in all, to `first_of_word`.
-  virtual void pair_columns(std::span<const std::uint64_t> holders, const ColumnMasks& smaller, Square square,
-                            ArmyIndex first, std::vector<Segment>& segments, std::uint32_t* first_of_word) const = 0;
+  /// The segments lie in `room`.
+  virtual std::span<const Segment> pair_columns(std::span<const std::uint64_t> holders, const ColumnMasks& smaller, Square square,
+                            ArmyIndex first, std::vector<Segment>& room) const = 0;
+
+  /// Whether their capture maps must have splices rather than segments.
+  [[nodiscard]] virtual bool takes_splices() const = 0;
 
   /// Fills the scores of these rows, in the map's columns, from the captures and from having no move.
   virtual void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
@@ -123,8 +126,10 @@ class Kernels {
 [[nodiscard]] inline std::unique_ptr<Kernels> make_kernels([[maybe_unused]] InstructionSet set, const Variant& variant,
                                                            Scoring scoring) {
 #if defined(__x86_64__)
-  if (set == InstructionSet::avx512) return avx512_kernels(variant, scoring);
-  if (set == InstructionSet::avx2) return avx2_kernels(variant, scoring);
+  // Splices need wide strips wherever there are two pieces, which the smallest boards do not have.
+  const bool roomy = Axis::unpadded_size(variant, {.kings = 0, .men = 2}) > 2 * Axis::narrow_strip;
+  if (set == InstructionSet::avx512 && roomy) return avx512_kernels(variant, scoring);
+  if (set != InstructionSet::portable) return avx2_kernels(variant, scoring);
 #endif
   return portable_kernels(variant, scoring);
 }

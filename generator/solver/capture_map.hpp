@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "indexing/column_masks.hpp"
@@ -10,13 +11,26 @@ namespace crownhead {
 
 class Kernels;
 
+// A map links *groups* of columns, which are as many as the kernels move at once: a word or a wide strip.
+
 /// Columns within one word that become, when a piece is taken, columns within one word of the smaller axis.
 /// Both masks have as many bits, and the nth of one goes with the nth of the other.
 struct Segment {
   std::uint64_t before;
   std::uint64_t after;
-  std::uint32_t before_word;  ///< from the start of the map's columns
-  std::uint32_t after_word;
+  std::uint32_t before_group;  ///< from the start of the map's columns
+  std::uint32_t after_group;
+};
+
+/// The same for wide strips. Each word comes from one word of the smaller strip, and each byte from eight bits of that.
+struct Splice {
+  static constexpr int words = Axis::wide_strip / 64;
+
+  std::array<std::uint64_t, words> before;
+  std::array<std::uint8_t, 8 * words> first_bits;  ///< by byte, modulo 64
+  std::array<std::uint8_t, words> after_words;
+  std::uint32_t before_group;
+  std::uint32_t after_group;
 };
 
 /// For a run of columns: where each goes when its piece on a given square is taken.
@@ -34,20 +48,25 @@ class CaptureMap {
 
   [[nodiscard]] const ColumnMasks& masks() const { return masks_; }
 
-  /// The segments of the words from `begin` up to `end`, in order on both sides.
-  [[nodiscard]] std::span<const Segment> segments(Piece victim, Square square, std::size_t begin,
-                                                  std::size_t end) const {
+  /// The segments or the splices, whichever the kernels take, of the groups from `begin` up to `end`. They are in order
+  /// on both sides.
+  template <class Move>
+  [[nodiscard]] std::span<const Move> moves(Piece victim, Square square, std::size_t begin, std::size_t end) const {
     const Link& link = links_[2 * square.index + static_cast<int>(victim)];
-    if (link.segments.empty()) return {};
-    return {link.segments.data() + link.first_of_word[begin], link.segments.data() + link.first_of_word[end]};
+    const auto& moves = std::get<std::vector<Move>>(link.moves);
+    if (moves.empty()) return {};
+    return {moves.data() + link.first_of_group[begin], moves.data() + link.first_of_group[end]};
   }
 
   [[nodiscard]] std::size_t memory_bytes() const;
 
  private:
   struct Link {
-    std::vector<Segment> segments;
-    std::vector<std::uint32_t> first_of_word;
+    std::tuple<std::vector<Segment>, std::vector<Splice>> moves;
+    std::vector<std::uint32_t> first_of_group;
+
+    template <class Move>
+    void keep(std::span<const Move> found, std::size_t groups);
   };
 
   ColumnMasks masks_;

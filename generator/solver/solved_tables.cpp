@@ -149,7 +149,7 @@ std::array<CaptureMap::Smaller, 2> SolvedTables::smaller_than(Force force,
 std::shared_ptr<const CaptureMap> SolvedTables::whole_map(Force force) {
   const auto columns = static_cast<double>(Axis::unpadded_size(build_.variant(), force));
   return build_.workspace().get<CaptureMap>(
-      {Workspace::Kind::capture_map, force},
+      {kernels_->takes_splices() ? Workspace::Kind::spliced_capture_map : Workspace::Kind::capture_map, force},
       [&] {
         std::vector<std::shared_ptr<const void>> held;
         const std::shared_ptr<const Axis> axis = build_.axis(force);

@@ -9,7 +9,7 @@ namespace crownhead {
 enum class InstructionSet : std::uint8_t {
   portable,
   avx2,    ///< with BMI2 and POPCNT
-  avx512,  ///< F, BW, DQ, VL and VBMI2
+  avx512,  ///< F, BW, DQ, VL, VBMI, VBMI2 and VPOPCNTDQ
 };
 
 /// The best that this processor has, or a lower one named by the environment variable CROWNHEAD_ISA.
