@@ -7,6 +7,7 @@
 // A codec's loops are mostly shifts and bit counts, which the oldest x86 processors lack.
 
 #if defined(__x86_64__) && !defined(CROWNHEAD_SANITIZED)
+#include <immintrin.h>
 #define CROWNHEAD_X86_CODECS
 #define CROWNHEAD_AVX512_CODEC gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")
 #endif
@@ -23,8 +24,7 @@ template <class Work>
 }
 
 template <class Work>
-[[CROWNHEAD_AVX512_CODEC, gnu::flatten]] auto with_avx512(
-    Work work) {
+[[CROWNHEAD_AVX512_CODEC, gnu::flatten]] auto with_avx512(Work work) {
   return work(CompiledFor<InstructionSet::avx512>{});
 }
 #endif

@@ -35,7 +35,8 @@ Processor Processor::of_this_machine() {
   if (!avx2) return {};
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-                      __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq");
+                      __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+                      __builtin_cpu_supports("avx512vpopcntdq");
   static const bool slow = is_before_zen_3();  // asked once, since a virtual machine takes long over it
   return {.supported = avx512 ? InstructionSet::avx512 : InstructionSet::avx2, .deposits_slowly = slow};
 }

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
-
 #include <utility>
+
+#include "compression/best_instructions.hpp"
 
 namespace crownhead {
 namespace {
@@ -67,21 +68,50 @@ struct Numbers {
   std::vector<std::uint32_t> ends;
 };
 
-void add_ribbon(const BlockValues& values, std::size_t first_word, Short usual, Numbers& numbers) {
+/// Lists the numbers of a ribbon's rows, each with the latest one in its column. May write a row's worth more.
+class RowLister {
+ public:
+  RowLister() { latest_.fill(no_number); }
+
+  void list(const std::uint16_t* steps, std::uint64_t cells, Short* own, Short* above, InstructionSet /*any*/) {
+    for (; cells != 0; cells &= cells - 1) {
+      const int column = std::countr_zero(cells);
+      *above++ = latest_[column];
+      *own++ = latest_[column] = static_cast<Short>(steps[column]);
+    }
+  }
+
+#ifdef CROWNHEAD_X86_CODECS
+  [[CROWNHEAD_AVX512_CODEC]] void list(const std::uint16_t* steps, std::uint64_t cells, Short* own, Short* above,
+                                       CompiledFor<InstructionSet::avx512> /*set*/) {
+    for (const int first : {0, 32}) {
+      const auto half = static_cast<__mmask32>(cells >> first);
+      const __m512i latest = _mm512_loadu_si512(&latest_[first]);
+      const __m512i now = _mm512_mask_loadu_epi16(latest, half, steps + first);
+      _mm512_storeu_si512(&latest_[first], now);
+      _mm512_storeu_si512(above, _mm512_maskz_compress_epi16(half, latest));
+      _mm512_storeu_si512(own, _mm512_maskz_compress_epi16(half, now));
+      above += std::popcount(half);
+      own += std::popcount(half);
+    }
+  }
+#endif
+
+ private:
+  std::array<Short, 64> latest_;
+};
+
+void add_ribbon(const BlockValues& values, std::size_t first_word, Short usual, Numbers& numbers, auto set) {
   // Both begin with a made-up number, the left and the corner of the first.
   std::array<Short, 64 * ribbon_rows + 1> own;
   std::array<Short, 64 * ribbon_rows + 1> above;
   own[0] = above[0] = usual;
-  std::array<Short, 64> latest;
-  latest.fill(no_number);
+  RowLister lister;
   std::size_t count = 0;
   for (std::size_t row = 0, word = first_word; row < ribbon_rows; ++row, word += values.shape.words_across()) {
-    const std::uint16_t* const steps = &values.steps[64 * word];
-    for (std::uint64_t rest = values.outcomes[word].decided(); rest != 0; rest &= rest - 1) {
-      const int column = std::countr_zero(rest);
-      above[++count] = latest[column];
-      own[count] = latest[column] = static_cast<Short>(steps[column]);
-    }
+    const std::uint64_t cells = values.outcomes[word].decided();
+    lister.list(&values.steps[64 * word], cells, &own[count + 1], &above[count + 1], set);
+    count += std::popcount(cells);
   }
   const std::size_t first = numbers.ends.empty() ? 0 : numbers.ends.back();
   std::uint8_t* __restrict const folded = &numbers.folded[first];
@@ -167,9 +197,42 @@ class RibbonWriter {
   std::uint32_t state_ = lowest_state;
 };
 
+using SlotsByContext = std::array<std::array<SymbolSlots, 16>, DistanceHead::context_count>;
+
+/// Codes two ribbons in turns, since each number must wait for the one before. Returns where their bytes begin.
+std::array<std::uint8_t*, 2> write_two_ribbons(const Numbers& numbers, const SlotsByContext& slots,
+                                               std::array<std::uint32_t, 3> bounds, std::array<std::uint8_t*, 2> ends) {
+  const std::uint8_t* const folded = numbers.folded.get();
+  const std::uint8_t* const contexts = numbers.contexts.get();
+  const auto put = [&](RibbonWriter& writer, std::size_t nth) {
+    unsigned symbol = folded[nth];
+    if (symbol >= first_with_extra_bits) [[unlikely]] {
+      symbol = symbol_of_folded[symbol];
+      if (symbol == escape) {
+        writer.put_bits(numbers.steps[nth] & 255, 8);
+        writer.put_bits(numbers.steps[nth] >> 8, 8);
+      } else {
+        writer.put_bits(folded[nth] - first_folded[symbol], extra_bits[symbol]);
+      }
+    }
+    writer.put(slots[contexts[nth]][symbol]);
+  };
+  RibbonWriter one(ends[0]);
+  RibbonWriter other(ends[1]);
+  std::size_t a = bounds[1];
+  std::size_t b = bounds[2];
+  for (const std::size_t last = a - std::min(a - bounds[0], b - a); a != last;) {
+    put(one, --a);
+    put(other, --b);
+  }
+  while (a > bounds[0]) put(one, --a);
+  while (b > bounds[1]) put(other, --b);
+  return {bounds[1] > bounds[0] ? one.finish() : ends[0], bounds[2] > bounds[1] ? other.finish() : ends[1]};
+}
+
 /// Codes every ribbon, and turns `numbers.ends` into where their bytes end.
 Bytes write_ribbons(Numbers& numbers, const DistanceModel& model) {
-  std::array<std::array<SymbolSlots, 16>, DistanceHead::context_count> slots;
+  SlotsByContext slots;
   for (std::size_t context = 0; context < model.head.contexts; ++context) {
     for (unsigned symbol = 0, first = 0; symbol < 16; first = model.slot_ends[context][symbol++] + 1) {
       const unsigned count = model.slot_ends[context][symbol] + 1 - first;
@@ -179,23 +242,18 @@ Bytes write_ribbons(Numbers& numbers, const DistanceModel& model) {
   }
   Bytes contents;
   contents.reserve(numbers.ends.back() / 2);
-  const std::uint8_t* const folded = numbers.folded.get();
-  const std::uint8_t* const contexts = numbers.contexts.get();
-  for (std::uint32_t first = 0; std::uint32_t& end : numbers.ends) {
-    std::array<std::uint8_t, 3 * 64 * ribbon_rows + 8> scratch;
-    RibbonWriter writer(scratch.data() + scratch.size());
-    for (std::uint32_t nth = end; nth-- > first;) {
-      const unsigned symbol = symbol_of_folded[folded[nth]];
-      if (symbol == escape) {
-        writer.put_bits(numbers.steps[nth] & 255, 8);
-        writer.put_bits(numbers.steps[nth] >> 8, 8);
-      } else if (symbol >= first_with_extra_bits) {
-        writer.put_bits(folded[nth] - first_folded[symbol], extra_bits[symbol]);
-      }
-      writer.put(slots[contexts[nth]][symbol]);
+  std::array<std::array<std::uint8_t, 3 * 64 * ribbon_rows + 8>, 2> scratch;
+  const std::array ends{std::to_address(scratch[0].end()), std::to_address(scratch[1].end())};
+  std::uint32_t first = 0;
+  for (std::size_t ribbon = 0; ribbon < numbers.ends.size(); ribbon += 2) {
+    const std::array bounds{first, numbers.ends[ribbon], numbers.ends[ribbon + 1]};
+    const auto begins =
+        with_best_instructions([&](InstructionSet) { return write_two_ribbons(numbers, slots, bounds, ends); });
+    for (const int nth : {0, 1}) {
+      contents.insert(contents.end(), begins[nth], ends[nth]);
+      numbers.ends[ribbon + nth] = static_cast<std::uint32_t>(contents.size());
     }
-    if (end > first) contents.insert(contents.end(), writer.finish(), scratch.data() + scratch.size());
-    first = std::exchange(end, static_cast<std::uint32_t>(contents.size()));
+    first = bounds[2];
   }
   return contents;
 }
@@ -257,9 +315,11 @@ EncodedBlock encode_distances(const BlockValues& values, StoredCells stored) {
   const auto usual = static_cast<Short>(sum / std::max<std::uint64_t>(sampled, 1));
   Numbers numbers(count + 1);
   const std::size_t across = values.shape.words_across();
-  for (std::size_t first = 0; first < values.outcomes.size(); first += ribbon_rows * across) {
-    for (std::size_t word = first; word < first + across; ++word) add_ribbon(values, word, usual, numbers);
-  }
+  with_best_instructions([&](auto set) {
+    for (std::size_t first = 0; first < values.outcomes.size(); first += ribbon_rows * across) {
+      for (std::size_t word = first; word < first + across; ++word) add_ribbon(values, word, usual, numbers, set);
+    }
+  });
   if (outcome && std::all_of(&numbers.steps[0], &numbers.steps[count], [&](int steps) { return steps == usual; })) {
     return {Code::of(outcome->outcome(), usual), {}};
   }

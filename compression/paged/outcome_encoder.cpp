@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "compression/best_instructions.hpp"
 #include "compression/paged/outcome_codec.hpp"
 #include "compression/paged/run_ends.hpp"
 #include "compression/paged/run_tokens.hpp"
-#include "compression/best_instructions.hpp"
 
 namespace crownhead {
 namespace {
@@ -142,7 +142,8 @@ class SpansWriter {
   SpansWriter(std::span<const PlotSurvey> plots, int span_shift)
       : plots_(plots), span_shift_(span_shift), usual_{choose_style(plots).number & ~1U} {
     styles_.reserve(plots.size() >> span_shift);
-    for (std::size_t span = 0; span < plots.size() >> span_shift; ++span) styles_.push_back(choose_style(plots_of(span)));
+    for (std::size_t span = 0; span < plots.size() >> span_shift; ++span)
+      styles_.push_back(choose_style(plots_of(span)));
   }
 
   [[nodiscard]] SpanStyle usual() const { return usual_; }
@@ -238,7 +239,8 @@ void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored
   }
   const std::size_t head = block.size();
   append(block, std::uint16_t{0});
-  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), spans.usual());
+  const OutcomeLayout layout =
+      OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), spans.usual());
   std::memcpy(&block[head], &layout.note, sizeof(layout.note));
 }
 

@@ -4,10 +4,6 @@
 #include "compression/paged/outcome_codec.hpp"
 #include "compression/paged/plot_survey.hpp"
 
-#ifdef CROWNHEAD_X86_CODECS
-#include <immintrin.h>
-#endif
-
 namespace crownhead {
 
 /// Twice the first cell of a run, plus 1 if its role is the later of the two that could follow the run before.

@@ -26,8 +26,8 @@ class ScaleKernels final : public Kernels {
 
   [[nodiscard]] InstructionSet instructions() const override { return CROWNHEAD_INSTRUCTIONS; }
 
-  std::span<const Segment> pair_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square, ArmyIndex first,
-                    std::vector<Segment>& room) const override {
+  std::span<const Segment> pair_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square,
+                                        ArmyIndex first, std::vector<Segment>& room) const override {
     return pair_up_columns(holders, smaller, square, first, room);
   }
 

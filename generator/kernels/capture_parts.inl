@@ -1,7 +1,7 @@
 // What the capture pass is made of: paired columns, ranked scores and scratch space.
 
-inline std::span<const Segment> pair_up_columns(std::span<const Word> holders, const ColumnMasks& smaller, Square square, ArmyIndex first,
-                            std::vector<Segment>& segments) {
+inline std::span<const Segment> pair_up_columns(std::span<const Word> holders, const ColumnMasks& smaller,
+                                                Square square, ArmyIndex first, std::vector<Segment>& segments) {
   const Word* const real = smaller.real();
   const Word* const occupied = smaller.occupied(square);
   auto after_word = static_cast<std::uint32_t>(first / 64);
@@ -27,7 +27,8 @@ inline std::span<const Segment> pair_up_columns(std::span<const Word> holders, c
 template <class S>
 constexpr int group_words = S::lane_bits == 1 && CROWNHEAD_VECTOR_BYTES == 64 ? wide : 1;
 
-/// The best capture so far in each of 64 G columns. Its rank is sliced into RankBits planes; 0 means that there is none.
+/// The best capture so far in each of 64 G columns. Its rank is sliced into RankBits planes; 0 means that there is
+/// none.
 template <class S, int RankBits, int G>
 struct Best {
   using Score = typename S::template Row<G>;
@@ -43,7 +44,8 @@ struct Best {
 
   CROWNHEAD_INLINE static Best ranked(const Score& score, const Bits<G>& columns, unsigned rank) {
     Best best{score, {}};
-    for (int bit = 0; bit < RankBits; ++bit) best.rank[bit] = columns.all_or_none(RankBits == 1 || (rank >> bit & 1) != 0);
+    for (int bit = 0; bit < RankBits; ++bit)
+      best.rank[bit] = columns.all_or_none(RankBits == 1 || (rank >> bit & 1) != 0);
     return best;
   }
 

@@ -102,7 +102,8 @@ class Distances {
     return {{chunk.lanes[0].moved(from, to)}};
   }
   template <int W, int V>
-  CROWNHEAD_INLINE static void copy_cell(const Row<W>& source, unsigned column, Row<V>& target, unsigned to) {
+  CROWNHEAD_INLINE static void copy_cell(const Row<W>& source, unsigned column, Row<V>& target, unsigned to,
+                                         Planes /*changed*/) {
     reinterpret_cast<Lane*>(&target)[to] = reinterpret_cast<const Lane*>(&source)[column];
   }
 

@@ -53,6 +53,7 @@ class JumpTree {
     count_ = 0;
     for (; members != 0; members &= members - 1)
       members_[count_++] = static_cast<std::uint8_t>(__builtin_ctzll(members));
+    others_known_ = false;
     jump_among_many({from, piece, 0, {}, {}, true, {}, ~Word{0} >> (64 - count_)}, top_, nullptr, best);
   }
 
@@ -128,7 +129,8 @@ class JumpTree {
     }
   }
 
-  CROWNHEAD_INLINE void take_last_piece(const Jumper& jumper, const Columns& columns, const Word* blocked, HitOf<1>* best) {
+  CROWNHEAD_INLINE void take_last_piece(const Jumper& jumper, const Columns& columns, const Word* blocked,
+                                        HitOf<1>* best) {
     const Piece victim = columns.force.kings == 1 ? Piece::king : Piece::man;
     const LastPieceTargets& targets = *setting_.last_piece[static_cast<int>(victim)];
     const LastPieceTargets::Columns* const shadows = targets.shadows(jumper.at);
@@ -140,14 +142,24 @@ class JumpTree {
       if (!rules_.may_turn_back) in_reach &= ~targets.along(jumper.at, opposite(jumper.heading))[word];
       for (const Square square : jumper.fallen) in_reach &= ~shadows[square.index][word];
       if (in_reach == 0) continue;
+      if (!others_known_) find_others();
       for_each(jumper.players, [&](std::size_t player) {
         Word hidden = 0;
-        const auto& squares = band_.members[members_[player]].squares;
-        for (int i = 0; i < piece_count_; ++i) hidden |= shadows[squares[i].index][word] & -Word{squares[i] != from_};
+        for (int i = 0; i < piece_count_ - 1; ++i) hidden |= shadows[others_[player][i].index][word];
         const Word taken = in_reach & ~hidden;
-        best[player * words + word - columns.begin].merge(HitOf<1>::ranked(scale_.last_piece_taken(taken), {taken}, rank));
+        best[player * words + word - columns.begin].merge(
+            HitOf<1>::ranked(scale_.last_piece_taken(taken), {taken}, rank));
       });
     }
+  }
+
+  [[gnu::noinline]] void find_others() {
+    for (unsigned player = 0; player < count_; ++player) {
+      const auto& squares = band_.members[members_[player]].squares;
+      for (int i = 0; i < piece_count_ - 1; ++i)
+        others_[player][i] = squares[squares[i] == from_ ? piece_count_ - 1 : i];
+    }
+    others_known_ = true;
   }
 
   void jump_among_many(const Jumper& jumper, const Columns& columns, const Word* blocked_so_far, Hit* best) {
@@ -188,10 +200,10 @@ class JumpTree {
       const Force left = columns.force.without(victim);
       const CaptureMap* const map = setting_.rest[left.kings][left.men].map;
       const Columns rest{map, left, moves.front().after_group * std::size_t{group},
-                         std::min((moves.back().after_group + std::size_t{1}) * group, map->masks().words()), in_order_.data()};
+                         std::min((moves.back().after_group + std::size_t{1}) * group, map->masks().words()),
+                         in_order_.data()};
       const SquareSet fallen = rules_.removal == Removal::at_end ? jumper.fallen.with(over) : jumper.fallen;
-      const Jumper next{over,    jumper.piece, jumper.depth + 1, jumper.victims.plus(victim),
-                        heading, true,         fallen,           players};
+      Jumper next{over, jumper.piece, jumper.depth + 1, jumper.victims.plus(victim), heading, true, fallen, players};
       const std::span<const LandingSquare> open(landings.data(), landing_count);
       if (left.size() == 1) {
         move_into_place(land<true>(next, open, rest), rest, moves, players, closed, columns, best);
@@ -257,7 +269,9 @@ class JumpTree {
             return splicer(plane_of(*source)) & free;
           }
         };
-        Hit hit{{moved([](const auto& own) { return own.score.wins; }), moved([](const auto& own) { return own.score.holds; })}, {free}};
+        Hit hit{{moved([](const auto& own) { return own.score.wins; }),
+                 moved([](const auto& own) { return own.score.holds; })},
+                {free}};
         for (int bit = 0; bit < RankBits && RankBits > 1; ++bit)
           hit.rank[bit] = moved([bit](const auto& own) { return own.rank[bit]; });
         best[places[player] * groups + nth].merge(hit);
@@ -333,7 +347,8 @@ class JumpTree {
     if (grid.shape().columns() == Axis::narrow_strip) return;
     using Row = typename S::template Row<wide>;
     for (std::size_t strip = rest.begin / wide, end = rest.end; strip * wide < end; ++strip) {
-      const std::size_t skipped = S::planes > 1 ? 0 : std::max(rest.begin, strip * wide) % wide * sizeof(typename S::Chunk);
+      const std::size_t skipped =
+          S::planes > 1 ? 0 : std::max(rest.begin, strip * wide) % wide * sizeof(typename S::Chunk);
       const std::size_t bytes =
           S::planes > 1 ? sizeof(Row) : std::min<std::size_t>(end - strip * wide, wide) * sizeof(typename S::Chunk);
       for_each(landing.players, [&](std::size_t player) {
@@ -346,8 +361,9 @@ class JumpTree {
   }
 
   /// The outcome of a jump in the columns that remain: going on where that is possible, else the best place to stop.
+  /// It moves the jumper on.
   template <bool LastPiece, int G = LastPiece ? 1 : group>
-  [[gnu::noinline]] const HitOf<G>* land(Jumper jumper, std::span<const LandingSquare> landings, const Columns rest) {
+  [[gnu::noinline]] const HitOf<G>* land(Jumper& jumper, std::span<const LandingSquare> landings, const Columns& rest) {
     using Score = typename HitOf<G>::Score;
     Level& level = levels_[jumper.depth];
     const std::size_t groups = rest.words() / G;
@@ -357,7 +373,9 @@ class JumpTree {
     const LandingSquare& first = landings.front();
     const bool arrives = jumper.piece == Piece::man && first.crowned;
     if (arrives && rules_.crowning == Crowning::at_once) jumper.piece = Piece::king;
-    for (const LandingSquare& landing : landings) prefetch_stops(landing, rest);
+    if constexpr (!LastPiece) {
+      for (const LandingSquare& landing : landings) prefetch_stops(landing, rest);
+    }
     jumper.at = first.square;
     if (!arrives || rules_.crowning != Crowning::stop) jump_on<LastPiece>(jumper, rest, nullptr, best);
 
@@ -422,4 +440,6 @@ class JumpTree {
   Piece set_out_as_ = Piece::man;
   Word playing_ = 0;  ///< the members that have it
   unsigned count_ = 0;
+  std::array<std::array<Square, max_pieces>, 64> others_;  ///< by player: where its other pieces are
+  bool others_known_ = false;
 };

@@ -85,8 +85,8 @@ class Kernels {
 
   /// Pairs the columns in `holders` with those of `smaller` that leave the square empty, from `first` on.
   /// The segments lie in `room`.
-  virtual std::span<const Segment> pair_columns(std::span<const std::uint64_t> holders, const ColumnMasks& smaller, Square square,
-                            ArmyIndex first, std::vector<Segment>& room) const = 0;
+  virtual std::span<const Segment> pair_columns(std::span<const std::uint64_t> holders, const ColumnMasks& smaller,
+                                                Square square, ArmyIndex first, std::vector<Segment>& room) const = 0;
 
   /// Whether their capture maps must have splices rather than segments.
   [[nodiscard]] virtual bool takes_splices() const = 0;

@@ -90,10 +90,11 @@ class Outcomes {
     return {{deposit(extract(chunk.wins[0], from), to)}, {deposit(extract(chunk.holds[0], from), to)}};
   }
   template <int W, int V>
-  CROWNHEAD_INLINE static void copy_cell(const Row<W>& source, unsigned column, Row<V>& target, unsigned to) {
+  CROWNHEAD_INLINE static void copy_cell(const Row<W>& source, unsigned column, Row<V>& target, unsigned to,
+                                         Planes changed) {
     const auto copy = [&](Word bits, Word& word) { word ^= ((bits >> column % 64 ^ word >> to % 64) & 1) << to % 64; };
-    copy(source.wins[column / 64], target.wins[to / 64]);
-    copy(source.holds[column / 64], target.holds[to / 64]);
+    if ((changed & 1) != 0) copy(source.wins[column / 64], target.wins[to / 64]);
+    if ((changed & 2) != 0) copy(source.holds[column / 64], target.holds[to / 64]);
   }
 
   /// All but the wins, which look like cells without a position.

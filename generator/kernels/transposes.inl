@@ -54,7 +54,7 @@ constexpr int rows_at_once = S::lane_bits == 1 && W == wide ? 64 * V : 64;
 /// Transposes those into as many columns, from `word` on, of as many rows of the target as the strip has columns.
 template <class S, int W, int V>
 void transpose_rows(const typename S::template Row<W>* source, typename S::template Row<V>* target, int word,
- Planes planes) {
+                    Planes planes) {
   constexpr int side = 64 / S::lane_bits;
   constexpr int plane_words = W * S::lane_bits;
   constexpr int squares = rows_at_once<S, W, V> / side;
@@ -92,14 +92,14 @@ void transpose_rows(const typename S::template Row<W>* source, typename S::templ
 
 template <class S, int W, int V>
 CROWNHEAD_INLINE void copy_cells(const typename S::template Row<W>* source, const Bits<W>* cells, Word rows,
-                                 typename S::template Row<V>* target, unsigned offset) {
+                                 typename S::template Row<V>* target, unsigned offset, Planes planes) {
   for (; rows != 0; rows &= rows - 1) {
     const unsigned row = __builtin_ctzll(rows);
     for (unsigned words = cells[row].words_in_use(); words != 0; words &= words - 1) {
       const int word = __builtin_ctz(words);
       for (Word rest = cells[row][word]; rest != 0; rest &= rest - 1) {
         const unsigned column = 64 * word + __builtin_ctzll(rest);
-        S::copy_cell(source[row], column, target[column], offset + row);
+        S::copy_cell(source[row], column, target[column], offset + row, planes);
       }
     }
   }
@@ -128,7 +128,7 @@ void hand_over_rows(const Grid& result, const Grid* changed, StripPart part, con
     }
     for (unsigned row = 0; row < 64 * groups; row += 64) {
       copy_cells<S, W, V>(source + row, changed->at<Bits<W>>(first + row, part.column), own[row / 64].rows, target,
-                          offset + row);
+                          offset + row, planes);
     }
   }
 }

@@ -104,7 +104,8 @@ std::size_t CaptureMap::memory_bytes() const {
   std::size_t bytes = masks_.memory_bytes();
   for (const Link& link : links_) {
     const auto& [segments, splices] = link.moves;
-    bytes += std::span(segments).size_bytes() + std::span(splices).size_bytes() + std::span(link.first_of_group).size_bytes();
+    bytes += std::span(segments).size_bytes() + std::span(splices).size_bytes() +
+             std::span(link.first_of_group).size_bytes();
   }
   return bytes;
 }

@@ -31,9 +31,9 @@ RowMarks::OfPart RowMarks::of(StripPart part) {
   const ArmyIndex row = part.rows.begin - tile_.places.begin;
   const std::size_t word = first_word(part.column) + row / 64;
   const std::size_t stride = columns_.size() / 64;
-  return {&live_[word], &due_[word], &changes_[word],
-          &made_[row / axis_.strip() * stride + (part.column - columns_.begin) / 64], stride,
- new_planes_[(part.column - columns_.begin) / strip_]};
+  return {&live_[word],    &due_[word],
+          &changes_[word], &made_[row / axis_.strip() * stride + (part.column - columns_.begin) / 64],
+          stride,          new_planes_[(part.column - columns_.begin) / strip_]};
 }
 
 bool RowMarks::pass_changes(RowMarks& opponent) {
