@@ -25,7 +25,7 @@ const toml::table& table_with_keys(const toml::node& node, std::string_view head
   for (const auto& [key, value] : *node.as_table()) {
     if (std::ranges::find(keys, key.str()) != keys.end()) continue;
     refuse_node(value, fmt::format("unknown key {}; the keys of {} are {}", excerpt(key.str()), heading,
-                                   fmt::join(keys, ", ")));
+                                   fmt::join(keys.begin(), keys.end(), ", ")));
   }
   return *node.as_table();
 }

@@ -73,7 +73,7 @@ struct ChoiceWriter {
       words.push_back(fmt::format("\"{}\"", word));
       rest = rest - set;
     }
-    choices.emplace_back(key, fmt::format("[{}]", fmt::join(words, ", ")));
+    choices.emplace_back(key, fmt::format("[{}]", fmt::join(words.begin(), words.end(), ", ")));
   }
 };
 
@@ -89,7 +89,7 @@ class ChoiceReader {
 
   template <class Enum>
   void operator()(const char* key, Enum& value, Words words) {
-    const std::string expected = fmt::format("one of {}", fmt::join(words, ", "));
+    const std::string expected = fmt::format("one of {}", fmt::join(words.begin(), words.end(), ", "));
     const std::optional<std::string> word = read<std::string>(key, expected);
     if (!word) return;
     const auto* found = std::ranges::find(words, *word);
