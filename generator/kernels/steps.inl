@@ -135,6 +135,7 @@ void sweep_rows(const S scale, const CrossingHalf& half, const Sheet& sheet, con
   for (std::uint32_t group = 0, groups = part.rows.size() / 64; group < groups; ++group) {
     if (marks.due[group] == 0) continue;
     Changes changes = marks.changes[group];
+    changes.planes = changes.changed_planes();
     Bits<W> columns{};
     Word settled = 0;
     for (Word due = marks.due[group]; due != 0; due &= due - 1) {

@@ -116,7 +116,7 @@ void hand_over_rows(const Grid& result, const Grid* changed, StripPart part, con
     Planes planes = changes == nullptr ? all_planes : 0;
     for (unsigned group = 0; group < groups && changes != nullptr; ++group) {
       cells += own[group].cells;
-      planes |= own[group].planes;
+      planes |= own[group].changed_planes();
     }
     if (cells == 0) continue;
     const Row* const source = result.at<Row>(first, part.column);

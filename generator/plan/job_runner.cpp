@@ -25,14 +25,14 @@ class JobRunner {
         meter_(plan, options) {
     for (const Job& job : plan.jobs) {
       waiting_.push_back(&job);
-      unfinished_.insert(job.pair);
+      reached_[job.pair] = {};
       for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, 1);
     }
   }
 
   void run() {
     with_threads(budget_.threads, [&] {
-      start_jobs(nullptr);
+      start_jobs([] {});
       tasks_.wait();
       if (failure_) std::rethrow_exception(failure_);
       for (const Job& job : plan_.compactions) {
@@ -45,6 +45,27 @@ class JobRunner {
   }
 
  private:
+  /// The longest chain of tasks that ends with each stage of a job, once that is done.
+  struct Stages {
+    std::optional<double> solved;
+    std::optional<double> written;
+  };
+
+  /// The chain that a job must wait for; nothing while it still must. Outcomes are read from memory or the journal, so
+  /// their solver need not wait for the disk. Distances may be wanted in another scale, which takes their files.
+  [[nodiscard]] std::optional<double> chain_before(const Job& job) const {
+    const auto stage = job.pair.metric == Metric::wdl && !job.expands ? &Stages::solved : &Stages::written;
+    double longest = 0;
+    for (const TableId need : job.needs) {
+      const auto planned = reached_.find(need);
+      if (planned == reached_.end()) continue;
+      const std::optional<double> chain = planned->second.*stage;
+      if (!chain) return std::nullopt;
+      longest = std::max(longest, *chain);
+    }
+    return longest;
+  }
+
   /// The sheets of other pairs that a job reads.
   [[nodiscard]] std::vector<SheetName> reads(const Job& job) const {
     const Material pair = job.pair.material;
@@ -61,12 +82,14 @@ class JobRunner {
     return job.cost.memory - uncounted_memory + budget_.allowance.side_by_side;
   }
 
-  void start_jobs(const Job* finished) {
+  /// `note` records what has just been done.
+  void start_jobs(const std::function<void()>& note) {
     const std::scoped_lock lock(mutex_);
-    if (finished != nullptr) retire(*finished);
+    note();
     for (auto next = waiting_.begin(); next != waiting_.end() && running_ < budget_.threads && !failure_;) {
       const Job* const job = *next;
-      if (std::ranges::any_of(job->needs, [&](TableId need) { return unfinished_.contains(need); })) {
+      const std::optional<double> chain = chain_before(*job);
+      if (!chain) {
         ++next;
         continue;
       }
@@ -75,9 +98,9 @@ class JobRunner {
       next = waiting_.erase(next);
       ++running_;
       reserved_ += share_of(*job);
-      tasks_.run([this, job] {
-        run_job(*job);
-        start_jobs(job);
+      tasks_.run([this, job, before = *chain] {
+        run_job(*job, before);
+        start_jobs([&] { retire(*job); });
       });
     }
   }
@@ -85,29 +108,42 @@ class JobRunner {
   void retire(const Job& job) {
     --running_;
     reserved_ -= share_of(job);
-    unfinished_.erase(job.pair);
     for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, -1);
     build_.tidy();
   }
 
-  void solve(const Job& job) {
-    Journal journal = lock_journal(job);
+  /// Returns what is left to do once other pairs can read this one.
+  [[nodiscard]] std::function<void()> solve(const Job& job) {
+    const auto journal = std::make_shared<Journal>(lock_journal(job));
     const bool by_others = std::ranges::all_of(materials_of(job.pair.material), [&](Material material) {
       return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
     });
+    std::function<void()> write_files;
     if (by_others) {
       meter_.advance(job, 1, true);
     } else if (job.expands) {
-      expand_pair(build_, job.pair.material, journal, [&](double share) { meter_.advance(job, share, false); });
+      expand_pair(build_, job.pair.material, *journal, [&](double share) { meter_.advance(job, share, false); });
     } else {
-      solve_pair(build_, job, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
+      write_files =
+          solve_pair(build_, job, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
     }
-    if (by_others || !job.part) journal.remove();
+    return [write_files, journal, keep_journal = job.part && !by_others] {
+      if (write_files) write_files();
+      if (!keep_journal) journal->remove();
+    };
   }
 
-  void run_job(const Job& job) {
+  void run_job(const Job& job, double chain) {
+    const auto run_stage = [&](std::optional<double> Stages::* stage, const std::function<void()>& work) {
+      const Effort effort = effort_of(work);
+      meter_.add_effort(effort.work, chain += effort.chain);
+      start_jobs([&] { reached_[job.pair].*stage = chain; });
+    };
     try {
-      meter_.finish(job, effort_of([&] { solve(job); }));
+      std::function<void()> write;
+      run_stage(&Stages::solved, [&] { write = solve(job); });
+      run_stage(&Stages::written, [&] { std::exchange(write, nullptr)(); });
+      meter_.advance(job, 1, false);
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
@@ -140,7 +176,7 @@ class JobRunner {
 
   std::mutex mutex_;
   std::list<const Job*> waiting_;
-  std::set<TableId> unfinished_;
+  std::map<TableId, Stages> reached_;
   int running_ = 0;
   std::uint64_t reserved_ = 0;
   std::exception_ptr failure_;

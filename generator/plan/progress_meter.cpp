@@ -25,15 +25,9 @@ void ProgressMeter::advance(const Job& job, double share, bool by_others, bool w
                         effort_.work > 0 ? effort_.chain / effort_.work : 0});
 }
 
-void ProgressMeter::finish(const Job& job, Effort effort) {
-  {
-    const std::scoped_lock lock(mutex_);
-    double before = 0;
-    for (const TableId need : job.needs) before = std::max(before, chains_[need]);
-    chains_[job.pair] = before + effort.chain;
-    effort_ = {effort_.work + effort.work, std::max(effort_.chain, before + effort.chain)};
-  }
-  advance(job, 1, false);
+void ProgressMeter::add_effort(double work, double chain) {
+  const std::scoped_lock lock(mutex_);
+  effort_ = {effort_.work + work, std::max(effort_.chain, chain)};
 }
 
 }  // namespace crownhead

@@ -17,7 +17,8 @@ class ProgressMeter {
 
   /// `share` of the job is done. What was done `by_others`, or by an earlier run, says nothing about our speed.
   void advance(const Job& job, double share, bool by_others, bool waiting = false);
-  void finish(const Job& job, Effort effort);
+  /// `chain` is the longest of all that ends with this stage of a job.
+  void add_effort(double work, double chain);
 
  private:
   const GenerateOptions& options_;
@@ -29,7 +30,6 @@ class ProgressMeter {
   double own_positions_ = 0;
   double work_ = 0;
   double own_work_ = 0;
-  std::map<TableId, double> chains_;  ///< the longest that ends with each finished job
   Effort effort_;
 };
 

@@ -9,7 +9,7 @@
 namespace crownhead {
 namespace {
 
-constexpr std::uint64_t rows_per_part = 8192;
+constexpr std::uint64_t rows_per_part = 2048;
 
 /// One side of a crossing while it settles.
 class CrossingSide {

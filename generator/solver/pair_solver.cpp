@@ -106,8 +106,8 @@ struct TooLong : std::exception {};
 
 class PairSolver {
  public:
-  PairSolver(BuildContext& build, const Job& job, Journal& journal, const PatchListener& listener)
-      : build_(build), pair_(job.pair), part_(job.part), journal_(journal), listener_(listener) {
+  PairSolver(BuildContext& build, const Job& job, std::shared_ptr<Journal> journal, PatchListener listener)
+      : build_(build), pair_(job.pair), part_(job.part), journal_(std::move(journal)), listener_(std::move(listener)) {
     for (const Material material : materials_of(pair_.material))
       sides_.emplace_back(build, TableId{material, pair_.metric});
   }
@@ -123,7 +123,7 @@ class PairSolver {
     const std::uint64_t layout = build_.panel_size(pair_.material.mover, pair_.metric) << 32 |
                                  build_.panel_size(pair_.material.waiter, pair_.metric) << 2 |
                                  static_cast<std::uint64_t>(outer.form);
-    journal_.resume(layout, {outer.blocks.block_count(), inner.blocks.block_count()});
+    journal_->resume(layout, {outer.blocks.block_count(), inner.blocks.block_count()});
     // Between equal forces, a patch and its mirror image are solved together.
     const RectangleGraph graph(outer.reads.own, inner.reads.own);
     choose_patches(graph);
@@ -134,6 +134,15 @@ class PairSolver {
       solved_->forget(pair_.material);
       solve_patches(graph, Scale::long_distances);
     }
+    if (part_) return;
+    for (const PairSide& side : sides_) {
+      const TableId id{side.material, pair_.metric};
+      check_total(id, journal_->tally(side.material));
+      if (id.metric != Metric::wdl) check_against_wdl(id, journal_->tally(side.material));
+    }
+  }
+
+  void write_files() const {
     if (!part_) parallel_for(sides_.size(), [&](std::size_t side) { write_file(sides_[side]); });
   }
 
@@ -157,11 +166,11 @@ class PairSolver {
       all += shares_[patch] = static_cast<double>(sides_.front().panels[a].places.size()) *
                               static_cast<double>(sides_.back().panels[b].places.size()) *
                               (symmetric() && a != b ? 2 : 1);
-      for (const std::size_t need : graph.needs[patch]) needed[need] = needed[need] || !journal_.has_patch(need);
+      for (const std::size_t need : graph.needs[patch]) needed[need] = needed[need] || !journal_->has_patch(need);
     }
     for (std::size_t patch = 0; patch < shares_.size() && all > 0; ++patch) {
       shares_[patch] /= all;
-      if (shares_[patch] > 0 && journal_.has_patch(patch)) report(shares_[patch], true);
+      if (shares_[patch] > 0 && journal_->has_patch(patch)) report(shares_[patch], true);
     }
   }
 
@@ -172,7 +181,7 @@ class PairSolver {
 
   void solve_patches(const RectangleGraph& graph, Scale scale) {
     solved_ = &build_.solved(pair_.metric, scale);
-    solved_->read_from(pair_.material, &journal_);
+    solved_->read_from(pair_.material, journal_);
     std::deque<SideSheets> sheets;
     sheets.emplace_back(build_, *solved_, sides_.front(), sides_.back());
     if (!symmetric()) sheets.emplace_back(build_, *solved_, sides_.back(), sides_.front());
@@ -185,7 +194,7 @@ class PairSolver {
 
     run_graph(graph.needs, static_cast<std::size_t>(patches), [&](std::size_t patch) {
       const auto [a, b] = graph.rectangles[patch];
-      if (shares_[patch] > 0 && !journal_.has_patch(patch)) solve_patch(patch, a, b, sheets.front(), sheets.back());
+      if (shares_[patch] > 0 && !journal_->has_patch(patch)) solve_patch(patch, a, b, sheets.front(), sheets.back());
       sheets.front().finish(a, b);
       if (!symmetric() || a != b) sheets.back().finish(b, a);
     });
@@ -225,7 +234,7 @@ class PairSolver {
       if (reported > 0) report(-shares_[patch] * reported, false);
       throw TooLong();
     }
-    journal_.finish_patch(patch, outputs);
+    journal_->finish_patch(patch, outputs);
     report(shares_[patch] * (1 - reported), false);
     if (build_.options().keep_sheets) return;
     outer_sheets.keeper.release(outer.places, inner.places);
@@ -246,7 +255,7 @@ class PairSolver {
         sheets.keeper,
         side.blocks,
         side.form,
-        journal_,
+        *journal_,
         output,
         streamed ? std::nullopt : std::optional(solved_->capture_scores(*sheets.captures, panel.places, columns))});
   }
@@ -294,18 +303,16 @@ class PairSolver {
   void write_file(const PairSide& side) const {
     const Variant& variant = build_.variant();
     const TableId id{side.material, pair_.metric};
-    const Tally& tally = journal_.tally(side.material);
-    check_total(id, tally);
-    if (id.metric != Metric::wdl) check_against_wdl(id, tally);
+    const Tally& tally = journal_->tally(side.material);
     write_table_file(table_path(build_.folder(), variant, id), variant, id, side.form, tally, side.blocks.block_count(),
-                     [&](std::uint64_t block) { return journal_.read_block(side.material, block); });
+                     [&](std::uint64_t block) { return journal_->read_block(side.material, block); });
   }
 
   /// The kernels count the values that they encode, while the number of positions comes from a formula.
   void check_total(TableId id, const Tally& tally) const {
     const std::uint64_t positions = position_count(build_.variant(), id.material);
     if (tally.total() == positions) return;
-    journal_.remove();
+    journal_->remove();
     throw CorruptTable(
         fmt::format("the new {} has {} values for {} positions, which points to faulty memory or a bug; it was not "
                     "written, and the same command solves it again",
@@ -320,7 +327,7 @@ class PairSolver {
     const TableFile table(*file, build_.variant(), wdl);
     for (const Outcome outcome : {Outcome::win, Outcome::draw, Outcome::loss}) {
       if (table.tally().count(outcome) != tally.count(outcome)) {
-        journal_.remove();
+        journal_->remove();
         table.refuse(fmt::format("disagrees with the new {}, which points to faulty memory or a bug", file_name(id)));
       }
     }
@@ -329,8 +336,8 @@ class PairSolver {
   BuildContext& build_;
   TableId pair_;
   std::optional<PairPart> part_;
-  Journal& journal_;
-  const PatchListener& listener_;
+  std::shared_ptr<Journal> journal_;
+  PatchListener listener_;
   SolvedTables* solved_ = nullptr;
   std::deque<PairSide> sides_;
   std::vector<double> shares_;  ///< by patch; 0 for those that are left to other parts
@@ -341,8 +348,11 @@ class PairSolver {
 
 }  // namespace
 
-void solve_pair(BuildContext& build, const Job& job, Journal& journal, const PatchListener& listener) {
-  PairSolver(build, job, journal, listener).solve();
+std::function<void()> solve_pair(BuildContext& build, const Job& job, std::shared_ptr<Journal> journal,
+                                 PatchListener listener) {
+  const auto solver = std::make_shared<PairSolver>(build, job, std::move(journal), std::move(listener));
+  solver->solve();
+  return [solver] { solver->write_files(); };
 }
 
 }  // namespace crownhead

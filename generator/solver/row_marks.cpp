@@ -15,7 +15,7 @@ RowMarks::RowMarks(const Axis& axis, const Axis::Tile& tile, const KingMoves& ki
       live_(words_ * (columns.size() / strip)),
       due_(live_.size()),
       made_(tile.places.size() / axis.strip() * (columns.size() / 64), ~std::uint64_t{0}),
-      changes_(live_.size(), {1, Changes::everything, all_planes}),
+      changes_(live_.size(), {1, Changes::everything}),
       new_planes_(columns.size() / strip, all_planes) {
   for (std::size_t slice = tile.first_slice; slice < tile.end_slice; ++slice) {
     const ManMoves::OfSlice moves = man_moves.of(slice);
@@ -45,7 +45,7 @@ bool RowMarks::pass_changes(RowMarks& opponent) {
   const std::size_t groups = axis_.strip() / 64;
   for (auto group = changes_.begin(); group != changes_.end();) {
     for (Planes& planes : opponent.new_planes_) {
-      for (const auto end = group + groups; group != end; ++group) planes |= group->planes;
+      for (const auto end = group + groups; group != end; ++group) planes |= group->changed_planes();
     }
   }
   return true;

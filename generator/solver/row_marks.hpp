@@ -22,7 +22,9 @@ struct Changes {
 
   std::uint64_t rows = 0;
   std::uint32_t cells = 0;
-  Planes planes = 0;
+  Planes planes = all_planes;  ///< to which they are confined
+
+  [[nodiscard]] Planes changed_planes() const { return rows != 0 ? planes : 0; }
 };
 
 /// Which rows of one side of a crossing are worth a sweep, strip by strip: those that are not settled, and can step to

@@ -100,11 +100,11 @@ SheetKeeper SolvedTables::keeper(Material material) {
           kept(true) ? find({table, true}) : nullptr};
 }
 
-void SolvedTables::read_from(Material pair, const Journal* journal) {
+void SolvedTables::read_from(Material pair, std::shared_ptr<const Journal> journal) {
   std::vector<std::shared_ptr<Source>> sources;
   {
     const std::scoped_lock lock(mutex_);
-    journals_[pair] = journals_[pair.swapped()] = journal;
+    journals_[pair] = journals_[pair.swapped()] = std::move(journal);
     for (const auto& [name, known] : sheets_) {
       if (pair_of(name.table.material) == pair) sources.push_back(known.source);
     }
@@ -112,7 +112,7 @@ void SolvedTables::read_from(Material pair, const Journal* journal) {
   for (const std::shared_ptr<Source>& source : sources) source->close_reader();
 }
 
-const Journal* SolvedTables::journal_of(Material material) {
+std::shared_ptr<const Journal> SolvedTables::journal_of(Material material) {
   const std::scoped_lock lock(mutex_);
   return journals_[material];
 }

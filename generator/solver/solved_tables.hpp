@@ -36,7 +36,7 @@ class SolvedTables {
   [[nodiscard]] SheetKeeper keeper(Material material);
 
   /// Has a pair's finished patches read from a journal, or with null from its files again.
-  void read_from(Material pair, const Journal* journal);
+  void read_from(Material pair, std::shared_ptr<const Journal> journal);
   /// Forgets all of a pair's sheets.
   void forget(Material pair);
   /// Forgets the sheets that are not in use, and that no job will read.
@@ -58,7 +58,7 @@ class SolvedTables {
 
   [[nodiscard]] std::shared_ptr<PagedSheet> find(const SheetName& name);
   [[nodiscard]] std::shared_ptr<PagedSheet> use(const SheetName& name);
-  [[nodiscard]] const Journal* journal_of(Material material);
+  [[nodiscard]] std::shared_ptr<const Journal> journal_of(Material material);
   [[nodiscard]] std::shared_ptr<const CaptureMap> whole_map(Force force);
   [[nodiscard]] std::array<CaptureMap::Smaller, 2> smaller_than(Force force,
                                                                 std::vector<std::shared_ptr<const void>>& held);
@@ -70,7 +70,7 @@ class SolvedTables {
   /// By piece count, so that no more than one large piece is read back at a time. Its captures read only smaller ones.
   std::array<std::mutex, max_pieces + 1> long_readings_;
   std::map<SheetName, Known> sheets_;
-  std::map<Material, const Journal*> journals_;
+  std::map<Material, std::shared_ptr<const Journal>> journals_;
 };
 
 }  // namespace crownhead

@@ -6,17 +6,18 @@
 
 namespace crownhead {
 
-TableReader::TableReader(BuildContext& build, SolvedTables& solved, Material material, const Journal* journal)
+TableReader::TableReader(BuildContext& build, SolvedTables& solved, Material material,
+                         std::shared_ptr<const Journal> journal)
     : build_(build),
       solved_(solved),
       material_(material),
-      journal_(journal),
+      journal_(std::move(journal)),
       index_(build.index(material)),
       mover_panels_(solved.panels(index_.rows(), material.waiter)),
       waiter_panels_(solved.panels(index_.columns(), material.mover)),
       captures_(solved.captures(material)) {
   const TableId id{material, solved.scoring().metric};
-  if (journal == nullptr) file_.emplace(open_blocks(build, id));
+  if (!journal_) file_.emplace(open_blocks(build, id));
   form_ = file_ ? file_->table().form() : build.form_of(id);
 }
 

@@ -12,8 +12,8 @@ class TableReader {
   /// Is given each block's results, in the base of the scores, from any thread.
   using Visitor = std::function<void(const CaptureScores& results, StripPart block)>;
 
-  /// A table that is still being solved is read from its journal, and any other from its file.
-  TableReader(BuildContext& build, SolvedTables& solved, Material material, const Journal* journal);
+  /// A table that is still being solved or written is read from its journal, and any other from its file.
+  TableReader(BuildContext& build, SolvedTables& solved, Material material, std::shared_ptr<const Journal> journal);
 
   /// Whether the stored values and the captures are all that there is to know.
   [[nodiscard]] bool is_complete() const { return form_ == Form::standard || (form_ == Form::compact && !symmetric()); }
@@ -34,7 +34,7 @@ class TableReader {
   BuildContext& build_;
   SolvedTables& solved_;
   Material material_;
-  const Journal* journal_;
+  std::shared_ptr<const Journal> journal_;
   TableIndex index_;
   std::vector<Panel> mover_panels_;
   std::vector<Panel> waiter_panels_;

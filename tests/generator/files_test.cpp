@@ -1,9 +1,13 @@
+#include <fmt/format.h>
+
 #include <thread>
 
 #include "crownhead/indexing/material_set.hpp"
 #include "generator/solver/crossing_solver.hpp"
+#include "generator/solver/pair_solver.hpp"
 #include "generator/storage/journal.hpp"
 #include "tests/generator/built_files.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
 
@@ -38,6 +42,54 @@ TEST_CASE("AVX2 gives the files of the portable kernels", "[generator][.avx2]") 
 
 TEST_CASE("AVX-512 gives the files of the portable kernels", "[generator][.avx512]") {
   compare_with_portable(InstructionSet::avx512);
+}
+
+TEST_CASE("A board so small that two pieces fill no wide strip gives the files of the portable kernels",
+          "[generator]") {
+  Rules rules = variant_named("russian").rules();
+  rules.board.size = GENERATE(4, 6);
+  const Variant small("small", rules);
+  REQUIRE(Axis(small, {.men = 2}).strip() == Axis::narrow_strip);
+  const auto built_with = [&](const GenerateOptions& options) {
+    const TempFolder folder;
+    generate(make_plan(folder.path(), small, {{parse_material(small, "MMvMM")}}), options);
+    return files_in(folder.path());
+  };
+  CHECK(built_with({}) == built_with({.instructions = InstructionSet::portable}));
+}
+
+// The codecs take their instruction set from the process, so this needs several.
+TEST_CASE("Every instruction set codes the same bytes", "[generator][large]") {
+  const auto built_with = [](InstructionSet set) {
+    const TempFolder folder;
+    REQUIRE(run_shell(fmt::format("CROWNHEAD_ISA={} $CROWNHEAD generate KMMvKM --dtw --dir '{}'", name_of(set),
+                                  folder.path().string()))
+                .status == 0);
+    return files_in(folder.path());
+  };
+  const Files portable = built_with(InstructionSet::portable);
+  for (const InstructionSet set : {InstructionSet::avx2, InstructionSet::avx512}) {
+    if (set <= best_instruction_set()) CHECK(built_with(set) == portable);
+  }
+}
+
+TEST_CASE("Pairs can be solved before the files of those that they need are written", "[generator]") {
+  const TempFolder folder;
+  const Plan plan = plan_for(folder, "english", "KMvKM", false);
+  std::filesystem::create_directory(folder.path() / "english");
+  const GenerateOptions options{.keep_sheets = false};
+  BuildContext build(plan.folder, plan.variant, options, {std::uint64_t{1} << 30});
+  std::vector<std::pair<std::shared_ptr<Journal>, std::function<void()>>> unwritten;
+  for (const Job& job : plan.jobs) {
+    const auto journal = std::make_shared<Journal>(Journal::try_lock(plan.folder, plan.variant, job.pair).value());
+    unwritten.emplace_back(journal, solve_pair(build, job, journal, [](double, bool) {}));
+  }
+  CHECK(materials_in(plan.folder, plan.variant, Metric::wdl).empty());
+  for (const auto& [journal, write_files] : unwritten) {
+    write_files();
+    journal->remove();
+  }
+  CHECK(files_in(folder.path()) == built("english", "KMvKM", false, {}));
 }
 
 // Not [large]: this is what takes the thread sanitizer into the sweeps and transposes that threads share.
