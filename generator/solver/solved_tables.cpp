@@ -62,8 +62,7 @@ class SolvedTables::Source {
 SolvedTables::SolvedTables(BuildContext& build, Scoring scoring, std::unique_ptr<Kernels> kernels)
     : build_(build), scoring_(scoring), kernels_(std::move(kernels)) {}
 
-std::shared_ptr<PagedSheet> SolvedTables::find(const SheetName& name) {
-  const std::scoped_lock lock(mutex_);
+std::shared_ptr<PagedSheet> SolvedTables::find(const SheetName& name, const Lock& /*held*/) {
   if (const auto known = sheets_.find(name); known != sheets_.end()) return known->second.sheet;
   const TableIndex index = build_.index(name.table.material.swapped());
   const BlockGrid grid(index);
@@ -79,7 +78,9 @@ std::shared_ptr<PagedSheet> SolvedTables::find(const SheetName& name) {
 }
 
 std::shared_ptr<PagedSheet> SolvedTables::use(const SheetName& name) {
-  const std::shared_ptr<PagedSheet> sheet = find(name);
+  // Under one lock, or drop_unread() could take the sheet away before it is in use.
+  const Lock lock(mutex_);
+  const std::shared_ptr<PagedSheet> sheet = find(name, lock);
   return {std::make_shared<PagedSheet::Use>(sheet), sheet.get()};
 }
 
@@ -95,9 +96,9 @@ std::shared_ptr<PagedSheet> SolvedTables::arrivals_from(Material material, bool 
 SheetKeeper SolvedTables::keeper(Material material) {
   const TableId table{material, scoring_.metric};
   const auto kept = [&](bool arrivals) { return build_.options().keep_sheets && build_.has_reader({table, arrivals}); };
+  std::shared_ptr<PagedSheet> arrivals = kept(true) ? find({table, true}, Lock(mutex_)) : nullptr;
   return {build_.variant(), build_.axis(material.waiter),
-          material.waiter.men > 0 || kept(false) ? sheet(material) : nullptr,
-          kept(true) ? find({table, true}) : nullptr};
+          material.waiter.men > 0 || kept(false) ? sheet(material) : nullptr, std::move(arrivals)};
 }
 
 void SolvedTables::read_from(Material pair, std::shared_ptr<const Journal> journal) {

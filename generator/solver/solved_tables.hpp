@@ -50,13 +50,14 @@ class SolvedTables {
 
  private:
   class Source;
+  using Lock = std::scoped_lock<std::mutex>;
 
   struct Known {
     std::shared_ptr<PagedSheet> sheet;
     std::shared_ptr<Source> source;
   };
 
-  [[nodiscard]] std::shared_ptr<PagedSheet> find(const SheetName& name);
+  [[nodiscard]] std::shared_ptr<PagedSheet> find(const SheetName& name, const Lock& held);
   [[nodiscard]] std::shared_ptr<PagedSheet> use(const SheetName& name);
   [[nodiscard]] std::shared_ptr<const Journal> journal_of(Material material);
   [[nodiscard]] std::shared_ptr<const CaptureMap> whole_map(Force force);

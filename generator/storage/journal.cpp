@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstddef>
+#include <stdexcept>
 
 namespace crownhead {
 namespace {
@@ -160,6 +161,8 @@ std::optional<Bytes> Journal::read_if_sound(const StoredBlock& block) const {
 
 EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
   const StoredBlock& stored = tables_[side_of(material)].blocks[block];
+  if (stored.size == 0 && stored.check == StoredBlock::unsolved)
+    throw std::logic_error(fmt::format("a block of {} was read before it was solved", file_name(pair_)));
   if (stored.size == 0) return {{static_cast<std::uint16_t>(stored.check)}, {}};
   std::optional<Bytes> bytes = read_if_sound(stored);
   if (!bytes) {

@@ -14,9 +14,11 @@ namespace crownhead {
 
 /// Where an encoded block lies in a journal.
 struct StoredBlock {
+  static constexpr std::uint32_t unsolved = ~0U;  ///< no code is as large
+
   std::uint64_t offset = 0;  ///< with the number of its file in the top bits, once it is read back
   std::uint32_t size = 0;
-  std::uint32_t check = 0;  ///< the checksum of its bytes; without any, its uniform code
+  std::uint32_t check = unsolved;  ///< the checksum of its bytes; without any, its uniform code
 };
 
 /// What solving a patch gives for one table.

@@ -1,6 +1,8 @@
 #include <atomic>
 
+#include <thread>
 #include "crownhead/platform/parallel.hpp"
+#include "generator/solver/solved_tables.hpp"
 #include "generator/storage/paged_sheet.hpp"
 #include "tests/support/support.hpp"
 
@@ -71,6 +73,36 @@ TEST_CASE("A scratch file does not give back other bytes than it was given", "[g
   std::ignore = file.write(3, Bytes{1, 2, 4});
   CHECK_THROWS_WITH(file.read(3, check, block), ContainsSubstring("damaged"));
   CHECK_THROWS_AS(file.read(4, check, block), StorageError);
+}
+
+// With two sheets for one table, a pair would keep its results in one and look for them in the other.
+TEST_CASE("A sheet that is being taken into use is not dropped by a job that ends meanwhile", "[generator]") {
+  const Variant english = variant_named("english");
+  const GenerateOptions options;
+  BuildContext build({}, english, options, {std::uint64_t{1} << 30});
+  SolvedTables& solved = build.solved();
+  const Material material = parse_material(english, "MvM");
+  const std::jthread ending_jobs([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) solved.drop_unread();
+  });
+  int replaced = 0;
+  for (int round = 0; round < (sanitized ? 2'000 : 200'000); ++round) {
+    const std::shared_ptr<PagedSheet> sheet = solved.sheet(material);
+    replaced += solved.sheet(material) != sheet ? 1 : 0;
+  }
+  CHECK(replaced == 0);
+}
+
+TEST_CASE("A block that is not solved yet is not read as a draw", "[generator]") {
+  const TempFolder folder;
+  const Variant english = variant_named("english");
+  const Material material = parse_material(english, "KvK");
+  std::filesystem::create_directory(folder.path() / "english");
+  Journal journal = Journal::try_lock(folder.path(), english, {material}).value();
+  journal.resume(0, {2, 2});
+  journal.finish_patch(0, std::array{PatchOutput{material, {}, {{0, journal.store({})}}}});
+  CHECK(journal.read_block(material, 0).uniform == Code::of(Outcome::draw));
+  CHECK_THROWS_AS(journal.read_block(material, 1), std::logic_error);
 }
 
 }  // namespace crownhead::test
