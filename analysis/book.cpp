@@ -7,6 +7,7 @@
 #include <list>
 #include <set>
 
+#include "analysis/book_verdict.hpp"
 #include "analysis/duals.hpp"
 #include "analysis/move_number.hpp"
 #include "analysis/proved_solution.hpp"
@@ -367,13 +368,7 @@ GameReport BookJudge::judge(const PdnGame& game) {
       report.fault->cause += fmt::format("; the game has no GameType tag, so try --variant {}", likelier->name());
     }
   }
-  if (report.fault) {
-    report.verdict = BookVerdict::invalid;
-  } else if (report.claimed && excludes(report.proof, *report.claimed)) {
-    report.verdict = BookVerdict::refuted;
-  } else if (report.claimed && report.value) {
-    report.verdict = BookVerdict::agrees;
-  }
+  pass_verdict(report);
   return report;
 }
 

@@ -49,8 +49,8 @@ void BookNeeds::add(const PdnGame& game) {
     if (wanted.piece_count() > max_pieces) wanted = replay(reading.written, wanted, game.main).end;
     if (wanted.piece_count() > 2 * max_pieces) return;
     const std::string& name = reading.variant.name();
-    if (!shelves_.contains(name)) shelves_.emplace(name, Shelf{Tablebase(folder_, reading.variant)});
-    ++shelves_.at(name).games[wanted];
+    if (!by_variant_.contains(name)) by_variant_.emplace(name, WaitingGames{Tablebase(folder_, reading.variant)});
+    ++by_variant_.at(name).games[wanted];
   } catch (const InvalidInput&) {
     return;
   }
@@ -58,14 +58,16 @@ void BookNeeds::add(const PdnGame& game) {
 
 std::vector<NeededTable> BookNeeds::priced(const OnDemandOptions& options) const {
   std::vector<NeededTable> needs;
-  for (const auto& [name, shelf] : shelves_) {
-    shelf.tablebase.refresh();
+  for (const auto& [name, of_variant] : by_variant_) {
+    of_variant.tablebase.refresh();
     std::map<TableId, std::uint64_t> waiting;
-    for (const auto& [position, games] : shelf.games) {
-      if (const std::optional<TableId> table = table_lacking_for(shelf.tablebase, position)) waiting[*table] += games;
+    for (const auto& [position, games] : of_variant.games) {
+      if (const std::optional<TableId> table = table_lacking_for(of_variant.tablebase, position))
+        waiting[*table] += games;
     }
     for (const auto& [table, games] : waiting) {
-      needs.push_back({&shelf.tablebase.variant(), table, games, price_for_book(shelf.tablebase, table, options)});
+      needs.push_back(
+          {&of_variant.tablebase.variant(), table, games, price_for_book(of_variant.tablebase, table, options)});
     }
   }
   // What could not even be planned has no price.

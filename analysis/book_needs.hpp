@@ -34,7 +34,7 @@ class BookNeeds {
   void build(const OnDemandOptions& options) const;
 
  private:
-  struct Shelf {
+  struct WaitingGames {
     Tablebase tablebase;
     std::map<Position, std::uint64_t> games;
   };
@@ -42,7 +42,7 @@ class BookNeeds {
   std::filesystem::path folder_;
   Variant variant_;
   bool force_variant_;
-  std::map<std::string, Shelf> shelves_;
+  std::map<std::string, WaitingGames> by_variant_;
 };
 
 }  // namespace crownhead

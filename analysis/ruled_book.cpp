@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/book_verdict.hpp"
 #include "analysis/move_number.hpp"
 #include "analysis/ruled_proof.hpp"
 #include "crownhead/notation/game_state.hpp"
@@ -255,13 +256,7 @@ GameReport RuledBookJudge::judge(const PdnGame& game) {
     }
     if (tables) Examination(*tables, game, report).run();
   }
-  if (report.fault) {
-    report.verdict = BookVerdict::invalid;
-  } else if (report.claimed && excludes(report.proof, *report.claimed)) {
-    report.verdict = BookVerdict::refuted;
-  } else if (report.claimed && report.value) {
-    report.verdict = BookVerdict::agrees;
-  }
+  pass_verdict(report);
   return report;
 }
 
