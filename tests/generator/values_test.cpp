@@ -187,6 +187,20 @@ TEST_CASE("Published values hold for every table in the default folder", "[gener
       [](const Variant& variant, const Request&) { return Tablebase(default_folder(), variant); });
 }
 
+TEST_CASE("Published values of nine and ten pieces hold for the tables in the default folder", "[generator][.folder]") {
+  const Variant english = variant_named("english");
+  const Tablebase tablebase(default_folder(), english);
+  int checked = 0;
+  for (const Row& row : data_rows("large.tsv")) {
+    const Position position = parse_fen(english, row.at("fen"));
+    if (!std::filesystem::exists(table_path(default_folder(), english, {Material::of(position)}))) continue;
+    INFO(row.at("fen"));
+    CHECK(name_of(tablebase.probe(position).wdl) == row.at("wdl"));
+    ++checked;
+  }
+  WARN(checked << " published positions of nine and ten pieces checked");
+}
+
 TEST_CASE("English kings take as long to a capture as Ed Gilbert found", "[generator][large]") {
   const Variant english = variant_named("english");
   const auto [name, plies] = GENERATE(table<std::string, int>(
