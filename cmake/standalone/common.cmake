@@ -9,6 +9,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 set(ENV{PKG_CONFIG_LIBDIR} "${CROWNHEAD_CARRIED}/lib/pkgconfig")
 set(ENV{PKG_CONFIG_PATH} "")
+set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF) # or / would lead it to this machine's shared libraries
 
 string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -static")
 string(APPEND CMAKE_SHARED_LINKER_FLAGS_INIT " -static-libstdc++ -static-libgcc")
