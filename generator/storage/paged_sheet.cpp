@@ -1,5 +1,7 @@
 #include "generator/storage/paged_sheet.hpp"
 
+#include <thread>
+
 #include "platform/mapped_words.hpp"
 
 namespace crownhead {
@@ -192,7 +194,8 @@ bool Pager::page_out() {
 void Pager::outlast_leases() {
   const std::scoped_lock lock(turning_);
   const std::atomic<int>& count = leases_[era_++ % 2];
-  for (int left = count; left != 0; left = count) count.wait(left);
+  // A lease is over in a moment. An atomic's own wait can miss its wake-up on Windows (GCC bug 106183).
+  while (count != 0) std::this_thread::yield();
 }
 
 void Pager::Lease::begin() {
@@ -207,7 +210,7 @@ void Pager::Lease::begin() {
 
 void Pager::Lease::end() {
   std::atomic<int>* const count = std::exchange(count_, nullptr);
-  if (count != nullptr && --*count == 0) count->notify_all();
+  if (count != nullptr) --*count;
 }
 
 const std::uint8_t* Pager::Lease::fetch(PagedSheet& sheet, std::uint64_t number) {
