@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "compression/best_instructions.hpp"
 #include "compression/paged/outcome_codec.hpp"
@@ -12,6 +13,12 @@ namespace {
 constexpr unsigned most_runs_in_a_span = 144;
 /// A token takes at most 11 bits, and a span must fit its mark.
 constexpr unsigned most_changes_in_a_span = 4096;
+/// A run may also end with each plot.
+constexpr unsigned most_run_ends = most_changes_in_a_span + (1U << OutcomeLayout::max_span_shift);
+/// With the tokens that lengthen runs, and the writer's spare bytes.
+constexpr unsigned most_span_bytes =
+    (most_run_ends + (plot_cells << OutcomeLayout::max_span_shift) / run_tokens::skips[0]) * run_tokens::max_bits / 8 +
+    16;
 
 int choose_span_shift(std::span<const PlotSurvey> plots) {
   std::size_t runs = 0;
@@ -209,7 +216,7 @@ class SpansWriter {
   std::vector<SpanStyle> styles_;
   const PlotLines* found_for_ = nullptr;
   RunEnds runs_;
-  std::array<RunEnd, most_changes_in_a_span + (1U << OutcomeLayout::max_span_shift) + plot_side> ends_;
+  std::array<RunEnd, most_run_ends + plot_side> ends_;
 };
 
 }  // namespace
@@ -230,17 +237,17 @@ void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored
   const int span_shift = choose_span_shift(survey.plots());
   SpansWriter spans(survey.plots(), span_shift);
 
-  const auto contents = std::make_unique_for_overwrite<std::uint8_t[]>(2 * values.shape.cells());
+  Bytes contents;
+  contents.reserve(values.shape.cells() / 32);
   std::vector<std::uint32_t> ends(survey.plots().size() >> span_shift);
-  std::uint8_t* out = contents.get();
+  std::array<std::uint8_t, most_span_bytes> bytes;
   for (std::size_t span = 0; span < ends.size(); ++span) {
-    out = spans.write(span, out);
-    ends[span] = static_cast<std::uint32_t>(out - contents.get());
+    contents.insert(contents.end(), bytes.data(), spans.write(span, bytes.data()));
+    ends[span] = static_cast<std::uint32_t>(contents.size());
   }
   const std::size_t head = block.size();
   append(block, std::uint16_t{0});
-  const OutcomeLayout layout =
-      OutcomeLayout::of(span_shift, append_pieces(block, {contents.get(), out}, ends), spans.usual());
+  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, contents, ends), spans.usual());
   std::memcpy(&block[head], &layout.note, sizeof(layout.note));
 }
 
