@@ -19,12 +19,17 @@ std::int16_t as_number(int value) { return static_cast<std::int16_t>(std::clamp(
 
 /// A win takes about this lead, in hundredths of a man, and a draw can bear this deficit.
 constexpr int winning_lead = 50;
+/// What the move is worth, and each of the first few safe steps.
+constexpr int move_bonus = 40;
+constexpr int step_bonus = 12;
+constexpr int enough_steps = 6;
 
 /// The work to prove a goal that the evaluation exceeds by `lead`, against an army whose every move must be met.
 /// Doubt has a limit, so that a combination of many sacrifices is tried as soon as one of two.
-std::int16_t guessed_number(const Army& resisting, int lead) {
+std::int16_t guessed_number(const Army& resisting, int safe_steps, const Army& pressing, int lead) {
   const int doubt = lead < 0 ? std::min(-lead * 36 / 100, 4 * doubling) : -std::min(lead * 24 / 100, 8 * doubling);
-  return as_number(10 * doubling + 8 * resisting.men.size() + 20 * resisting.kings.size() + doubt);
+  const int pieces = 18 * resisting.men.size() + 30 * resisting.kings.size() + 10 * pressing.all().size();
+  return as_number(10 * doubling + pieces + 7 * safe_steps + doubt);
 }
 
 }  // namespace
@@ -77,11 +82,20 @@ ProofEntry Assessor::after_captures(const Position& position, int captures_left)
 }
 
 ProofEntry Assessor::guessed(const Position& position) const {
-  const int score = ground_.evaluation.guess(position);
+  int score = ground_.evaluation.guess(position);
+  int own_steps = 0;
+  int other_steps = 0;
+  // In a losing game it is the steps into a jump that matter.
+  if (!ground_.variant.rules().losing) {
+    own_steps = ground_.freedom.of(position, position.to_move);
+    other_steps = ground_.freedom.of(position, opponent(position.to_move));
+    score += move_bonus + step_bonus * (std::min(own_steps, enough_steps) - std::min(other_steps, enough_steps));
+  }
   ProofEntry entry;
   for (const Goal goal : {Goal::win, Goal::draw}) {
     const int lead = score + (goal == Goal::win ? -winning_lead : winning_lead);
-    entry.of(goal) = {guessed_number(position.waiter(), lead), guessed_number(position.mover(), -lead)};
+    entry.of(goal) = {guessed_number(position.waiter(), other_steps, position.mover(), lead),
+                      guessed_number(position.mover(), own_steps, position.waiter(), -lead)};
   }
   return entry;
 }

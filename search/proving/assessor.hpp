@@ -5,6 +5,7 @@
 
 #include "rules/capture_test.hpp"
 #include "search/evaluation.hpp"
+#include "search/proving/freedom.hpp"
 #include "search/proving/proof_table.hpp"
 #include "search/tables.hpp"
 
@@ -13,10 +14,16 @@ namespace crownhead::searching {
 /// What the threads of a prover share.
 struct ProofGround {
   ProofGround(Variant game, const Tablebase* tablebase, std::size_t memory)
-      : variant(std::move(game)), evaluation(variant), can_capture(variant), tables(tablebase), entries(memory) {}
+      : variant(std::move(game)),
+        evaluation(variant),
+        freedom(variant),
+        can_capture(variant),
+        tables(tablebase),
+        entries(memory) {}
 
   Variant variant;
   Evaluation evaluation;
+  Freedom freedom;
   CaptureTest can_capture;
   Tables tables;
   ProofTable entries;

@@ -10,6 +10,12 @@ namespace {
 /// Threads keep out of each other's way only where there is enough work to share.
 constexpr int least_shared_work = 4;
 
+/// Quiet moves reach the same positions in many orders, and sums count those each time. So much is taken off the
+/// reply's numbers after each such move of the side that tries to win.
+ProofNumbers discount(Goal goal, bool is_quiet) {
+  return goal == Goal::win && is_quiet ? ProofNumbers{.reach = 8, .miss = 3} : ProofNumbers{};
+}
+
 /// Counts a thread as being below a position, while it lives.
 class Presence {
  public:
@@ -72,12 +78,13 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
 
     // Staying a while past the second best spares going to and fro between the two.
     const ProofNumbers reply = best.entry.of(opposed(node.goal));
+    const ProofNumbers off = discount(node.goal, best.is_quiet);
     const Limits below{
-        std::max(limits.miss - found.sum.surcharge(), reply.reach + 1),
-        std::max(std::min(limits.reach, reply.miss + found.second_price - found.best_price + doubling / 4),
+        std::max(limits.miss + off.reach - found.sum.surcharge(), reply.reach + 1),
+        std::max(std::min(limits.reach + off.miss, reply.miss + found.second_price - found.best_price + doubling / 4),
                  reply.miss + 1)};
     const Position next = play(node.position, best.move);
-    const std::size_t quiet_plies = ends_dtc(ground_.variant, node.position, best.move) ? 0 : node.quiet_plies + 1;
+    const std::size_t quiet_plies = best.is_quiet ? node.quiet_plies + 1 : 0;
     best.entry = descend({next, best.key, opposed(node.goal), node.ply + 1, quiet_plies}, best.entry, below);
     for (Branch& other : branches) {
       if (&other == &best || settles(other.entry.proof, opposed(node.goal))) continue;
@@ -98,6 +105,7 @@ void Descent::list_branches(const Node& node) {
   for (const Move& move : budget_.moves_of(ground_.variant, node.position)) {
     Branch& branch = branches.emplace_back(Branch{move, Key::of(play(node.position, move))});
     ground_.entries.prefetch(branch.key);
+    branch.is_quiet = !ends_dtc(ground_.variant, node.position, move);
     branch.repeats = node.ply == deepest_ply;
     for (std::size_t back = 3; back <= node.quiet_plies; back += 2) {
       branch.repeats |= path_[node.ply - back] == branch.key.high;
@@ -125,6 +133,9 @@ Descent::Survey Descent::survey(const Node& node, ProofNumbers before) const {
     } else if (branch.repeats) {
       reply.reach = static_cast<std::int16_t>(std::max(reply.reach, before.miss) + 2 * doubling);
     }
+    const ProofNumbers off = discount(node.goal, branch.is_quiet);
+    reply.reach = static_cast<std::int16_t>(std::max(1, reply.reach - off.reach));
+    reply.miss = static_cast<std::int16_t>(std::max(1, reply.miss - off.miss));
     found.sum.add(reply);
     int price = reply.miss;
     if (shared_ && branch.entry.work >= least_shared_work) {

@@ -25,6 +25,7 @@ class Descent {
     Move move;
     Key key;
     ProofEntry entry;
+    bool is_quiet = false;  ///< it can be undone
     bool repeats = false;
   };
   struct Limits {

@@ -5,6 +5,7 @@
 
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/search/search.hpp"
+#include "search/proving/freedom.hpp"
 #include "tests/search/positions.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
@@ -133,6 +134,17 @@ TEST_CASE("Neither threads nor a crowded table spoil the prover's proofs", "[pro
     count.add(result.proof);
   }
   CHECK(count.wins + count.draws + count.losses > 0);
+}
+
+TEST_CASE("A step is safe unless an enemy beside it has room to jump", "[prover]") {
+  const Variant english = variant_named("english");
+  const searching::Freedom freedom(english);
+  const auto black_steps = [&](const char* fen) { return freedom.of(parse_fen(english, fen), Colour::black); };
+  CHECK(freedom.of(english.start(), Colour::black) == 7);
+  CHECK(black_steps("B:W18:B10") == 0);
+  CHECK(black_steps("B:W18,K9:B10") == 1);  // each stands on the other's landing square
+  CHECK(black_steps("B:W18:BK10") == 2);
+  CHECK(black_steps("B:W6:BK15") == 4);  // a man does not jump backwards
 }
 
 TEST_CASE("Without tables the prover closes a fortress, and finds a long combination", "[prover]") {
