@@ -1,6 +1,6 @@
 #include <atomic>
-
 #include <thread>
+
 #include "crownhead/platform/parallel.hpp"
 #include "generator/solver/solved_tables.hpp"
 #include "generator/storage/paged_sheet.hpp"
