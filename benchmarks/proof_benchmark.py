@@ -17,6 +17,7 @@ from typing import Any
 
 RANK = {"loss": -1, "draw": 0, "win": 1}
 HANDICAP = 5
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -88,16 +89,18 @@ class Benchmark:
             print(f"{name}, {limit}: {decided} of {len(fens)} decided, in {cpu_seconds:.1f} s of CPU time")
 
     def race_threads(self, fens: Sequence[str]) -> None:
-        """On the time to decide those that each can decide, since nothing else shows what the second thread adds."""
-        pairs = [[self.prove([fen], self.options.patience, threads) for threads in (1, 2)] for fen in fens]
-        one, two = ([pair[nth] for pair in pairs if pair[0].decided and pair[1].decided] for nth in (0, 1))
-        if not one:
+        """On the time to decide those that one thread can, since nothing else shows what the second thread adds."""
+        tried = self.prove(fens, self.options.patience, 1)
+        hard = [fen for fen, line in zip(fens, tried.lines, strict=True) if line.get("wdl")]
+        if not hard:
             raise SystemExit("no hard position was decided; give more --positions or --patience")
-        clock = sum(each.seconds for each in one) / sum(each.seconds for each in two)
-        work = sum(each.cpu_seconds for each in two) / sum(each.cpu_seconds for each in one)
-        decided = [sum(pair[nth].decided for pair in pairs) for nth in (0, 1)]
-        print(f"of {len(fens)} hard positions, one thread decides {decided[0]} and two threads {decided[1]}")
-        print(f"on the {len(one)} that both do, two are {clock:.2f} times as fast, at {work:.2f} times the CPU time")
+        print(f"one thread decides {len(hard)} of the {len(fens)} that are left")
+        for _ in range(ROUNDS):
+            one, two = (self.prove(hard, self.options.patience, threads) for threads in (1, 2))
+            print(
+                f"two threads are {one.seconds / two.seconds:.2f} times as fast ({two.seconds:.1f} s), "
+                f"at {two.cpu_seconds / one.cpu_seconds:.2f} times the CPU time, and decide {two.decided}"
+            )
 
 
 def main() -> int:

@@ -29,7 +29,10 @@ ProofResult Attempt::run(const ProofLimits& limits) {
   SearchLimits own{.seconds = limits.seconds, .nodes = limits.nodes, .stop = finished_.get_token()};
   const Budget clock(own);
   const int threads = limits.threads > 0 ? std::min(limits.threads, most_threads()) : available_threads();
-  if (threads > 1) own.nodes = std::min(nodes_alone, limits.nodes.value_or(nodes_alone));
+  // A node that is the first on its page costs more than a thread.
+  const std::size_t pages = ground_.entries.unclaimed_pages();
+  const std::uint64_t alone = pages > 0 ? std::min<std::uint64_t>(nodes_alone, 8 + pages / 8) : nodes_alone;
+  if (threads > 1) own.nodes = std::min(alone, limits.nodes.value_or(alone));
   work(own, false);
   if (threads == 1 || finished_.stop_requested() || result_.proof.outcome()) return result_;
 
@@ -37,6 +40,7 @@ ProofResult Attempt::run(const ProofLimits& limits) {
   own.nodes = limits.nodes ? std::optional((*limits.nodes - result_.nodes) / threads) : std::nullopt;
   if (own.nodes == 0 || own.seconds.value_or(1) <= 0) return result_;
   with_threads(threads, [&] {
+    ground_.entries.claim_pages();
     parallel_for(threads, [&](std::size_t) {
       SearchLimits share = own;
       if (limits.seconds) share.seconds = *limits.seconds - clock.seconds();

@@ -8,7 +8,7 @@ namespace crownhead::searching {
 namespace {
 
 /// Threads keep out of each other's way only where there is enough work to share.
-constexpr int least_shared_work = 4;
+constexpr int least_shared_work = 8;
 
 /// Quiet moves reach the same positions in many orders, and sums count those each time. So much is taken off the
 /// reply's numbers after each such move of the side that tries to win.
@@ -139,7 +139,7 @@ Descent::Survey Descent::survey(const Node& node, ProofNumbers before) const {
     found.sum.add(reply);
     int price = reply.miss;
     if (shared_ && branch.entry.work >= least_shared_work) {
-      price += doubling * visitors_of(branch.key).load(std::memory_order_relaxed);
+      price += doubling / 2 * visitors_of(branch.key).load(std::memory_order_relaxed);
     }
     if (price < found.best_price) {
       found.second_price = std::min(found.second_price, std::exchange(found.best_price, price));

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "crownhead/platform/parallel.hpp"
 #include "platform/mapped_words.hpp"
 #include "search/transpositions.hpp"
 
@@ -48,6 +49,15 @@ class ProofTable {
   explicit ProofTable(std::size_t bytes)
       : buckets_(std::max<std::size_t>(bytes / (bucket_words * sizeof(std::uint64_t)), 1)),
         words_(map_words(buckets_ * bucket_words, bytes >= 8 * huge_page_bytes)) {}
+
+  /// The system clears a huge page when it is first used, and a few keys for each page use them all. This has the
+  /// threads share that work.
+  void claim_pages() {
+    parallel_for(std::exchange(unclaimed_pages_, 0), [&](std::size_t page) {
+      std::atomic_ref(words_[page * page_words]).fetch_or(0, std::memory_order_relaxed);
+    });
+  }
+  [[nodiscard]] std::size_t unclaimed_pages() const { return unclaimed_pages_; }
 
   void prefetch(Key key) const { __builtin_prefetch(bucket_of(key)); }
 
@@ -92,6 +102,7 @@ class ProofTable {
 
  private:
   static constexpr std::size_t bucket_words = 8;
+  static constexpr std::size_t page_words = huge_page_bytes / sizeof(std::uint64_t);
   static constexpr int work_shift = 52;
   static constexpr int age_shift = 57;
 
@@ -119,6 +130,7 @@ class ProofTable {
 
   std::size_t buckets_;
   MappedWords words_;
+  std::size_t unclaimed_pages_ = buckets_ * bucket_words / page_words;
   Key root_;
   std::uint64_t age_ = 1;
 };

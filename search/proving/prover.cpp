@@ -41,7 +41,7 @@ void rank_by_proof(std::span<ProvedMove> moves) {
 }
 
 std::size_t proof_memory_for(const ProofLimits& limits) {
-  constexpr double bytes_a_node = 32;
+  constexpr double bytes_a_node = 16;
   constexpr double nodes_a_second = 2e6;
   double nodes = limits.nodes ? static_cast<double>(*limits.nodes) : 1e12;
   if (limits.seconds) {
