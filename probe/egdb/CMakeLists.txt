@@ -1,3 +1,8 @@
+# Older engines' message functions take a plain char*, and egdb.h passes them as those that take a const one.
+if(CROWNHEAD_SANITIZE MATCHES "undefined")
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+endif()
+
 add_library(crownhead_drivers STATIC database.cpp driver.cpp)
 target_link_libraries(crownhead_drivers PUBLIC crownhead_probe fmt::fmt)
 
