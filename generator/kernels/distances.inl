@@ -58,7 +58,7 @@ class Distances {
     Row<W> result;
     for (int i = 0; i < W * parts; ++i) {
       const Part score = part_of(row, i);
-      part_of(result, i) = score > draw ? Part{} + quickest_win_ : (score < draw) & (score > 0) ? Part{} + 1 : score;
+      part_of(result, i) = score > draw ? Part{} + quickest_win_ : ((score < draw) & (score > 0)) ? Part{} + 1 : score;
     }
     return result;
   }
@@ -169,8 +169,8 @@ class Distances {
         scores = join(scores, keep(won, {undecided}));
       }
       for (Part& score : scores.lanes[0].part) {
-        score = (score > draw) & (score < slowest_win) ? Part{} + slowest_win : score;
-        score = (score < draw) & (score > step_limit_) ? Part{} + step_limit_ : score;
+        score = ((score > draw) & (score < slowest_win)) ? Part{} + slowest_win : score;
+        score = ((score < draw) & (score > step_limit_)) ? Part{} + step_limit_ : score;
       }
       set_chunk(base[word / W], word % W, back_up(scores));
     }
