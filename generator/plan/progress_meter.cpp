@@ -5,6 +5,12 @@
 #include <utility>
 
 namespace crownhead {
+namespace {
+
+/// A build starts slowly, reading smaller tables, so the plan's pace counts as if this share had been done at it.
+constexpr double weight_of_plan = 0.02;
+
+}  // namespace
 
 void ProgressMeter::advance(const Job& job, double share, bool by_others, bool waiting) {
   const std::scoped_lock lock(mutex_);
@@ -19,9 +25,9 @@ void ProgressMeter::advance(const Job& job, double share, bool by_others, bool w
   if (!options_.on_progress) return;
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   const double work_left = std::max(0.0, total_.cpu_seconds - work_);
+  const double pace = (seconds + weight_of_plan * planned_seconds_) / (own_work_ + weight_of_plan * total_.cpu_seconds);
   options_.on_progress({job.pair, std::min(static_cast<std::uint64_t>(std::round(positions_)), total_.positions),
-                        total_.positions, seconds, own_positions_ / seconds,
-                        own_work_ > 0 ? work_left * seconds / own_work_ : work_left, waiting,
+                        total_.positions, seconds, own_positions_ / seconds, work_left * pace, waiting,
                         effort_.work > 0 ? effort_.chain / effort_.work : 0});
 }
 

@@ -13,7 +13,8 @@ namespace crownhead {
 /// Turns the jobs' reports into the progress of the whole plan.
 class ProgressMeter {
  public:
-  ProgressMeter(const Plan& plan, const GenerateOptions& options) : options_(options), total_(plan.cost()) {}
+  ProgressMeter(const Plan& plan, const GenerateOptions& options)
+      : options_(options), total_(plan.cost()), planned_seconds_(plan.seconds(options.threads)) {}
 
   /// `share` of the job is done. What was done `by_others`, or by an earlier run, says nothing about our speed.
   void advance(const Job& job, double share, bool by_others, bool waiting = false);
@@ -23,6 +24,7 @@ class ProgressMeter {
  private:
   const GenerateOptions& options_;
   Cost total_;
+  double planned_seconds_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   std::map<const Job*, double> shares_;

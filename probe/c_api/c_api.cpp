@@ -120,7 +120,7 @@ crownhead_move to_c(const crownhead_tablebase& tablebase, const Position& positi
   return move;
 }
 
-const RuledTablebase& under_rules(const crownhead_tablebase& tablebase, const std::string& set) {
+const RuledTablebase& under_rules(const crownhead_tablebase& tablebase, const char* set) {
   const std::scoped_lock lock(tablebase.ruled_mutex);
   if (const auto open = tablebase.ruled.find(set); open != tablebase.ruled.end()) return open->second;
   const std::optional<DrawRules> rules = load_draw_rules(tablebase.tables.variant(), set);
