@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <utility>
+#include <vector>
 
 #include "platform/file.hpp"
 
@@ -56,11 +57,15 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
 
 void create_folder(const std::filesystem::path& folder) {
   std::error_code fault;
-  if (folder.empty() || std::filesystem::is_directory(folder, fault)) return;
-  if (folder.has_relative_path()) create_folder(folder.parent_path());
-  std::filesystem::create_directory(folder, fault);
-  if (fault) throw StorageError(fmt::format("{}: cannot create the folder: {}", folder.string(), fault.message()));
-  sync_folder_of(folder);
+  std::vector<std::filesystem::path> absent;
+  for (auto step = folder; step.has_relative_path() && !std::filesystem::is_directory(step, fault);) {
+    absent.push_back(std::exchange(step, step.parent_path()));
+  }
+  for (; !absent.empty(); absent.pop_back()) {
+    std::filesystem::create_directory(absent.back(), fault);
+    if (fault) throw file_error(folder, "create the folder", fault.message(), fault == std::errc::no_space_on_device);
+    sync_folder_of(absent.back());
+  }
 }
 
 }  // namespace crownhead

@@ -233,7 +233,7 @@ TEST_CASE("An encoding can be named, and without its name no text is lost", "[ch
   CHECK_THAT(kept, ContainsSubstring(every_byte) && ContainsSubstring("café"));
 }
 
-TEST_CASE("An annotated file keeps its mode and its link, and a pipe gets the games as they come", "[check]") {
+TEST_CASE("An annotated file keeps its mode and its link, and a pipe gets the games as they come", "[check][posix]") {
   namespace fs = std::filesystem;
   const test::TempFolder folder;
   const fs::path file = folder.path() / "private.pdn";

@@ -31,6 +31,13 @@ TEST_CASE("A name beyond ASCII is the same on the disk", "[platform]") {
   CHECK(!File::open_to_read(inner / "absent" / "é"));
 }
 
+TEST_CASE("A folder that cannot be made is named as it was asked for", "[platform]") {
+  const TempFolder folder;
+  replace_file(folder.path() / "file", "text");
+  CHECK_THROWS_WITH(create_folder(folder.path() / "file" / "tables"),
+                    ContainsSubstring("tables: cannot create the folder"));
+}
+
 TEST_CASE("A file is replaced while someone reads it, who keeps the old contents", "[platform]") {
   const TempFolder folder;
   const std::filesystem::path path = folder.path() / "table";
