@@ -26,12 +26,13 @@ class ProgressLine {
     if (progress.positions == progress.total) return erase();
     if (progress.seconds - shown_at_ < (terminal_ ? 0.2 : std::clamp(progress.seconds / 4, 1.0, 30.0))) return;
     shown_at_ = progress.seconds;
+    const int decimals = progress.positions_per_second < 1e7 ? 3 : 0;  // a sample goes at thousands a second
     const std::string text =
         progress.waiting
             ? fmt::format("waiting for another build that is solving {}", file_name(progress.table))
-            : fmt::format("{:5.1f}%  {:.0f} million positions/s  {} left  {}",
+            : fmt::format("{:5.1f}%  {:.{}f} million positions/s  {} left  {}",
                           100.0 * static_cast<double>(progress.positions) / static_cast<double>(progress.total),
-                          progress.positions_per_second / 1e6, duration_text(progress.seconds_left),
+                          progress.positions_per_second / 1e6, decimals, duration_text(progress.seconds_left),
                           file_name(progress.table));
     std::fputs((terminal_ ? "\r" + text + "\x1b[K" : text + "\n").c_str(), stderr);
     on_screen_ = terminal_;
