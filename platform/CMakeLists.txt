@@ -1,7 +1,7 @@
 option(CROWNHEAD_WITHOUT_ICONV "Know the usual encodings by tables, rather than all of iconv's" ${WIN32})
 
 if(WIN32)
-  crownhead_library(platform LINKS fmt::fmt ole32 shell32 ws2_32 mswsock SUBFOLDERS recoders windows)
+  crownhead_library(platform LINKS fmt::fmt ntdll ole32 shell32 ws2_32 mswsock SUBFOLDERS recoders windows)
 else()
   crownhead_library(platform LINKS fmt::fmt SUBFOLDERS recoders posix)
 endif()

@@ -233,7 +233,9 @@ std::optional<Code> uniform_outcome(const BlockValues& values, StoredCells store
 }
 
 void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored) {
-  const BlockSurvey survey = with_best_instructions([&](InstructionSet) { return BlockSurvey(values, stored); });
+  // Windows' heap would give so large a piece back to the system after every block.
+  thread_local std::vector<PlotLines> room;
+  const BlockSurvey survey = with_best_instructions([&](InstructionSet) { return BlockSurvey(values, stored, room); });
   const int span_shift = choose_span_shift(survey.plots());
   SpansWriter spans(survey.plots(), span_shift);
 

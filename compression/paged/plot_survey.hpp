@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <vector>
 
 #include "compression/block.hpp"
 #include "compression/paged/plot.hpp"
@@ -119,11 +120,12 @@ struct PlotSurvey {
 
 class BlockSurvey {
  public:
-  BlockSurvey(const BlockValues& values, StoredCells stored)
+  /// The plots' lines are put in `room`.
+  BlockSurvey(const BlockValues& values, StoredCells stored, std::vector<PlotLines>& room)
       : count_(static_cast<unsigned>(values.shape.cells() / plot_cells)),
-        plots_(std::make_unique_for_overwrite<PlotSurvey[]>(count_ + plots_at_once)),
-        lines_(std::make_unique_for_overwrite<PlotLines[]>(2 * std::size_t{count_ / plots_at_once + 1})) {
-    PlotLines* lines = lines_.get();
+        plots_(std::make_unique_for_overwrite<PlotSurvey[]>(count_ + plots_at_once)) {
+    room.resize(std::max(room.size(), 2 * std::size_t{count_ / plots_at_once + 1}));
+    PlotLines* lines = room.data();
     for (unsigned first = 0; first < count_; first += plots_at_once) {
       read_rows(values, stored, first, *lines);
       if (survey(lines, &plots_[first])) lines += 2;
@@ -188,7 +190,6 @@ class BlockSurvey {
 
   unsigned count_;
   std::unique_ptr<PlotSurvey[]> plots_;
-  std::unique_ptr<PlotLines[]> lines_;
 };
 
 }  // namespace crownhead

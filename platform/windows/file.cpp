@@ -11,6 +11,17 @@
 #include "platform/file_steps.hpp"
 #include "platform/windows/system.hpp"
 
+// It needs windows.h first.
+#include <winternl.h>
+
+// ReadFile and WriteFile take an offset only with an OVERLAPPED, whose completion Wine reports to its server, at a
+// round trip each. These are what they call; MinGW's headers for programs leave them out.
+extern "C" {
+using Transfer = NTSTATUS NTAPI(HANDLE file, HANDLE event, PIO_APC_ROUTINE routine, void* context,
+                                IO_STATUS_BLOCK* result, void* bytes, ULONG count, LARGE_INTEGER* offset, ULONG* key);
+Transfer NtReadFile, NtWriteFile;
+}
+
 namespace crownhead {
 namespace {
 
@@ -47,11 +58,19 @@ int open_shared(const std::filesystem::path& path, DWORD access, DWORD creation,
 
 bool is_absent(DWORD cause) { return cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND; }
 
-OVERLAPPED at_offset(std::uint64_t offset) {
-  OVERLAPPED place{};
-  place.Offset = static_cast<DWORD>(offset);
-  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
-  return place;
+struct Moved {
+  std::size_t bytes;
+  DWORD cause;  ///< 0 if all is well
+};
+
+/// Our files are opened for synchronous use, so the call has ended when it returns.
+Moved transfer(Transfer* call, int file, std::uint64_t offset, ByteSpan bytes) {
+  IO_STATUS_BLOCK result{};
+  LARGE_INTEGER place{.QuadPart = static_cast<LONGLONG>(offset)};
+  const NTSTATUS status =
+      call(LongToHandle(file), nullptr, nullptr, nullptr, &result, const_cast<std::uint8_t*>(bytes.data()),
+           std::min(bytes.size(), most_bytes), &place, nullptr);
+  return NT_SUCCESS(status) ? Moved{result.Information, 0} : Moved{0, ::RtlNtStatusToDosError(status)};
 }
 
 std::string unique_ending() {
@@ -136,13 +155,8 @@ FileVersion File::version() const {
 std::size_t File::read_into(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
   std::size_t done = 0;
   while (done < bytes.size()) {
-    OVERLAPPED place = at_offset(offset + done);
-    DWORD got = 0;
-    const std::size_t wanted = std::min(bytes.size() - done, most_bytes);
-    if (::ReadFile(LongToHandle(descriptor_), &bytes[done], wanted, &got, &place) == 0 &&
-        ::GetLastError() != ERROR_HANDLE_EOF) {
-      fail_on(path_, "read");
-    }
+    const auto [got, cause] = transfer(NtReadFile, descriptor_, offset + done, bytes.subspan(done));
+    if (cause != 0 && cause != ERROR_HANDLE_EOF) fail_on(path_, "read", cause);
     if (got == 0) break;
     done += got;
   }
@@ -151,10 +165,8 @@ std::size_t File::read_into(std::uint64_t offset, std::span<std::uint8_t> bytes)
 
 void File::write(std::uint64_t offset, ByteSpan bytes) const {
   for (std::size_t done = 0; done < bytes.size();) {
-    OVERLAPPED place = at_offset(offset + done);
-    DWORD put = 0;
-    const std::size_t wanted = std::min(bytes.size() - done, most_bytes);
-    if (::WriteFile(LongToHandle(descriptor_), &bytes[done], wanted, &put, &place) == 0) fail_on(path_, "write");
+    const auto [put, cause] = transfer(NtWriteFile, descriptor_, offset + done, bytes.subspan(done));
+    if (cause != 0) fail_on(path_, "write", cause);
     done += put;
   }
 }
@@ -173,7 +185,8 @@ void File::sync() const {
 
 bool File::try_lock() const {
   // A locked byte cannot be read by others, so this is one that no file reaches.
-  OVERLAPPED place = at_offset(std::uint64_t{1} << 62);
+  OVERLAPPED place{};
+  place.OffsetHigh = 1 << 30;
   const DWORD at_once = LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY;
   if (::LockFileEx(LongToHandle(descriptor_), at_once, 0, 1, 0, &place) != 0) return true;
   if (::GetLastError() == ERROR_LOCK_VIOLATION) return false;
