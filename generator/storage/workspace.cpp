@@ -9,6 +9,8 @@ namespace {
 
 /// Trimming walks the whole heap, so it waits until there is this much to gain.
 constexpr std::uint64_t least_to_trim = 2 << 20;
+/// How much more than it needs one allocation may evict in the hope of a run that fits. Other threads wait meanwhile.
+constexpr std::uint64_t most_extra_evicted = 32 << 20;
 
 }  // namespace
 
@@ -68,9 +70,10 @@ void Workspace::charge(std::size_t bytes) {
 
 std::byte* Workspace::allocate(std::size_t bytes) {
   // At the limit, what is evicted can usually be used again as it is, with no trip to the system.
+  const std::uint64_t enough = bytes + std::min(limit_ / 16, most_extra_evicted);
   do {
     if (std::byte* const memory = spare_.take(bytes)) return memory;
-  } while (used_ + bytes > limit_ && spare_.size() + freed_ < bytes + limit_ / 16 && evict_one());
+  } while (used_ + bytes > limit_ && spare_.size() + freed_ < enough && evict_one());
   charge(SpareMemory::mapped_size(bytes));
   return spare_.map(bytes);
 }
