@@ -9,6 +9,8 @@
 #include "crownhead/platform/errors.hpp"
 #include "platform/text.hpp"
 
+// The compiler's own tests, not a library's, since the prober needs this file and must build with zstd, xxHash and fmt.
+
 namespace crownhead {
 
 #ifdef __x86_64__
