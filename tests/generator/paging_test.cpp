@@ -63,6 +63,21 @@ TEST_CASE("Blocks that leave the memory come back from the disk, or are made aga
   CHECK(tight.read_all() >= 2);
 }
 
+TEST_CASE("An allocation in a large, full workspace evicts little more than it needs", "[generator][large]") {
+  constexpr std::size_t megabyte = 1 << 20;
+  Workspace workspace(2048 * megabyte);
+  std::vector<std::unique_ptr<Buffer>> slabs(1024);
+  for (auto& slab : slabs) slab = std::make_unique<Buffer>(workspace, 2 * megabyte);
+  std::size_t evicted = 0;
+  workspace.page_with([&] {
+    slabs.at(2 * evicted++).reset();  // every other one, so that no long run comes of them
+    return true;
+  });
+  const Buffer wanted(workspace, 8 * megabyte);
+  CHECK(evicted >= 4);
+  CHECK(evicted <= 24);
+}
+
 TEST_CASE("A scratch file does not give back other bytes than it was given", "[generator]") {
   const TempFolder folder;
   ScratchFile file(folder.path());
