@@ -17,7 +17,7 @@ if(CROWNHEAD_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(--param=ggc-min-heapsize=524288) # KiB; collecting its garbage sooner takes a tenth of GCC's time
+  add_compile_options(--param=ggc-min-heapsize=524288) # KiB; GCC is a little quicker if it collects garbage later
 endif()
 
 # Options are given by name, and those left out keep their defaults.
