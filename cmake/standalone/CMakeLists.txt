@@ -1,5 +1,6 @@
 # Installs the libraries that a standalone build carries, under the names by which the main build looks for them.
-# scripts/standalone runs this, with the sources of zstd and oneTBB in SOURCES. The rest are this machine's headers.
+# scripts/standalone runs this, with the sources of zstd, oneTBB and fmt in SOURCES. The rest are this machine's
+# headers.
 cmake_minimum_required(VERSION 3.22)
 project(crownhead_carried LANGUAGES C CXX)
 
@@ -44,10 +45,12 @@ Libs: -L"@CROWNHEAD_CARRIED@/lib" -l@name@
 ]])
 endfunction()
 
-describe_package(fmt fmt::fmt INTERFACE_COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 describe_package(tomlplusplus tomlplusplus::tomlplusplus INTERFACE_COMPILE_DEFINITIONS TOML_HEADER_ONLY=1)
 describe_package(CLI11 CLI11::CLI11 INTERFACE_COMPILE_FEATURES cxx_std_17)
 describe_package(nlohmann_json nlohmann_json::nlohmann_json INTERFACE_COMPILE_FEATURES cxx_std_17)
+
+add_library(fmt STATIC "${SOURCES}/fmtlib/src/format.cc")
+describe_archive(fmt fmt::fmt fmt)
 
 file(CONFIGURE OUTPUT xxhash.c CONTENT "#define XXH_STATIC_LINKING_ONLY\n#define XXH_IMPLEMENTATION\n#include <xxhash.h>\n")
 add_library(xxhash STATIC xxhash.c)

@@ -11,6 +11,7 @@ set(ENV{PKG_CONFIG_LIBDIR} "${CROWNHEAD_CARRIED}/lib/pkgconfig")
 set(ENV{PKG_CONFIG_PATH} "")
 set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF) # or / would lead it to this machine's shared libraries
 
+set(CMAKE_CXX_FLAGS_QUICK_INIT -Og) # sooner compiled than -O0, which leaves far more functions to assemble
 string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -static")
 string(APPEND CMAKE_SHARED_LINKER_FLAGS_INIT " -static-libstdc++ -static-libgcc")
 set(CROWNHEAD_WITHOUT_ICONV ON CACHE BOOL "")
