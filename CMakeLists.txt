@@ -45,9 +45,8 @@ endif()
 
 # Optimising instrumented code takes longer than the tests run, except where they spend their time.
 if(CROWNHEAD_SANITIZE)
-  set(quicker -O1 -fno-inline-functions)
   foreach(library rules indexing compression probe search)
-    target_compile_options(crownhead_${library} PRIVATE ${quicker})
+    target_compile_options(crownhead_${library} PRIVATE -O1)
   endforeach()
   file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512_vbmi2 LIMIT_COUNT 1)
   set(busiest avx2)
@@ -55,5 +54,5 @@ if(CROWNHEAD_SANITIZE)
     set(busiest avx512)
   endif()
   set_property(SOURCE generator/kernels/${busiest}.cpp TARGET_DIRECTORY crownhead_generator APPEND
-               PROPERTY COMPILE_OPTIONS ${quicker})
+               PROPERTY COMPILE_OPTIONS -O1)
 endif()

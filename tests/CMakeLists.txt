@@ -13,7 +13,7 @@ target_compile_definitions(crownhead_test_program PRIVATE CROWNHEAD_PROGRAM="$<T
 add_dependencies(crownhead_test_program crownhead)
 if(NOT CROWNHEAD_SANITIZE)
   # Tests are long and run once: compiling them costs more than running them.
-  target_compile_options(crownhead_test_support PUBLIC -Og)
+  target_compile_options(crownhead_test_support PUBLIC -O1)
 endif()
 
 # A folder's *_test.cpp files make one program. Tests tagged [large] are too slow under a sanitizer, and those tagged
