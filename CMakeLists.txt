@@ -42,17 +42,6 @@ endif()
 if(CROWNHEAD_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
-
-# Optimising instrumented code takes longer than the tests run, except where they spend their time.
 if(CROWNHEAD_SANITIZE)
-  foreach(library rules indexing compression probe search)
-    target_compile_options(crownhead_${library} PRIVATE -O1)
-  endforeach()
-  file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512_vbmi2 LIMIT_COUNT 1)
-  set(busiest avx2)
-  if(has_avx512)
-    set(busiest avx512)
-  endif()
-  set_property(SOURCE generator/kernels/${busiest}.cpp TARGET_DIRECTORY crownhead_generator APPEND
-               PROPERTY COMPILE_OPTIONS -O1)
+  include(cmake/sanitized.cmake)
 endif()

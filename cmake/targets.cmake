@@ -10,11 +10,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Paths are hashed relative to the checkout, so that checkouts share the cache. In depend mode a miss does not run the
-# preprocessor twice.
 find_program(CROWNHEAD_CCACHE ccache)
 if(CROWNHEAD_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1 "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CROWNHEAD_CCACHE}")
+  # Paths are hashed relative to the checkout, so that checkouts share the cache. A precompiled header holds whole paths.
+  set(sharing "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}")
+  if(CROWNHEAD_SANITIZE)
+    set(sharing CCACHE_SLOPPINESS=pch_defines,time_macros)
+  endif()
+  # In depend mode a miss does not run the preprocessor twice.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1 "${sharing}" "${CROWNHEAD_CCACHE}")
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
