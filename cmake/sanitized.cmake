@@ -1,10 +1,12 @@
 # Keeps a sanitized build and its tests short. It comes after all the targets.
 
 # Optimising instrumented code takes longer than the tests run, except where they spend their time.
+# The check of object sizes, which only optimised code has, is slow to compile and left to the address sanitizer.
+set(optimising -O1 -fno-sanitize=object-size)
 set(optimised rules indexing compression probe search)
 list(TRANSFORM optimised PREPEND crownhead_)
 foreach(library ${optimised})
-  target_compile_options(${library} PRIVATE -O1)
+  target_compile_options(${library} PRIVATE ${optimising})
 endforeach()
 file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512_vbmi2 LIMIT_COUNT 1)
 set(busiest avx2)
@@ -12,7 +14,7 @@ if(has_avx512)
   set(busiest avx512)
 endif()
 set_property(SOURCE generator/kernels/${busiest}.cpp TARGET_DIRECTORY crownhead_generator APPEND
-             PROPERTY COMPILE_OPTIONS -O1)
+             PROPERTY COMPILE_OPTIONS ${optimising})
 
 # The rest share one precompiled header. Clang wants their flags to be the header's, so programs too get -fPIC.
 if(CROWNHEAD_TESTS AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
