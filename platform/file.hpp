@@ -65,6 +65,9 @@ class File {
 void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write);
 void replace_file(const std::filesystem::path& path, std::string_view content);
 
+/// The temporary name that replace_file() uses.
+[[nodiscard]] std::filesystem::path replacement_path(std::filesystem::path path);
+
 /// Creates a folder and those above it, so that they outlast a power cut.
 void create_folder(const std::filesystem::path& folder);
 

@@ -34,7 +34,7 @@ void replace_file(const std::filesystem::path& path, const std::function<void(co
   std::error_code fault;
   const fs::file_status old = fs::status(path, fault);
   const fs::path target = fs::is_regular_file(old) && fs::is_symlink(path, fault) ? fs::canonical(path) : path;
-  const File file = File::open_to_write(target.string() + ".new");
+  const File file = File::open_to_write(replacement_path(target));
   try {
     if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions() | fs::perms::owner_write, fault);
     file.resize(0);
@@ -54,6 +54,8 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
     file.write(0, {reinterpret_cast<const std::uint8_t*>(content.data()), content.size()});
   });
 }
+
+std::filesystem::path replacement_path(std::filesystem::path path) { return path += ".new"; }
 
 void create_folder(const std::filesystem::path& folder) {
   std::error_code fault;

@@ -18,6 +18,7 @@
 #include "crownhead/analysis/ruled_book.hpp"
 #include "platform/console.hpp"
 #include "platform/encoding.hpp"
+#include "platform/file.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
 
@@ -167,7 +168,7 @@ class CheckCommand : public Command {
   void require_new_output(std::string_view flag, const std::string& path) const {
     if (path.empty() || path == "-") throw UsageError(fmt::format("{} takes the name of a file", flag));
     for (const std::string& file : files_) {
-      for (const std::string& written : {path, path + ".new"}) {
+      for (const std::string& written : {path, replacement_path(path).string()}) {
         std::error_code absent;
         if (!(file == "-" ? is_same_file(written, stdin) : std::filesystem::equivalent(file, written, absent)))
           continue;

@@ -79,6 +79,7 @@ class GenerateCommand : public Command {
     const RuledPlan plan = make_ruled_plan(common.folder, common.variant, rules, request_);
     const std::string folder = ruled_folder(common.folder, common.variant, rules).string();
     if (plan.empty()) {
+      if (!dry_run_) generate(plan, options);  // which clears up after a killed build
       report("nothing to do: all these tables are in " + folder);
       return ExitStatus::done;
     }
@@ -138,6 +139,7 @@ class GenerateCommand : public Command {
     const Plan plan = make_plan(common.folder, variant, request_);
     const std::string folder = variant_folder(common.folder, variant).string();
     if (plan.empty()) {
+      if (!dry_run_) generate(plan, options);  // which clears up after a killed build
       report(request_.materials.empty() ? "nothing to do: no table has an older format in " + folder
                                         : "nothing to do: all these tables are in " + folder);
       return ExitStatus::done;

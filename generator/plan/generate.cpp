@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "generator/plan/job_runner.hpp"
+#include "generator/storage/leftovers.hpp"
 #include "platform/file.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
@@ -43,6 +44,7 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
 }
 
 void generate(const Plan& plan, const GenerateOptions& options) {
+  remove_leftovers(plan.folder, plan.variant);
   if (plan.empty()) return;
   require_room(plan, options);
   create_folder(variant_folder(plan.folder, plan.variant));

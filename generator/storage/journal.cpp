@@ -26,6 +26,16 @@ constexpr int offset_bits = 52;
 
 std::uint32_t block_checksum(ByteSpan bytes) { return static_cast<std::uint32_t>(checksum(bytes)); }
 
+struct JournalPaths {
+  std::filesystem::path own;
+  std::filesystem::path parts;  ///< a folder
+};
+
+JournalPaths journal_paths(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
+  const std::filesystem::path table = table_path(folder, variant, pair);
+  return {std::filesystem::path(table) += ".part", std::filesystem::path(table) += ".parts"};
+}
+
 }  // namespace
 
 Journal::Journal(File file, std::filesystem::path parts, TableId pair, std::uint64_t fingerprint)
@@ -35,8 +45,7 @@ Journal::Journal(File file, std::filesystem::path parts, TableId pair, std::uint
 
 std::optional<Journal> Journal::try_lock(const std::filesystem::path& folder, const Variant& variant, TableId pair,
                                          std::optional<PairPart> part) {
-  std::filesystem::path path = table_path(folder, variant, pair) += ".part";
-  const std::filesystem::path parts = std::filesystem::path(path) += "s";
+  auto [path, parts] = journal_paths(folder, variant, pair);
   if (part) {
     create_folder(parts);
     path = parts / fmt::format("{}-{}-{}", part->row, part->column, part->side);
@@ -47,6 +56,12 @@ std::optional<Journal> Journal::try_lock(const std::filesystem::path& folder, co
     // The build that had the lock may have removed the file between our opening and our locking it.
     if (file.still_at_path()) return Journal(std::move(file), parts, pair, variant.fingerprint());
   }
+}
+
+bool Journal::exists(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
+  const auto [own, parts] = journal_paths(folder, variant, pair);
+  std::error_code none;
+  return std::filesystem::exists(own, none) || std::filesystem::exists(parts, none);
 }
 
 void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts) {
@@ -174,7 +189,7 @@ EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
 }
 
 void Journal::remove() const {
-  std::error_code ignored;  // a journal that stays behind wastes room, and no more
+  std::error_code ignored;  // a journal that stays behind only wastes room, until the next build
   std::filesystem::remove(files_.front().path(), ignored);
   std::filesystem::remove_all(parts_, ignored);
 }

@@ -37,6 +37,9 @@ class Journal {
   [[nodiscard]] static std::optional<Journal> try_lock(const std::filesystem::path& folder, const Variant& variant,
                                                        TableId pair, std::optional<PairPart> part = {});
 
+  /// Whether the pair or any part of it has a journal.
+  [[nodiscard]] static bool exists(const std::filesystem::path& folder, const Variant& variant, TableId pair);
+
   /// Takes over the records of earlier runs and of other parts with the same `layout`, and drops all else of its own.
   /// The block counts are those of the pair's table and of its swapped one.
   void resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts);

@@ -31,6 +31,21 @@ TEST_CASE("generate says what it needs, builds, and then has nothing to do", "[c
   CHECK_THAT(run_crownhead({"stats", "KvK", "--dir", folder.path()}).out, ContainsSubstring("longest win: 11, in W:"));
 }
 
+TEST_CASE("generate removes the journal of a build that was killed after its last table", "[cli]") {
+  const TempFolder folder;
+  std::vector<std::string> command{"generate", "KvK", "--dir", folder.path()};
+  if (GENERATE(false, true)) command.insert(command.end(), {"--draw-rules", "official"});
+  REQUIRE(run_crownhead(command).status == 0);
+  const std::filesystem::path journal = folder.path() / "english/KvK.wdl.part";
+  write_file(journal, "left");
+  command.emplace_back("--dry-run");
+  CHECK(run_crownhead(command).status == 0);
+  CHECK(std::filesystem::exists(journal));
+  command.pop_back();
+  CHECK_THAT(run_crownhead(command).err, ContainsSubstring("nothing to do"));
+  CHECK_FALSE(std::filesystem::exists(journal));
+}
+
 TEST_CASE("A dry run lists each table with its needs, and writes nothing", "[cli]") {
   const TempFolder folder;
   const auto tables = objects_in(run_crownhead({"generate", "KKvK", "--dry-run", "--json", "--dir", folder.path()}));

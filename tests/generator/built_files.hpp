@@ -8,6 +8,13 @@
 #include "crownhead/generator/generate.hpp"
 #include "tests/support/support.hpp"
 
+template <>
+struct Catch::StringMaker<std::pair<const std::string, std::uint64_t>> {
+  static std::string convert(const std::pair<const std::string, std::uint64_t>& file) {
+    return file.first + ":" + std::to_string(file.second);
+  }
+};
+
 namespace crownhead::test {
 
 /// Tests tagged [games] try a few games, to keep the edit loop short. ctest runs them once more, with every game.

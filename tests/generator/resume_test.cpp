@@ -116,6 +116,41 @@ TEST_CASE("A table whose values do not add up to its positions is not written", 
   CHECK(files_in(folder.path()) == built("english", "KvK", false, {}));
 }
 
+TEST_CASE("What a killed build left beside whole tables is removed by the next", "[generator]") {
+  const TempFolder folder;
+  const Plan plan = plan_for(folder, "english", "KKvK", true);
+  generate(plan);
+  const Files whole = files_in(folder.path());
+  const std::filesystem::path tables = variant_folder(folder.path(), plan.variant);
+  const auto build_nothing = [&] { generate(plan_for(folder, "english", "KvK", false)); };
+
+  SECTION("journals, those of parts, and a table that was being converted") {
+    create_folder(tables / "KKvK.dtw.parts");
+    for (const char* name : {"KvK.wdl.part", "KKvK.dtw.parts/1-1-2", "KKvK.wdl.part", "KvKK.wdl.new"}) {
+      write_file(tables / name, "left");
+    }
+    build_nothing();
+    CHECK(files_in(folder.path()) == whole);
+    CHECK_FALSE(std::filesystem::exists(tables / "KKvK.dtw.parts"));
+  }
+  SECTION("but not what another build holds") {
+    const TableId pair{parse_material(plan.variant, "KKvK")};
+    const Journal held = Journal::try_lock(folder.path(), plan.variant, pair).value();
+    write_file(tables / "KvKK.wdl.new", "in the making");
+    build_nothing();
+    CHECK(files_in(folder.path()).size() == whole.size() + 2);
+  }
+  SECTION("nor the journal of a pair with a missing or damaged table") {
+    write_file(tables / "KKvK.wdl.part", "needed");
+    write_file(tables / "KKvK.dtw.part", "needed");
+    std::filesystem::remove(tables / "KvKK.wdl");
+    write_file(tables / "KvKK.dtw", "damaged");
+    const Files before = files_in(folder.path());
+    build_nothing();
+    CHECK(files_in(folder.path()) == before);
+  }
+}
+
 TEST_CASE("A killed build and a full disk leave only whole tables, and the next run carries on", "[generator][large]") {
   const TempFolder folder;
   const Plan plan = plan_for(folder, "english", "KMMvKM", false);

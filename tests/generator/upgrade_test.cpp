@@ -112,6 +112,10 @@ TEST_CASE("A dtc of format 1 that ends at sideways steps is not used, and an upg
   const Tablebase tablebase(folder.path(), turkish);
   CHECK(tablebase.has({parse_material(turkish, "KvK"), Metric::dtc}));
   CHECK_THROWS_WITH(tablebase.summary(table), ContainsSubstring("sideways") && ContainsSubstring("generate MvM --dtc"));
+  const std::filesystem::path journal = table_path(folder.path(), turkish, table) += ".part";
+  write_file(journal, "of the solving again");
+  generate(make_plan(folder.path(), turkish, {}));
+  CHECK(std::filesystem::exists(journal));
   generate(make_plan(folder.path(), turkish, {.upgrade = true}));
   const TempFolder fresh;
   generate(make_plan(fresh.path(), turkish, {.materials = {table.material}, .dtc = true}));

@@ -20,7 +20,8 @@ void require_room(const Plan& plan, const GenerateOptions& options);
 /// Builds the plan's tables. Other processes may build in the same folder at the same time.
 ///
 /// Throws LimitExceeded at the start, StorageError, or Cancelled. However it ends, even by a kill, every table file
-/// in the folder is whole, and a new plan for the same request carries on where this one stopped.
+/// in the folder is whole, and a new plan for the same request carries on where this one stopped. Even an empty
+/// plan removes what a killed build left beside whole tables.
 void generate(const Plan& plan, const GenerateOptions& options = {});
 
 }  // namespace crownhead

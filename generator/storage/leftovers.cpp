@@ -1,0 +1,42 @@
+#include "generator/storage/leftovers.hpp"
+
+#include <algorithm>
+
+#include "generator/storage/journal.hpp"
+
+namespace crownhead {
+namespace {
+
+void remove_if_spent(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
+  const std::vector<Material> materials = materials_of(pair.material);
+  const bool solved = std::ranges::all_of(materials, [&](Material material) {
+    const TableId table{material, pair.metric};
+    const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
+    return file && !TableFile(*file, variant, table).is_outdated();
+  });
+  if (!solved) return;
+  const std::optional<Journal> journal = Journal::try_lock(folder, variant, pair);
+  if (!journal) return;
+  std::error_code ignored;
+  for (const Material material : materials) {
+    std::filesystem::remove(replacement_path(table_path(folder, variant, {material, pair.metric})), ignored);
+  }
+  journal->remove();
+}
+
+}  // namespace
+
+void remove_leftovers(const std::filesystem::path& folder, const Variant& variant) {
+  for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
+    for (const Material material : materials_in(folder, variant, metric)) {
+      if (!Journal::exists(folder, variant, {material, metric})) continue;
+      try {
+        remove_if_spent(folder, variant, {material, metric});
+      } catch (const StorageError&) {
+        continue;  // a damaged table or a read-only folder must not stop a build that has no need of it
+      }
+    }
+  }
+}
+
+}  // namespace crownhead

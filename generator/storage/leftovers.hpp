@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "crownhead/indexing/table_id.hpp"
+
+namespace crownhead {
+
+/// Removes the journals of pairs whose tables are all there, and any half-converted copy of those tables. A build that
+/// is killed can leave these, and no plan has a job for such a pair. What another build holds stays.
+void remove_leftovers(const std::filesystem::path& folder, const Variant& variant);
+
+}  // namespace crownhead
