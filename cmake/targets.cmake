@@ -17,8 +17,9 @@ if(CROWNHEAD_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   if(CROWNHEAD_SANITIZE)
     set(sharing CCACHE_SLOPPINESS=pch_defines,time_macros)
   endif()
-  # In depend mode a miss does not run the preprocessor twice.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1 "${sharing}" "${CROWNHEAD_CCACHE}")
+  # In depend mode a miss does not run the preprocessor twice. Compilers gain from huge pages.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1 "${sharing}"
+      GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000 "${CROWNHEAD_CCACHE}")
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
