@@ -71,6 +71,11 @@ void TableFile::refuse(std::string_view fault) const {
                                  fault.ends_with("or else") ? "" : ";"));
 }
 
+std::optional<TableFile> find_table_file(const std::filesystem::path& folder, const Variant& variant, TableId table) {
+  const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
+  return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
+}
+
 void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id, Form form,
                       const Tally& tally, std::uint64_t block_count, const BlockSupplier& block_at) {
   const auto byte = [](int count) { return static_cast<std::uint8_t>(count); };

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "compression/block.hpp"
@@ -43,6 +44,10 @@ class TableFile {
   Tally tally_;
   bool outdated_ = false;
 };
+
+/// Nothing if the folder lacks the table.
+[[nodiscard]] std::optional<TableFile> find_table_file(const std::filesystem::path& folder, const Variant& variant,
+                                                       TableId table);
 
 using BlockSupplier = std::function<EncodedBlock(std::uint64_t block)>;
 

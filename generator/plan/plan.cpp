@@ -32,11 +32,6 @@ void add_with_needs(const Variant& variant, Material pair, std::set<Material>& p
   for (const Material next : next_pairs(variant, pair)) add_with_needs(variant, next, pairs);
 }
 
-std::optional<TableFile> file_of(const std::filesystem::path& folder, const Variant& variant, TableId table) {
-  const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
-  return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
-}
-
 /// How many of a pair's tables are in each state.
 struct PairState {
   int missing = 0;  ///< or outdated
@@ -47,7 +42,7 @@ struct PairState {
 
   PairState(const Plan& plan, TableId pair) {
     for (const Material material : materials_of(pair.material)) {
-      const std::optional<TableFile> file = file_of(plan.folder, plan.variant, {material, pair.metric});
+      const std::optional<TableFile> file = find_table_file(plan.folder, plan.variant, {material, pair.metric});
       ++(!file || file->is_outdated() ? missing : is_compact(file->form()) ? compact : standard);
       if (file && file->is_outdated()) ++outdated;
       if (file && file->header().version < format_version) old_bytes += file->size();
@@ -142,7 +137,7 @@ std::vector<Material> materials_of(Material pair) {
 }
 
 bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table) {
-  const std::optional<TableFile> file = file_of(folder, variant, table);
+  const std::optional<TableFile> file = find_table_file(folder, variant, table);
   return file && !is_compact(file->form()) && !file->is_outdated();
 }
 

@@ -321,14 +321,12 @@ class PairSolver {
 
   /// The two were solved apart and counted in different ways, so this costs nothing and would catch a lot.
   void check_against_wdl(TableId id, const Tally& tally) const {
-    const TableId wdl{id.material, Metric::wdl};
-    const std::optional<File> file = File::open_to_read(table_path(build_.folder(), build_.variant(), wdl));
-    if (!file) return;
-    const TableFile table(*file, build_.variant(), wdl);
+    const std::optional<TableFile> wdl = find_table_file(build_.folder(), build_.variant(), {id.material, Metric::wdl});
+    if (!wdl) return;
     for (const Outcome outcome : {Outcome::win, Outcome::draw, Outcome::loss}) {
-      if (table.tally().count(outcome) != tally.count(outcome)) {
+      if (wdl->tally().count(outcome) != tally.count(outcome)) {
         journal_->remove();
-        table.refuse(fmt::format("disagrees with the new {}, which points to faulty memory or a bug", file_name(id)));
+        wdl->refuse(fmt::format("disagrees with the new {}, which points to faulty memory or a bug", file_name(id)));
       }
     }
   }

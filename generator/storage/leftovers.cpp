@@ -10,9 +10,8 @@ namespace {
 void remove_if_spent(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
   const std::vector<Material> materials = materials_of(pair.material);
   const bool solved = std::ranges::all_of(materials, [&](Material material) {
-    const TableId table{material, pair.metric};
-    const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
-    return file && !TableFile(*file, variant, table).is_outdated();
+    const std::optional<TableFile> file = find_table_file(folder, variant, {material, pair.metric});
+    return file && !file->is_outdated();
   });
   if (!solved) return;
   const std::optional<Journal> journal = Journal::try_lock(folder, variant, pair);
