@@ -5,8 +5,8 @@
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "indexing/needs.hpp"
 #include "indexing/run_states.hpp"
+#include "indexing/tables_behind.hpp"
 
 namespace crownhead {
 

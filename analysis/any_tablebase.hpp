@@ -1,7 +1,7 @@
 #pragma once
 
 #include "crownhead/analysis/filter.hpp"
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 
 namespace crownhead {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "crownhead/generator/ruled.hpp"
-#include "crownhead/probe/ruled_tablebase.hpp"
-#include "indexing/needs.hpp"
+#include "crownhead/generator/generate.hpp"
+#include "crownhead/probe/tablebase.hpp"
+#include "indexing/tables_behind.hpp"
 #include "platform/file.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"

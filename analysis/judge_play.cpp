@@ -11,7 +11,6 @@
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/probe/ruled_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 
 namespace crownhead {
 

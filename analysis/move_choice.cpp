@@ -3,8 +3,8 @@
 #include <functional>
 #include <limits>
 
-#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 namespace {

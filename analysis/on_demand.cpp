@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/build_hint.hpp"
-#include "crownhead/generator/ruled.hpp"
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/generator/generate.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "platform/file.hpp"
 
 namespace crownhead {

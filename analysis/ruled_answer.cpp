@@ -4,7 +4,7 @@
 
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
-#include "crownhead/probe/ruled_play.hpp"
+#include "crownhead/probe/best_play.hpp"
 
 namespace crownhead {
 

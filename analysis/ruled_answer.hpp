@@ -5,7 +5,7 @@
 
 #include "analysis/answer.hpp"
 #include "crownhead/analysis/on_demand.hpp"
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 
 namespace crownhead {
 

@@ -10,7 +10,7 @@
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
-#include "crownhead/probe/ruled_play.hpp"
+#include "crownhead/probe/best_play.hpp"
 
 namespace crownhead {
 namespace {

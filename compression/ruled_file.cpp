@@ -46,8 +46,9 @@ RuledHeader RuledHeader::of(const Variant& variant, const DrawRules& rules, Tabl
           .draw_rules = fingerprint_of(rules)};
 }
 
-RuledFile::RuledFile(File file, const Variant& variant, const DrawRules& rules, TableId id) : file_(std::move(file)) {
-  const Bytes head = file_.read(0, sizeof(RuledHeader));
+RuledFile::RuledFile(const File& file, const Variant& variant, const DrawRules& rules, TableId id)
+    : path_(file.path()) {
+  const Bytes head = file.read(0, sizeof(RuledHeader));
   if (head.size() < sizeof(RuledHeader)) refuse("is cut short");
   header_ = ByteReader(head).read<RuledHeader>();
   const RuledHeader expected = RuledHeader::of(variant, rules, id);
@@ -57,18 +58,18 @@ RuledFile::RuledFile(File file, const Variant& variant, const DrawRules& rules, 
   if (header_.fingerprint != expected.fingerprint) refuse("was made for another variant");
   if (header_.draw_rules != expected.draw_rules) refuse("was made under other draw rules");
   if (header_.material != expected.material || header_.metric != id.metric) refuse("holds another table");
-  if (file_.size() != header_.file_size) refuse(file_.size() < header_.file_size ? "is cut short" : "has grown");
+  if (file.size() != header_.file_size) refuse(file.size() < header_.file_size ? "is cut short" : "has grown");
   try {
-    read_directory();
+    read_directory(file);
   } catch (const MalformedBytes&) {
     refuse("has a damaged directory");
   }
 }
 
-void RuledFile::read_directory() {
+void RuledFile::read_directory(const File& file) {
   if (header_.directory_offset + seal_bytes > header_.file_size) throw MalformedBytes();
   const Bytes directory =
-      frame({directory_key, header_.directory_offset, header_.file_size - header_.directory_offset - seal_bytes});
+      frame(file, {directory_key, header_.directory_offset, header_.file_size - header_.directory_offset - seal_bytes});
   Entry entry{0, sizeof(RuledHeader), 0};
   for (ByteReader reader(directory); !reader.rest().empty(); entry.offset += entry.size + seal_bytes) {
     entry.key += reader.read_varint();
@@ -78,14 +79,9 @@ void RuledFile::read_directory() {
   if (entry.offset != header_.directory_offset) throw MalformedBytes();
 }
 
-const RuledFile::Entry* RuledFile::find(std::uint64_t key) const {
-  const auto found = std::ranges::lower_bound(entries_, key, {}, &Entry::key);
-  return found != entries_.end() && found->key == key ? &*found : nullptr;
-}
-
-Bytes RuledFile::frame(const Entry& entry) const {
+Bytes RuledFile::frame(const File& file, const Entry& entry) const {
   if (entry.size > max_ruled_frame) refuse("has a damaged directory");
-  Bytes bytes = file_.read(entry.offset, entry.size + seal_bytes);
+  Bytes bytes = file.read(entry.offset, entry.size + seal_bytes);
   if (bytes.size() != entry.size + seal_bytes) refuse("is cut short");
   const auto seal = ByteReader(ByteSpan(bytes).last(seal_bytes)).read<std::uint64_t>();
   bytes.resize(entry.size);
@@ -95,22 +91,22 @@ Bytes RuledFile::frame(const Entry& entry) const {
   return bytes;
 }
 
-Bytes RuledFile::read(PlaneId plane, std::size_t size) const {
+Bytes RuledFile::read(const File& file, std::size_t stored, std::size_t size) const {
   try {
-    Bytes bytes = decompress(frame(*find(plane.key())), size + 1);
+    Bytes bytes = decompress(frame(file, entries_[stored]), size + 1);
     if (bytes.size() < size) throw MalformedBytes();
     return bytes;
   } catch (const MalformedBytes&) {
-    refuse(fmt::format("has a malformed block {}", plane.block));
+    refuse(fmt::format("has a malformed block {}", plane_of(stored).block));
   }
 }
 
-void RuledFile::check() const {
-  for (const Entry& entry : entries_) std::ignore = frame(entry);
+void RuledFile::check(const File& file) const {
+  for (const Entry& entry : entries_) std::ignore = frame(file, entry);
 }
 
 void RuledFile::refuse(std::string_view fault) const {
-  throw CorruptTable(fmt::format("{} {}; delete the file and generate it again", file_.path().string(), fault));
+  throw CorruptTable(fmt::format("{} {}; delete the file and generate it again", path_.string(), fault));
 }
 
 void RuledFileWriter::add(PlaneId plane, ByteSpan bytes) {

@@ -5,7 +5,8 @@
 #include <mutex>
 
 #include "crownhead/compression/bytes.hpp"
-#include "crownhead/indexing/ruled_table.hpp"
+#include "crownhead/indexing/need.hpp"
+#include "crownhead/indexing/table_id.hpp"
 #include "platform/file.hpp"
 
 // The file of a table under draw rules: a few planes for each block, of which those that are all 0 take no room.
@@ -39,20 +40,24 @@ struct PlaneId {
   std::uint64_t block;
   int plane;
 
+  [[nodiscard]] static PlaneId of(std::uint64_t key) { return {key >> 10, static_cast<int>(key % 1024)}; }
   [[nodiscard]] std::uint64_t key() const { return block << 10 | static_cast<unsigned>(plane); }
 };
 
-/// Reads planes. It keeps the file open, and many threads may read at once. Members throw CorruptTable.
+/// A file's header and directory, checked. It holds no file handle, and threads may share it. Members throw
+/// CorruptTable.
 class RuledFile {
  public:
-  RuledFile(File file, const Variant& variant, const DrawRules& rules, TableId id);
+  RuledFile(const File& file, const Variant& variant, const DrawRules& rules, TableId id);
 
   [[nodiscard]] const RuledHeader& header() const { return header_; }
-  [[nodiscard]] bool has(PlaneId plane) const { return find(plane.key()) != nullptr; }
-  /// The plane must be there, and have `size` bytes or one more.
-  [[nodiscard]] Bytes read(PlaneId plane, std::size_t size) const;
+  /// The planes that are stored are numbered from 0, in the order of their keys.
+  [[nodiscard]] std::size_t stored_planes() const { return entries_.size(); }
+  [[nodiscard]] PlaneId plane_of(std::size_t stored) const { return PlaneId::of(entries_[stored].key); }
+  /// The plane must have `size` bytes or one more.
+  [[nodiscard]] Bytes read(const File& file, std::size_t stored, std::size_t size) const;
   /// Tests every checksum.
-  void check() const;
+  void check(const File& file) const;
 
   [[noreturn]] void refuse(std::string_view fault) const;
 
@@ -63,11 +68,10 @@ class RuledFile {
     std::uint64_t size;
   };
 
-  [[nodiscard]] const Entry* find(std::uint64_t key) const;
-  [[nodiscard]] Bytes frame(const Entry& entry) const;
-  void read_directory();
+  [[nodiscard]] Bytes frame(const File& file, const Entry& entry) const;
+  void read_directory(const File& file);
 
-  File file_;
+  std::filesystem::path path_;
   RuledHeader header_;
   std::vector<Entry> entries_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "crownhead/rules/conversion.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 namespace {

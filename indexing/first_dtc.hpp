@@ -1,7 +1,7 @@
 #pragma once
 
 #include "crownhead/indexing/material.hpp"
-#include "crownhead/rules/conversion.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 

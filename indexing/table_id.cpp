@@ -30,19 +30,27 @@ bool holds_tables_of(const std::filesystem::path& place, const Variant& variant)
 
 std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant) {
   std::error_code fault;
-  const bool kept_under_former_name = !variant.former_name().empty() && !exists(folder / variant.name(), fault) &&
-                                      holds_tables_of(folder / variant.former_name(), variant);
-  return folder / (kept_under_former_name ? variant.former_name() : variant.name());
+  const bool kept_under_former_name = !variant.rule_file().former_name.empty() &&
+                                      !exists(folder / variant.name(), fault) &&
+                                      holds_tables_of(folder / variant.rule_file().former_name, variant);
+  return folder / (kept_under_former_name ? variant.rule_file().former_name : variant.name());
+}
+
+std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant,
+                                     const DrawRules& rules) {
+  return rules.any() ? variant_folder(folder, variant) / ("draw-rules-" + rules.name) : variant_folder(folder, variant);
 }
 
 std::string file_name(TableId table) { return fmt::format("{}.{}", name_of(table.material), name_of(table.metric)); }
 
-std::vector<Material> materials_in(const std::filesystem::path& folder, const Variant& variant, Metric metric) {
+std::vector<Material> materials_in(const std::filesystem::path& folder, const Variant& variant, Metric metric,
+                                   const DrawRules& rules) {
+  const std::filesystem::path place = variant_folder(folder, variant, rules);
   std::vector<Material> materials;
   std::error_code fault;
-  const std::filesystem::directory_iterator entries(variant_folder(folder, variant), fault);
+  const std::filesystem::directory_iterator entries(place, fault);
   if (fault && fault != std::errc::no_such_file_or_directory) {
-    throw StorageError(fmt::format("{}: cannot list: {}", variant_folder(folder, variant).string(), fault.message()));
+    throw StorageError(fmt::format("{}: cannot list: {}", place.string(), fault.message()));
   }
   for (const std::filesystem::directory_entry& entry : entries) {
     try {

@@ -5,12 +5,8 @@
 
 #include <algorithm>
 
-#include "crownhead/notation/line_reader.hpp"
-#include "crownhead/notation/rule_file.hpp"
 #include "crownhead/rules/errors.hpp"
-#include "notation/rule_source.hpp"
 #include "platform/text.hpp"
-#include "platform/text_file.hpp"
 
 namespace crownhead {
 namespace {
@@ -97,14 +93,6 @@ std::optional<DrawRules> read_draw_rules(const toml::table& file, const Variant&
   }
   require_playable(variant, rules);
   return rules;
-}
-
-std::optional<DrawRules> draw_rules_in_rule_file(const Variant& variant) {
-  try {
-    return read_draw_rules(toml::parse(plain_text(read_limited_file(variant.source(), max_rule_file_bytes))), variant);
-  } catch (const toml::parse_error& fault) {
-    throw InvalidVariant(fmt::format("{}: {}", variant.source(), fault.description()));
-  }
 }
 
 }  // namespace crownhead

@@ -312,7 +312,12 @@ Position read_fen(const Variant& variant, std::string_view text, UsedCounts* use
 
 Position parse_fen(const Variant& variant, std::string_view text) { return read_fen(variant, text, nullptr); }
 
+Position parse_fen(const Variant& variant, std::string_view text, UsedCounts& used) {
+  return read_fen(variant, text, &used);
+}
+
 GameState parse_fen(const Referee& referee, std::string_view text) {
+  if (!referee.rules().any()) return {parse_fen(referee.variant(), text)};
   UsedCounts used;
   const Position position = read_fen(referee.variant(), text, &used);
   return referee.start(position, used);
@@ -347,8 +352,9 @@ std::string to_fen(const Variant& variant, const Position& position) {
 }
 
 std::string to_fen(const Referee& referee, const GameState& state) {
-  const UsedCounts used = referee.used(state);
   std::string fen = to_fen(referee.variant(), state.position);
+  if (!referee.rules().any()) return fen;
+  const UsedCounts used = referee.used(state);
   if (used.quiet != 0) fen += fmt::format(":H{}", used.quiet);
   if (used.ending) fen += fmt::format(":E{}", *used.ending);
   if (used.runs == UsedCounts{}.runs) return fen;

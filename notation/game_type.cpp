@@ -143,7 +143,7 @@ Variant written_as(const Variant& variant, const GameType& type) {
     customs.files_reversed = (reversed & on_right) != 0;
     customs.ranks_reversed = (reversed & at_top) != 0;
   }
-  return {variant.name(), variant.rules(), customs, variant.source(), variant.former_name()};
+  return {variant.name(), variant.rules(), customs, variant.rule_file()};
 }
 
 std::string game_type_text(const Variant& variant) {

@@ -96,6 +96,16 @@ std::vector<std::string> line_text(const Variant& variant, Position position, st
   return texts;
 }
 
+std::vector<std::string> numbered_line_text(const Variant& variant, const Position& position,
+                                            std::span<const Move> line) {
+  const MoveNumbers numbers(variant, position);
+  std::vector<std::string> texts = line_text(variant, position, line);
+  for (std::size_t ply = 0; ply < texts.size(); ++ply) {
+    if (const std::string number = numbers.in_text(ply); !number.empty()) texts[ply].insert(0, number + ' ');
+  }
+  return texts;
+}
+
 std::vector<Move> moves_matching(const Variant& variant, const Position& position, std::string_view text) {
   if (text.size() > max_move_length) {
     throw IllegalMove(fmt::format("a move may have at most {} characters", max_move_length));

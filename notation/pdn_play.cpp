@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
-#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
@@ -15,8 +16,11 @@
 namespace crownhead {
 namespace {
 
-/// A set-up without pieces only says whose turn it is.
-bool is_null_move(const PdnMove& setup) { return setup.text == "W::" || setup.text == "B::"; }
+/// The counts are for whoever plays the line under draw rules.
+Position set_up_position(const Variant& variant, const PdnMove& setup) {
+  UsedCounts counts;
+  return parse_fen(variant, setup.text, counts);
+}
 
 /// Follows every reading of a line at once, and drops those that a later move rules out.
 class Replayer {
@@ -76,7 +80,7 @@ class Replayer {
 
   [[nodiscard]] Position set_up(const PdnMove& written, Position before) const {
     if (written.kind == PdnMove::Kind::none) return before;
-    if (!is_null_move(written)) return parse_fen(variant_, written.text);
+    if (!is_null_move(written)) return set_up_position(variant_, written);
     before.to_move = written.text[0] == 'W' ? Colour::white : Colour::black;
     return before;
   }
@@ -140,6 +144,17 @@ class Replayer {
 
 }  // namespace
 
+bool is_null_move(const PdnMove& setup) { return setup.text == "W::" || setup.text == "B::"; }
+
+MoveNumbers numbers_of(const Variant& variant, const PdnGame& game, const Position& start) {
+  const auto first_move = std::ranges::find(game.main.moves, PdnMove::Kind::move, &PdnMove::kind);
+  if (first_move == game.main.moves.end() || first_move->number.empty()) return {variant, start};
+  const std::string& first = first_move->number;
+  std::uint16_t from = 1;
+  std::from_chars(first.data(), first.data() + first.size(), from);
+  return {from, first.ends_with("...")};
+}
+
 std::optional<PdnMove> first_setup(const PdnGame& game) {
   if (const std::string_view fen = game.tag("FEN"); !fen.empty() && fen != "?") {
     return PdnMove{.kind = PdnMove::Kind::setup, .text = std::string(fen), .line = game.fen_line};
@@ -152,7 +167,7 @@ std::optional<PdnMove> first_setup(const PdnGame& game) {
 
 Position start_of(const Variant& variant, const PdnGame& game) {
   const std::optional<PdnMove> setup = first_setup(game);
-  return setup ? parse_fen(variant, setup->text) : variant.start();
+  return setup ? set_up_position(variant, *setup) : variant.start();
 }
 
 std::optional<Outcome> outcome_of_result(const Variant& variant, std::string_view result, Colour side) {

@@ -118,13 +118,12 @@ PdnGame game_of(const Variant& variant, const Position& start, std::span<const M
                numbered ? PdnTag{"GameType", game_type_text(variant)} : PdnTag{"Variant", variant.name()},
                {"SetUp", "1"},
                {"FEN", to_fen(variant, start)}};
-  std::size_t ply = start.to_move == variant.customs().first_to_move ? 0 : 1;
+  const MoveNumbers numbers(variant, start);
   Position position = start;
   for (const Move& move : moves) {
-    const std::string number = ply % 2 == 0 ? fmt::format("{}.", ply / 2 + 1) : game.main.moves.empty() ? "1..." : "";
-    game.main.moves.push_back({.number = number, .text = standard_move_text(variant, position, move)});
+    game.main.moves.push_back(
+        {.number = numbers.in_text(game.main.moves.size()), .text = standard_move_text(variant, position, move)});
     position = play(position, move);
-    ++ply;
   }
   return game;
 }

@@ -202,8 +202,9 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   if (rules.board.shape == Shape::full || rules.board.shape == Shape::hexagon) customs.naming = Naming::algebraic;
   Variant house(std::move(name), rules, customs);
   refuse_built_in_name(house);
-  std::ignore = read_draw_rules(file, house);
-  return house;
+  const std::optional<DrawRules> counts = read_draw_rules(file, house);
+  if (!counts) return house;
+  return {house.name(), rules, customs, {.draw_rules = std::make_shared<const DrawRules>(*counts)}};
 }
 
 Variant variant_in_rule_file(const std::filesystem::path& path) {
@@ -218,7 +219,10 @@ Variant variant_in_rule_file(const std::filesystem::path& path) {
   try {
     const Variant house = parse_rule_file(text, name);
     const bool renamed = house.name() == name && name != plain_name && !plain_name.starts_with('-');
-    return {house.name(), house.rules(), house.customs(), path.string(), renamed ? plain_name : ""};
+    return {house.name(),
+            house.rules(),
+            house.customs(),
+            {path.string(), renamed ? plain_name : "", house.rule_file().draw_rules}};
   } catch (const InvalidInput& fault) {
     throw InvalidVariant(fmt::format("{}: {}", path.string(), fault.what()));
   }

@@ -3,19 +3,21 @@
 #include <algorithm>
 #include <set>
 
+#include "crownhead/notation/game_state.hpp"
 #include "platform/user.hpp"
 
 namespace crownhead {
 
-std::string place_options(const std::filesystem::path& folder, const Variant& variant) {
+std::string place_options(const std::filesystem::path& folder, const Variant& variant, const DrawRules& rules) {
   std::string options;
   if (variant.source() != "english") options += " --variant " + command_word(variant.source());
   if (folder != default_folder()) options += " --dir " + command_word(folder.string());
+  if (rules.any() || RuleChoice(variant, "auto").for_positions().any()) options += " --draw-rules " + rules.name;
   return options;
 }
 
 std::string generate_command(const std::filesystem::path& folder, const Variant& variant,
-                             std::span<const TableId> tables) {
+                             std::span<const TableId> tables, const DrawRules& rules) {
   std::string command = "crownhead generate";
   std::set<Material> named;
   for (const TableId table : tables) {
@@ -25,7 +27,7 @@ std::string generate_command(const std::filesystem::path& folder, const Variant&
   for (const Metric metric : {Metric::dtw, Metric::dtc}) {
     if (std::ranges::count(tables, metric, &TableId::metric) > 0) command.append(" --").append(name_of(metric));
   }
-  return command + place_options(folder, variant);
+  return command + place_options(folder, variant, rules);
 }
 
 }  // namespace crownhead

@@ -8,11 +8,12 @@
 
 namespace crownhead {
 
-/// " --variant NAME --dir FOLDER" for a shell command, without whichever is the default.
-[[nodiscard]] std::string place_options(const std::filesystem::path& folder, const Variant& variant);
+/// " --variant NAME --dir FOLDER --draw-rules SET" for a shell command, without whichever is the default.
+[[nodiscard]] std::string place_options(const std::filesystem::path& folder, const Variant& variant,
+                                        const DrawRules& rules);
 
 /// The shell command that builds these tables, ready to paste.
 [[nodiscard]] std::string generate_command(const std::filesystem::path& folder, const Variant& variant,
-                                           std::span<const TableId> tables);
+                                           std::span<const TableId> tables, const DrawRules& rules);
 
 }  // namespace crownhead

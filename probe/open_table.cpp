@@ -2,20 +2,45 @@
 
 #include <algorithm>
 
+#include "compression/packed/packed_file.hpp"
+#include "compression/paged/paged_file.hpp"
+#include "probe/packed_table.hpp"
+#include "probe/paged_table.hpp"
+
 namespace crownhead {
 
-OpenTable::OpenTable(Parts parts)
-    : variant_(parts.variant),
-      memory_(parts.memory),
-      index_(std::move(parts.index)),
-      grid_(index_),
+std::unique_ptr<OpenTable> OpenTable::open(TableStore& store, const File& file, TableId id,
+                                           const DrawRules& /*rules*/) {
+  require_indexable(store.variant, id.material);
+  TableFile contents(file, store.variant, id);
+  if (contents.is_outdated()) return nullptr;
+  if (contents.header().is_paged()) return std::make_unique<PagedTable>(store, file, std::move(contents));
+  return std::make_unique<PackedTable>(store, file, std::move(contents));
+}
+
+OpenTable::OpenTable(TableStore& store, const File& file, TableFile contents)
+    : TableHandle(store, file, contents.header().id()),
       pages_per_block_(std::max<std::size_t>(
-          1, grid_.cells_per_block() /
-                 (parts.file.header().metric == Metric::wdl ? outcomes_per_page : distances_per_page))),
+          1, grid_.cells_per_block() / (id().metric == Metric::wdl ? outcomes_per_page : distances_per_page))),
       first_decoded_page_(memory_.pages.new_keys(grid_.block_count() * pages_per_block_)),
-      file_(std::move(parts.file)),
-      version_(parts.version) {
+      file_(std::move(contents)) {
   file_.require_grid(grid_);
+}
+
+void OpenTable::check(const File& file) const {
+  const TableFile contents(file, variant_, id());
+  if (contents.header().is_paged()) {
+    constexpr std::uint64_t at_once = 256;
+    Bytes pages(at_once * page_bytes);
+    for (std::uint64_t first = 0; first < PagedFile::page_count(contents); first += at_once) {
+      PagedFile(file, contents).read_pages(first, pages);
+    }
+    return;
+  }
+  const PackedDirectory directory(file, contents);
+  for (std::uint64_t block = 0; block < contents.block_count(); ++block) {
+    std::ignore = read_packed_block(file, contents, block, directory.entries()[block], directory.entries()[block + 1]);
+  }
 }
 
 void OpenTable::prefetch(TableCell cell, bool deeper) const {
@@ -36,7 +61,7 @@ OpenTable::Page OpenTable::distance_page(const BlockValues& values, BlockCell co
 
 TableSummary OpenTable::summary() const {
   const Tally& tally = file_.tally();
-  const TableId id = file_.header().id();
+  const TableId id = this->id();
   TableSummary summary{id,           tally.count(Outcome::win), tally.count(Outcome::draw), tally.count(Outcome::loss),
                        file_.size(), is_compact(file_.form())};
   if (id.metric == Metric::wdl) return summary;

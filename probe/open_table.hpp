@@ -4,44 +4,29 @@
 
 #include "compression/table_file.hpp"
 #include "crownhead/probe/summary.hpp"
-#include "probe/file_pool.hpp"
-#include "probe/visit.hpp"
+#include "probe/table_store.hpp"
 
 namespace crownhead {
 
-/// What all the open tables of a tablebase share.
-struct TableMemory {
-  PageCache pages;
-  FilePool files;
-};
-
-/// One table, read through the cache. Asks about a cell make sense only if the file stores that cell.
+/// One plain table, read through the cache. Asks about a cell make sense only if the file stores that cell.
 ///
 /// The cache may also hold *decoded pages* of it: 16,384 outcomes in reading order, as OutcomeBits, or the codes of
 /// 32 rows by 64 columns of distances.
-class OpenTable {
+class OpenTable : public TableHandle {
  public:
   static constexpr std::size_t outcomes_per_page = PageCache::page_words * 32;
   static constexpr std::size_t distances_per_page = PageCache::page_words * 4;
   static constexpr unsigned distance_page_rows = distances_per_page / 64;
 
-  struct Parts {
-    const Variant& variant;
-    TableIndex index;
-    TableFile file;
-    FileVersion version;
-    TableMemory& memory;
-  };
+  /// Null if the file is outdated. Throws CorruptTable.
+  [[nodiscard]] static std::unique_ptr<OpenTable> open(TableStore& store, const File& file, TableId id,
+                                                       const DrawRules& rules);
 
-  /// Throws CorruptTable if the file does not fit the index.
-  explicit OpenTable(Parts parts);
-  OpenTable(const OpenTable&) = delete;
-  OpenTable& operator=(const OpenTable&) = delete;
+  /// Throws CorruptTable if the contents do not fit the index.
+  OpenTable(TableStore& store, const File& file, TableFile contents);
   virtual ~OpenTable() = default;
 
-  [[nodiscard]] const TableIndex& index() const { return index_; }
   [[nodiscard]] const TableFile& file() const { return file_; }
-  [[nodiscard]] const FileVersion& version() const { return version_; }
 
   /// Nothing if that takes a read which the visit may not make. Throws CorruptTable, StorageError and FileReplaced.
   template <bool Distances>
@@ -59,10 +44,10 @@ class OpenTable {
   virtual void preload(Visit& visit) const = 0;
 
   [[nodiscard]] TableSummary summary() const;
+  /// Tests every checksum of the file that is there now.
+  void check(const File& file) const;
 
  protected:
-  using Page = std::array<std::uint64_t, PageCache::page_words>;
-
   /// Where a cell is: in its block, and in its decoded page.
   struct Place {
     std::uint64_t block;
@@ -106,30 +91,12 @@ class OpenTable {
   }
   [[nodiscard]] bool has_distances() const { return file_.header().metric != Metric::wdl; }
 
-  /// Returns `read(file)`. What seems damage is a replacement if the file has changed since it was opened.
-  template <class Read>
-  auto read_file(Visit& visit, Read read) const {
-    const std::shared_ptr<const File> file = memory_.files.open(file_.path(), version_);
-    ++visit.reads;
-    try {
-      return read(*file);
-    } catch (const CorruptTable&) {
-      if (file->version() != version_) throw FileReplaced();
-      throw;
-    }
-  }
-
   /// Lays out the distances of 32 rows by 64 columns, from that corner of a block, as a decoded page.
   [[nodiscard]] static Page distance_page(const BlockValues& values, BlockCell corner);
 
-  const Variant& variant_;
-  TableMemory& memory_;
-  TableIndex index_;
-  BlockGrid grid_;
   std::size_t pages_per_block_;
   PageKey first_decoded_page_;
   TableFile file_;
-  FileVersion version_;
 };
 
 }  // namespace crownhead

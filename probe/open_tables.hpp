@@ -2,39 +2,34 @@
 
 #include <array>
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <set>
 
-#include "probe/open_table.hpp"
+#include "probe/table_store.hpp"
 
 namespace crownhead {
 
-/// A variant's tables in a folder, each opened on first use. Safe to use from many threads.
+/// A variant's tables under one set of draw rules, each opened on first use. Safe to use from many threads.
 /// The materials that it is given have at most max_pieces pieces.
+template <class Table>
 class OpenTables {
  public:
-  OpenTables(std::filesystem::path folder, Variant variant, const TablebaseOptions& options);
-
-  [[nodiscard]] const Variant& variant() const { return variant_; }
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  [[nodiscard]] std::uint64_t bytes_held() const { return memory_.pages.bytes_held(); }
+  /// Both must outlive it.
+  OpenTables(TableStore& store, const DrawRules& rules) : store_(store), rules_(rules) {}
 
   /// The table if it is open already. Takes no lock.
-  [[nodiscard]] const OpenTable* if_open(TableId id) const {
-    return slots_[slot_of(id)].load(std::memory_order_acquire);
-  }
+  [[nodiscard]] const Table* if_open(TableId id) const { return slots_[slot_of(id)].load(std::memory_order_acquire); }
 
   /// Null if there is no such file, or only an outdated one. Throws CorruptTable.
-  [[nodiscard]] const OpenTable* open(TableId id);
+  [[nodiscard]] const Table* open(TableId id);
 
   /// Lets go of a table whose file is no longer the one that it was opened from, and says whether it did.
   bool close_if_replaced(TableId id);
 
   /// Returns `use(table)`, and starts again with the new file if the table's has been replaced.
   template <class Use>
-  auto with_current(const OpenTable& table, Use use) {
-    for (const OpenTable* current = &table;; current = &reopen(*current)) {
+  auto with_current(const Table& table, Use use) {
+    for (const Table* current = &table;; current = &reopen(*current)) {
       try {
         return use(*current);
       } catch (const FileReplaced&) {  // NOLINT(bugprone-empty-catch): the loop goes on with the new one
@@ -42,11 +37,13 @@ class OpenTables {
     }
   }
 
-  /// Keeps the wdl tables of these materials in memory for good. Throws LimitExceeded if the cache is too small.
-  void preload(std::span<const Material> materials, Visit& visit);
+  /// Keeps these tables in memory for good. Throws LimitExceeded if the cache is too small.
+  void preload(std::span<const TableId> ids, Visit& visit);
 
-  /// Forgets which tables were missing, and which files were open.
-  void refresh();
+  /// As in Tablebase, but these throw MissingTable.
+  [[nodiscard]] const Table& get(TableId id);
+  [[nodiscard]] TableSummary summary(TableId id);
+  void check(TableId id);
 
  private:
   static constexpr std::size_t counts = max_pieces;
@@ -60,23 +57,20 @@ class OpenTables {
            waiter.men;
   }
 
-  std::shared_ptr<const Axis> axis(Force force);
-  void close(const OpenTable& table);
-  const OpenTable& reopen(const OpenTable& table);
+  void close(const Table& table);
+  const Table& reopen(const Table& table);
 
-  std::filesystem::path folder_;
-  Variant variant_;
-  TableMemory memory_;
-  std::array<std::atomic<const OpenTable*>, slot_count> slots_{};
-  std::array<std::atomic<bool>, slot_count> missing_{};
+  TableStore& store_;
+  const DrawRules& rules_;
+  std::array<std::atomic<const Table*>, slot_count> slots_{};
+  std::array<std::atomic<std::uint32_t>, slot_count> missing_in_{};  ///< the store's revision when it was last missed
 
   std::mutex mutex_;
-  std::vector<std::unique_ptr<OpenTable>> tables_;  ///< closed ones too, which other threads may still be reading
-  std::map<Force, std::shared_ptr<const Axis>> axes_;
+  std::vector<std::unique_ptr<Table>> tables_;  ///< closed ones too, which other threads may still be reading
 
   std::mutex preload_mutex_;
-  std::set<const OpenTable*> with_room_;
-  std::set<const OpenTable*> preloaded_;
+  std::set<const Table*> with_room_;
+  std::set<const Table*> preloaded_;
 };
 
 }  // namespace crownhead

@@ -22,8 +22,8 @@ auto page_from(std::span<const T> contents) {
 
 }  // namespace
 
-PackedTable::PackedTable(Parts parts)
-    : OpenTable(std::move(parts)), first_directory_page_(memory_.pages.new_keys(directory_pages())) {}
+PackedTable::PackedTable(TableStore& store, const File& file, TableFile contents)
+    : OpenTable(store, file, std::move(contents)), first_directory_page_(memory_.pages.new_keys(directory_pages())) {}
 
 std::uint64_t PackedTable::directory_pages() const {
   return (grid_.block_count() + blocks_per_directory_page - 1) / blocks_per_directory_page;
@@ -82,7 +82,7 @@ BlockValues PackedTable::load_block(std::uint64_t block, Entries entries, Visit&
 }
 
 std::uint64_t PackedTable::pages_to_preload() const {
-  Visit visit{Effort::read_files};
+  Visit visit{FileAccess::read_files};
   return directory_pages() + std::ranges::count_if(read_directory(visit), &BlockEntry::is_coded) * pages_per_block_;
 }
 

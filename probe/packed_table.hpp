@@ -8,7 +8,7 @@ namespace crownhead {
 /// those of the directory.
 class PackedTable final : public OpenTable {
  public:
-  explicit PackedTable(Parts parts);
+  PackedTable(TableStore& store, const File& file, TableFile contents);
 
   [[nodiscard]] std::uint64_t pages_to_preload() const override;
   void preload(Visit& visit) const override;

@@ -55,8 +55,8 @@ struct PagedTable::Stream {
   }
 };
 
-PagedTable::PagedTable(Parts parts)
-    : OpenTable(std::move(parts)),
+PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
+    : OpenTable(store, file, std::move(contents)),
       first_page_(memory_.pages.new_keys(PagedFile::page_count(file_))),
       stream_size_(PagedFile::stream_size(file_)) {}
 
@@ -149,7 +149,7 @@ PagedTable::PagedTable(Parts parts)
 void PagedTable::prefetch(TableCell cell, bool deeper) const {
   const Place place = place_of<false>(cell);
   if (memory_.pages.prefetch(place.page, place.word)) return;
-  Visit visit{Effort::memory_only};
+  Visit visit{FileAccess::memory_only};
   try {
     const std::optional<BlockEntry> entry = Stream::entry(*this, visit, place.block);
     if (!entry || !entry->is_coded()) return;

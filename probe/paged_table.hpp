@@ -8,7 +8,7 @@ namespace crownhead {
 /// Only where a thread keeps coming back, as in a scan, is a page of values decoded and kept.
 class PagedTable final : public OpenTable {
  public:
-  explicit PagedTable(Parts parts);
+  PagedTable(TableStore& store, const File& file, TableFile contents);
 
   void prefetch(TableCell cell, bool deeper) const override;
   [[nodiscard]] std::uint64_t pages_to_preload() const override;

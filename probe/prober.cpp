@@ -3,23 +3,19 @@
 #include <algorithm>
 
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/rules/conversion.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 
-const OpenTable* Tablebase::Prober::open_table(TableId id, Effort effort) {
-  if (effort == Effort::memory_only) return nullptr;
-  const OpenTable* const opened = id.material.piece_count() <= max_pieces ? tables_.open(id) : nullptr;
-  if (opened == nullptr && effort == Effort::insist) {
-    require_indexable(variant(), id.material);
-    throw MissingTable(tables_.folder(), variant(), id);
-  }
-  return opened;
+const OpenTable* Tablebase::Prober::open_table(TableId id, FileAccess access) {
+  if (access == FileAccess::memory_only) return nullptr;
+  if (access == FileAccess::insist) return &tables_.get(id);
+  return id.material.piece_count() <= max_pieces ? tables_.open(id) : nullptr;
 }
 
 std::optional<Outcome> Tablebase::Prober::wdl(const Position& position, Visit& visit, int depth) {
   if (!is_stored(position)) return best_reply(position, visit, depth);
-  const OpenTable* const open = table({Material::of(position)}, visit.effort);
+  const OpenTable* const open = table({Material::of(position)}, visit.access);
   if (open == nullptr) return std::nullopt;
   return stored_wdl(position, *open, open->index().rank(position), visit, depth);
 }
@@ -42,11 +38,16 @@ std::optional<Outcome> Tablebase::Prober::stored_wdl(const Position& position, c
   return best_reply(position, visit, depth);
 }
 
+std::optional<Outcome> Tablebase::Prober::wdl(const Position& position, const OpenTable& table, TableCell cell,
+                                              Visit& visit) {
+  return stored_wdl(position, table, cell, visit, 0);
+}
+
 std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, Visit& visit, int depth) {
   if (position.mover().all().empty()) return variant().outcome_without_moves();
   // Without a bound on the pieces, a crowded board could make the captures branch for ever.
   if (position.piece_count() > 2 * max_pieces && !position.waiter().all().empty()) {
-    std::ignore = table({Material::of(position)}, visit.effort);
+    std::ignore = table({Material::of(position)}, visit.access);
     return std::nullopt;
   }
   const MoveList moves = legal_moves(variant(), position);
@@ -62,21 +63,21 @@ std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, V
 }
 
 void Tablebase::Prober::wdl(std::span<const Position> positions, std::span<std::optional<Outcome>> outcomes,
-                            Effort effort) {
+                            FileAccess access) {
   constexpr std::size_t at_once = 16;
   for (std::size_t first = 0; first < positions.size(); first += at_once) {
     const std::span<const Position> some = positions.subspan(first, std::min(at_once, positions.size() - first));
     std::array<const OpenTable*, at_once> open{};
     std::array<TableCell, at_once> cells;
     for (std::size_t nth = 0; nth < some.size(); ++nth) {
-      if (is_stored(some[nth])) open[nth] = table({Material::of(some[nth])}, Effort::memory_only);
+      if (is_stored(some[nth])) open[nth] = table({Material::of(some[nth])}, FileAccess::memory_only);
       if (open[nth] != nullptr) open[nth]->prefetch(cells[nth] = open[nth]->index().rank(some[nth]), false);
     }
     for (std::size_t nth = 0; nth < some.size(); ++nth) {
       if (open[nth] != nullptr) open[nth]->prefetch(cells[nth], true);
     }
     for (std::size_t nth = 0; nth < some.size(); ++nth) {
-      Visit visit{effort};
+      Visit visit{access};
       outcomes[first + nth] =
           open[nth] != nullptr ? stored_wdl(some[nth], *open[nth], cells[nth], visit, 0) : wdl(some[nth], visit);
       counts_.add(visit, outcomes[first + nth].has_value());
@@ -86,12 +87,12 @@ void Tablebase::Prober::wdl(std::span<const Position> positions, std::span<std::
 
 Value Tablebase::Prober::value(const Position& position, bool dtw, bool dtc) {
   if (!variant().allows(position)) require_legal(variant(), position);
-  Visit visit{Effort::insist};
+  Visit visit{FileAccess::insist};
   Value value{*wdl(position, visit)};
-  visit.effort = Effort::read_files;
+  visit.access = FileAccess::read_files;
   // A forced capture might do without its own table, but a distance that comes and goes would puzzle users.
   const auto distance_by = [&](Metric metric) -> std::optional<Plies> {
-    if (position.has_both_sides() && table({Material::of(position), metric}, visit.effort) == nullptr)
+    if (position.has_both_sides() && table({Material::of(position), metric}, visit.access) == nullptr)
       return std::nullopt;
     return distance(position, value.wdl, metric, visit);
   };
@@ -104,7 +105,7 @@ Value Tablebase::Prober::value(const Position& position, bool dtw, bool dtc) {
 std::optional<Plies> Tablebase::Prober::distance(const Position& position, Outcome outcome, Metric metric,
                                                  Visit& visit) {
   if (!is_stored(position)) return distance_by_moves(position, outcome, metric, visit);
-  const OpenTable* const open = table({Material::of(position), metric}, visit.effort);
+  const OpenTable* const open = table({Material::of(position), metric}, visit.access);
   if (open == nullptr) return std::nullopt;
   const std::optional<Code> code = tables_.with_current(*open, [&](const OpenTable& current) -> std::optional<Code> {
     if (outcome == Outcome::win && current.file().form() == Form::losses) return left_out;

@@ -2,124 +2,183 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "compression/packed/packed_file.hpp"
-#include "compression/paged/paged_file.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "indexing/first_dtc.hpp"
 #include "probe/generate_command.hpp"
-#include "probe/prober.hpp"
+#include "probe/rule_prober.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 namespace {
 
-std::string missing_text(const std::filesystem::path& folder, const Variant& variant, TableId missing) {
-  const std::filesystem::path path = table_path(folder, variant, missing);
+std::string missing_text(const std::filesystem::path& folder, const Variant& variant, TableId missing,
+                         const DrawRules& rules) {
+  const std::filesystem::path path = table_path(folder, variant, missing, rules);
   std::error_code fault;
   const bool outdated = missing.metric == Metric::dtc && dtc_differs_from_format_1(variant, missing.material) &&
                         std::filesystem::exists(path, fault);
-  return fmt::format("{} {}; if there is room (--dry-run tells the cost), build it with: {}", path.string(),
+  return fmt::format("{}{} {}; if there is room (--dry-run tells the cost), build it with: {}",
+                     rules.any() ? "the value under draw rules is unknown, as " : "", path.string(),
                      outdated ? "is outdated, as it ends the count at a man's sideways step" : "is missing",
-                     generate_command(folder, variant, {&missing, 1}));
+                     generate_command(folder, variant, {&missing, 1}, rules));
 }
 
-void check_pages(const File& file, const TableFile& table) {
-  constexpr std::uint64_t at_once = 256;
-  Bytes pages(at_once * page_bytes);
-  for (std::uint64_t first = 0; first < PagedFile::page_count(table); first += at_once) {
-    PagedFile(file, table).read_pages(first, pages);
-  }
+const Position& legal(const Variant& variant, const Position& position) {
+  if (!variant.allows(position)) require_legal(variant, position);
+  return position;
 }
 
 }  // namespace
 
-MissingTable::MissingTable(const std::filesystem::path& folder, const Variant& variant, TableId missing)
-    : StorageError(missing_text(folder, variant, missing)), table(missing) {}
+MissingTable::MissingTable(const std::filesystem::path& folder, const Variant& variant, TableId missing,
+                           const DrawRules& rules)
+    : StorageError(missing_text(folder, variant, missing, rules)), table(missing), draw_rules(rules) {}
 
 Tablebase::Tablebase(std::filesystem::path folder, Variant variant, const TablebaseOptions& options)
-    : prober_(std::make_unique<Prober>(std::move(folder), std::move(variant), options)) {}
-Tablebase::Tablebase(Tablebase&&) noexcept = default;
-Tablebase& Tablebase::operator=(Tablebase&&) noexcept = default;
-Tablebase::~Tablebase() = default;
+    : prober_(std::make_shared<Prober>(std::move(folder), std::move(variant), std::make_shared<TableMemory>(options))) {
+}
 
+Tablebase Tablebase::under(DrawRules rules) const {
+  require_playable(variant(), rules);
+  Tablebase tablebase = plain();
+  if (rules.any()) tablebase.ruled_ = std::make_shared<RuleProber>(plain(), std::move(rules));
+  return tablebase;
+}
+
+Tablebase Tablebase::of_variant(Variant variant) const {
+  return Tablebase(std::make_shared<Prober>(folder(), std::move(variant), prober_->store().memory));
+}
+
+const Tablebase& Tablebase::plain() const { return ruled_ ? ruled_->plain() : *this; }
 const Variant& Tablebase::variant() const { return prober_->variant(); }
-const std::filesystem::path& Tablebase::folder() const { return prober_->tables().folder(); }
+const Referee& Tablebase::referee() const { return ruled_ ? ruled_->referee() : prober_->referee(); }
+const std::filesystem::path& Tablebase::folder() const { return prober_->store().folder; }
 
 Outcome Tablebase::wdl(const Position& position) const {
-  if (!variant().allows(position)) require_legal(variant(), position);
-  return *prober_->counted_wdl(position, Effort::insist);
+  if (ruled_) return wdl(referee().start(position));
+  return *prober_->counted_wdl(legal(variant(), position), FileAccess::insist);
+}
+
+Outcome Tablebase::wdl(const GameState& state) const {
+  if (!ruled_) return wdl(state.position);
+  legal(variant(), state.position);
+  return ruled_->wdl(state);
 }
 
 std::optional<Outcome> Tablebase::find_wdl(const Position& position) const {
-  if (!variant().allows(position)) require_legal(variant(), position);
-  return prober_->counted_wdl(position, Effort::read_files);
+  if (ruled_) return find_wdl(referee().start(position));
+  return prober_->counted_wdl(legal(variant(), position), FileAccess::read_files);
+}
+
+Proof Tablebase::bounds(const GameState& state) const {
+  legal(variant(), state.position);
+  if (ruled_) return ruled_->bounds(state, FileAccess::read_files);
+  const std::optional<Outcome> outcome = prober_->counted_wdl(state.position, FileAccess::read_files);
+  return outcome ? Proof::of(*outcome) : Proof{};
 }
 
 std::vector<std::optional<Outcome>> Tablebase::find_each_wdl(std::span<const Position> positions) const {
-  for (const Position& position : positions) {
-    if (!variant().allows(position)) require_legal(variant(), position);
-  }
+  for (const Position& position : positions) legal(variant(), position);
   std::vector<std::optional<Outcome>> outcomes(positions.size());
-  prober_->wdl(positions, outcomes, Effort::read_files);
+  if (!ruled_) prober_->wdl(positions, outcomes, FileAccess::read_files);
+  for (std::size_t nth = 0; ruled_ && nth < positions.size(); ++nth) outcomes[nth] = find_wdl(positions[nth]);
   return outcomes;
 }
 
 std::optional<Outcome> Tablebase::cached_wdl(const Position& position) const {
-  return variant().allows(position) ? prober_->counted_wdl(position, Effort::memory_only) : std::nullopt;
+  if (ruled_) return cached_wdl(referee().start(position));
+  return variant().allows(position) ? prober_->counted_wdl(position, FileAccess::memory_only) : std::nullopt;
+}
+
+std::optional<Outcome> Tablebase::cached_wdl(const GameState& state) const {
+  if (!ruled_) return cached_wdl(state.position);
+  return variant().allows(state.position) ? ruled_->bounds(state, FileAccess::memory_only).outcome() : std::nullopt;
 }
 
 std::optional<Plies> Tablebase::distance(const Position& position, Metric metric) const {
+  return distance(referee().start(position), metric);
+}
+
+std::optional<Plies> Tablebase::distance(const GameState& state, Metric metric) const {
   if (metric == Metric::wdl) throw InvalidInput("wdl is not a distance; ask for dtw or dtc");
-  const Value value = prober_->value(position, metric == Metric::dtw, metric == Metric::dtc);
+  legal(variant(), state.position);
+  if (ruled_) return ruled_->distance(state, metric);
+  const Value value = prober_->value(state.position, metric == Metric::dtw, metric == Metric::dtc);
   return metric == Metric::dtw ? value.dtw : value.dtc;
 }
 
-Value Tablebase::probe(const Position& position) const { return prober_->value(position, true, true); }
+Value Tablebase::probe(const Position& position) const {
+  return ruled_ ? ruled_->value(referee().start(position)) : prober_->value(position, true, true);
+}
+
+Value Tablebase::probe(const GameState& state) const { return ruled_ ? ruled_->value(state) : probe(state.position); }
+
+Value Tablebase::probe(const GameState& state, const Move& move) const {
+  if (ruled_) return ruled_->value(state, move);
+  const Position& position = state.position;
+  const Value reply = probe(play(position, move));
+  Value value{reversed(reply.wdl)};
+  if (reply.dtw) value.dtw = reply.dtw->next();
+  const bool ends_count = ends_dtc(variant(), position, move);
+  if (value.wdl == Outcome::draw || !(reply.dtc || ends_count)) return value;
+  if (!position.has_both_sides() || has({Material::of(position), Metric::dtc})) {
+    value.dtc = ends_count ? Plies{1} : reply.dtc->next();
+  }
+  return value;
+}
+
+std::vector<Need> Tablebase::needs(const GameState& state) const {
+  if (!ruled_) throw InvalidInput("without draw rules there are no counts to need");
+  legal(variant(), state.position);
+  return ruled_->needs(state);
+}
 
 bool Tablebase::has(TableId table) const {
   const auto is_side = [](Force force) { return force.kings >= 0 && force.men >= 0 && force.size() > 0; };
-  return is_side(table.material.mover) && is_side(table.material.waiter) &&
-         prober_->table(table, Effort::read_files) != nullptr;
+  if (!is_side(table.material.mover) || !is_side(table.material.waiter)) return false;
+  if (table.material.piece_count() > max_pieces) return false;
+  return is_ruled(table.metric) ? ruled_->tables().open(table) != nullptr : prober_->tables().open(table) != nullptr;
 }
 
-std::vector<Material> Tablebase::materials(Metric metric) const { return materials_in(folder(), variant(), metric); }
+MissingTable Tablebase::missing(TableId table) const {
+  return {folder(), variant(), table, is_ruled(table.metric) ? rules() : DrawRules{}};
+}
+
+std::vector<Material> Tablebase::materials(Metric metric) const {
+  return materials_in(folder(), variant(), metric, is_ruled(metric) ? rules() : DrawRules{});
+}
 
 TableSummary Tablebase::summary(TableId table) const {
-  require_indexable(variant(), table.material);
-  prober_->tables().close_if_replaced(table);
-  return prober_->table(table, Effort::insist)->summary();
+  return is_ruled(table.metric) ? ruled_->tables().summary(table) : prober_->tables().summary(table);
 }
 
 void Tablebase::check(TableId table) const {
-  require_indexable(variant(), table.material);
-  const OpenTable& open = *prober_->table(table, Effort::insist);
-  const std::optional<File> file = File::open_to_read(open.file().path());
-  if (!file) throw MissingTable(folder(), variant(), table);
-  const TableFile contents(*file, variant(), table);
-  if (contents.header().is_paged()) return check_pages(*file, contents);
-  const PackedDirectory directory(*file, contents);
-  for (std::uint64_t block = 0; block < contents.block_count(); ++block) {
-    std::ignore = read_packed_block(*file, contents, block, directory.entries()[block], directory.entries()[block + 1]);
-  }
+  is_ruled(table.metric) ? ruled_->tables().check(table) : prober_->tables().check(table);
 }
 
 void Tablebase::preload(int pieces) const {
   if (pieces < 0) throw InvalidInput(fmt::format("cannot preload the tables of {} pieces", pieces));
-  std::vector<Material> wanted = materials();
-  std::erase_if(wanted, [&](Material material) { return material.piece_count() > pieces; });
-  refresh();
-  Visit visit{Effort::read_files};
-  prober_->tables().preload(wanted, visit);
+  std::vector<TableId> wanted;
+  // Under draw rules, the value at a count that has been used takes the needs.
+  for (const Metric metric : {Metric::wdl, Metric::dtc}) {
+    for (const Material material : metric == Metric::wdl || ruled_ ? materials(metric) : std::vector<Material>{}) {
+      if (material.piece_count() <= pieces) wanted.push_back({material, metric});
+    }
+  }
+  ruled_ ? plain().preload(pieces) : refresh();
+  Visit visit{FileAccess::read_files};
+  ruled_ ? ruled_->tables().preload(wanted, visit) : prober_->tables().preload(wanted, visit);
   prober_->counts().add_reads(visit.reads);
 }
 
 ProbeCounters Tablebase::counters() const {
   ProbeCounters counters = prober_->counts().sum();
-  counters.bytes_held = prober_->tables().bytes_held();
+  counters.bytes_held = prober_->store().memory->pages.bytes_held();
   return counters;
 }
 
-void Tablebase::refresh() const { prober_->tables().refresh(); }
+void Tablebase::refresh(std::chrono::milliseconds unless_within) const { prober_->store().refresh(unless_within); }
+
+std::uint32_t Tablebase::revision() const { return prober_->store().revision(); }
 
 }  // namespace crownhead

@@ -9,8 +9,8 @@
 
 namespace crownhead {
 
-/// How far a probe may go for its answer.
-enum class Effort : std::uint8_t { memory_only, read_files, insist };
+/// How far a probe may go for its answer. With `insist`, a missing table is thrown.
+enum class FileAccess : std::uint8_t { memory_only, read_files, insist };
 
 /// What each thread keeps to itself, so that threads that probe share nothing that they write.
 class ProbeThread {
@@ -56,11 +56,11 @@ class ProbeThread {
 
 /// One question on its way through the tables.
 struct Visit {
-  Effort effort;
+  FileAccess access;
   ProbeThread& thread = ProbeThread::current();
   std::uint64_t reads = 0;
 
-  [[nodiscard]] bool may_read() const { return effort != Effort::memory_only; }
+  [[nodiscard]] bool may_read() const { return access != FileAccess::memory_only; }
 };
 
 class VisitCounts {

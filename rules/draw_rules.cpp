@@ -70,6 +70,15 @@ int Limits::most_left(bool mover_on_diagonal, bool waiter_on_diagonal) const {
   return capped ? capped_at : ending;
 }
 
+int DrawRules::shortest_count() const {
+  int shortest = quiet;
+  for (const Ending& ending : endings) {
+    shortest = std::min(
+        {shortest, ending.cap == Cap::never ? ending.plies : ending.capped_at, ending.quiet.value_or(no_count)});
+  }
+  return shortest;
+}
+
 Limits DrawRules::limits(Headcount mover, Headcount waiter) const {
   for (const Ending& ending : endings) {
     if (!ending.pieces.contains(mover.kings + mover.men + waiter.kings + waiter.men)) continue;
@@ -93,6 +102,11 @@ std::optional<DrawRules> built_in_draw_rules(const Variant& variant, std::string
   return rules && variant_named(variant.name()).rules() == variant.rules() ? rules : std::nullopt;
 }
 
+std::optional<DrawRules> official_draw_rules(const Variant& variant) {
+  const std::shared_ptr<const DrawRules>& stated = variant.rule_file().draw_rules;
+  return stated ? *stated : built_in_draw_rules(variant, "official");
+}
+
 void require_playable(const Variant& variant, const DrawRules& rules) {
   const auto require = [](bool holds, const std::string& fault) {
     if (!holds) throw InvalidVariant(fault);
@@ -103,6 +117,8 @@ void require_playable(const Variant& variant, const DrawRules& rules) {
   };
   require(!rules.name.empty() && rules.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos,
           "the name of a set of draw rules takes small letters only");
+  require(rules.any() || (rules.quiet == no_count && rules.king_limit == 0 && rules.endings.empty()),
+          "a set of draw rules needs another name than none");
   require_count(rules.quiet);
   require(rules.king_limit >= 0 && rules.king_limit <= max_king_limit,
           fmt::format("the king limit is at most {} moves", max_king_limit));

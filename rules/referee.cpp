@@ -13,7 +13,10 @@ int left_of(int limit, int used) { return limit == no_count ? no_count : std::ma
 }  // namespace
 
 Referee::Referee(Variant variant, DrawRules rules)
-    : variant_(std::move(variant)), rules_(std::move(rules)), diagonal_(long_diagonal(variant_.board())) {
+    : variant_(std::move(variant)),
+      rules_(std::move(rules)),
+      has_rules_(rules_.any()),
+      diagonal_(long_diagonal(variant_.board())) {
   require_playable(variant_, rules_);
 }
 
@@ -35,6 +38,7 @@ KingRun Referee::checked_run(const Army& army, KingRun run) const {
 }
 
 GameState Referee::start(const Position& position, const UsedCounts& used) const {
+  if (!has_rules_) return {position};
   const Limits limits = rules_.limits(position);
   const int ending = used.ending.value_or(used.quiet);
   if (used.quiet < 0 || ending < 0) throw IllegalPosition("the plies used of a count cannot be negative");
@@ -69,15 +73,22 @@ bool Referee::bars(const GameState& state, const Move& move) const {
 }
 
 MoveList Referee::moves(const GameState& state) const {
-  if (state.run(state.position.to_move).moves == 0) return legal_moves(variant_, state.position);
-  MoveList allowed;
-  for (const Move& move : legal_moves(variant_, state.position)) {
-    if (!bars(state, move)) allowed.push_back(move);
-  }
-  return allowed;
+  MoveList moves = legal_moves(variant_, state.position);
+  keep_allowed(state, moves);
+  return moves;
 }
 
-GameState Referee::after(const GameState& state, const Move& move) const {
+void Referee::keep_allowed(const GameState& state, MoveList& legal) const {
+  if (state.plies_left() == 0 && state.position.has_both_sides()) return legal.clear();
+  if (state.run(state.position.to_move).moves == 0) return;
+  MoveList allowed;
+  for (const Move& move : legal) {
+    if (!bars(state, move)) allowed.push_back(move);
+  }
+  legal = allowed;
+}
+
+GameState Referee::counted_after(const GameState& state, const Move& move) const {
   const Position& before = state.position;
   GameState next{play(before, move), no_count, no_count, state.runs};
   const Limits limits = rules_.limits(next.position);
@@ -95,7 +106,9 @@ GameState Referee::after(const GameState& state, const Move& move) const {
 }
 
 std::optional<DrawRule> Referee::drawn_by(const GameState& state) const {
-  if (state.plies_left() > 0 || !state.position.has_both_sides() || moves(state).empty()) return std::nullopt;
+  if (state.plies_left() > 0 || !state.position.has_both_sides()) return std::nullopt;
+  const auto is_barred = [&](const Move& move) { return bars(state, move); };
+  if (std::ranges::all_of(legal_moves(variant_, state.position), is_barred)) return std::nullopt;
   return state.ending_left == 0 ? DrawRule::ending_count : DrawRule::quiet_count;
 }
 

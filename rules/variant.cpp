@@ -50,11 +50,9 @@ bool starts_on(const Customs& customs, int size, Cell cell) {
 
 }  // namespace
 
-Variant::Variant(std::string name, const Rules& rules, const Customs& customs, std::string rule_file,
-                 std::string former_name)
+Variant::Variant(std::string name, const Rules& rules, const Customs& customs, RuleFile file)
     : name_(std::move(name)),
-      rule_file_(std::move(rule_file)),
-      former_name_(std::move(former_name)),
+      file_(std::move(file)),
       rules_(rules),
       customs_(customs),
       board_(rules.board),
@@ -62,7 +60,7 @@ Variant::Variant(std::string name, const Rules& rules, const Customs& customs, s
                    board_.squares() - crowning_squares(Colour::black)},
       king_squares_(has_kings() ? board_.squares() : SquareSet{}) {
   check_variant_name(name_);
-  if (!former_name_.empty()) check_variant_name(former_name_);
+  if (!file_.former_name.empty()) check_variant_name(file_.former_name);
   check_rules(rules_);
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "search/budget.hpp"
 
 namespace crownhead::searching {

@@ -1,7 +1,7 @@
 #include "crownhead/search/ruled_search.hpp"
 
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/probe/ruled_play.hpp"
+#include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "rules/shortest_count.hpp"
 #include "search/counted_tree.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "crownhead/rules/position.hpp"
-#include "crownhead/search/proof.hpp"
+#include "crownhead/rules/proof.hpp"
 
 namespace crownhead::searching {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 

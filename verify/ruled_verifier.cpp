@@ -11,10 +11,10 @@
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "indexing/needs.hpp"
 #include "indexing/run_states.hpp"
+#include "indexing/tables_behind.hpp"
+#include "rules/conversion.hpp"
 
 // A position's stored values are a staircase over the two counts, and so is the best of its moves. Two staircases are
 // the same if they agree at each step's corner and just outside it. Every move uses up a count or converts, so no value

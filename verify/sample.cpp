@@ -4,8 +4,8 @@
 
 #include "crownhead/indexing/table_index.hpp"
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/rules/conversion.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/platform/parallel.hpp"
-#include "indexing/needs.hpp"
+#include "indexing/tables_behind.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
 #include "verify/distance_proof.hpp"

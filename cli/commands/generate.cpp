@@ -9,7 +9,7 @@
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
-#include "crownhead/generator/ruled.hpp"
+#include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "platform/text.hpp"
 
@@ -152,7 +152,7 @@ class GenerateCommand : public Command {
   static void print_plan_json(const Plan& plan, const std::string& rules) {
     for (const Job& job : plan.jobs) {
       Json needs = Json::array();
-      for (const TableId need : job.needs) {
+      for (const TableId need : job.rests_on) {
         if (need.metric != job.pair.metric) continue;
         for (const Material material : materials_of(need.material)) needs.push_back(name_of(material));
       }

@@ -31,7 +31,8 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
   if (const std::uint64_t limit = memory_limit(plan, options); cost.least_memory > limit) {
     const std::string advice =
         cost.least_memory > machine_memory()
-            ? fmt::format("this machine has {}; build fewer pieces", bytes_text(machine_memory()))
+            ? fmt::format("this machine has {}; build fewer pieces{}", bytes_text(machine_memory()),
+                          plan.ruled_jobs.empty() ? "" : ", or the plain tables alone with --draw-rules none")
             : fmt::format("allow it with --memory {}M", (cost.least_memory >> 20) + 1);
     throw LimitExceeded(fmt::format("the build needs at least {} of memory and may use {}; {}",
                                     bytes_text(cost.least_memory), bytes_text(limit), advice));

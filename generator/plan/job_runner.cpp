@@ -7,6 +7,7 @@
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/memory_budget.hpp"
 #include "generator/plan/progress_meter.hpp"
+#include "generator/ruled/ruled_jobs.hpp"
 #include "generator/solver/expansion.hpp"
 #include "generator/solver/pair_solver.hpp"
 #include "generator/storage/conversion.hpp"
@@ -18,11 +19,11 @@ namespace {
 /// Threads without a job of their own help with the loops of the others.
 class JobRunner {
  public:
-  JobRunner(const Plan& plan, const GenerateOptions& options)
+  JobRunner(const Plan& plan, const GenerateOptions& options, ProgressMeter& meter)
       : plan_(plan),
         budget_(plan, options),
         build_(plan.folder, plan.variant, options, budget_.allowance),
-        meter_(plan, options) {
+        meter_(meter) {
     for (const Job& job : plan.jobs) {
       waiting_.push_back(&job);
       reached_[job.pair] = {};
@@ -30,11 +31,16 @@ class JobRunner {
     }
   }
 
-  void run() {
+  void solve_all() {
     with_threads(budget_.threads, [&] {
       start_jobs([] {});
       tasks_.wait();
       if (failure_) std::rethrow_exception(failure_);
+    });
+  }
+
+  void convert_all() {
+    with_threads(budget_.threads, [&] {
       for (const Job& job : plan_.compactions) {
         convert(job, [&](const ShareListener& listener) { compact_pair(build_, job.pair.material, listener); });
       }
@@ -56,7 +62,7 @@ class JobRunner {
   [[nodiscard]] std::optional<double> chain_before(const Job& job) const {
     const auto stage = job.pair.metric == Metric::wdl && !job.expands ? &Stages::solved : &Stages::written;
     double longest = 0;
-    for (const TableId need : job.needs) {
+    for (const TableId need : job.rests_on) {
       const auto planned = reached_.find(need);
       if (planned == reached_.end()) continue;
       const std::optional<double> chain = planned->second.*stage;
@@ -172,7 +178,7 @@ class JobRunner {
   const Plan& plan_;
   MemoryBudget budget_;
   BuildContext build_;
-  ProgressMeter meter_;
+  ProgressMeter& meter_;
 
   std::mutex mutex_;
   std::list<const Job*> waiting_;
@@ -185,6 +191,17 @@ class JobRunner {
 
 }  // namespace
 
-void run_jobs(const Plan& plan, const GenerateOptions& options) { JobRunner(plan, options).run(); }
+void run_jobs(const Plan& plan, const GenerateOptions& options) {
+  ProgressMeter meter(plan, options);
+  std::optional<JobRunner> runner(std::in_place, plan, options, meter);
+  runner->solve_all();
+  // Differences are taken from the standard form, so these come before the compactions. They need all the memory.
+  if (!plan.ruled_jobs.empty()) {
+    runner.reset();
+    run_ruled_jobs(plan, options, meter);
+    runner.emplace(plan, options, meter);
+  }
+  runner->convert_all();
+}
 
 }  // namespace crownhead

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "crownhead/rules/conversion.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/solver/footprints.hpp"
 #include "generator/solver/row_marks.hpp"
 #include "generator/storage/paged_sheet.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 namespace {

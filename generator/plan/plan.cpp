@@ -10,6 +10,7 @@
 #include "compression/table_file.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
+#include "generator/ruled/ruled_jobs.hpp"
 
 namespace crownhead {
 namespace {
@@ -52,8 +53,8 @@ struct PairState {
 
 void add_job(Plan& plan, TableId pair) {
   Job job{pair, {}, estimate_cost(plan.variant, pair)};
-  for (const Material next : next_pairs(plan.variant, pair.material)) job.needs.push_back({next, pair.metric});
-  if (pair.metric != Metric::wdl) job.needs.push_back({pair.material, Metric::wdl});
+  for (const Material next : next_pairs(plan.variant, pair.material)) job.rests_on.push_back({next, pair.metric});
+  if (pair.metric != Metric::wdl) job.rests_on.push_back({pair.material, Metric::wdl});
   plan.jobs.push_back(std::move(job));
 }
 
@@ -108,8 +109,8 @@ void mark_part(Plan& plan) {
     throw InvalidInput(
         fmt::format("a part's row and column go from 1 to its grid's side, which is at most {}", PairPart::max_side));
   }
-  if (request.materials.size() != 1 || request.compact || request.upgrade) {
-    throw InvalidInput("a part is of one material, and cannot be made compact or upgraded");
+  if (request.materials.size() != 1 || request.compact || request.upgrade || request.draw_rules.any()) {
+    throw InvalidInput("a part is of one material without draw rules, and cannot be made compact or upgraded");
   }
   const TableId pair{pair_of(request.materials.front()), request.dtc   ? Metric::dtc
                                                          : request.dtw ? Metric::dtw
@@ -146,7 +147,8 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
   std::set<Material> wanted;
   for (const Material material : request.materials) add_with_needs(variant, pair_of(material), wanted);
   const std::set<Material> with_dtw = request.dtw ? wanted : std::set<Material>{};
-  std::set<Material> with_dtc = request.dtc ? wanted : std::set<Material>{};
+  std::set<Material> with_dtc = request.dtc && !request.draw_rules.any() ? wanted : std::set<Material>{};
+  if (request.draw_rules.any()) plan_ruled_jobs(plan, in_solving_order(wanted));
   if (request.upgrade) {
     for (const Material pair : plan_upgrades(plan)) add_with_needs(variant, pair, with_dtc);
     wanted.insert(with_dtc.begin(), with_dtc.end());
@@ -165,7 +167,7 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
 Cost Plan::cost() const {
   Cost sum;
   std::uint64_t largest_journal = 0;
-  for (const std::vector<Job>* list : {&jobs, &compactions, &upgrades}) {
+  for (const std::vector<Job>* list : {&jobs, &ruled_jobs, &compactions, &upgrades}) {
     for (const Job& job : *list) {
       sum.positions += job.cost.positions;
       sum.cpu_seconds += job.cost.cpu_seconds;
@@ -188,11 +190,12 @@ double Plan::critical_share() const {
   double longest = 0;
   for (const Job& job : jobs) {
     double start = 0;
-    for (const TableId need : job.needs) start = std::max(start, done_at[need]);
+    for (const TableId need : job.rests_on) start = std::max(start, done_at[need]);
     done_at[job.pair] = start + job.cost.cpu_seconds;
     longest = std::max(longest, done_at[job.pair]);
   }
-  return jobs.empty() ? 0 : longest / cost().cpu_seconds;
+  for (const Job& job : ruled_jobs) longest += job.cost.cpu_seconds;
+  return longest > 0 ? longest / cost().cpu_seconds : 0;
 }
 
 }  // namespace crownhead

@@ -1,7 +1,7 @@
 #include "generator/ruled/army_moves.hpp"
 
-#include "crownhead/rules/conversion.hpp"
 #include "generator/solver/man_moves.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 

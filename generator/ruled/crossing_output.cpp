@@ -37,7 +37,7 @@ void CrossingOutput::note_need(const Layer& layer, const Layer* lesser, Need nee
 }
 
 void CrossingOutput::finish(std::span<const Layer* const> layers, Need most) {
-  const RuledTable& table = side_.table();
+  const TableInProgress& table = side_.table();
   if (!wanted_ || !(table.outcomes || table.needs)) return;
   count(*layers.front(), most);
   const BlockGrid grid(table.index);
@@ -65,7 +65,7 @@ void CrossingOutput::count(const Layer& layer, Need most) const {
       not_wins += count_bits(scores[2 * first + width + word]);
     }
   }
-  RuledTable& table = side_.table();
+  TableInProgress& table = side_.table();
   const std::scoped_lock lock(table.mutex);
   table.counts += {all - not_wins, not_wins - losses, losses};
   table.most = {std::max(table.most.ending, most.ending), std::max(table.most.quiet, most.quiet)};
@@ -73,7 +73,7 @@ void CrossingOutput::count(const Layer& layer, Need most) const {
 
 void CrossingOutput::add_outcomes(std::span<const Layer* const> layers, std::uint64_t block, std::size_t strip,
                                   std::size_t row) const {
-  RuledTable& table = side_.table();
+  TableInProgress& table = side_.table();
   const std::size_t width = side_.strip() / 64;
   const StoredCells open(side_.bits(side_.open()).row(strip, row), table.index.rows().strip() * width);
   const EncodedBlock encoded = table.plain->read(block);
@@ -101,7 +101,7 @@ void CrossingOutput::add_outcomes(std::span<const Layer* const> layers, std::uin
 }
 
 void CrossingOutput::add_needs(std::uint64_t block, std::size_t first_cell) const {
-  RuledTable& table = side_.table();
+  TableInProgress& table = side_.table();
   Bytes bytes(BlockGrid(table.index).cells_per_block());
   for (int plane = 0; plane < std::ssize(needs_); ++plane) {
     std::copy_n(&needs_[plane][first_cell], bytes.size(), bytes.begin());

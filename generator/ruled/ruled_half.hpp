@@ -9,8 +9,8 @@
 namespace crownhead {
 
 /// One table of a pair while it is solved under draw rules.
-struct RuledTable {
-  RuledTable(BuildContext& build, const DrawRules& rules, KeptTables& kept, Material of);
+struct TableInProgress {
+  TableInProgress(BuildContext& build, const DrawRules& rules, KeptTables& kept, Material of);
 
   Material material;
   Limits limits;
@@ -33,7 +33,7 @@ struct RuledTable {
 
 /// A table's part in a patch: its captures, at their worst and, where the entry matters, at their best.
 struct RuledHalf {
-  RuledTable& table;
+  TableInProgress& table;
   const CaptureScores& captures;
   const CaptureScores* best_captures;
 };

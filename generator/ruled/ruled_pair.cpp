@@ -11,7 +11,7 @@
 
 namespace crownhead {
 
-RuledTable::RuledTable(BuildContext& build, const DrawRules& rules, KeptTables& kept, Material of)
+TableInProgress::TableInProgress(BuildContext& build, const DrawRules& rules, KeptTables& kept, Material of)
     : material(of),
       limits(limits_of(rules, of)),
       planes(rules, of),
@@ -25,16 +25,17 @@ namespace {
 
 class RuledPairSolver {
  public:
-  RuledPairSolver(BuildContext& build, const RuledPlan& plan, Material pair, KeptTables& kept)
-      : plan_(plan), solved_(build.solved()), job_{build, solved_.kernels(), kept} {
-    for (const Material material : materials_of(pair)) kept.try_emplace(material, build, plan.rules, material);
+  RuledPairSolver(BuildContext& build, const DrawRules& rules, const Job& job, KeptTables& kept)
+      : rules_(rules), solved_(build.solved()), job_{build, solved_.kernels(), kept} {
+    const Material pair = job.pair.material;
+    for (const Material material : materials_of(pair)) kept.try_emplace(material, build, rules, material);
     for (const Material material : materials_of(pair)) {
-      RuledTable& table = sides_.emplace_back(build, plan.rules, kept, material).table;
-      if (plan.missing.contains({material, Metric::wdl})) {
+      TableInProgress& table = sides_.emplace_back(build, rules, kept, material).table;
+      if (std::ranges::count(job.writes, TableId{material}) > 0) {
         table.plain.emplace(open_blocks(build, {material}));
         table.outcomes.emplace();
       }
-      if (plan.missing.contains({material, Metric::dtc})) table.needs.emplace();
+      if (std::ranges::count(job.writes, TableId{material, Metric::dtc}) > 0) table.needs.emplace();
       find_captures(sides_.back(), kept);
     }
   }
@@ -67,7 +68,7 @@ class RuledPairSolver {
     Side(BuildContext& build, const DrawRules& rules, KeptTables& kept, Material material)
         : table(build, rules, kept, material) {}
 
-    RuledTable table;
+    TableInProgress table;
     std::unique_ptr<const SolvedTables::Captures> worst;
     std::unique_ptr<const SolvedTables::Captures> best;  ///< null if no capture's worth depends on the entry
   };
@@ -99,7 +100,7 @@ class RuledPairSolver {
 
   /// Crossings whose tiles' levels add up to the same number do not depend on each other.
   void solve_patch(const RuledHalf& first, const Panel& rows, const RuledHalf& second, const Panel& columns) {
-    const auto level = [](const RuledTable& table, const Axis::Tile& tile) {
+    const auto level = [](const TableInProgress& table, const Axis::Tile& tile) {
       return table.moves.level(&tile - table.index.rows().tiles().data());
     };
     const bool mirrored = &first == &second;
@@ -120,7 +121,7 @@ class RuledPairSolver {
     }
   }
 
-  void write_files(const RuledTable& table) const {
+  void write_files(const TableInProgress& table) const {
     if (!table.outcomes && !table.needs) return;
     const Variant& variant = job_.build.variant();
     if (table.counts.total() != position_count(variant, table.material)) {
@@ -129,7 +130,7 @@ class RuledPairSolver {
                       "faulty memory or a bug; it was not written",
                       name_of(table.material)));
     }
-    const std::filesystem::path folder = ruled_folder(job_.build.folder(), variant, plan_.rules);
+    const std::filesystem::path folder = variant_folder(job_.build.folder(), variant, rules_);
     const File lock = File::open_to_write(folder / "lock");
     while (!lock.try_lock()) {
       job_.build.check_stop();
@@ -137,7 +138,7 @@ class RuledPairSolver {
     }
     for (const auto& [metric, writer] : {std::pair(Metric::dtc, &table.needs), {Metric::wdl, &table.outcomes}}) {
       if (!*writer) continue;
-      RuledHeader header = RuledHeader::of(variant, plan_.rules, {table.material, metric});
+      RuledHeader header = RuledHeader::of(variant, rules_, {table.material, metric});
       header.most_ending = static_cast<std::uint8_t>(table.most.ending);
       header.most_quiet = static_cast<std::uint8_t>(table.most.quiet);
       header.wins = table.counts.wins;
@@ -147,7 +148,7 @@ class RuledPairSolver {
     }
   }
 
-  const RuledPlan& plan_;
+  const DrawRules& rules_;
   SolvedTables& solved_;
   RuledBuild job_;
   std::deque<Side> sides_;
@@ -155,10 +156,10 @@ class RuledPairSolver {
 
 }  // namespace
 
-void solve_ruled_pair(BuildContext& build, const RuledPlan& plan, Material pair, KeptTables& kept,
+void solve_ruled_pair(BuildContext& build, const DrawRules& rules, const Job& job, KeptTables& kept,
                       const ShareListener& listener) {
-  RuledPairSolver(build, plan, pair, kept).solve(listener);
-  for (const Material material : materials_of(pair)) kept.at(material).finish();
+  RuledPairSolver(build, rules, job, kept).solve(listener);
+  for (const Material material : materials_of(job.pair.material)) kept.at(material).finish();
 }
 
 }  // namespace crownhead

@@ -209,7 +209,7 @@ void RuledSide::mark_stuck(Stack& stack) const {
 }
 
 void RuledSide::fill_base(const Grid& base, int entry) const {
-  const RuledTable& own = table();
+  const TableInProgress& own = table();
   const bool ending = own.limits.is_ending();
   const Sheet* const stepped = own.after_steps.sheet(ending ? entry - 1 : entry).get();
   const Sheet* const crowned =

@@ -24,7 +24,7 @@ class RuledSide {
  public:
   RuledSide(const RuledBuild& job, const RuledHalf& half, const Axis::Tile& tile, IndexRange columns);
 
-  [[nodiscard]] RuledTable& table() const { return half_.table; }
+  [[nodiscard]] TableInProgress& table() const { return half_.table; }
   [[nodiscard]] IndexRange rows() const { return tile_.places; }
   [[nodiscard]] IndexRange columns() const { return masks_.columns(); }
   [[nodiscard]] int strip() const { return strip_; }

@@ -1,8 +1,8 @@
 #include "generator/solver/man_moves.hpp"
 
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/rules/conversion.hpp"
 #include "generator/solver/arrival_rows.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead {
 namespace {

@@ -7,8 +7,8 @@
 #include "crownhead/generator/plan.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/probe/tablebase.hpp"
-#include "indexing/needs.hpp"
 #include "indexing/stored_cells.hpp"
+#include "indexing/tables_behind.hpp"
 
 namespace crownhead {
 namespace {

@@ -35,8 +35,8 @@ foreach(job file* libstdcxx mapped_words pages user)
 endforeach()
 crownhead_prober_part(platform ${platform_sources})
 crownhead_prober_part(rules rules/*)
-crownhead_prober_part(notation notation/bitboards notation/fen notation/move_text notation/rule_source
-                               notation/square_names)
+crownhead_prober_part(notation notation/bitboards notation/fen notation/game_state notation/move_text
+                               notation/rule_source notation/square_names)
 crownhead_prober_part(indexing indexing/*)
 crownhead_prober_part(compression compression/* compression/paged/* compression/packed/*)
 crownhead_prober_part(probe probe/*)

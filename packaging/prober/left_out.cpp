@@ -5,17 +5,10 @@
 #include "notation/rule_source.hpp"
 
 namespace crownhead {
-namespace {
 
-[[noreturn]] void refuse_rule_file(const std::string& path) {
-  throw InvalidVariant(path + ": the prober alone reads no rule files; link the libraries of the whole build");
+Variant variant_in_rule_file(const std::filesystem::path& path) {
+  throw InvalidVariant(path.string() + ": the prober alone reads no rule files; link the libraries of the whole build");
 }
-
-}  // namespace
-
-Variant variant_in_rule_file(const std::filesystem::path& path) { refuse_rule_file(path.string()); }
-
-std::optional<DrawRules> draw_rules_in_rule_file(const Variant& variant) { refuse_rule_file(variant.source()); }
 
 // Only the writing of tables asks, so no probe is the slower for it.
 InstructionSet best_instruction_set() { return InstructionSet::portable; }

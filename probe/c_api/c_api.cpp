@@ -13,7 +13,6 @@
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/probe/ruled_play.hpp"
 #include "probe/complete_pieces.hpp"
 
 struct crownhead_tablebase {

@@ -6,7 +6,7 @@
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/analysis/solution_text.hpp"
-#include "crownhead/generator/ruled.hpp"
+#include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/search/ruled_search.hpp"

@@ -1,4 +1,4 @@
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "python/bindings/bindings.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "crownhead/rules/conversion.hpp"
+#include "rules/conversion.hpp"
 
 namespace crownhead::searching {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "compression/ruled_file.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/probe/ruled_play.hpp"
+#include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "crownhead/verify/ruled_verifier.hpp"
 #include "tests/draws/ruled_tables.hpp"

@@ -2,7 +2,7 @@
 
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/indexing/table_index.hpp"
-#include "crownhead/probe/ruled_play.hpp"
+#include "crownhead/probe/best_play.hpp"
 #include "crownhead/search/ruled_search.hpp"
 #include "tests/draws/ruled_tables.hpp"
 #include "tests/support/program.hpp"

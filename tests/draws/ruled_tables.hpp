@@ -1,8 +1,8 @@
 #pragma once
 
-#include "crownhead/generator/ruled.hpp"
+#include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/game_state.hpp"
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "tests/support/tables.hpp"
 
 namespace crownhead::test {

@@ -1,7 +1,7 @@
 #include "verify/rows/table_rows.hpp"
 
 #include "crownhead/probe/tablebase.hpp"
-#include "indexing/needs.hpp"
+#include "indexing/tables_behind.hpp"
 #include "verify/rows/row_play.hpp"
 
 namespace crownhead::checking {

@@ -7,7 +7,7 @@
 #include <stop_token>
 #include <string_view>
 
-#include "crownhead/search/proof.hpp"
+#include "crownhead/rules/proof.hpp"
 
 namespace crownhead {
 

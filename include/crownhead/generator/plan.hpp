@@ -31,6 +31,9 @@ struct Request {
   bool upgrade = false;
   /// Of the one material's last metric, solve just this part, and leave it in a journal for a later build to finish.
   std::optional<PairPart> part;
+  /// Also the tables under these rules. Either distance then asks for their dtc, which tells the value at every count.
+  /// Small tables, and those that an ending count runs on into, always get it.
+  DrawRules draw_rules;
 };
 
 /// What a piece of work is expected to take. docs/scaling.md says how this is estimated.
@@ -44,23 +47,28 @@ struct Cost {
 
 /// Solving a table together with its swapped one, which it depends on and which depends on it.
 struct Job {
-  TableId pair;                ///< as pair_of() names it
-  std::vector<TableId> needs;  ///< the pairs that must be solved first, whether or not they are already
+  TableId pair;                   ///< as pair_of() names it
+  std::vector<TableId> rests_on;  ///< the pairs that must be solved first, whether or not they are already
   Cost cost;
   bool expands = false;  ///< the pair is there but compact, and is turned back without solving
   std::optional<PairPart> part;
+  /// Under draw rules: the files that it writes. A pair whose files are there is solved for the sake of larger ones.
+  std::vector<TableId> writes;
 };
 
-/// The jobs that are still to do, each after those that it needs.
+/// The jobs that are still to do, each after those that it rests on.
 struct Plan {
   std::filesystem::path folder;
   Variant variant;
   Request request;
   std::vector<Job> jobs;
+  std::vector<Job> ruled_jobs;   ///< pairs to solve under the draw rules, after the plain ones
   std::vector<Job> compactions;  ///< pairs to make compact once all jobs are done
   std::vector<Job> upgrades;     ///< pairs to bring to the newest format, last of all
 
-  [[nodiscard]] bool empty() const { return jobs.empty() && compactions.empty() && upgrades.empty(); }
+  [[nodiscard]] bool empty() const {
+    return jobs.empty() && ruled_jobs.empty() && compactions.empty() && upgrades.empty();
+  }
 
   /// Sums, but for memory, which is that of the most demanding job.
   [[nodiscard]] Cost cost() const;
@@ -70,7 +78,8 @@ struct Plan {
   [[nodiscard]] double critical_share() const;
 };
 
-/// Looks at what the folder has, and changes nothing. Throws LimitExceeded, and CorruptTable for a damaged file.
+/// Looks at what the folder has, and changes nothing. Throws LimitExceeded, CorruptTable for a damaged file, and as
+/// require_playable() does.
 [[nodiscard]] Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request);
 
 /// The one of a material and its swapped one that names the pair: the side with more men comes first, because

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn.hpp"
 #include "crownhead/rules/move.hpp"
 #include "crownhead/rules/variant.hpp"
@@ -28,6 +29,12 @@ struct GameReading {
 
 /// For a game that cannot be played in the variant that was assumed: a common one that fits it better.
 [[nodiscard]] std::optional<Variant> likelier_variant(const PdnGame& game, const Variant& assumed);
+
+/// A set-up without pieces, which only says whose turn it is.
+[[nodiscard]] bool is_null_move(const PdnMove& setup);
+
+/// As the game numbers its own moves. Books number a problem from whichever side starts.
+[[nodiscard]] MoveNumbers numbers_of(const Variant& variant, const PdnGame& game, const Position& start);
 
 /// The FEN tag or else a set-up that the moves begin with, as a set-up. Nothing for a game from the usual start.
 [[nodiscard]] std::optional<PdnMove> first_setup(const PdnGame& game);

@@ -80,11 +80,20 @@ struct Limits {
   [[nodiscard]] int most_left(bool mover_on_diagonal, bool waiter_on_diagonal) const;
 };
 
+/// By default there is no rule, and a game may last for ever.
 struct DrawRules {
-  std::string name;      ///< what to give --draw-rules
-  int quiet = no_count;  ///< plies with no capture and no move of a man
-  int king_limit = 0;    ///< quiet moves running that one king may make while its side has a man; 0 for any number
+  std::string name = "none";  ///< what to give --draw-rules
+  int quiet = no_count;       ///< plies with no capture and no move of a man
+  int king_limit = 0;         ///< quiet moves running that one king may make while its side has a man; 0 for any number
   std::vector<Ending> endings;  ///< the first that matches counts
+
+  [[nodiscard]] bool any() const { return name != "none"; }
+  /// Whether the king limit can bar a move here or later. If not, these rules only ever turn a result into a draw.
+  [[nodiscard]] bool limit_kings_in(const Position& position) const {
+    return king_limit > 0 && !(position.white.men | position.black.men).empty();
+  }
+  /// No count that starts later in a game is shorter.
+  [[nodiscard]] int shortest_count() const;
 
   [[nodiscard]] Limits limits(Headcount mover, Headcount waiter) const;
   [[nodiscard]] Limits limits(const Position& position) const {
@@ -94,6 +103,9 @@ struct DrawRules {
 
 /// The set "official" or "lidraughts" of a built-in variant; nothing if no counts are known for it.
 [[nodiscard]] std::optional<DrawRules> built_in_draw_rules(const Variant& variant, std::string_view set);
+
+/// The counts that the variant's rule file states, or else its built-in official ones; nothing if none are known.
+[[nodiscard]] std::optional<DrawRules> official_draw_rules(const Variant& variant);
 
 /// Throws InvalidVariant for counts beyond the limits, and for rules that do not go together.
 void require_playable(const Variant& variant, const DrawRules& rules);

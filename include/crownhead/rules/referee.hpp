@@ -49,11 +49,11 @@ enum class DrawRule : std::uint8_t {
   return names[static_cast<int>(rule)];
 }
 
-/// Plays a game under draw rules. Immutable, so one may be shared between threads.
+/// Plays a game under a set of draw rules, which may be none. Immutable, so one may be shared between threads.
 class Referee {
  public:
   /// Throws as require_playable() does.
-  Referee(Variant variant, DrawRules rules);
+  explicit Referee(Variant variant, DrawRules rules = {});
 
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const DrawRules& rules() const { return rules_; }
@@ -63,20 +63,31 @@ class Referee {
   /// The reverse: the least that start() must be told.
   [[nodiscard]] UsedCounts used(const GameState& state) const;
 
-  /// The legal moves, less those that the king limit bars. A count that has run out is left to drawn_by().
+  /// The legal moves, less those that the king limit bars. None once the game is over, by a count too.
   [[nodiscard]] MoveList moves(const GameState& state) const;
+  /// The same, picked from all the position's legal moves.
+  void keep_allowed(const GameState& state, MoveList& legal) const;
   [[nodiscard]] bool bars(const GameState& state, const Move& move) const;
-  [[nodiscard]] GameState after(const GameState& state, const Move& move) const;
+  [[nodiscard]] GameState after(const GameState& state, const Move& move) const {
+    return has_rules_ ? counted_after(state, move) : GameState{play(state.position, move)};
+  }
+
+  /// The result for the side to move in a state that has no moves().
+  [[nodiscard]] Outcome final_outcome(const GameState& state) const {
+    return drawn_by(state) ? Outcome::draw : variant_.outcome_without_moves();
+  }
 
   /// The count that has run out, if one has and the side to move still has a move.
   [[nodiscard]] std::optional<DrawRule> drawn_by(const GameState& state) const;
 
  private:
+  [[nodiscard]] GameState counted_after(const GameState& state, const Move& move) const;
   [[nodiscard]] int most_left(const Position& position, const Limits& limits) const;
   [[nodiscard]] KingRun checked_run(const Army& army, KingRun run) const;
 
   Variant variant_;
   DrawRules rules_;
+  bool has_rules_;
   SquareSet diagonal_;
 };
 

@@ -7,7 +7,7 @@
 
 namespace crownhead {
 
-/// The result under best play, ordered from worst to best. Endless play is a draw; move-count rules are ignored.
+/// The result under best play, ordered from worst to best. Endless play is a draw.
 enum class Outcome : std::int8_t { loss = -1, draw = 0, win = 1 };
 
 /// The same result as the other player sees it.
@@ -39,8 +39,17 @@ enum class Metric : std::uint8_t {
 /// All that is known of a position or a move. A distance is empty for a draw, and without its table.
 struct Value {
   Outcome wdl = Outcome::draw;
+  /// Under draw rules it is known only where the quickest win ends before any count can.
   std::optional<Plies> dtw;
+  /// Empty under an ending count. Under a quiet count, a man's sideways step ends it too.
   std::optional<Plies> dtc;
+
+  // These are set only under draw rules.
+  std::optional<Outcome> wdl_without_rules;
+  std::optional<Plies> dtw_without_rules;
+  /// How many more plies of every running count could be gone, with the result the same.
+  /// Empty for a draw, where no count runs, and without the dtc table.
+  std::optional<Plies> plies_to_spare;
 
   friend constexpr bool operator==(const Value&, const Value&) = default;
 };

@@ -2,12 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "crownhead/rules/rules.hpp"
 #include "crownhead/rules/value.hpp"
 
 namespace crownhead {
+
+struct DrawRules;
 
 /// What players call the squares.
 enum class Naming : std::uint8_t {
@@ -32,13 +35,19 @@ struct Customs {
   Setup setup = Setup::ranks;
   int setup_depth = 3;
   int game_type = 0;  ///< the PDN GameType number that identifies the variant, or 0
-  /// The official game is drawn after this many plies with no capture and no man move; 0 if there is no such rule.
-  int quiet_ply_limit = 0;
   /// The squares are named as in a mirror, with left and right or top and bottom exchanged. Only PDN files ask for it.
   bool files_reversed = false;
   bool ranks_reversed = false;
 
   friend constexpr bool operator==(const Customs&, const Customs&) = default;
+};
+
+/// What a rule file adds to the rules that it states.
+struct RuleFile {
+  std::string path;
+  /// The name under which tables in format 1 kept these rules, if that was another.
+  std::string former_name;
+  std::shared_ptr<const DrawRules> draw_rules;  ///< null if it states none
 };
 
 /// A named game: rules on a board. Immutable, so one may be shared between threads.
@@ -47,14 +56,12 @@ class Variant {
   static constexpr std::size_t max_name_length = 48;
 
   /// Throws InvalidVariant for a name that cannot name a folder or rules that do not go together.
-  Variant(std::string name, const Rules& rules, const Customs& customs = {}, std::string rule_file = {},
-          std::string former_name = {});
+  Variant(std::string name, const Rules& rules, const Customs& customs = {}, RuleFile file = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// What to give --variant for this game: its rule file, or else its name.
-  [[nodiscard]] const std::string& source() const { return rule_file_.empty() ? name_ : rule_file_; }
-  /// What release 0.1 called these house rules, if that was another name. Their tables may still be under it.
-  [[nodiscard]] const std::string& former_name() const { return former_name_; }
+  [[nodiscard]] const std::string& source() const { return file_.path.empty() ? name_ : file_.path; }
+  [[nodiscard]] const RuleFile& rule_file() const { return file_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] const Customs& customs() const { return customs_; }
   [[nodiscard]] const Board& board() const { return board_; }
@@ -95,8 +102,7 @@ class Variant {
   }
 
   std::string name_;
-  std::string rule_file_;
-  std::string former_name_;
+  RuleFile file_;
   Rules rules_;
   Customs customs_;
   Board board_;

@@ -10,7 +10,7 @@
 
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/move.hpp"
-#include "crownhead/search/proof.hpp"
+#include "crownhead/rules/proof.hpp"
 
 namespace crownhead {
 

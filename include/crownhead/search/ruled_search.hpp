@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crownhead/probe/ruled_tablebase.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "crownhead/search/search.hpp"
 
 namespace crownhead {

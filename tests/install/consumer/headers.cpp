@@ -26,12 +26,12 @@
 #include <crownhead/rules/errors.hpp>
 #include <crownhead/rules/move.hpp>
 #include <crownhead/rules/position.hpp>
+#include <crownhead/rules/proof.hpp>
 #include <crownhead/rules/rules.hpp>
 #include <crownhead/rules/square.hpp>
 #include <crownhead/rules/value.hpp>
 #include <crownhead/rules/variant.hpp>
 #include <crownhead/search/hub.hpp>
-#include <crownhead/search/proof.hpp>
 #include <crownhead/search/search.hpp>
 #include <crownhead/verify/book.hpp>
 #include <crownhead/verify/book_notes.hpp>

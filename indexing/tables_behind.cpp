@@ -1,4 +1,4 @@
-#include "indexing/needs.hpp"
+#include "indexing/tables_behind.hpp"
 
 #include <set>
 

@@ -32,4 +32,22 @@ struct Proof {
   return {std::max(a.at_least, b.at_least), std::max(a.at_most, b.at_most)};
 }
 
+/// Whether a position that is worth this cannot have the outcome.
+[[nodiscard]] constexpr bool excludes(Proof proof, Outcome outcome) {
+  return outcome < proof.at_least || outcome > proof.at_most;
+}
+
+/// What is left of a proof that has ignored the move counts: they only ever turn a result into a draw.
+[[nodiscard]] constexpr Proof or_drawn(Proof proof) {
+  return {std::min(proof.at_least, Outcome::draw), std::max(proof.at_most, Outcome::draw)};
+}
+
+/// "a win", "at least a draw" or "at most a draw"; "undecided" if nothing is known.
+[[nodiscard]] constexpr std::string_view proof_text(Proof proof) {
+  if (proof.at_least == Outcome::win) return "a win";
+  if (proof.at_most == Outcome::loss) return "a loss";
+  if (proof.at_least == Outcome::draw) return proof.at_most == Outcome::draw ? "a draw" : "at least a draw";
+  return proof.at_most == Outcome::draw ? "at most a draw" : "undecided";
+}
+
 }  // namespace crownhead

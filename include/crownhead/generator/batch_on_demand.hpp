@@ -1,4 +1,0 @@
-#pragma once
-
-// A released include path, kept for the programs that use it.
-#include "crownhead/analysis/batch_on_demand.hpp"
