@@ -20,8 +20,8 @@ struct HubOptions {
   std::chrono::milliseconds line_gap{50};
   /// Whether to tell the client if `folder` does not exist. It is always told of a folder that it named itself.
   bool folder_expected = false;
-  /// The set that values and moves obey until the client names another: none, official or lidraughts.
-  std::string draw_rules = "none";
+  /// What values and moves obey until the client names another set: auto, none, official or lidraughts.
+  std::string draw_rules = "auto";
 };
 
 /// Acts as a Hub engine until `quit`, the end of the input, or a failure of the output; docs/hub.md has the protocol.

@@ -32,7 +32,9 @@ struct ProvedMove {
 void rank_by_proof(std::span<ProvedMove> moves);
 
 struct ProofResult {
-  Proof proof;                    ///< for the side to move
+  Proof proof;  ///< for the side to move, under the prover's draw rules
+  /// What the attempt happened to prove of the game without draw rules. Nothing where a king limit could matter.
+  Proof without_rules;
   std::vector<ProvedMove> moves;  ///< those asked about, best first: the first is sure of `proof.at_least`
   std::uint64_t nodes = 0;
   std::uint64_t table_hits = 0;
@@ -41,33 +43,46 @@ struct ProofResult {
 /// The memory that attempts within these limits can put to use, as far as the machine can spare it.
 [[nodiscard]] std::size_t proof_memory_for(const ProofLimits& limits);
 
-/// Proves results beyond the tables, and never guesses. Like the tables, it takes endless play for a draw and ignores
-/// move-count rules. It remembers what it has proved. One thread at a time may use it; many may share a Tablebase.
+/// Proves results beyond the tables, under one set of draw rules, and never guesses. Endless play is a draw. It
+/// remembers what it has proved. One thread at a time may use it; many may share a Tablebase.
+///
+/// A Position has used none of its counts, and a GameState comes from the referee().
 class Prover {
  public:
   /// Without tables. The memory, at least 1 KiB, is taken as it is used; a search for a fortress may take as much
   /// again.
-  Prover(Variant variant, std::size_t memory);
-  /// With whatever tables there are, if any. The tablebase must outlive the prover.
-  Prover(const Tablebase& tablebase, std::size_t memory);
-  Prover(Tablebase&&, std::size_t) = delete;
+  Prover(Referee referee, std::size_t memory);
+  /// Without tables or draw rules.
+  Prover(Variant variant, std::size_t memory) : Prover(Referee(std::move(variant)), memory) {}
+  /// Under the tablebase's rules, with whatever tables it has, plain ones too. It sees new ones after a
+  /// Tablebase::refresh().
+  Prover(Tablebase tablebase, std::size_t memory);
   Prover(Prover&&) noexcept;
   Prover& operator=(Prover&&) noexcept;
   ~Prover();
 
+  [[nodiscard]] const Referee& referee() const;
+
   /// Stops once the position is decided, whatever is then known of its moves.
   /// Throws IllegalPosition, LimitExceeded (see max_capture_stages), CorruptTable or StorageError; never MissingTable.
-  [[nodiscard]] ProofResult prove(const Position& position, const ProofLimits& limits);
+  [[nodiscard]] ProofResult prove(const GameState& state, const ProofLimits& limits);
+  [[nodiscard]] ProofResult prove(const Position& position, const ProofLimits& limits) {
+    return prove(referee().start(position), limits);
+  }
 
-  /// Shares the limits among some legal moves, until each is decided. `proof` is that of a choice among just these.
-  [[nodiscard]] ProofResult prove_moves(const Position& position, std::span<const ProvedMove> moves,
+  /// Shares the limits among some moves that the referee allows, until each is decided. `proof` is that of a choice
+  /// among just these.
+  [[nodiscard]] ProofResult prove_moves(const GameState& state, std::span<const ProvedMove> moves,
                                         const ProofLimits& limits);
+  [[nodiscard]] ProofResult prove_moves(const Position& position, std::span<const ProvedMove> moves,
+                                        const ProofLimits& limits) {
+    return prove_moves(referee().start(position), moves, limits);
+  }
 
-  /// What it still remembers of a position, without a search. A proof can be followed move by move with this.
-  [[nodiscard]] Proof recalled(const Position& position) const;
-
-  /// Looks again at which tables there are.
-  void refresh();
+  /// What it still remembers of a state, without a search. A proof can be followed move by move with this, and a win
+  /// that is followed so stays within the counts.
+  [[nodiscard]] Proof recalled(const GameState& state) const;
+  [[nodiscard]] Proof recalled(const Position& position) const { return recalled(referee().start(position)); }
 
  private:
   struct State;

@@ -24,9 +24,9 @@ inline constexpr int proved_score = 8999;
 /// No guess scores higher.
 inline constexpr int max_guess_score = 8000;
 
-/// All values are for the side to move. Like the tables, a proof ignores move-count rules and the game's past.
+/// All values are for the side to move, under the searcher's draw rules. Like the tables, a proof ignores repetitions.
 struct SearchResult {
-  std::optional<Move> move;    ///< nothing only when the game is over; if `wdl` is set, it keeps that result
+  std::optional<Move> move;    ///< nothing only when the game is over, by a count too; it keeps `proof.at_least`
   std::vector<Move> line;      ///< the play that the search expects, `move` first
   int score = 0;               ///< in hundredths of a man; a guess unless `wdl` is set
   std::optional<Outcome> wdl;  ///< set only when proved
@@ -38,6 +38,11 @@ struct SearchResult {
   std::uint64_t table_hits = 0;
   double seconds = 0;
   std::vector<ProvedMove> moves;  ///< with `every_move`: what is certain of each move, best first
+
+  // These are set only under draw rules.
+  std::optional<Outcome> wdl_without_rules;  ///< if that is proved
+  std::optional<DrawRule> rule;              ///< what makes the difference, if both values are proved and differ
+  std::optional<Plies> plies_to_spare;       ///< as in Value
 };
 
 /// The search ends at the first limit that it meets, or when there is nothing more to learn.
@@ -50,7 +55,7 @@ struct SearchLimits {
   std::stop_token stop;
   /// Give most of the work to a proof, and do not look for a quicker win once a position beyond the tables is proved.
   bool until_proved = false;
-  /// If not empty, search as if these were the only legal moves of the position.
+  /// If not empty, search as if these were the only moves that the referee allows.
   std::vector<Move> only_moves;
   /// Called after each iteration, on the thread that searches.
   std::function<void(const SearchResult&)> on_iteration;
@@ -67,26 +72,35 @@ struct SearcherOptions {
   int threads = 1;
 };
 
-/// Iterative-deepening alpha-beta for any variant, in turns with a Prover. It remembers what it learns, so keep one
-/// for a whole game. One thread at a time may use it; many may share a Tablebase.
+/// Iterative-deepening alpha-beta for any variant and draw rules, in turns with a Prover. It remembers what it learns,
+/// so keep one for a whole game. One thread at a time may use it; many may share a Tablebase.
 class Searcher {
  public:
-  /// Without tables. Both constructors throw LimitExceeded for memory out of range, or more than there is.
-  explicit Searcher(Variant variant, const SearcherOptions& options = {});
-  /// With whatever tables there are, if any. The tablebase must outlive the searcher.
-  explicit Searcher(const Tablebase& tablebase, const SearcherOptions& options = {});
-  explicit Searcher(Tablebase&&, const SearcherOptions& = {}) = delete;
+  /// Without tables. Every constructor throws LimitExceeded for memory out of range, or more than there is.
+  explicit Searcher(Referee referee, const SearcherOptions& options = {});
+  /// Without tables or draw rules.
+  explicit Searcher(Variant variant, const SearcherOptions& options = {})
+      : Searcher(Referee(std::move(variant)), options) {}
+  /// Under the tablebase's rules, with whatever tables it has, plain ones too. It sees new ones after a
+  /// Tablebase::refresh().
+  explicit Searcher(Tablebase tablebase, const SearcherOptions& options = {});
   Searcher(Searcher&&) noexcept;
   Searcher& operator=(Searcher&&) noexcept;
   ~Searcher();
 
-  [[nodiscard]] const Variant& variant() const;
+  [[nodiscard]] const Referee& referee() const;
+  [[nodiscard]] const Variant& variant() const { return referee().variant(); }
 
   /// `history` holds the game's earlier positions, oldest first, so that the winning side does not repeat them.
   /// Throws IllegalPosition, IllegalMove, InvalidInput for a limit out of range, LimitExceeded (see
   /// max_capture_stages), CorruptTable or StorageError; never MissingTable.
-  [[nodiscard]] SearchResult search(const Position& position, const SearchLimits& limits,
+  [[nodiscard]] SearchResult search(const GameState& state, const SearchLimits& limits,
                                     std::span<const Position> history = {});
+  /// At fresh counts.
+  [[nodiscard]] SearchResult search(const Position& position, const SearchLimits& limits,
+                                    std::span<const Position> history = {}) {
+    return search(referee().start(position), limits, history);
+  }
 
   /// Forgets earlier searches, and looks again at which tables there are.
   void clear();
