@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(crownhead VERSION 0.1.0 DESCRIPTION "Endgame tablebases for draughts and its variants" LANGUAGES C CXX)
+project(crownhead VERSION 0.2.0 DESCRIPTION "Endgame tablebases for draughts and its variants" LANGUAGES C CXX)
 
 option(CROWNHEAD_PROBER_ONLY "Build only the prober, as one static library that needs zstd, xxHash and fmt" OFF)
 option(CROWNHEAD_TESTS "Build the tests" OFF)
@@ -30,7 +30,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # Each folder is one target. Its CMakeLists.txt says which of those before it it may use.
-foreach(folder platform rules notation indexing compression probe generator verify search analysis
+foreach(folder platform rules notation indexing compression probe generator verify search oracle analysis
                hub explorer cli python packaging)
   add_subdirectory(${folder})
 endforeach()

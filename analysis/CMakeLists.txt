@@ -1,5 +1,5 @@
-crownhead_library(analysis USES generator verify search LINKS fmt::fmt tomlplusplus::tomlplusplus
-                  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+crownhead_library(analysis USES oracle verify SUBFOLDERS books claims find solutions statistics training
+                  LINKS fmt::fmt tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB claims CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/claims/*.toml")
 crownhead_embed(crownhead_analysis claim_files ${claims})

@@ -11,7 +11,7 @@
 
 #include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/notation/bitboards.hpp"
 #include "crownhead/rules/catalogue.hpp"
 

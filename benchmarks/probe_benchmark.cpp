@@ -12,7 +12,7 @@
 #include <random>
 
 #include "benchmarks/support.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/notation/bitboards.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"

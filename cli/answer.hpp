@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "cli/json.hpp"
 
 namespace crownhead::cli {

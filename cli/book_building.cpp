@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "analysis/book_needs.hpp"
+#include "analysis/books/book_tables.hpp"
 #include "cli/building.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "cli/input.hpp"
 #include "cli/json.hpp"
-#include "crownhead/analysis/book_notes.hpp"
+#include "analysis/books/book_notes.hpp"
 #include "crownhead/notation/fen.hpp"
 
 namespace crownhead::cli {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "compression/bytes.hpp"
 #include "compression/code.hpp"
-#include "crownhead/compression/bytes.hpp"
 #include "indexing/block_grid.hpp"
 
 // A block of a table: as values, as it goes into a file, and as the file's directory lists it.

@@ -1,4 +1,4 @@
-#include "crownhead/compression/bytes.hpp"
+#include "compression/bytes.hpp"
 
 #include <xxhash.h>
 

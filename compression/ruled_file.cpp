@@ -15,6 +15,12 @@ constexpr std::uint64_t directory_key = ~std::uint64_t{0};
 constexpr std::size_t seal_bytes = sizeof(std::uint64_t);
 constexpr std::uint64_t max_ruled_frame = 1U << 28;
 
+std::uint64_t own_checksum_of(const RuledHeader& header) {
+  return checksum(bytes_of(header).first(offsetof(RuledHeader, header_checksum)));
+}
+
+}  // namespace
+
 std::uint64_t fingerprint_of(const DrawRules& rules) {
   Bytes bytes;
   const auto add = [&](std::initializer_list<int> numbers) {
@@ -30,12 +36,6 @@ std::uint64_t fingerprint_of(const DrawRules& rules) {
   }
   return checksum(bytes);
 }
-
-std::uint64_t own_checksum_of(const RuledHeader& header) {
-  return checksum(bytes_of(header).first(offsetof(RuledHeader, header_checksum)));
-}
-
-}  // namespace
 
 RuledHeader RuledHeader::of(const Variant& variant, const DrawRules& rules, TableId id) {
   const auto byte = [](int count) { return static_cast<std::uint8_t>(count); };

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "crownhead/compression/bytes.hpp"
+#include "compression/bytes.hpp"
 #include "crownhead/indexing/need.hpp"
 #include "crownhead/indexing/table_id.hpp"
 #include "platform/file.hpp"
@@ -13,6 +13,9 @@
 // docs/file-format.md says what the planes hold.
 
 namespace crownhead {
+
+/// Of the counts and limits, whatever the set's name.
+[[nodiscard]] std::uint64_t fingerprint_of(const DrawRules& rules);
 
 struct RuledHeader {
   static constexpr std::array<char, 8> ruled_magic{'\x89', 'C', 'R', 'U', 'L', 'E', '\r', '\n'};

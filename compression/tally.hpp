@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "compression/bytes.hpp"
 #include "compression/code.hpp"
-#include "crownhead/compression/bytes.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "analysis/square_map.hpp"
+#include "analysis/statistics/square_map.hpp"
 #include "crownhead/analysis/filter.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"

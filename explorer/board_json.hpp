@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "crownhead/notation/svg_diagram.hpp"
 
 // What a page needs in order to draw.

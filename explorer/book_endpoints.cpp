@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "crownhead/analysis/book_notes.hpp"
-#include "crownhead/analysis/booklet.hpp"
+#include "analysis/books/book_notes.hpp"
+#include "analysis/books/booklet.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "explorer/collection.hpp"
 
 // The replies about a PDN file. The server keeps no file: each request brings the text.

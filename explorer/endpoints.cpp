@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/headway.hpp"
-#include "analysis/square_map.hpp"
+#include "analysis/training/purposeful_play.hpp"
+#include "analysis/statistics/square_map.hpp"
 #include "analysis/valuer.hpp"
 #include "crownhead/analysis/claim.hpp"
 #include "crownhead/analysis/solution.hpp"

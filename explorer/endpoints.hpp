@@ -3,7 +3,7 @@
 #include <exception>
 #include <string_view>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "explorer/collection.hpp"
 #include "explorer/exercise.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <random>
 
-#include "analysis/headway.hpp"
+#include "analysis/training/purposeful_play.hpp"
 #include "crownhead/analysis/filter.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::explorer {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "analysis/ruled_answer.hpp"
 #include "explorer/collection.hpp"
 

@@ -1,4 +1,4 @@
-#include "crownhead/indexing/axis.hpp"
+#include "indexing/axis.hpp"
 
 #include <algorithm>
 #include <tuple>

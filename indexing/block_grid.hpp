@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 

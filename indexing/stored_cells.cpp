@@ -35,7 +35,7 @@ void add_first_jumps(const Variant& variant, const ColumnMasks& masks, const Arm
 }
 
 template <std::size_t Words>
-BlockCells survey_rows(const Variant& variant, const Axis& movers, IndexRange rows, const ColumnMasks& masks) {
+BlockCells classify_rows(const Variant& variant, const Axis& movers, IndexRange rows, const ColumnMasks& masks) {
   BlockCells cells{CellMask(rows.size() * Words), CellMask(rows.size() * Words)};
   movers.for_each(rows, [&](ArmyIndex row, const Army& army) {
     StripBits<Words> positions;
@@ -54,15 +54,15 @@ BlockCells survey_rows(const Variant& variant, const Axis& movers, IndexRange ro
 
 }  // namespace
 
-BlockCells survey_block(const Variant& variant, const Axis& movers, IndexRange rows, const Axis& waiters,
-                        IndexRange columns) {
+BlockCells classify_cells(const Variant& variant, const Axis& movers, IndexRange rows, const Axis& waiters,
+                          IndexRange columns) {
   const ColumnMasks masks(variant, waiters, columns);
-  return masks.words() == 1 ? survey_rows<1>(variant, movers, rows, masks)
-                            : survey_rows<Axis::wide_strip / 64>(variant, movers, rows, masks);
+  return masks.words() == 1 ? classify_rows<1>(variant, movers, rows, masks)
+                            : classify_rows<Axis::wide_strip / 64>(variant, movers, rows, masks);
 }
 
 CellMask stored_cells(const Variant& variant, const TableIndex& index, IndexRange rows, IndexRange columns) {
-  BlockCells cells = survey_block(variant, index.rows(), rows, index.columns(), columns);
+  BlockCells cells = classify_cells(variant, index.rows(), rows, index.columns(), columns);
   if (variant.rules().compulsory_capture) {
     for (std::size_t word = 0; word < cells.positions.size(); ++word) cells.positions[word] &= ~cells.captures[word];
   }

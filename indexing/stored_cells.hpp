@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 
@@ -18,8 +18,8 @@ struct BlockCells {
 };
 
 /// Works out both masks a row at a time. The columns are one strip.
-[[nodiscard]] BlockCells survey_block(const Variant& variant, const Axis& movers, IndexRange rows, const Axis& waiters,
-                                      IndexRange columns);
+[[nodiscard]] BlockCells classify_cells(const Variant& variant, const Axis& movers, IndexRange rows,
+                                        const Axis& waiters, IndexRange columns);
 
 /// The cells that a standard file stores: every position in which no capture is forced.
 [[nodiscard]] CellMask stored_cells(const Variant& variant, const TableIndex& index, IndexRange rows,

@@ -1,4 +1,4 @@
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "crownhead/platform/bytes.hpp"
 #include "crownhead/platform/errors.hpp"
+#include "platform/bytes.hpp"
 
 namespace crownhead {
 

@@ -155,11 +155,11 @@ void PagedTable::prefetch(TableCell cell, bool deeper) const {
     if (!entry || !entry->is_coded()) return;
     const Stream block{*this, visit, entry->offset()};
     const OutcomeLayout layout{entry->note()};
-    const Pieces spans = layout.spans(grid_.shape());
+    const Segments spans = layout.spans(grid_.shape());
     const unsigned span = plot_of(grid_.shape(), place.cell) >> layout.span_shift();
     if (!deeper) return block.prefetch(spans.mark_of(span));
-    std::array<std::uint64_t, words_to_fetch(Pieces::mark_bytes)> buffer;
-    const std::uint8_t* const mark = block.fetch(spans.mark_of(span), Pieces::mark_bytes, buffer.data());
+    std::array<std::uint64_t, words_to_fetch(Segments::mark_bytes)> buffer;
+    const std::uint8_t* const mark = block.fetch(spans.mark_of(span), Segments::mark_bytes, buffer.data());
     if (mark == nullptr) return;
     const auto [offset, size] = spans.extent_of(span, mark);
     block.prefetch(offset);

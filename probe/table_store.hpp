@@ -5,8 +5,8 @@
 #include <map>
 #include <mutex>
 
-#include "crownhead/indexing/table_index.hpp"
 #include "indexing/block_grid.hpp"
+#include "indexing/table_index.hpp"
 #include "probe/file_pool.hpp"
 #include "probe/visit.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "analysis/blank_distances.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "oracle/blank_distances.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/move_generator.hpp"
 

@@ -81,11 +81,7 @@ MoveList Referee::moves(const GameState& state) const {
 void Referee::keep_allowed(const GameState& state, MoveList& legal) const {
   if (state.plies_left() == 0 && state.position.has_both_sides()) return legal.clear();
   if (state.run(state.position.to_move).moves == 0) return;
-  MoveList allowed;
-  for (const Move& move : legal) {
-    if (!bars(state, move)) allowed.push_back(move);
-  }
-  legal = allowed;
+  legal.erase_if([&](const Move& move) { return bars(state, move); });
 }
 
 GameState Referee::counted_after(const GameState& state, const Move& move) const {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "crownhead/indexing/axis.hpp"
 #include "crownhead/rules/move.hpp"
+#include "indexing/axis.hpp"
 
 namespace crownhead {
 

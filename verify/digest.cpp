@@ -4,14 +4,16 @@
 
 #include <sstream>
 
-#include "crownhead/compression/bytes.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "compression/bytes.hpp"
+#include "compression/ruled_file.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "digest_files.hpp"
+#include "indexing/table_index.hpp"
 #include "platform/file.hpp"
 #include "platform/text_file.hpp"
 #include "rules/capture_test.hpp"
+#include "verify/digest_terms.hpp"
 
 namespace crownhead {
 namespace {
@@ -19,12 +21,21 @@ namespace {
 constexpr std::string_view digest_columns = "variant\tmaterial\twdl\tdtw\tdtc";
 
 /// A built-in variant goes by its name, and any other by its name and the fingerprint of its rules.
-std::string digest_label(const Variant& variant) {
+std::string variant_label(const Variant& variant) {
   for (const std::string& name : variant_names()) {
     if (variant.name() != name && variant.name() != name + "-losing") continue;
     if (variant_named(variant.name()).rules() == variant.rules()) return variant.name();
   }
   return fmt::format("{}:{:016x}", variant.name(), variant.fingerprint());
+}
+
+/// The same goes for draw rules, which follow a slash.
+std::string digest_label(const Variant& variant, const DrawRules& rules) {
+  if (!rules.any()) return variant_label(variant);
+  const std::string label = variant_label(variant) + '/' + rules.name;
+  const std::optional<DrawRules> built_in = built_in_draw_rules(variant, rules.name);
+  const std::uint64_t fingerprint = fingerprint_of(rules);
+  return built_in && fingerprint_of(*built_in) == fingerprint ? label : fmt::format("{}:{:016x}", label, fingerprint);
 }
 
 }  // namespace
@@ -110,14 +121,14 @@ void DigestList::write(const std::filesystem::path& path) const {
   replace_file(path, text);
 }
 
-Digests DigestList::find(const Variant& variant, Material material) const {
-  const auto row = rows_.find({digest_label(variant), name_of(material)});
+Digests DigestList::find(const Variant& variant, Material material, const DrawRules& rules) const {
+  const auto row = rows_.find({digest_label(variant, rules), name_of(material)});
   return row == rows_.end() ? Digests{} : row->second;
 }
 
-void DigestList::set(const Variant& variant, Material material, const Digests& digests) {
+void DigestList::set(const Variant& variant, Material material, const Digests& digests, const DrawRules& rules) {
   for (std::size_t metric = 0; metric < digests.size(); ++metric) {
-    if (!digests[metric].empty()) rows_[{digest_label(variant), name_of(material)}][metric] = digests[metric];
+    if (!digests[metric].empty()) rows_[{digest_label(variant, rules), name_of(material)}][metric] = digests[metric];
   }
 }
 

@@ -4,11 +4,11 @@
 
 #include "verify/distance_proof.hpp"
 
-#include "crownhead/indexing/table_index.hpp"
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/verify/digest.hpp"
+#include "indexing/table_index.hpp"
 #include "rules/capture_test.hpp"
 #include "verify/army_steps.hpp"
+#include "verify/digest_terms.hpp"
 
 namespace crownhead {
 namespace {
@@ -45,13 +45,15 @@ class DistanceBand {
     });
   }
 
-  [[nodiscard]] Worth& reply(ArmyIndex row, std::size_t column) { return replies_[row * columns_.size() + column]; }
+  [[nodiscard]] CheckedValue& reply(ArmyIndex row, std::size_t column) {
+    return replies_[row * columns_.size() + column];
+  }
 
   void probe_row(ArmyIndex row, const Army& white, Findings& part) {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       if (white.all().intersects(columns_[column].army.all())) continue;
       reply(row, column) = pass_.probe({white, columns_[column].army, Colour::black});
-      ++part.swapped.of(reply(row, column).wdl);
+      ++part.outcomes.of(reply(row, column).wdl);
     }
   }
 
@@ -64,14 +66,15 @@ class DistanceBand {
       ++part.positions;
       // Nothing is stored where a capture is forced: the probe plays it out.
       if (variant_.rules().compulsory_capture && could_capture_(position)) continue;
-      const Worth stored = pass_.probe(position);
+      const CheckedValue stored = pass_.probe(position);
       add_to_digests(part, key + columns_[column].digest_key, stored, pass_.distances);
-      const Worth due = worth_of_moves(position, column, steps);
+      const CheckedValue due = value_of_moves(position, column, steps);
       if (stored != due) part.add({position, stored, due});
     }
   }
 
-  [[nodiscard]] Worth worth_of_moves(const Position& position, std::size_t column, std::span<const ArmyStep> steps) {
+  [[nodiscard]] CheckedValue value_of_moves(const Position& position, std::size_t column,
+                                            std::span<const ArmyStep> steps) {
     BestMove best(pass_.distances);
     for (const ArmyStep& step : steps) {
       if (step.path.intersects(position.black.all())) continue;
@@ -80,7 +83,7 @@ class DistanceBand {
     if (!variant_.rules().compulsory_capture && could_capture_(position)) {
       for (const Move& move : legal_captures(variant_, position)) best.offer(pass_.probe(play(position, move)), true);
     }
-    return best.worth(variant_);
+    return best.value(variant_);
   }
 
   Pass& pass_;
@@ -88,7 +91,7 @@ class DistanceBand {
   const CaptureTest& could_capture_;
   const Axis& rows_;
   std::vector<Column> columns_;
-  std::vector<Worth> replies_;  ///< with Black to move
+  std::vector<CheckedValue> replies_;  ///< with Black to move
 };
 
 }  // namespace
@@ -106,7 +109,7 @@ std::uint64_t distance_proof_memory(const Variant& variant, Material material) {
   const TableIndex index(variant, material);
   const std::uint64_t width =
       std::min<std::uint64_t>(index.columns().strip(), Axis::unpadded_size(variant, material.waiter));
-  return index.rows().size() * width * sizeof(Worth);
+  return index.rows().size() * width * sizeof(CheckedValue);
 }
 
 }  // namespace crownhead

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crownhead/verify/findings.hpp"
+#include "verify/findings.hpp"
 
 namespace crownhead {
 

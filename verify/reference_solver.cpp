@@ -1,4 +1,4 @@
-#include "crownhead/verify/reference_solver.hpp"
+#include "verify/reference_solver.hpp"
 
 #include <algorithm>
 
@@ -20,7 +20,7 @@ class ReferenceSolver::Retrograde {
 
   void run() {
     for (std::size_t side = 0; side < tables_.size(); ++side) {
-      tables_[side]->index.for_each([&](TableCell, const Position& position) { survey(side, position); });
+      tables_[side]->index.for_each([&](TableCell, const Position& position) { examine_moves(side, position); });
     }
     for (std::size_t plies = 0; plies < due_.size(); ++plies) {
       for (const Due& due : std::vector<Due>(std::move(due_[plies]))) settle(due, static_cast<std::uint16_t>(plies));
@@ -51,7 +51,7 @@ class ReferenceSolver::Retrograde {
     due_[plies].push_back({place, static_cast<std::uint8_t>(side), outcome});
   }
 
-  void survey(std::size_t side, const Position& position) {
+  void examine_moves(std::size_t side, const Position& position) {
     const std::size_t place = tables_[side]->place_of(position);
     const MoveList moves = legal_moves(variant_, position);
     if (moves.empty()) return schedule(0, side, place, variant_.outcome_without_moves());

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "crownhead/indexing/table_index.hpp"
 #include "crownhead/rules/referee.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "crownhead/indexing/table_index.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "indexing/table_index.hpp"
 #include "rules/conversion.hpp"
 
 namespace crownhead {
@@ -19,21 +19,27 @@ void compare_with_successors(const Pass& pass, const Position& position, Finding
     best.offer(pass.probe(play(position, move)), ends_dtc(variant, position, move));
     if (best.settled()) break;
   }
-  const Worth stored = pass.probe(position);
+  const CheckedValue stored = pass.probe(position);
   ++findings.positions;
-  if (stored != best.worth(variant)) findings.add({position, stored, best.worth(variant)});
+  if (stored != best.value(variant)) findings.add({position, stored, best.value(variant)});
 }
 
 }  // namespace
 
 void sample_tables(Pass& pass, std::uint64_t count, std::uint64_t seed) {
+  for_each_sample(pass, count, seed,
+                  [&](const Position& position, Findings& part) { compare_with_successors(pass, position, part); });
+}
+
+void for_each_sample(Pass& pass, std::uint64_t count, std::uint64_t seed,
+                     const std::function<void(const Position&, Findings&)>& check) {
   const Variant& variant = pass.tablebase.variant();
   const TableIndex index(variant, pass.material);
   if (count >= position_count(variant, pass.material)) {
     return parallel_for(index.rows().size() / Axis::narrow_strip, [&](std::size_t run) {
       Findings part;
       index.for_each({run * Axis::narrow_strip, (run + 1) * Axis::narrow_strip}, {0, index.columns().size()},
-                     [&](TableCell, const Position& position) { compare_with_successors(pass, position, part); });
+                     [&](TableCell, const Position& position) { check(position, part); });
       pass.hand_in(part);
     });
   }
@@ -43,7 +49,7 @@ void sample_tables(Pass& pass, std::uint64_t count, std::uint64_t seed) {
     Findings part;
     while (part.positions < std::min(samples_per_task, count - task * samples_per_task)) {
       const Position position = index.sample(random);
-      compare_with_successors(pass, random() % 2 == 0 ? position : turned(variant.board(), position), part);
+      check(random() % 2 == 0 ? position : turned(variant.board(), position), part);
     }
     pass.hand_in(part);
   });

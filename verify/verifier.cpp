@@ -4,13 +4,18 @@
 
 #include <chrono>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "indexing/tables_behind.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
+#include "probe/generate_command.hpp"
+#include "verify/count_proof.hpp"
+#include "verify/digest_terms.hpp"
 #include "verify/distance_proof.hpp"
 #include "verify/rows/outcome_digest.hpp"
 #include "verify/rows/outcome_proof.hpp"
@@ -26,17 +31,21 @@ OutcomeCounts counts_in_header(const Tablebase& tablebase, TableId table) {
   return {summary.wins, summary.draws, summary.losses};
 }
 
-std::string worth_text(Worth worth, Distances distances) {
-  std::string text = fmt::format("a {}", name_of(worth.wdl));
-  if (worth.wdl != Outcome::draw && distances.dtw) text += fmt::format(", dtw {}", worth.dtw);
-  if (worth.wdl != Outcome::draw && distances.dtc) text += fmt::format(", dtc {}", worth.dtc);
+std::string checked_text(CheckedValue value, Distances distances) {
+  std::string text = fmt::format("a {}", name_of(value.wdl));
+  if (value.wdl != Outcome::draw && distances.dtw) text += fmt::format(", dtw {}", value.dtw);
+  if (value.wdl != Outcome::draw && distances.dtc) text += fmt::format(", dtc {}", value.dtc);
   return text;
 }
 
 class Verifier {
  public:
   Verifier(const Tablebase& tablebase, const std::vector<Material>& materials, const VerifyOptions& options)
-      : tablebase_(tablebase), variant_(tablebase.variant()), options_(options), rows_(tablebase.folder(), variant_) {
+      : tablebase_(tablebase),
+        variant_(tablebase.variant()),
+        rules_(tablebase.rules()),
+        options_(options),
+        rows_(tablebase.folder(), variant_) {
     for (const Material material : materials) require_indexable(variant_, material);
     asked_.insert(materials.begin(), materials.end());
   }
@@ -47,8 +56,9 @@ class Verifier {
       // Half of a proof is about the swapped material.
       if (options_.level == VerifyLevel::deep) report_of(material.swapped());
     }
+    if (takes_needs() && options_.build_missing) ask_for_needs();
     list_files();
-    if (options_.level == VerifyLevel::deep) require_memory();
+    if (options_.level == VerifyLevel::deep && !rules_.any()) require_memory();
     with_threads(options_.threads, [&] { check_files(); });
     for (const auto& [material, report] : reports_) total_ += work_of(report);
     start_ = std::chrono::steady_clock::now();
@@ -59,6 +69,7 @@ class Verifier {
         continue;
       }
       finished.push_back(finish(report));
+      if (options_.record != nullptr && report.ok()) options_.record->set(variant_, material, report.digests, rules_);
       if (options_.on_report) options_.on_report(finished.back());
     }
     return finished;
@@ -66,12 +77,30 @@ class Verifier {
 
  private:
   MaterialReport& report_of(Material material) {
-    return reports_.try_emplace(material, MaterialReport{material}).first->second;
+    return reports_.try_emplace(material, MaterialReport{material, rules_.name}).first->second;
   }
 
   [[nodiscard]] bool file_exists(TableId table) const {
     std::error_code fault;
-    return std::filesystem::exists(table_path(tablebase_.folder(), variant_, table), fault);
+    return std::filesystem::exists(table_path(tablebase_.folder(), variant_, table, rules_), fault);
+  }
+
+  /// Under draw rules, a value can be compared with its moves only at every count, which the dtc table tells.
+  [[nodiscard]] bool takes_needs() const { return rules_.any() && options_.level >= VerifyLevel::sample; }
+
+  void ask_for_needs() const {
+    try {
+      for (const Material material : reports_ | std::views::keys | std::views::reverse) {
+        const TableId needs{material, Metric::dtc};
+        if (file_exists({material}) && !file_exists(needs)) options_.build_missing(tablebase_, needs);
+      }
+    } catch (const StorageError&) {  // NOLINT(bugprone-empty-catch): the reports say what is missing or damaged
+    }
+    tablebase_.refresh();
+  }
+
+  [[nodiscard]] TableFault fault_of(const MissingTable& missing) const {
+    return {FaultKind::missing, options_.describe_missing ? options_.describe_missing(missing) : missing.what()};
   }
 
   void list_files() {
@@ -80,16 +109,14 @@ class Verifier {
       for (const Metric metric : all_metrics) {
         const bool there = file_exists({material, metric});
         if (there) report.metrics.push_back(metric);
-        if (!there && metric != Metric::wdl) continue;
+        if (!there && metric != Metric::wdl && !(metric == Metric::dtc && takes_needs())) continue;
         for (const TableId table : tables_behind(variant_, {material, metric})) needed.insert(table);
       }
     }
     for (const TableId table : needed) {
       if (file_exists(table)) continue;
       unusable_.insert(table);
-      const std::string message = options_.describe_missing ? options_.describe_missing(table)
-                                                            : MissingTable(tablebase_.folder(), variant_, table).what();
-      report_of(table.material).faults.push_back({FaultKind::missing, message});
+      report_of(table.material).faults.push_back(fault_of(tablebase_.missing(table)));
     }
   }
 
@@ -174,8 +201,9 @@ class Verifier {
     if (work_of(report) == 0 || !checked_.insert(report.material).second) return;
     const std::uint64_t before = done_;
     const Distances distances{can_check(report, Metric::dtw), can_check(report, Metric::dtc)};
+    const bool possible = takes_needs() ? distances.dtc : can_check(report, Metric::wdl);
     // A distance table that the probe refuses must not keep the outcomes from being checked.
-    if (can_check(report, Metric::wdl) && !try_pass(report, distances) && distances.any()) {
+    if (possible && !try_pass(report, distances) && distances.any() && !takes_needs()) {
       done_ = before;
       try_pass(report, {});
     }
@@ -201,17 +229,23 @@ class Verifier {
     Pass pass(tablebase_, report.material, distances, [&](std::uint64_t more) { advance(report.material, more); });
     try {
       with_threads(options_.threads, [&] { run_pass(pass); });
+    } catch (const MissingTable& missing) {
+      report.faults.push_back(fault_of(missing));
+      return false;
     } catch (const StorageError& fault) {
       report.faults.push_back({FaultKind::damaged, fault.what()});
       return false;
     }
     note_wrong_values(report, pass.findings(), distances);
     if (options_.level != VerifyLevel::sample) compare_digests(report, pass.findings(), distances);
-    if (options_.level == VerifyLevel::deep) counted_[report.material.swapped()] = pass.findings().swapped;
+    if (options_.level == VerifyLevel::deep) {
+      counted_[rules_.any() ? report.material : report.material.swapped()] = pass.findings().outcomes;
+    }
     return true;
   }
 
   void run_pass(Pass& pass) {
+    if (rules_.any()) return check_under_rules(pass, options_);
     const bool deep = options_.level == VerifyLevel::deep;
     if (options_.level == VerifyLevel::sample) return sample_tables(pass, options_.sample_size, options_.seed);
     if (pass.distances.any()) return deep ? prove_distances(pass) : digest_tables(pass);
@@ -224,19 +258,20 @@ class Verifier {
   void note_wrong_values(MaterialReport& report, const Findings& findings, Distances distances) const {
     report.positions = findings.positions;
     report.wrong_values = findings.wrong;
-    for (const auto& [position, stored, due] : findings.examples) {
+    for (const auto& [position, stored, due, text] : findings.examples) {
       const std::string truth =
-          due ? "its moves make it " + worth_text(*due, distances) : "the winning moves only lead round in a circle";
-      report.faults.push_back(
-          {FaultKind::wrong_value,
-           fmt::format("{} is stored as {}, but {}", to_fen(variant_, position), worth_text(stored, distances), truth),
-           position});
+          due ? "its moves make it " + checked_text(*due, distances) : "the winning moves only lead round in a circle";
+      report.faults.push_back({FaultKind::wrong_value,
+                               !text.empty() ? text
+                                             : fmt::format("{} is stored as {}, but {}", to_fen(variant_, position),
+                                                           checked_text(stored, distances), truth),
+                               position});
     }
   }
 
   void compare_digests(MaterialReport& report, const Findings& findings, Distances distances) const {
     const DigestList& list = options_.digests != nullptr ? *options_.digests : DigestList::published();
-    const Digests listed = list.find(variant_, report.material);
+    const Digests listed = list.find(variant_, report.material, rules_);
     for (const Metric metric : all_metrics) {
       if (!distances.has(metric)) continue;
       const auto nth = static_cast<std::size_t>(metric);
@@ -281,6 +316,7 @@ class Verifier {
 
   const Tablebase& tablebase_;
   const Variant& variant_;
+  const DrawRules& rules_;
   const VerifyOptions& options_;
   checking::TableRows rows_;
   std::set<Material> asked_;
@@ -303,6 +339,7 @@ std::string_view name_of(FaultKind kind) {
 std::vector<Material> materials_present(const Tablebase& tablebase) {
   std::set<Material, decltype(&listed_before)> present(listed_before);
   for (const Metric metric : all_metrics) {
+    if (metric == Metric::dtw && tablebase.rules().any()) continue;
     for (const Material material : tablebase.materials(metric)) present.insert(material);
   }
   return {present.begin(), present.end()};
@@ -311,6 +348,34 @@ std::vector<Material> materials_present(const Tablebase& tablebase) {
 std::vector<MaterialReport> verify_tables(const Tablebase& tablebase, const std::vector<Material>& materials,
                                           const VerifyOptions& options) {
   return Verifier(tablebase, materials, options).run();
+}
+
+std::vector<MaterialReport> verify_folder(const Tablebase& tablebase, std::string_view draw_rules,
+                                          std::vector<Material> materials, const VerifyOptions& options) {
+  const Tablebase& plain = tablebase.plain();
+  const RuleChoice choice(plain.variant(), draw_rules);
+  const Tablebase ruled = plain.under(choice.for_games());
+  const bool is_auto = draw_rules == "auto";
+  std::vector<Material> under_rules = materials_present(ruled);
+  if (materials.empty()) {
+    materials = is_auto ? materials_present(plain) : std::vector<Material>{};
+    materials.insert(materials.end(), under_rules.begin(), under_rules.end());
+  } else if (is_auto) {
+    std::erase_if(under_rules, [&](Material material) { return std::ranges::count(materials, material) == 0; });
+  } else {
+    under_rules = materials;
+  }
+  if (materials.empty()) {
+    throw StorageError(
+        fmt::format("no tables in {} yet; build the smallest with: crownhead generate --pieces 4{}",
+                    variant_folder(plain.folder(), plain.variant(), is_auto ? DrawRules{} : ruled.rules()).string(),
+                    place_options(plain.folder(), plain.variant(), choice.for_positions())));
+  }
+  std::vector<MaterialReport> reports = verify_tables(plain, materials, options);
+  if (ruled.rules().any() && std::ranges::all_of(reports, &MaterialReport::ok)) {
+    std::ranges::move(verify_tables(ruled, under_rules, options), std::back_inserter(reports));
+  }
+  return reports;
 }
 
 }  // namespace crownhead

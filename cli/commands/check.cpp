@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "analysis/build_hint.hpp"
+#include "oracle/build_hint.hpp"
 #include "cli/book_building.hpp"
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
@@ -13,8 +13,8 @@
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/proving.hpp"
-#include "crownhead/analysis/book_notes.hpp"
-#include "crownhead/analysis/booklet.hpp"
+#include "analysis/books/book_notes.hpp"
+#include "analysis/books/booklet.hpp"
 #include "crownhead/analysis/ruled_book.hpp"
 #include "platform/console.hpp"
 #include "platform/encoding.hpp"

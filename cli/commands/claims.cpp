@@ -8,7 +8,7 @@
 #include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
 #include "cli/proving.hpp"
-#include "crownhead/analysis/claim_page.hpp"
+#include "analysis/claims/claim_page.hpp"
 #include "crownhead/notation/fen.hpp"
 
 namespace crownhead::cli {

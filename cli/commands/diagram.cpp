@@ -1,4 +1,4 @@
-#include "analysis/square_map.hpp"
+#include "analysis/statistics/square_map.hpp"
 #include "cli/building.hpp"
 #include "cli/json.hpp"
 #include "crownhead/notation/fen.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdio>
 
-#include "analysis/blank_distances.hpp"
+#include "oracle/blank_distances.hpp"
 #include "analysis/proved_solution.hpp"
 #include "analysis/ruled_proof.hpp"
 #include "analysis/valuer.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/answer_json.hpp"
-#include "analysis/build_hint.hpp"
+#include "oracle/answer_json.hpp"
+#include "oracle/build_hint.hpp"
 #include "cli/command.hpp"
 #include "cli/draw_rules.hpp"
 #include "cli/json.hpp"

@@ -4,7 +4,7 @@
 
 #include <ranges>
 
-#include "analysis/build_hint.hpp"
+#include "oracle/build_hint.hpp"
 #include "cli/building.hpp"
 #include "cli/draw_rules.hpp"
 #include "cli/json.hpp"

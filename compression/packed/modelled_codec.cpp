@@ -4,7 +4,7 @@
 #include <array>
 
 #include "compression/bit_moves.hpp"
-#include "crownhead/compression/range_coder.hpp"
+#include "compression/packed/range_coder.hpp"
 
 namespace crownhead {
 namespace {
@@ -109,7 +109,7 @@ PackedOutcomes code_cells(Coder& coder, const PackedOutcomes& known, const Block
   const std::vector<Neighbours> before = neighbours_in(place.variant, place.index.columns(), place.columns);
   // This mask is the other way round: a row of it for each of our columns.
   const CellMask threats =
-      survey_block(place.variant, place.index.columns(), place.columns, place.index.rows(), place.rows).captures;
+      classify_cells(place.variant, place.index.columns(), place.columns, place.index.rows(), place.rows).captures;
 
   // A cell's vote for unthreatened cells is in its low four bits, and that for threatened ones in its high four.
   const std::size_t width = place.columns.size();

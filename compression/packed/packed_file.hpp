@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compression/table_file.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 
 // A packed file is a header, blocks that are each checked and decoded whole, and a compressed directory. All files of
 // format 1 are like that, and so are compact ones, where size matters more than the speed of a probe.

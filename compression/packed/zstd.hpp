@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "crownhead/compression/bytes.hpp"
+#include "compression/bytes.hpp"
 
 namespace crownhead {
 

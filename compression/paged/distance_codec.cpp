@@ -328,7 +328,7 @@ EncodedBlock encode_distances(const BlockValues& values, StoredCells stored) {
   fit_model(numbers, model);
   const Bytes contents = write_ribbons(numbers, model);
   EncodedBlock block{{}, Bytes(model.size())};
-  model.head.unit_shift = static_cast<std::uint8_t>(append_pieces(block.bytes, contents, numbers.ends));
+  model.head.unit_shift = static_cast<std::uint8_t>(append_segments(block.bytes, contents, numbers.ends));
   model.head.outcomes = static_cast<std::uint32_t>(block.bytes.size());
   std::memcpy(block.bytes.data(), &model, model.size());
   append_outcomes(block.bytes, values, stored);

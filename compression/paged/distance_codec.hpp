@@ -5,7 +5,7 @@
 #include "compression/paged/outcome_codec.hpp"
 
 // Distances that are read in place. A block holds its outcomes, coded as in a wdl table, and then the steps of its
-// wins and losses in *ribbons* of 16 rows by 64 columns, each a piece. Each number is predicted from those above it
+// wins and losses in *ribbons* of 16 rows by 64 columns, each a segment. Each number is predicted from those above it
 // and to its left, and the miss goes through an entropy coder (rANS) whose frequencies belong to the block.
 
 namespace crownhead {
@@ -32,7 +32,7 @@ struct DistanceModel {
   std::array<SlotEnds, DistanceHead::context_count> slot_ends;
 
   [[nodiscard]] std::size_t size() const { return sizeof(head) + head.contexts * sizeof(SlotEnds); }
-  [[nodiscard]] Pieces ribbons(BlockShape shape) const {
+  [[nodiscard]] Segments ribbons(BlockShape shape) const {
     return {size(), static_cast<unsigned>(shape.cells() / 64 / ribbon_rows), head.unit_shift};
   }
 };
@@ -66,7 +66,7 @@ class DistanceReader {
 
   /// The outcomes of the two plots that hold the cell's word of its row. Cells that are not stored get any outcome.
   bool outcomes_around(BlockCell cell, std::span<OutcomeBits, plot_side> rows) const {
-    Pieces::Buffer buffer;
+    Segments::Buffer buffer;
     const unsigned left = plot_of(shape_, cell) & ~1U;
     const unsigned per_span = 1U << layout_.span_shift();
     const unsigned together = std::min(per_span, 2U);
@@ -80,7 +80,7 @@ class DistanceReader {
 
   /// Decodes the first rows of the ribbon that holds the cell, as decode_ribbon() does.
   bool ribbon(BlockCell cell, std::span<const std::uint64_t> decided, std::uint16_t* steps, std::size_t stride) const {
-    Pieces::Buffer buffer;
+    Segments::Buffer buffer;
     const auto number = static_cast<unsigned>(cell.row / ribbon_rows * shape_.words_across() + cell.column / 64);
     const ByteSpan bytes = model_.ribbons(shape_).fetch(source_, number, buffer);
     if (bytes.data() == nullptr) return false;

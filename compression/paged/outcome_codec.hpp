@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "compression/block.hpp"
-#include "compression/paged/pieces.hpp"
 #include "compression/paged/plot.hpp"
+#include "compression/paged/segments.hpp"
 
-// Outcomes that are read in place. A block's plots are grouped into *spans* of about a hundred runs, each a piece.
+// Outcomes that are read in place. A block's plots are grouped into *spans* of about a hundred runs, each a segment.
 // Cells that are not stored take whichever value lengthens a run, so a probe needs no rank among the stored ones.
 
 namespace crownhead {
@@ -39,7 +39,7 @@ struct OutcomeLayout {
   /// A span has 2^span_shift plots.
   [[nodiscard]] constexpr int span_shift() const { return note & 7; }
   [[nodiscard]] constexpr SpanStyle style_of(ByteSpan span) const { return {(note >> 6 ^ *span.data() >> 4) & 15U}; }
-  [[nodiscard]] Pieces spans(BlockShape shape) const {
+  [[nodiscard]] Segments spans(BlockShape shape) const {
     if (span_shift() > max_span_shift) throw MalformedBytes();
     return {sizeof(note), static_cast<unsigned>(shape.cells() / plot_cells >> span_shift()), note >> 3 & 7};
   }
@@ -63,7 +63,7 @@ template <BlockSource Source>
 [[nodiscard]] std::optional<Code> outcome_at(const Source& source, OutcomeLayout layout, BlockShape shape,
                                              BlockCell cell) {
   const unsigned plot = plot_of(shape, cell);
-  Pieces::Buffer buffer;
+  Segments::Buffer buffer;
   const ByteSpan span = layout.spans(shape).fetch(source, plot >> layout.span_shift(), buffer);
   if (span.data() == nullptr) return std::nullopt;
   return outcome_in_span(span, layout, plot & ((1U << layout.span_shift()) - 1), cell);
@@ -77,7 +77,7 @@ bool decode_outcome_rows(const Source& source, OutcomeLayout layout, BlockShape 
   const unsigned first = plot_of(shape, {first_row, 0});
   const auto end = static_cast<unsigned>(first + rows.size() * 64 / plot_cells);
   const unsigned per_span = 1U << layout.span_shift();
-  Pieces::Buffer buffer;
+  Segments::Buffer buffer;
   for (unsigned plot = first, count = 0; plot < end; plot += count) {
     const ByteSpan span = layout.spans(shape).fetch(source, plot / per_span, buffer);
     if (span.data() == nullptr) return false;

@@ -20,16 +20,16 @@ constexpr unsigned most_span_bytes =
     (most_run_ends + (plot_cells << OutcomeLayout::max_span_shift) / run_tokens::skips[0]) * run_tokens::max_bits / 8 +
     16;
 
-int choose_span_shift(std::span<const PlotSurvey> plots) {
+int choose_span_shift(std::span<const PlotStats> plots) {
   std::size_t runs = 0;
-  for (const PlotSurvey& plot : plots) runs += std::min(plot.runs[0], plot.runs[1]);
+  for (const PlotStats& plot : plots) runs += std::min(plot.runs[0], plot.runs[1]);
   int shift = std::min(OutcomeLayout::max_span_shift, std::countr_zero(plots.size()));
   while (shift > 0 && runs << shift > most_runs_in_a_span * plots.size()) --shift;
   // A span is read by columns only if that gives fewer runs.
   const auto fits = [&](std::size_t length) {
     for (std::size_t first = 0; first < plots.size(); first += length) {
       std::size_t by_rows = 0;
-      for (const PlotSurvey& plot : plots.subspan(first, length)) by_rows += plot.runs[0];
+      for (const PlotStats& plot : plots.subspan(first, length)) by_rows += plot.runs[0];
       if (by_rows > most_changes_in_a_span) return false;
     }
     return true;
@@ -38,10 +38,10 @@ int choose_span_shift(std::span<const PlotSurvey> plots) {
   return shift;
 }
 
-SpanStyle choose_style(std::span<const PlotSurvey> plots) {
+SpanStyle choose_style(std::span<const PlotStats> plots) {
   std::array<unsigned, 3> cells{};
   std::array<unsigned, 2> runs{};
-  for (const PlotSurvey& plot : plots) {
+  for (const PlotStats& plot : plots) {
     for (std::size_t code = 0; code < cells.size(); ++code) cells[code] += plot.cells[code];
     for (std::size_t way = 0; way < runs.size(); ++way) runs[way] += plot.runs[way];
   }
@@ -146,7 +146,7 @@ class SpanWriter {
 /// Writes the spans of a block, in order.
 class SpansWriter {
  public:
-  SpansWriter(std::span<const PlotSurvey> plots, int span_shift)
+  SpansWriter(std::span<const PlotStats> plots, int span_shift)
       : plots_(plots), span_shift_(span_shift), usual_{choose_style(plots).number & ~1U} {
     styles_.reserve(plots.size() >> span_shift);
     for (std::size_t span = 0; span < plots.size() >> span_shift; ++span)
@@ -158,7 +158,7 @@ class SpansWriter {
   /// Returns the end of what it wrote.
   std::uint8_t* write(std::size_t span, std::uint8_t* out) {
     const unsigned others = ~(1U << usual_.code_in(0));
-    if (std::ranges::all_of(plots_of(span), [&](const PlotSurvey& plot) { return (plot.codes & others) == 0; }))
+    if (std::ranges::all_of(plots_of(span), [&](const PlotStats& plot) { return (plot.codes & others) == 0; }))
       return out;
     const std::span runs(ends_.data(), with_best_instructions([&](auto set) { return list_runs(span, set); }));
     return with_best_instructions([runs, out, head = styles_[span].number ^ usual_.number](InstructionSet) {
@@ -179,7 +179,7 @@ class SpansWriter {
       *end = static_cast<RunEnd>(2 * (next < role ? gap : cell) + (next > 3 - role - next ? 1 : 0));
       end += std::exchange(role, next) != next ? 1 : 0;
     };
-    for (unsigned first = 0; const PlotSurvey& plot : plots_of(span)) {
+    for (unsigned first = 0; const PlotStats& plot : plots_of(span)) {
       if (plot.mixed()) {
         find_ends(plot);
         begin_plot(runs_.first_role[plot.lane], first + runs_.first_stored_cell(plot.lane));
@@ -196,12 +196,12 @@ class SpansWriter {
     return end;
   }
 
-  [[nodiscard]] std::span<const PlotSurvey> plots_of(std::size_t span) const {
+  [[nodiscard]] std::span<const PlotStats> plots_of(std::size_t span) const {
     return plots_.subspan(span << span_shift_, std::size_t{1} << span_shift_);
   }
 
-  /// For all the plots that were surveyed with this one.
-  void find_ends(const PlotSurvey& plot) {
+  /// For all the plots that were measured with this one.
+  void find_ends(const PlotStats& plot) {
     if (std::exchange(found_for_, plot.lines) == plot.lines) return;
     const std::size_t first = &plot - plots_.data() - plot.lane;
     std::array<SpanStyle, plots_at_once> styles;
@@ -210,7 +210,7 @@ class SpansWriter {
     runs_.find(plot.lines, styles);
   }
 
-  std::span<const PlotSurvey> plots_;
+  std::span<const PlotStats> plots_;
   int span_shift_;
   SpanStyle usual_;
   std::vector<SpanStyle> styles_;
@@ -233,15 +233,15 @@ std::optional<Code> uniform_outcome(const BlockValues& values, StoredCells store
 }
 
 void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored) {
-  // Windows' heap would give so large a piece back to the system after every block.
+  // Windows' heap would give so much back to the system after every block.
   thread_local std::vector<PlotLines> room;
-  const BlockSurvey survey = with_best_instructions([&](InstructionSet) { return BlockSurvey(values, stored, room); });
-  const int span_shift = choose_span_shift(survey.plots());
-  SpansWriter spans(survey.plots(), span_shift);
+  const BlockStats stats = with_best_instructions([&](InstructionSet) { return BlockStats(values, stored, room); });
+  const int span_shift = choose_span_shift(stats.plots());
+  SpansWriter spans(stats.plots(), span_shift);
 
   Bytes contents;
   contents.reserve(values.shape.cells() / 32);
-  std::vector<std::uint32_t> ends(survey.plots().size() >> span_shift);
+  std::vector<std::uint32_t> ends(stats.plots().size() >> span_shift);
   std::array<std::uint8_t, most_span_bytes> bytes;
   for (std::size_t span = 0; span < ends.size(); ++span) {
     contents.insert(contents.end(), bytes.data(), spans.write(span, bytes.data()));
@@ -249,7 +249,7 @@ void append_outcomes(Bytes& block, const BlockValues& values, StoredCells stored
   }
   const std::size_t head = block.size();
   append(block, std::uint16_t{0});
-  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_pieces(block, contents, ends), spans.usual());
+  const OutcomeLayout layout = OutcomeLayout::of(span_shift, append_segments(block, contents, ends), spans.usual());
   std::memcpy(&block[head], &layout.note, sizeof(layout.note));
 }
 

@@ -2,7 +2,7 @@
 
 #include "compression/best_instructions.hpp"
 #include "compression/paged/outcome_codec.hpp"
-#include "compression/paged/plot_survey.hpp"
+#include "compression/paged/plot_stats.hpp"
 
 namespace crownhead {
 

@@ -62,8 +62,8 @@ class JobRunner {
   [[nodiscard]] std::optional<double> chain_before(const Job& job) const {
     const auto stage = job.pair.metric == Metric::wdl && !job.expands ? &Stages::solved : &Stages::written;
     double longest = 0;
-    for (const TableId need : job.rests_on) {
-      const auto planned = reached_.find(need);
+    for (const TableId earlier : job.rests_on) {
+      const auto planned = reached_.find(earlier);
       if (planned == reached_.end()) continue;
       const std::optional<double> chain = planned->second.*stage;
       if (!chain) return std::nullopt;
@@ -141,8 +141,8 @@ class JobRunner {
 
   void run_job(const Job& job, double chain) {
     const auto run_stage = [&](std::optional<double> Stages::* stage, const std::function<void()>& work) {
-      const Effort effort = effort_of(work);
-      meter_.add_effort(effort.work, chain += effort.chain);
+      const WorkTime spent = time_of(work);
+      meter_.add_time(spent.work, chain += spent.chain);
       start_jobs([&] { reached_[job.pair].*stage = chain; });
     };
     try {

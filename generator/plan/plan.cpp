@@ -27,10 +27,10 @@ std::set<Material> next_pairs(const Variant& variant, Material pair) {
   return next;
 }
 
-void add_with_needs(const Variant& variant, Material pair, std::set<Material>& pairs) {
+void add_with_smaller(const Variant& variant, Material pair, std::set<Material>& pairs) {
   if (!pairs.insert(pair).second) return;
   require_indexable(variant, pair);
-  for (const Material next : next_pairs(variant, pair)) add_with_needs(variant, next, pairs);
+  for (const Material next : next_pairs(variant, pair)) add_with_smaller(variant, next, pairs);
 }
 
 /// How many of a pair's tables are in each state.
@@ -60,7 +60,8 @@ void add_job(Plan& plan, TableId pair) {
 
 void plan_outcomes(Plan& plan, Material pair) {
   const Request& request = plan.request;
-  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc && !request.upgrade;
+  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc && !request.upgrade &&
+                      !request.draw_rules.any();
   const PairState state(plan, {pair});
   const bool solve = state.missing > 0;
   if (solve || (expand && state.compact > 0)) add_job(plan, {pair});
@@ -145,12 +146,12 @@ bool is_finished(const std::filesystem::path& folder, const Variant& variant, Ta
 Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
   Plan plan{folder, variant, request};
   std::set<Material> wanted;
-  for (const Material material : request.materials) add_with_needs(variant, pair_of(material), wanted);
+  for (const Material material : request.materials) add_with_smaller(variant, pair_of(material), wanted);
   const std::set<Material> with_dtw = request.dtw ? wanted : std::set<Material>{};
   std::set<Material> with_dtc = request.dtc && !request.draw_rules.any() ? wanted : std::set<Material>{};
   if (request.draw_rules.any()) plan_ruled_jobs(plan, in_solving_order(wanted));
   if (request.upgrade) {
-    for (const Material pair : plan_upgrades(plan)) add_with_needs(variant, pair, with_dtc);
+    for (const Material pair : plan_upgrades(plan)) add_with_smaller(variant, pair, with_dtc);
     wanted.insert(with_dtc.begin(), with_dtc.end());
   }
 
@@ -190,7 +191,7 @@ double Plan::critical_share() const {
   double longest = 0;
   for (const Job& job : jobs) {
     double start = 0;
-    for (const TableId need : job.rests_on) start = std::max(start, done_at[need]);
+    for (const TableId earlier : job.rests_on) start = std::max(start, done_at[earlier]);
     done_at[job.pair] = start + job.cost.cpu_seconds;
     longest = std::max(longest, done_at[job.pair]);
   }

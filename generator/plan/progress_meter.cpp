@@ -28,12 +28,12 @@ void ProgressMeter::advance(const Job& job, double share, bool by_others, bool w
   const double pace = (seconds + weight_of_plan * planned_seconds_) / (own_work_ + weight_of_plan * total_.cpu_seconds);
   options_.on_progress({job.pair, std::min(static_cast<std::uint64_t>(std::round(positions_)), total_.positions),
                         total_.positions, seconds, own_positions_ / seconds, work_left * pace, waiting,
-                        effort_.work > 0 ? effort_.chain / effort_.work : 0});
+                        spent_.work > 0 ? spent_.chain / spent_.work : 0});
 }
 
-void ProgressMeter::add_effort(double work, double chain) {
+void ProgressMeter::add_time(double work, double chain) {
   const std::scoped_lock lock(mutex_);
-  effort_ = {effort_.work + work, std::max(effort_.chain, chain)};
+  spent_ = {spent_.work + work, std::max(spent_.chain, chain)};
 }
 
 }  // namespace crownhead

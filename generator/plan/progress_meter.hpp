@@ -19,7 +19,7 @@ class ProgressMeter {
   /// `share` of the job is done. What was done `by_others`, or by an earlier run, says nothing about our speed.
   void advance(const Job& job, double share, bool by_others, bool waiting = false);
   /// `chain` is the longest of all that ends with this stage of a job.
-  void add_effort(double work, double chain);
+  void add_time(double work, double chain);
 
  private:
   const GenerateOptions& options_;
@@ -32,7 +32,7 @@ class ProgressMeter {
   double own_positions_ = 0;
   double work_ = 0;
   double own_work_ = 0;
-  Effort effort_;
+  WorkTime spent_;
 };
 
 }  // namespace crownhead

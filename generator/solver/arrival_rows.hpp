@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "crownhead/indexing/axis.hpp"
+#include "indexing/axis.hpp"
 
 namespace crownhead {
 

@@ -166,7 +166,8 @@ class PairSolver {
       all += shares_[patch] = static_cast<double>(sides_.front().panels[a].places.size()) *
                               static_cast<double>(sides_.back().panels[b].places.size()) *
                               (symmetric() && a != b ? 2 : 1);
-      for (const std::size_t need : graph.needs[patch]) needed[need] = needed[need] || !journal_->has_patch(need);
+      for (const std::size_t earlier : graph.comes_after[patch])
+        needed[earlier] = needed[earlier] || !journal_->has_patch(earlier);
     }
     for (std::size_t patch = 0; patch < shares_.size() && all > 0; ++patch) {
       shares_[patch] /= all;
@@ -192,7 +193,7 @@ class PairSolver {
     const double for_crossings = (spare - (patches - 1) * (largest.patch + largest.crossing)) / patches;
     crossings_at_once_ = static_cast<std::size_t>(std::min<double>(1 + for_crossings / largest.crossing, team_size()));
 
-    run_graph(graph.needs, static_cast<std::size_t>(patches), [&](std::size_t patch) {
+    run_graph(graph.comes_after, static_cast<std::size_t>(patches), [&](std::size_t patch) {
       const auto [a, b] = graph.rectangles[patch];
       if (shares_[patch] > 0 && !journal_->has_patch(patch)) solve_patch(patch, a, b, sheets.front(), sheets.back());
       sheets.front().finish(a, b);
@@ -266,7 +267,7 @@ class PairSolver {
     const PatchHalf& first = one_is_smaller ? one : other;
     const PatchHalf& second = one_is_smaller ? other : one;
     const RectangleGraph graph(first.man_moves.tile_reads(), second.man_moves.tile_reads());
-    run_graph(graph.needs, one.capture_scores ? crossings_at_once_ : 1, [&](std::size_t nth) {
+    run_graph(graph.comes_after, one.capture_scores ? crossings_at_once_ : 1, [&](std::size_t nth) {
       const auto [a, b] = graph.rectangles[nth];
       const Crossing crossing{first, first.panel.tiles[a], second, second.panel.tiles[b]};
       one.capture_scores ? solve_crossing(build_, crossing) : stream_crossing(build_, crossing, listener);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "crownhead/indexing/axis.hpp"
+#include "indexing/axis.hpp"
 
 #include "crownhead/rules/value.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crownhead/indexing/axis.hpp"
+#include "indexing/axis.hpp"
 
 namespace crownhead {
 

@@ -22,7 +22,7 @@ class SolvedTables::Source {
   void make(PagedSheet& sheet, TableCell cell) {
     BuildContext& build = solved_.build_;
     const std::shared_ptr<const TableReader> reader = open_reader();
-    const auto [movers, waiters] = reader->piece_with({cell.column, cell.row}, name_.stored_only);
+    const auto [movers, waiters] = reader->part_with({cell.column, cell.row}, name_.stored_only);
     const std::scoped_lock lock(making_[(movers.begin / 64 * 31 + waiters.begin / 64) % making_.size()]);
     if (sheet.has(cell)) return;
     std::unique_lock turn(solved_.long_readings_[name_.table.material.piece_count()], std::defer_lock);

@@ -21,7 +21,7 @@ TableReader::TableReader(BuildContext& build, SolvedTables& solved, Material mat
   form_ = file_ ? file_->table().form() : build.form_of(id);
 }
 
-std::pair<IndexRange, IndexRange> TableReader::piece_with(TableCell cell, bool stored_only) const {
+std::pair<IndexRange, IndexRange> TableReader::part_with(TableCell cell, bool stored_only) const {
   constexpr std::uint64_t row_length = 8192;
   const std::uint64_t cells = cells_per_reading(solved_.scoring().metric);
   const IndexRange movers = panel_holding(mover_panels_, cell.row).places;

@@ -19,7 +19,7 @@ class TableReader {
   [[nodiscard]] bool is_complete() const { return form_ == Form::standard || (form_ == Form::compact && !symmetric()); }
 
   /// The movers and waiters that are worth reading along with a cell. They lie within its patch.
-  [[nodiscard]] std::pair<IndexRange, IndexRange> piece_with(TableCell cell, bool stored_only) const;
+  [[nodiscard]] std::pair<IndexRange, IndexRange> part_with(TableCell cell, bool stored_only) const;
 
   /// The results of some strips of movers against some of waiters. Unless it is complete, the movers are a panel.
   void read(IndexRange movers, IndexRange waiters, const Visitor& visit) const;

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "crownhead/indexing/axis.hpp"
 #include "generator/storage/buffer.hpp"
+#include "indexing/axis.hpp"
 
 namespace crownhead {
 

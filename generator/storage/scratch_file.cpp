@@ -1,6 +1,6 @@
 #include "generator/storage/scratch_file.hpp"
 
-#include "crownhead/compression/bytes.hpp"
+#include "compression/bytes.hpp"
 
 namespace crownhead {
 

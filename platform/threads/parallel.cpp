@@ -27,12 +27,12 @@ namespace {
 
 /// Times the task that a thread is running, but not while it waits for tasks of its own.
 struct Stopwatch {
-  Effort effort;
+  WorkTime spent;
   std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
 
-  [[nodiscard]] Effort read() const {
+  [[nodiscard]] WorkTime read() const {
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - since).count();
-    return {effort.work + seconds, effort.chain + seconds};
+    return {spent.work + seconds, spent.chain + seconds};
   }
 };
 
@@ -54,12 +54,12 @@ class Fork {
     } catch (...) {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
-    const Effort effort = stopwatch.read();
-    work_ += effort.work;
-    for (double longest = chain_; longest < effort.chain && !chain_.compare_exchange_weak(longest, effort.chain);) {
+    const WorkTime spent = stopwatch.read();
+    work_ += spent.work;
+    for (double longest = chain_; longest < spent.chain && !chain_.compare_exchange_weak(longest, spent.chain);) {
     }
     leave();
-    return effort.chain;
+    return spent.chain;
   }
 
   /// All that the thread has done so far comes before join().
@@ -84,20 +84,20 @@ class Fork {
   char finished_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
-  Effort before_ = stopwatch.read();
+  WorkTime before_ = stopwatch.read();
   std::atomic<double> work_ = 0;
   std::atomic<double> chain_ = 0;
 };
 
 class GraphRun {
  public:
-  GraphRun(std::span<const std::vector<std::size_t>> needs, std::size_t at_once,
+  GraphRun(std::span<const std::vector<std::size_t>> comes_after, std::size_t at_once,
            const std::function<void(std::size_t)>& work)
-      : tasks_(needs.size()), places_(std::max<std::size_t>(at_once, 1)), work_(work) {
-    for (std::size_t task = 0; task < needs.size(); ++task) {
-      tasks_[task].waits_for = needs[task].size();
-      for (const std::size_t need : needs[task]) tasks_[need].followers.push_back(task);
-      if (needs[task].empty()) ready_.push(task);
+      : tasks_(comes_after.size()), places_(std::max<std::size_t>(at_once, 1)), work_(work) {
+    for (std::size_t task = 0; task < comes_after.size(); ++task) {
+      tasks_[task].waits_for = comes_after[task].size();
+      for (const std::size_t earlier : comes_after[task]) tasks_[earlier].followers.push_back(task);
+      if (comes_after[task].empty()) ready_.push(task);
     }
   }
 
@@ -213,17 +213,17 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   fork.join();
 }
 
-void run_graph(std::span<const std::vector<std::size_t>> needs, std::size_t at_once,
+void run_graph(std::span<const std::vector<std::size_t>> comes_after, std::size_t at_once,
                const std::function<void(std::size_t)>& work) {
-  if (needs.size() == 1) return work(0);
-  if (!in_team) return with_threads(0, [&] { run_graph(needs, at_once, work); });
-  GraphRun(needs, at_once, work).run();
+  if (comes_after.size() == 1) return work(0);
+  if (!in_team) return with_threads(0, [&] { run_graph(comes_after, at_once, work); });
+  GraphRun(comes_after, at_once, work).run();
 }
 
-Effort effort_of(const std::function<void()>& work) {
-  const Effort before = stopwatch.read();
+WorkTime time_of(const std::function<void()>& work) {
+  const WorkTime before = stopwatch.read();
   work();
-  const Effort after = stopwatch.read();
+  const WorkTime after = stopwatch.read();
   return {after.work - before.work, after.chain - before.chain};
 }
 

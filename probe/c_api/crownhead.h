@@ -99,7 +99,7 @@ typedef struct crownhead_counts {
 
 typedef struct crownhead_tablebase crownhead_tablebase;
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 CROWNHEAD_API const char* crownhead_version(void);
 
 /* Why this thread's latest failed call failed; "" before the first. Valid until its next failure.

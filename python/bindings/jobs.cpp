@@ -1,7 +1,7 @@
 // Work that may take long. Python runs it on a thread of its own, and watches and stops it through a Control.
 
 #include "analysis/answer.hpp"
-#include "analysis/build_hint.hpp"
+#include "oracle/build_hint.hpp"
 #include "analysis/valuer.hpp"
 #include "crownhead/analysis/find.hpp"
 #include "crownhead/analysis/on_demand.hpp"

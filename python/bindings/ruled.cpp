@@ -1,6 +1,6 @@
 // Questions under draw rules.
 
-#include "analysis/material_stats.hpp"
+#include "analysis/statistics/material_stats.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "python/bindings/bindings.hpp"

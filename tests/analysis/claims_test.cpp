@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "crownhead/analysis/claim_page.hpp"
+#include "analysis/claims/claim_page.hpp"
 #include "crownhead/analysis/find.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"

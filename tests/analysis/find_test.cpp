@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "tests/support/program.hpp"

@@ -1,6 +1,6 @@
 #include "crownhead/analysis/on_demand.hpp"
 
-#include "analysis/build_hint.hpp"
+#include "oracle/build_hint.hpp"
 #include "platform/text.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/tables.hpp"

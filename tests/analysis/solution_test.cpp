@@ -5,7 +5,7 @@
 #include "crownhead/analysis/book.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "tests/support/program.hpp"

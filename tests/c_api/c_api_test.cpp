@@ -4,7 +4,7 @@
 #include <random>
 #include <thread>
 
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "platform/text.hpp"

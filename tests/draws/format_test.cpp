@@ -1,5 +1,5 @@
 #include "crownhead/notation/rule_file.hpp"
-#include "crownhead/verify/ruled_verifier.hpp"
+#include "crownhead/verify/verifier.hpp"
 #include "tests/draws/ruled_tables.hpp"
 
 namespace crownhead::test {
@@ -15,7 +15,7 @@ TEST_CASE("Tables written in the first format under draw rules still open, and h
                                                                          {"counts.toml", "KMvM"}}));
   const Variant variant = load_variant(is_rule_file(name) ? (folder / name).string() : name);
   const Tablebase plain(folder, variant);
-  const RuledTablebase ruled(plain, *official_draw_rules(variant));
+  const Tablebase ruled = plain.under(*official_draw_rules(variant));
   const std::vector<Material> materials = ruled.materials(Metric::dtc);
   REQUIRE(std::ranges::count(materials, parse_material(variant, largest)) == 1);
   for (const MaterialReport& report : verify_tables(ruled, materials, {.level = VerifyLevel::deep})) {

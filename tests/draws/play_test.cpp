@@ -1,10 +1,10 @@
 #include <random>
 
 #include "compression/ruled_file.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/verify/ruled_verifier.hpp"
+#include "crownhead/verify/verifier.hpp"
 #include "tests/draws/ruled_tables.hpp"
 #include "tests/support/tables.hpp"
 

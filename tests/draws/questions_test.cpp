@@ -1,7 +1,7 @@
 #include <random>
 
 #include "crownhead/analysis/find.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/search/ruled_search.hpp"
 #include "tests/draws/ruled_tables.hpp"

@@ -10,16 +10,15 @@ namespace crownhead::test {
 /// Tables under draw rules, with their needs, in the folder of shared_tables().
 struct RuledTables {
   RuledTables(const Variant& variant, const DrawRules& rules, const std::vector<Material>& materials)
-      : plain(shared_tables(variant, Request{materials})), ruled(plain, rules) {
-    generate(make_ruled_plan(plain.folder(), variant, rules, {.materials = materials, .dtc = true}));
-  }
+      : ruled(shared_tables(variant, {.materials = materials, .dtc = true, .draw_rules = rules})),
+        plain(ruled.plain()) {}
   RuledTables(const Variant& variant, const std::string& set, int pieces)
       : RuledTables(variant, *load_draw_rules(variant, set), materials_up_to(variant, pieces)) {}
 
   [[nodiscard]] GameState state(const std::string& fen) const { return parse_fen(ruled.referee(), fen); }
 
+  Tablebase ruled;
   Tablebase plain;
-  RuledTablebase ruled;
 };
 
 }  // namespace crownhead::test

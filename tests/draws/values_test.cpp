@@ -4,7 +4,7 @@
 
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/verify/ruled_verifier.hpp"
+#include "crownhead/verify/verifier.hpp"
 #include "tests/draws/ruled_tables.hpp"
 #include "tests/support/tables.hpp"
 #include "verify/ruled_reference.hpp"

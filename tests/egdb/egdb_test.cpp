@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "crownhead/indexing/material_set.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "tests/support/tables.hpp"

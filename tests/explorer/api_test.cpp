@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "tests/support/support.hpp"
 

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "analysis/answer_json.hpp"
+#include "oracle/answer_json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "http_client.hpp"
 

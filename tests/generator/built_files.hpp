@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "crownhead/compression/bytes.hpp"
+#include "compression/bytes.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "tests/support/support.hpp"
 

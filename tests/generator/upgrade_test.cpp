@@ -1,4 +1,4 @@
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "tests/generator/built_files.hpp"
 #include "tests/support/program.hpp"

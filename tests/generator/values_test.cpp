@@ -6,11 +6,11 @@
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
-#include "crownhead/verify/reference_solver.hpp"
 #include "indexing/first_dtc.hpp"
 #include "tests/generator/built_files.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
+#include "verify/reference_solver.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "indexing/column_masks.hpp"
 #include "tests/support/support.hpp"
 

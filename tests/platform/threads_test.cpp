@@ -16,12 +16,12 @@ TEST_CASE("A graph's tasks wait for their needs and for a place, and its longest
   std::array<double, 8> seconds{};
   std::atomic<int> running = 0;
   std::atomic<int> faults = 0;
-  Effort effort;
+  WorkTime spent;
   with_threads(4, [&] {
-    effort = effort_of([&] {
+    spent = time_of([&] {
       run_graph(needs, 2, [&](std::size_t task) {
         faults += ++running > 2 || (!needs[task].empty() && !done[needs[task][0]]) ? 1 : 0;
-        seconds[task] = effort_of([] { std::this_thread::sleep_for(std::chrono::milliseconds(10)); }).work;
+        seconds[task] = time_of([] { std::this_thread::sleep_for(std::chrono::milliseconds(10)); }).work;
         --running;
         done[task] = true;
       });
@@ -29,9 +29,9 @@ TEST_CASE("A graph's tasks wait for their needs and for a place, and its longest
   });
   CHECK(faults == 0);
   CHECK(std::ranges::all_of(done, [](const auto& flag) { return flag.load(); }));
-  CHECK(effort.work >= std::accumulate(seconds.begin(), seconds.end(), 0.0));
-  CHECK(effort.chain >= seconds[0] + seconds[1] + seconds[2]);
-  CHECK(effort.work - effort.chain >= 0.05);
+  CHECK(spent.work >= std::accumulate(seconds.begin(), seconds.end(), 0.0));
+  CHECK(spent.chain >= seconds[0] + seconds[1] + seconds[2]);
+  CHECK(spent.work - spent.chain >= 0.05);
   CHECK_THROWS_AS(run_graph(needs, 2, [](std::size_t) { throw std::range_error(""); }), std::range_error);
 }
 

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "crownhead/generator/generate.hpp"
-#include "crownhead/indexing/table_index.hpp"
+#include "indexing/table_index.hpp"
 #include "probe/page_cache.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"

@@ -2,14 +2,14 @@
 #include <random>
 #include <thread>
 
-#include "crownhead/compression/bytes.hpp"
+#include "compression/bytes.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/verify/reference_solver.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
+#include "verify/reference_solver.hpp"
 
 namespace crownhead::test {
 namespace {

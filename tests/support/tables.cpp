@@ -7,7 +7,7 @@ namespace crownhead::test {
 Tablebase shared_tables(const Variant& variant, const Request& request) {
   static const TempFolder folder;
   generate(make_plan(folder.path(), variant, request));
-  return {folder.path(), variant};
+  return Tablebase(folder.path(), variant).under(request.draw_rules);
 }
 
 Tablebase shared_tables(const Variant& variant, int pieces, bool distances) {

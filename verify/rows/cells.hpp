@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "crownhead/indexing/axis.hpp"
+#include "indexing/axis.hpp"
 
 namespace crownhead::checking {
 

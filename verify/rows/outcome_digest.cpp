@@ -1,7 +1,7 @@
 #include "verify/rows/outcome_digest.hpp"
 
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/verify/digest.hpp"
+#include "verify/digest_terms.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>

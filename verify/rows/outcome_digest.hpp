@@ -1,7 +1,7 @@
 #pragma once
 
 #include "crownhead/platform/instruction_set.hpp"
-#include "crownhead/verify/findings.hpp"
+#include "verify/findings.hpp"
 #include "verify/rows/table_rows.hpp"
 
 namespace crownhead::checking {

@@ -117,8 +117,8 @@ class CrossingProof {
 
     Findings part{.positions = block.positions};
     part.digests[static_cast<int>(Metric::wdl)] = StripDigest(columns).of(block);
-    part.swapped = {.wins = replies->wins.count(), .losses = replies->losses.count()};
-    part.swapped.draws = block.positions - part.swapped.total();
+    part.outcomes = {.wins = replies->wins.count(), .losses = replies->losses.count()};
+    part.outcomes.draws = block.positions - part.outcomes.total();
     RowPlay play(tables_, columns);
     for (const auto& [row, white] : block.whites) {
       losses_.set(top + row, across, replies->losses.get(row));
@@ -127,7 +127,7 @@ class CrossingProof {
       const Cells wrong = (stored.wins ^ due.outcomes.wins) | (stored.losses ^ due.outcomes.losses);
       open_wins_.set(top + row, across, due.wins_by_waiting - wrong);
       wrong.for_each([&, &white = white](std::size_t column) {
-        part.add({{white, columns.army(column)}, {stored.at(column)}, Worth{due.outcomes.at(column)}});
+        part.add({{white, columns.army(column)}, {stored.at(column)}, CheckedValue{due.outcomes.at(column)}});
       });
     }
     pass_.hand_in(part);

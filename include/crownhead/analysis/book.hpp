@@ -1,14 +1,10 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <memory>
 
-#include "crownhead/analysis/on_demand.hpp"
-#include "crownhead/analysis/proof_terms.hpp"
 #include "crownhead/analysis/solution.hpp"
 #include "crownhead/notation/pdn.hpp"
-#include "crownhead/rules/referee.hpp"
+#include "crownhead/oracle/library.hpp"
 
 // Judges the problems and games of a PDN file by the tables, and beyond them by proofs.
 
@@ -19,8 +15,15 @@ enum class BookVerdict : std::uint8_t { agrees, refuted, unknown, invalid };
 
 [[nodiscard]] std::string_view name_of(BookVerdict verdict);
 
+/// A move of a game, as a report names it.
+struct NumberedMove {
+  int ply;             ///< from 1
+  std::string number;  ///< "3." or "3...", counted from the first move's number
+  std::string move;
+};
+
 /// Something to say about a move.
-struct MoveRemark {
+struct MoveRemark : NumberedMove {
   enum class Kind : std::uint8_t {
     mistake,    ///< it changed the result
     only_move,  ///< there was a choice, and nothing else kept the win or the draw
@@ -28,12 +31,9 @@ struct MoveRemark {
   };
 
   Kind kind;
-  std::vector<std::size_t> path;  ///< indices from the main line: move, then variation and move for each level
-  std::uint64_t line;             ///< in the file
-  int ply;                        ///< from 1
-  std::string number;             ///< "3." or "3...", counted from the first move's number
-  std::string move;
-  Position position;                      ///< before the move
+  std::vector<std::size_t> path;          ///< indices from the main line: move, then variation and move for each level
+  std::uint64_t line;                     ///< in the file
+  GameState state;                        ///< before the move
   Outcome before;                         ///< for the player who moves
   Outcome after;                          ///< likewise
   std::vector<std::string> alternatives;  ///< the other moves that keep the result, best first
@@ -41,110 +41,85 @@ struct MoveRemark {
   /// Beyond the tables a mistake may rest on bounds: `before` is then the least, and `after` the most, that is proved.
   bool before_is_bound = false;
   bool after_is_bound = false;
+  /// If not, it is certain without draw rules, and under those in force it could be neither proved nor ruled out.
+  bool confirmed = true;
+  std::string decided_by;  ///< then: what would decide it
 };
 
 [[nodiscard]] std::string_view name_of(MoveRemark::Kind kind);
 
-/// Where a game's main line stops, if that position has a value.
+/// Where a game's main line stops.
 struct GameEnding {
-  Position position;
-  Outcome wdl;
-  std::optional<Outcome> claimed;  ///< the game's result, for the side to move here
-  ValueSource source = ValueSource::table;
+  GameState state;
+  Proof proof;
+  std::optional<Outcome> claimed;     ///< the game's result, for the side to move here
+  std::optional<ValueSource> source;  ///< if the proof decides it
+  std::optional<Outcome> wdl_without_rules;
 };
 
-/// The first position of the main line that has a value, in a game whose start has none.
-struct GameReach {
-  int ply;             ///< of the move that leads to it, from 1
-  std::string number;  ///< of that move, as in a remark
-  std::string move;
-  Position position;
+/// The move of the main line that first leads to a position with a value, in a game whose start has none.
+struct GameReach : NumberedMove {
+  GameState state;
   Outcome wdl;
   ValueSource source;
-  bool unbroken = true;  ///< every later position has a value too
-};
-
-/// Where a game's main line stops, if nothing decides that position.
-struct OpenEnding {
-  Position position;
-  Proof proof;
-  std::optional<Outcome> claimed;
+  bool unbroken = true;   ///< every later position has a value too
+  bool confirmed = true;  ///< if not, all this is without draw rules
 };
 
 /// The move of the main line after which a count has run out.
-struct DrawByRule {
+struct DrawByRule : NumberedMove {
   DrawRule rule;
-  int ply;
-  std::string number;
-  std::string move;
-};
-
-/// What draw rules add to a game's report.
-struct RuledFindings {
-  std::optional<Outcome> wdl_without_rules;  ///< of the start, like the next two
-  std::optional<DrawRule> rule;
-  std::optional<Plies> plies_to_spare;
-  std::optional<DrawByRule> drawn;
-  std::string obstacle;  ///< why the start has no value under the rules
 };
 
 struct GameReport {
   BookVerdict verdict = BookVerdict::unknown;
-  /// With the game's own first mover and names of squares. It belongs to the judge; null if the game is an unknown one.
-  const Variant* variant = nullptr;
-  bool variant_assumed = false;  ///< neither the game nor the caller named it
-  std::optional<Position> start;
-  std::string result;                   ///< as written
-  std::optional<Outcome> claimed;       ///< for the side to move at the start
-  std::optional<Value> value;           ///< of the start
-  std::vector<std::string> best_moves;  ///< those that are known to keep the start's win or draw
-  std::optional<TableId> missing;       ///< the table for want of which the start has no value
-  std::optional<GameEnding> ending;
+  /// The rules in force, with the game's own first mover and names of squares. Null if the variant is an unknown one.
+  std::shared_ptr<const Referee> referee;
+  const Variant* usual_variant = nullptr;  ///< as it is written everywhere else; it belongs to the library
+  bool variant_assumed = false;            ///< neither the game nor the caller named it
+  std::string result;                      ///< as written
+  std::optional<Outcome> claimed;          ///< for the side to move at the start
+  std::optional<Answer> start;             ///< nothing if that position cannot be read
+  std::vector<std::string> best_moves;     ///< those that are known to keep the start's win or draw
   std::vector<MoveRemark> remarks;
-  std::optional<PdnFault> fault;           ///< why the game is invalid
-  std::vector<PdnFault> warnings;          ///< slips that leave the verdict alone, and variations that cannot be played
-  const Variant* usual_variant = nullptr;  ///< `variant` as it is written everywhere else
-  std::optional<RuledFindings> ruled;      ///< if all the rest is under draw rules
-  Proof proof;                             ///< what is certain of the start, with or without a value
-  std::optional<ValueSource> source;       ///< of `value`
   std::optional<GameReach> reach;
-  std::optional<OpenEnding> open_ending;
+  std::optional<DrawByRule> drawn;
+  std::optional<GameEnding> ending;
+  std::optional<PdnFault> fault;   ///< why the game is invalid
+  std::vector<PdnFault> warnings;  ///< slips that leave the verdict alone, and variations that cannot be played
+  std::string unknown_because;     ///< the variant lacks the draw rules that were asked for, so all is without any
+
+  [[nodiscard]] const Variant& variant() const { return referee->variant(); }
 };
 
 struct BookOptions {
   /// Whether the judge's variant holds whatever a game's tags say, or only for games that name none.
   bool force_variant = false;
-  /// Missing tables of up to this many pieces are built, as far as `on_demand` allows.
-  int build_pieces = 6;
-  OnDemandOptions on_demand;
-  ProofTerms proofs;
+  /// With "auto", a game is under the rules of its DrawRules tag. Without one, it is under RuleChoice::for_games() if
+  /// it is played from the usual start or its FEN has used a count, and otherwise under those for positions.
+  std::string draw_rules = "auto";
+  Budget budget{.proof_seconds = std::nullopt};
 };
 
 /// For one thread.
 class BookJudge {
  public:
-  BookJudge(std::filesystem::path folder, Variant variant, BookOptions options = {});
-  BookJudge(const BookJudge&) = delete;
-  BookJudge& operator=(const BookJudge&) = delete;
-  ~BookJudge();
+  /// A book has many positions, so no table of more pieces is built for one, whatever the budget.
+  static constexpr int most_pieces_built = 6;
 
-  /// A bad game or a missing table is a verdict. Throws StorageError for a damaged table or a failed build.
+  BookJudge(Library library, Variant variant, BookOptions options = {});
+
+  /// A bad game or a missing table is a verdict. Throws as an Oracle does for the rest.
   [[nodiscard]] GameReport judge(const PdnGame& game);
 
-  /// The solution of a position of the game that was judged last, while its proofs are remembered; nothing if it has no
-  /// value. Builds distances as far as the options allow. Throws as judge() does.
-  [[nodiscard]] std::optional<Solution> solve(const GameReport& report, const Position& position);
+  /// The solution of a position of the game that was judged last, while its proofs are remembered. It is without draw
+  /// rules where the position has a value only so, and nothing where it has none. Throws as judge() does.
+  [[nodiscard]] std::optional<Solution> solve(const GameReport& report, const GameState& state);
 
  private:
-  class Tables;
-  class Examination;
-
-  Tables& tables_for(const Variant& variant);
-
-  std::filesystem::path folder_;
   Variant variant_;
-  BookOptions options_;
-  std::map<std::string, std::unique_ptr<Tables>> tables_;
+  bool force_variant_;
+  Oracles oracles_;
 };
 
 }  // namespace crownhead

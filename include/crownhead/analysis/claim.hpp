@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -62,6 +63,7 @@ struct Claim {
   std::string reading;     ///< how a vague statement is taken
   std::string correction;  ///< what is true instead, for a claim that is known to be false
   std::string source;
+  std::string draw_rules;  ///< the set that it is meant under; empty if it names none
   bool classic = false;  ///< a named position of the literature
 };
 
@@ -77,6 +79,11 @@ inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;
 
 /// The claims of data/claims, which are built into the library.
 [[nodiscard]] const std::vector<Claim>& bundled_claims();
+
+/// The claims of these files, or else the bundled ones, of every variant or `only` of this one; and of those, the ones with `name`
+/// in their name, in any case. Throws InvalidInput if none is left, and as read_claims() does.
+[[nodiscard]] std::vector<Claim> chosen_claims(std::span<const std::string> files, const Variant& variant, bool only,
+                                               std::string_view name);
 
 /// A named position of the literature, with the result that the books give it for the side to move.
 struct Classic {

@@ -11,7 +11,6 @@
 
 namespace crownhead {
 
-class RuledTablebase;
 
 enum class FindOrder : std::uint8_t {
   table,           ///< the quickest; the same on every run
@@ -38,6 +37,7 @@ struct FindOptions {
 /// Calls `visit(position, value)` for each position of the material that passes the filter, one call at a time and on
 /// the caller's thread, until it returns false. The memory used does not grow with the number of matches.
 ///
+/// Under draw rules a position has used none of its counts, and its length is what Tablebase::distance gives.
 /// InvalidInput and MissingTable are thrown before the first call, so the question may be put to OnDemand::answer.
 void find_positions(const Tablebase& tablebase, Material material, const Filter& filter,
                     const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options = {});
@@ -48,13 +48,6 @@ void find_among(const Tablebase& tablebase, std::span<const Material> materials,
 
 /// Counts all the positions that pass, whatever the order, the limit and the sample. Throws as find_positions does.
 [[nodiscard]] OutcomeCounts count_positions(const Tablebase& tablebase, Material material, const Filter& filter,
-                                            const FindOptions& options = {});
-
-/// The same two under draw rules, for positions that have used none of their counts. They throw MissingRuledTable too,
-/// and LimitExceeded for a length other than a dtc outside any ending count.
-void find_among(const RuledTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options = {});
-[[nodiscard]] OutcomeCounts count_positions(const RuledTablebase& tablebase, Material material, const Filter& filter,
                                             const FindOptions& options = {});
 
 }  // namespace crownhead

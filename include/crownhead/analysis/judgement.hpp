@@ -4,11 +4,10 @@
 #include <vector>
 
 #include "crownhead/analysis/claim.hpp"
-#include "crownhead/analysis/proof_terms.hpp"
+#include "crownhead/oracle/answer.hpp"
 
 namespace crownhead {
 
-class RuledTablebase;
 
 enum class ClaimVerdict : std::uint8_t { confirmed, refuted, unknown };
 
@@ -21,7 +20,7 @@ struct Counterexample {
   Outcome wdl;  ///< the truth, for the side to move
   /// It ends with the refuting move: a move of the side to move, or its try and the reply. Empty if the game is over.
   std::vector<std::string> refutation;
-  std::string fen;  ///< under draw rules: the position with its counts
+  std::string fen;  ///< with its counts
 };
 
 struct Judgement {
@@ -36,17 +35,17 @@ struct Judgement {
   std::string command;                ///< builds those; empty if this machine cannot
   std::optional<ValueSource> source;  ///< `search` if the verdict rests on any proof; nothing if it is unknown
   Proof proof;  ///< of the position or the move that a claim gives a `wdl` to, as far as it was judged
+  DrawRules draw_rules;  ///< in force
+  /// Where it is unknown under draw rules: the verdict without them, if there is one.
+  std::optional<ClaimVerdict> without_rules;
 };
 
 /// Shows why a position is not what was claimed. Throws as Tablebase::probe does.
-[[nodiscard]] Counterexample counterexample_to(const Tablebase& tablebase, const Position& position, Outcome claimed);
+[[nodiscard]] Counterexample counterexample_to(const Tablebase& tablebase, const GameState& state, Outcome claimed);
 
-/// These throw MissingTable, and otherwise as Tablebase::probe does; the verdict is never unknown.
+/// These judge under the tablebase's draw rules. They throw MissingTable, and otherwise as Tablebase::probe does. The
+/// verdict is unknown only for a distance that those rules leave open.
 [[nodiscard]] Judgement judge_play(const Tablebase& tablebase, const PlayClaim& claim);
 [[nodiscard]] Judgement judge_set(const Tablebase& tablebase, const SetClaim& claim, int threads = 0);
-
-/// The same under draw rules. They throw MissingRuledTable too, and LimitExceeded for a distance that those lack.
-[[nodiscard]] Judgement judge_play(const RuledTablebase& tablebase, const PlayClaim& claim);
-[[nodiscard]] Judgement judge_set(const RuledTablebase& tablebase, const SetClaim& claim, int threads = 0);
 
 }  // namespace crownhead

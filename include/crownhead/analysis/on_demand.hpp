@@ -1,123 +1,31 @@
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
-#include <functional>
-#include <limits>
-#include <memory>
-#include <mutex>
-#include <utility>
+#include "crownhead/analysis/find.hpp"
+#include "crownhead/analysis/solution.hpp"
+#include "crownhead/oracle/oracle.hpp"
 
-#include "crownhead/generator/generate.hpp"
-#include "crownhead/probe/tablebase.hpp"
+// The questions of this folder, with whatever they need built or proved on demand.
 
 namespace crownhead {
 
-struct DrawRules;
+/// The solution by distances if those are there or quick to build, and else by whatever is. Throws as
+/// OnDemand::answer does.
+[[nodiscard]] Solution solution_on_demand(const OnDemand& tables, const GameState& state);
 
-/// The tables that a question needs were not built unasked: that would take too long, or the folder is read-only.
-struct TablesNeeded : MissingTable {
-  TablesNeeded(const Plan& plan, TableId missing, int threads);
-  [[nodiscard]] const char* what() const noexcept override { return message.c_str(); }
+/// The solution of a position that is known to be worth `outcome`. It follows the oracle's proof as far as the tables.
+[[nodiscard]] Solution solution_on_demand(Oracle& oracle, const GameState& state, Outcome outcome);
 
-  std::string command;  ///< builds them; empty if this machine has not the memory or the disk for that
-  Cost cost;
-  double seconds;  ///< on the clock
-  std::string message;
+struct SolvedAnswer {
+  Answer answer;
+  std::optional<Solution> solution;  ///< unless the answer has an obstacle
 };
 
-/// A question has used up its time. Whatever was built for it is kept, so asking again gets further.
-struct OutOfTime : Error {
-  using Error::Error;
-};
+/// Oracle::ask, with the solution too.
+[[nodiscard]] SolvedAnswer solve_on_demand(Oracle& oracle, const GameState& state, Question question = {});
 
-struct OnDemandOptions {
-  /// The most CPU time to spend on one build, as estimated. 0 never builds.
-  double max_cpu_seconds = 20;
-  GenerateOptions generate;
-  /// Called before each build, so that a front end can say what it is doing.
-  std::function<void(const Plan&)> on_build;
-};
-
-/// What holds for one question alone.
-struct BuildTerms {
-  using Clock = std::chrono::steady_clock;
-
-  /// Tables that the question will go on to need. A refusal takes them in, so that one command builds all.
-  std::vector<TableId> also_needed;
-  bool may_build = true;
-  /// Past it, a build or the wait for one throws OutOfTime.
-  Clock::time_point deadline = Clock::time_point::max();
-};
-
-/// Makes builds take turns, within a total of estimated CPU time. Several OnDemand objects may share one.
-class BuildQueue {
- public:
-  explicit BuildQueue(double total_cpu_seconds = std::numeric_limits<double>::infinity())
-      : cpu_seconds_left_(total_cpu_seconds) {}
-
- private:
-  friend class OnDemand;
-  class Turn;
-
-  [[nodiscard]] double cpu_seconds_left();
-
-  std::mutex mutex_;
-  std::condition_variable turn_over_;
-  bool building_ = false;
-  double cpu_seconds_left_;
-};
-
-namespace detail {
-
-/// Returns `question()`, calling `supply` and asking again whenever it throws MissingTable.
-template <class Question, class Supply>
-auto ask_until_supplied(Question& question, const Supply& supply) {
-  for (std::optional<TableId> supplied;;) {
-    try {
-      return question();
-    } catch (const TablesNeeded&) {
-      throw;
-    } catch (const MissingTable& missing) {
-      if (std::exchange(supplied, missing.table) == missing.table) throw;
-      supply(missing);
-    }
-  }
-}
-
-}  // namespace detail
-
-/// Builds small tables when a question turns out to need them. Safe from many threads; builds run one at a time.
-class OnDemand {
- public:
-  OnDemand(const Tablebase& tablebase, OnDemandOptions options,
-           std::shared_ptr<BuildQueue> queue = std::make_shared<BuildQueue>())
-      : tablebase_(tablebase), options_(std::move(options)), queue_(std::move(queue)) {}
-
-  /// Makes sure that these tables, and all that they depend on, are there. Throws TablesNeeded, or as generate() does.
-  void require(const Request& wanted);
-  /// The same for one table. It may throw OutOfTime too.
-  void require_table(TableId table, const BuildTerms& terms = {});
-  /// The same for a table under draw rules. It throws MissingRuledTable in place of TablesNeeded.
-  void require_table(const DrawRules& rules, TableId table, const BuildTerms& terms = {});
-
-  /// Returns `question()`, building and asking again whenever it throws MissingTable.
-  template <class Question>
-  auto answer(Question question, const BuildTerms& terms = {}) {
-    return detail::ask_until_supplied(question,
-                                      [&](const MissingTable& missing) { require_table(missing.table, terms); });
-  }
-
- private:
-  void supply(const Request& request, const BuildTerms& terms);
-  [[nodiscard]] Plan affordable_plan(const Request& request, const BuildTerms& terms) const;
-  [[nodiscard]] bool affords(const Cost& cost, const BuildTerms& terms) const;
-  [[nodiscard]] GenerateOptions options_until(BuildTerms::Clock::time_point deadline) const;
-  void build(const Plan& plan, BuildTerms::Clock::time_point deadline) const;
-
-  const Tablebase& tablebase_;
-  OnDemandOptions options_;
-  std::shared_ptr<BuildQueue> queue_;
-};
+/// find_among(), with each match as an answer, and with its solution if that is asked for. All is built before the first
+/// match is given.
+void find_on_demand(const OnDemand& tables, std::span<const Material> materials, const Filter& filter, bool with_solutions,
+                    const std::function<bool(const SolvedAnswer&)>& visit, const FindOptions& options = {});
 
 }  // namespace crownhead

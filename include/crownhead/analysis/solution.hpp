@@ -26,7 +26,7 @@ enum class LineEnd : std::uint8_t {
 struct SolutionLine;
 
 struct SolutionMove {
-  Position before;
+  GameState before;
   Move move;
   /// The line's solver had a choice, and nothing else keeps the win or the draw.
   bool only_move = false;
@@ -40,38 +40,32 @@ struct SolutionMove {
 struct SolutionLine {
   Colour solver = Colour::white;  ///< who wins this line, or holds the draw in it
   std::vector<SolutionMove> moves;
-  Position last;
+  GameState last;
   Value value;  ///< of the last position, for the side to move there
   LineEnd end = LineEnd::plain;
+  std::optional<DrawRule> drawn_by;  ///< the count that has ended the game there
 };
 
 struct Solution {
-  Position position;
+  GameState start;
   Value value;
   SolutionLine main;
+  DrawRules draw_rules;  ///< those that every line keeps to
 };
 
 /// The defaults fill about a page.
 struct SolutionOptions {
   int max_defences = 6;
   int max_tries = 4;
-  /// Whether a win without its dtw table throws MissingTable. If not, dtc or a short search picks the moves.
-  bool needs_dtw = false;
+  /// Whether a win throws MissingTable without the table of metric_of_lines(). If not, the other distance or a short
+  /// search picks the moves.
+  bool needs_distances = false;
 };
 
 /// The same tables always give the same solution. Throws as Tablebase::probe does.
-[[nodiscard]] Solution solution_of(const Tablebase& tablebase, const Position& position,
-                                   const SolutionOptions& options = {});
-
-/// The solution by dtw if that is there or quick to build, and else by whatever is. `answer(question)` is to return
-/// `question()`, building what it lacks, as OnDemand::answer does.
-template <class Answer>
-[[nodiscard]] Solution solution_on_demand(const Tablebase& tablebase, const Position& position, const Answer& answer) {
-  try {
-    return answer([&] { return solution_of(tablebase, position, {.needs_dtw = true}); });
-  } catch (const MissingTable&) {
-    return answer([&] { return solution_of(tablebase, position); });
-  }
+[[nodiscard]] Solution solution_of(const Tablebase& tablebase, const GameState& state, const SolutionOptions& options = {});
+[[nodiscard]] inline Solution solution_of(const Tablebase& tablebase, const Position& position, const SolutionOptions& options = {}) {
+  return solution_of(tablebase, tablebase.referee().start(position), options);
 }
 
 }  // namespace crownhead

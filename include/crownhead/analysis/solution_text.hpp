@@ -13,6 +13,9 @@ namespace crownhead {
 [[nodiscard]] std::string task_text(Colour to_move, Colour solver, bool drawn);
 [[nodiscard]] std::string task_text(const Solution& solution);
 
+/// "White wins.", "As before." and the like.
+[[nodiscard]] std::string closing_words(const SolutionLine& line);
+
 struct SolutionParagraph {
   std::string label;  ///< empty for the main line; "A" for a defence and "a" for a try, which the main line cites
   std::string text;
@@ -23,6 +26,9 @@ struct SolutionParagraph {
 
 /// The task and the paragraphs, in lines of at most 80 columns.
 [[nodiscard]] std::string solution_text(const Variant& variant, const Solution& solution);
+
+/// A game of these moves whose tags give its counts and its draw rules, so that it is judged by those again.
+[[nodiscard]] PdnGame game_of(const Referee& referee, const GameState& start, std::span<const Move> moves, Outcome outcome);
 
 /// The defences are variations. The tries are comments, so that every move of the game keeps the result.
 [[nodiscard]] PdnGame game_of(const Variant& variant, const Solution& solution);

@@ -27,19 +27,19 @@ void with_threads(int threads, const std::function<void()>& work);
 /// so it may hold a lock.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
-/// Calls `work(n)` for each task n once the tasks in `needs[n]` are done, the lowest first, and at most `at_once` at a
-/// time. A task may need only lower ones. The caller waits as in parallel_for().
-void run_graph(std::span<const std::vector<std::size_t>> needs, std::size_t at_once,
+/// Calls `work(n)` for each task n once the tasks in `comes_after[n]` are done, the lowest first, and at most `at_once`
+/// at a time. A task may need only lower ones. The caller waits as in parallel_for().
+void run_graph(std::span<const std::vector<std::size_t>> comes_after, std::size_t at_once,
                const std::function<void(std::size_t)>& work);
 
 /// What some work took, in seconds.
-struct Effort {
+struct WorkTime {
   double work = 0;   ///< all of its tasks together
   double chain = 0;  ///< the longest chain of tasks that wait for one another, which no number of threads shortens
 };
 
 /// Runs the work, and times it and the tasks of its parallel loops and graphs.
-[[nodiscard]] Effort effort_of(const std::function<void()>& work);
+[[nodiscard]] WorkTime time_of(const std::function<void()>& work);
 
 /// Tasks that may start further tasks. Use it within with_threads().
 class TaskGroup {

@@ -60,6 +60,15 @@ class MoveList {
     }
     ++size_;
   }
+  template <class Unwanted>
+  void erase_if(Unwanted unwanted) {
+    size_ = std::remove_if(begin(), end(), unwanted) - begin();
+    if (spilled_.empty()) return;
+    spilled_.resize(size_);
+    if (size_ > inline_capacity) return;
+    std::ranges::copy(spilled_, storage_.moves.begin());
+    spilled_.clear();
+  }
   void clear() {
     spilled_.clear();
     size_ = 0;

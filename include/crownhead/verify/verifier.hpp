@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "crownhead/indexing/progress.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "crownhead/verify/digest.hpp"
 
 namespace crownhead {
@@ -33,6 +34,7 @@ struct TableFault {
 /// How one material's tables fared.
 struct MaterialReport {
   Material material;
+  std::string draw_rules;          ///< the name of the set that these tables are under, or "none"
   std::vector<Metric> metrics;     ///< the files that are there
   std::uint64_t positions = 0;     ///< whose values were looked at
   std::uint64_t wrong_values = 0;  ///< a few of them are among the faults
@@ -48,6 +50,7 @@ struct VerifyOptions {
   std::uint64_t sample_size = 1000;  ///< positions a material
   std::uint64_t seed = 1;
   const DigestList* digests = nullptr;  ///< to compare with; null for the published ones
+  DigestList* record = nullptr;         ///< gains the digests of each material that has no fault
   int threads = 0;                      ///< 0 for every core
   std::uint64_t memory = 0;             ///< the most bytes for a proof; 0 for a safe share of the machine's
   /// Called often while values are checked, from any thread but one at a time.
@@ -56,15 +59,26 @@ struct VerifyOptions {
   std::function<void(const MaterialReport&)> on_report;
   std::stop_token stop;  ///< a request to stop throws Cancelled
   /// Words the fault of a table that is not there, in place of MissingTable's message.
-  std::function<std::string(TableId)> describe_missing;
+  std::function<std::string(const MissingTable&)> describe_missing;
+  /// Values under draw rules are checked through their dtc tables. This is asked to build each one that is not there,
+  /// largest first. It may decline by throwing StorageError, and then the table is reported as missing.
+  std::function<void(const Tablebase&, TableId)> build_missing;
 };
 
-/// The materials that have a file of any metric, in the order of listings.
+/// The materials that have a file of any metric under the tablebase's draw rules, in the order of listings.
 [[nodiscard]] std::vector<Material> materials_present(const Tablebase& tablebase);
 
 /// A report for each of the materials, and for any other whose table they need and do not find, in the order of
 /// listings. Faults of the tables are reported, not thrown. Throws LimitExceeded at the start if memory is short.
+/// Under draw rules it checks the tables of those rules, and takes the plain ones as right.
 std::vector<MaterialReport> verify_tables(const Tablebase& tablebase, const std::vector<Material>& materials,
                                           const VerifyOptions& options = {});
+
+/// What `crownhead verify` does: the reports of the plain tables and, if those have no fault, the reports under the
+/// choice of draw rules. With "auto" these are of whichever official tables are there; a named set must have a table
+/// for each material. No materials means all that are there. The tablebase's own draw rules play no part.
+/// Throws as verify_tables() and RuleChoice do, and StorageError if there is nothing to check.
+std::vector<MaterialReport> verify_folder(const Tablebase& tablebase, std::string_view draw_rules,
+                                          std::vector<Material> materials = {}, const VerifyOptions& options = {});
 
 }  // namespace crownhead

@@ -1,0 +1,148 @@
+#include "analysis/books/book_notes.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "crownhead/notation/pdn_play.hpp"
+#include "crownhead/notation/square_names.hpp"
+
+namespace crownhead {
+namespace {
+
+constexpr std::string_view book_signature = "crownhead: ";
+
+std::string book_outcome(Outcome outcome, Colour side) {
+  if (outcome == Outcome::draw) return "it is a draw";
+  return fmt::format("{} wins", name_of(outcome == Outcome::win ? side : opponent(side)));
+}
+
+/// For a position of which something is known.
+std::string book_proof(Proof proof, Colour side) {
+  if (proof.outcome()) return book_outcome(proof.at_least, side);
+  return fmt::format("{} has {}", name_of(side), proof_text(proof));
+}
+
+std::string book_truth(const GameReport& report) {
+  std::string text = book_proof(report.proof, report.start->to_move);
+  if (report.ruled && report.ruled->rule) text += fmt::format(" by the {}", name_of(*report.ruled->rule));
+  if (const std::optional<Plies> dtw = report.value ? report.value->dtw : std::nullopt) {
+    text += fmt::format(" in {} {}", dtw->count, dtw->count == 1 ? "ply" : "plies");
+  }
+  const std::vector<std::string>& moves = report.best_moves;
+  if (moves.size() > 3) {
+    text += fmt::format(", by {} or any of {} other moves", moves.front(), moves.size() - 1);
+  } else if (!moves.empty()) {
+    text += fmt::format(", by {}", fmt::join(moves, " or "));
+  }
+  return report.source == ValueSource::table ? text : text + " (proved by search)";
+}
+
+void remove_signed_comments(PdnLine& line) {
+  const auto is_signed = [](const std::string& comment) { return comment.starts_with(book_signature); };
+  std::erase_if(line.comments, is_signed);
+  for (PdnMove& move : line.moves) {
+    std::erase_if(move.comments, is_signed);
+    for (PdnLine& variation : move.variations) remove_signed_comments(variation);
+  }
+}
+
+PdnMove& move_on_path(PdnLine& main, const std::vector<std::size_t>& path) {
+  PdnMove* move = &main.moves.at(path.at(0));
+  for (std::size_t at = 1; at < path.size(); at += 2) move = &move->variations.at(path[at]).moves.at(path.at(at + 1));
+  return *move;
+}
+
+std::string strength_of(const MoveRemark& remark) {
+  if (remark.kind == MoveRemark::Kind::mistake) return remark.after == Outcome::loss ? "??" : "?";
+  return remark.kind == MoveRemark::Kind::only_move ? "!" : "";
+}
+
+}  // namespace
+
+std::string finding_text(const GameReport& report) {
+  if (report.fault) return fmt::format("line {}: {}", report.fault->line, report.fault->cause);
+  if (report.ruled && !report.ruled->obstacle.empty()) return report.ruled->obstacle;
+  if (!report.value && report.verdict != BookVerdict::refuted) {
+    const std::string lack = report.missing
+                                 ? "needs the table " + name_of(report.missing->material)
+                                 : fmt::format("starts with {} pieces, beyond the tables", report.start->piece_count());
+    return report.proof == Proof{} ? lack : fmt::format("{}; {}", lack, book_truth(report));
+  }
+  if (!report.claimed) return "no result is claimed; " + book_truth(report);
+  if (report.verdict == BookVerdict::agrees) return book_truth(report);
+  return fmt::format("the claim is that {}, but {}", book_outcome(*report.claimed, report.start->to_move),
+                     book_truth(report));
+}
+
+std::string remark_text(const MoveRemark& remark) {
+  const std::string_view verb = remark.before == Outcome::win ? "win" : "draw";
+  const std::string others =
+      fmt::format("{} {}{}", fmt::join(remark.alternatives, ", "), verb, remark.alternatives.size() == 1 ? "s" : "");
+  if (remark.kind == MoveRemark::Kind::only_move) return fmt::format("the only move that {}s", verb);
+  if (remark.kind == MoveRemark::Kind::dual) return fmt::format("has a dual: {} too", others);
+  if (remark.rule) {
+    return fmt::format("turns a {} into a {} by the {}; {}", name_of(remark.before), name_of(remark.after),
+                       name_of(*remark.rule), others);
+  }
+  return fmt::format("turns {}a {} into {}a {}; {}", remark.before_is_bound ? "at least " : "", name_of(remark.before),
+                     remark.after_is_bound ? "at most " : "", name_of(remark.after), others);
+}
+
+std::optional<std::string> reach_text(const GameReport& report) {
+  if (!report.reach) return std::nullopt;
+  const GameReach& reach = *report.reach;
+  const bool changes = std::ranges::any_of(report.remarks, [&](const MoveRemark& remark) {
+    return remark.kind == MoveRemark::Kind::mistake && remark.path.size() == 1 && remark.ply > reach.ply;
+  });
+  return fmt::format("the ending is within reach {}after {} {}, with {} pieces: {}{}",
+                     reach.source == ValueSource::search ? "of a proof " : "", reach.number, reach.move,
+                     reach.position.piece_count(), book_outcome(reach.wdl, reach.position.to_move),
+                     reach.unbroken && !changes ? ", and no move changes that" : "");
+}
+
+std::optional<std::string> ending_text(const GameReport& report) {
+  if (report.ruled && report.ruled->drawn) {
+    const DrawByRule& drawn = *report.ruled->drawn;
+    const bool denied = report.claimed && report.claimed != Outcome::draw;
+    return fmt::format("the {} draws the game after {} {}{}", name_of(drawn.rule), drawn.number, drawn.move,
+                       denied ? ", though the result is " + report.result : "");
+  }
+  if (!report.ending && !report.open_ending) return std::nullopt;
+  const auto& [position, proof, claimed] =
+      report.ending ? OpenEnding{report.ending->position, Proof::of(report.ending->wdl), report.ending->claimed}
+                    : *report.open_ending;
+  if (proof == Proof{}) {
+    if (report.value || report.reach) return std::nullopt;
+    return fmt::format("the moves end with {} pieces, still out of reach", position.piece_count());
+  }
+  if (claimed && claimed == proof.outcome()) return std::nullopt;
+  const std::string truth = "where the moves end, " + book_proof(proof, position.to_move);
+  return claimed && excludes(proof, *claimed)
+             ? fmt::format("{}, though the result is that {}", truth, book_outcome(*claimed, position.to_move))
+             : truth;
+}
+
+PdnGame annotated(PdnGame game, const GameReport& report) {
+  const auto sign = [](std::string_view text) { return fmt::format("{}{}", book_signature, text); };
+  remove_signed_comments(game.main);
+  // Without a tag, the first comment would be read back as prose between games.
+  if (game.tags.empty()) game.set_tag("Event", "?");
+  game.main.comments.push_back(sign(fmt::format("{}: {}", name_of(report.verdict), finding_text(report))));
+  for (const MoveRemark& remark : report.remarks) {
+    PdnMove& move = move_on_path(game.main, remark.path);
+    if (move.strength.empty() && move.glyphs.empty()) move.strength = strength_of(remark);
+    move.comments.push_back(sign(remark_text(remark)));
+  }
+  if (const std::optional<std::string> text = reach_text(report)) game.main.comments.push_back(sign(*text));
+  const bool ends_in_reach = !report.open_ending || report.open_ending->proof != Proof{};
+  if (const std::optional<std::string> text = ending_text(report); text && ends_in_reach) {
+    game.main.moves.back().comments.push_back(sign(*text));
+  }
+  if (report.fault) return game;  // it may well be of another variant
+  if (report.ruled && game.tag("FEN").find('+') != std::string_view::npos) return game;  // a run may bar a move
+  return standardised(std::move(game), *report.variant, !report.variant_assumed);
+}
+
+}  // namespace crownhead

@@ -1,0 +1,111 @@
+#include "analysis/claims/claim_page.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/notation/square_names.hpp"
+#include "crownhead/notation/text_diagram.hpp"
+#include "crownhead/rules/move_generator.hpp"
+#include "probe/generate_command.hpp"
+
+namespace crownhead {
+namespace {
+
+/// Users' words stay words.
+std::string as_markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("\\`*_[]<>#|~&").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string wrapped_moves(const std::vector<std::string>& moves) {
+  constexpr std::size_t moves_a_line = 16;
+  std::string text;
+  for (std::size_t ply = 0; ply < moves.size(); ++ply) {
+    text += moves[ply] + (ply + 1 == moves.size() || (ply + 1) % moves_a_line == 0 ? '\n' : ' ');
+  }
+  return text;
+}
+
+std::string best_play_paragraph(ClaimJudge& judge, const Variant& variant, const Position& position) {
+  if (legal_moves(variant, position).empty()) return "";
+  const std::optional<Line> line = judge.best_play(variant, position);
+  if (line && line->outcome != Outcome::draw) {
+    return fmt::format("\n{} wins in {} {}:\n\n```\n{}```\n",
+                       name_of(line->outcome == Outcome::win ? position.to_move : opponent(position.to_move)),
+                       line->moves.size(), line->moves.size() == 1 ? "ply" : "plies",
+                       wrapped_moves(line_text(variant, position, line->moves)));
+  }
+  const Tablebase& tablebase = judge.tablebase(variant);
+  const std::optional<Outcome> outcome = tablebase.find_wdl(position);
+  if (!outcome) return "";
+  if (outcome == Outcome::loss) return "\nEvery move loses.\n";
+  std::vector<std::string> keeping;
+  for (const Move& move : legal_moves(variant, position)) {
+    if (tablebase.find_wdl(play(position, move)) != reversed(*outcome)) continue;
+    keeping.push_back(move_text(variant, position, move));
+  }
+  return fmt::format("\n{} {} by {}.\n", name_of(position.to_move), outcome == Outcome::win ? "wins" : "draws",
+                     fmt::join(keeping, " or "));
+}
+
+std::string verdict_paragraph(const Claim& claim, const Judgement& judgement) {
+  std::string text = fmt::format("\nVerdict: **{}**", name_of(judgement.verdict));
+  if (!judgement.command.empty()) {
+    return text + fmt::format(" until `{}` is run; {}.\n",
+                              generate_command(default_folder(), claim.variant, judgement.needs), judgement.reason);
+  }
+  if (!judgement.needs.empty()) return text + "; its tables cannot be built on this machine.\n";
+  text += judgement.reason.empty() ? ".\n" : fmt::format("; {}.\n", as_markdown_text(judgement.reason));
+  if (!judgement.counterexamples.empty()) text += '\n';
+  for (const Counterexample& example : judgement.counterexamples) {
+    text += fmt::format("- `{}`\n", counterexample_text(claim.variant, example));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string counterexample_text(const Variant& variant, const Counterexample& example) {
+  return fmt::format("{} is a {}{}{}", example.fen.empty() ? to_fen(variant, example.position) : example.fen,
+                     name_of(example.wdl), example.refutation.empty() ? "" : ": ", fmt::join(example.refutation, " "));
+}
+
+std::string claim_page_heading() {
+  return "# The classics, judged\n\n"
+         "What the books say about the endgame, and what the tables say. A result is for the side to move.\n"
+         "In a diagram, w and b are men, W and B are kings, and White plays up the page.\n";
+}
+
+std::string claim_page_section(ClaimJudge& judge, const Claim& claim, const Judgement& judgement) {
+  const Variant& variant = claim.variant;
+  std::string text = fmt::format("\n## {}\n", as_markdown_text(claim.name));
+  const auto add_words = [&](std::string_view label, const std::string& words) {
+    if (!words.empty()) text += fmt::format("\n{}: {}\n", label, as_markdown_text(words));
+  };
+  add_words("Claim", claim.statement);
+  add_words("Reading", claim.reading);
+  const auto* const play = std::get_if<PlayClaim>(&claim.about);
+  const bool shown = play != nullptr && play->position != variant.start();
+  if (shown) {
+    std::string diagram = text_diagram(variant, play->position);
+    if (!diagram.ends_with('\n')) diagram += '\n';
+    text += fmt::format("\n```\n{}```\n\n`{}`, {}, {} to move", diagram, to_fen(variant, play->position),
+                        variant.name(), name_of(play->position.to_move));
+    text += play->wdl && !play->move ? fmt::format(": said to be a {}.\n", name_of(*play->wdl)) : ".\n";
+  }
+  text += verdict_paragraph(claim, judgement);
+  add_words("The truth", claim.correction);
+  if (shown && play->wdl && judgement.verdict != ClaimVerdict::unknown) {
+    text += best_play_paragraph(judge, variant, play->position);
+  }
+  add_words("Source", claim.source);
+  return text;
+}
+
+}  // namespace crownhead

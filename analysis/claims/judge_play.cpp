@@ -1,0 +1,307 @@
+#include "analysis/claims/judge_play.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
+#include "crownhead/notation/move_text.hpp"
+#include "crownhead/probe/best_play.hpp"
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead {
+namespace {
+
+/// Goes by the result alone, so that a verdict reads the same whatever distance tables the folder has.
+Move first_best_move(const Tablebase& tablebase, const GameState& state) {
+  const MoveList moves = tablebase.moves(state);
+  return *std::ranges::min_element(moves, {},
+                                   [&](const Move& move) { return tablebase.wdl(tablebase.after(state, move)); });
+}
+
+/// A game that is over needs no table, however full the board.
+std::optional<Outcome> final_outcome(const Tablebase& tablebase, const GameState& state) {
+  if (!tablebase.moves(state).empty()) return std::nullopt;
+  const bool is_drawn = tablebase.ruled() != nullptr && tablebase.ruled()->referee().drawn_by(state);
+  return is_drawn ? Outcome::draw : tablebase.variant().outcome_without_moves();
+}
+
+Counterexample example_at(const Tablebase& tablebase, const GameState& state, Outcome outcome,
+                          std::vector<std::string> refutation) {
+  return {state.position, outcome, std::move(refutation), tablebase.ruled() != nullptr ? tablebase.fen(state) : ""};
+}
+
+GameState start_of(const Tablebase& tablebase, const PlayClaim& claim) {
+  if (claim.fen.empty()) return tablebase.start(claim.position);
+  if (tablebase.ruled() != nullptr) return parse_fen(tablebase.ruled()->referee(), claim.fen);
+  std::ignore = parse_fen(tablebase.variant(), claim.fen);  // refuses counts that change the legal moves
+  return {claim.position};
+}
+
+/// Each check says whether the claim may still be true. One that a search leaves open also marks it as undecided.
+class PlayJudge {
+ public:
+  /// Without a valuer, a missing table is thrown. Under draw rules there is none.
+  PlayJudge(const Tablebase& tablebase, const PlayClaim& claim, Valuer* valuer)
+      : tablebase_(tablebase),
+        variant_(tablebase.variant()),
+        claim_(claim),
+        valuer_(valuer),
+        start_(start_of(tablebase, claim)) {}
+
+  Judgement run() {
+    try {
+      // What the rules alone decide comes first, so that it needs no table.
+      const bool may_hold =
+          claim_.move ? move_holds() : line_is_as_written() && position_holds() && line_keeps_result();
+      if (may_hold && undecided_) judgement_.verdict = ClaimVerdict::unknown;
+    } catch (const IllegalMove& fault) {
+      refute(states_.size() > 1 ? fmt::format("at ply {}, {}", states_.size(), fault.what()) : fault.what());
+    }
+    if (judgement_.verdict != ClaimVerdict::unknown) {
+      judgement_.source = searched_.empty() ? ValueSource::table : ValueSource::search;
+    }
+    return judgement_;
+  }
+
+ private:
+  bool refute(std::string reason, std::optional<Counterexample> counterexample = std::nullopt) {
+    judgement_.verdict = ClaimVerdict::refuted;
+    judgement_.reason = std::move(reason);
+    if (counterexample) judgement_.counterexamples = {*std::move(counterexample)};
+    return false;
+  }
+
+  /// Null for a position that is left to the tables.
+  const ProofResult* searched(const Position& position) {
+    if (valuer_ == nullptr || tablebase_.plain().find_wdl(position)) return nullptr;
+    if (!searched_.contains(position)) searched_[position] = valuer_->prove(position);
+    return &searched_[position];
+  }
+
+  Proof proof_of(const GameState& state) {
+    if (const std::optional<Outcome> outcome = final_outcome(tablebase_, state)) return Proof::of(*outcome);
+    const ProofResult* const result = searched(state.position);
+    return result != nullptr ? result->proof : Proof::of(tablebase_.wdl(state));
+  }
+
+  /// Throws IllegalMove, also for what draw rules forbid.
+  [[nodiscard]] Move read_move(const GameState& state, const std::string& text) const {
+    const Move move = parse_move(variant_, state.position, text);
+    if (tablebase_.ruled() == nullptr) return move;
+    const Referee& referee = tablebase_.ruled()->referee();
+    if (const std::optional<DrawRule> rule = referee.drawn_by(state)) {
+      throw IllegalMove(fmt::format("{} comes after the {} has drawn the game", text, name_of(*rule)));
+    }
+    if (referee.bars(state, move)) throw IllegalMove(text + " breaks the king limit");
+    return move;
+  }
+
+  /// Names the draw rule that makes a value what it is, if one does.
+  [[nodiscard]] std::string cause_of(const GameState& state) const {
+    if (tablebase_.ruled() == nullptr) return "";
+    const RuledTablebase& ruled = *tablebase_.ruled();
+    const std::optional<DrawRule> rule =
+        final_outcome(tablebase_, state) ? ruled.referee().drawn_by(state) : deciding_rule(ruled, state);
+    return rule ? fmt::format(" by the {}", name_of(*rule)) : "";
+  }
+
+  bool may_be(Proof proof, Outcome claimed) {
+    undecided_ = undecided_ || !proof.outcome();
+    return !excludes(proof, claimed);
+  }
+
+  /// For a position that has a move.
+  Move best_move(const GameState& state) {
+    if (valuer_ == nullptr) return first_best_move(tablebase_, state);
+    if (!searched_.contains(state.position)) searched_[state.position] = valuer_->prove(state.position);
+    return searched_[state.position].moves.front().move;
+  }
+
+  bool has_outcome(const GameState& state, std::optional<Outcome> claimed, std::string_view what) {
+    if (!claimed || may_be(proof_of(state), *claimed)) return true;
+    const Proof truth = proof_of(state);
+    std::string reason =
+        fmt::format("{} is {}{}, not a {}", what, proof_text(truth), cause_of(state), name_of(*claimed));
+    if (valuer_ == nullptr || final_outcome(tablebase_, state)) {
+      return refute(std::move(reason), counterexample_to(tablebase_, state, *claimed));
+    }
+    if (truth.at_least > *claimed && !truth.outcome())
+      reason += ", by " + move_text(variant_, state.position, best_move(state));
+    return refute(std::move(reason), answer_to(state, best_move(state), truth.at_most < *claimed));
+  }
+
+  /// The move, and the reply that shows what it is worth. Nothing unless the position is decided.
+  std::optional<Counterexample> answer_to(const GameState& state, const Move& move, bool with_reply = true) {
+    const std::optional<Outcome> outcome = proof_of(state).outcome();
+    if (!outcome) return std::nullopt;
+    Counterexample example = example_at(tablebase_, state, *outcome, {move_text(variant_, state.position, move)});
+    const GameState after = tablebase_.after(state, move);
+    if (!with_reply || final_outcome(tablebase_, after)) return example;
+    example.refutation.push_back(move_text(variant_, after.position, best_move(after)));
+    return example;
+  }
+
+  bool move_holds() {
+    const Position& position = claim_.position;
+    const Move move = read_move(start_, *claim_.move);
+    const GameState after = tablebase_.after(start_, move);
+    const Proof own = judgement_.proof = reversed(proof_of(after));
+    if (claim_.wdl && !may_be(own, *claim_.wdl)) {
+      return refute(
+          fmt::format("{} gives {}{}, not a {}", *claim_.move, proof_text(own), cause_of(after), name_of(*claim_.wdl)),
+          answer_to(start_, move));
+    }
+    if (!claim_.only_move) return true;
+    for (const ProvedMove& rival : rivals_of(move)) {
+      if (rival.proof.at_least >= own.at_most) {
+        return refute(fmt::format("it is not the only move: {} gives {}", move_text(variant_, position, rival.move),
+                                  proof_text(rival.proof)),
+                      answer_to(start_, rival.move, false));
+      }
+      undecided_ = undecided_ || rival.proof.at_most >= own.at_least;
+    }
+    return true;
+  }
+
+  /// The other moves, best first.
+  std::vector<ProvedMove> rivals_of(const Move& move) {
+    const Position& position = claim_.position;
+    std::vector<ProvedMove> rivals;
+    const auto take = [&](const auto& moves) {
+      for (const auto& rated : moves) rivals.push_back({rated.move, Proof::of(rated.value.wdl)});
+    };
+    if (tablebase_.ruled() != nullptr) {
+      take(rated_moves(*tablebase_.ruled(), start_));
+    } else if (valuer_ == nullptr) {
+      take(rated_moves(tablebase_.plain(), position));
+    } else {
+      rivals = (searched_[position] = valuer_->prove_moves(position, valuer_->prove(position), false)).moves;
+    }
+    std::erase_if(rivals, [&](const ProvedMove& rival) { return rival.move == move; });
+    return rivals;
+  }
+
+  bool line_is_as_written() {
+    for (const std::string& text : claim_.line) {
+      moves_.push_back(read_move(states_.back(), text));
+      states_.push_back(tablebase_.after(states_.back(), moves_.back()));
+    }
+    const Position& end = states_.back().position;
+    if (claim_.ends_in && end != *claim_.ends_in) return refute("the line ends in " + to_fen(variant_, end));
+    return !claim_.legal_moves || has_just_these_moves(states_.back(), *claim_.legal_moves);
+  }
+
+  bool has_just_these_moves(const GameState& state, const std::vector<std::string>& texts) {
+    std::set<std::string> legal;
+    std::set<std::string> listed;
+    for (const Move& move : tablebase_.moves(state)) legal.insert(move_text(variant_, state.position, move));
+    for (const std::string& text : texts) listed.insert(move_text(variant_, state.position, read_move(state, text)));
+    return listed == legal || refute(fmt::format("the legal moves are {}", fmt::join(legal, " ")));
+  }
+
+  bool position_holds() {
+    if (claim_.wdl) judgement_.proof = proof_of(start_);
+    return has_outcome(start_, claim_.wdl, "the position") && has_distance(Metric::dtw, claim_.dtw) &&
+           has_distance(Metric::dtc, claim_.dtc) && best_play_passes_through();
+  }
+
+  bool has_distance(Metric metric, std::optional<Plies> claimed) {
+    if (!claimed) return true;
+    const Position& position = claim_.position;
+    if (proof_of(start_).outcome() == Outcome::draw) return refute("the position is a draw, which has no length");
+    if (searched(position) != nullptr) return undecided_ = true;
+    std::optional<Plies> length = final_outcome(tablebase_, start_) ? Plies{0} : tablebase_.distance(start_, metric);
+    if (!length && valuer_ != nullptr) return undecided_ = true;
+    if (!length) length = tablebase_.length(start_, metric);
+    return length == claimed ||
+           refute(fmt::format("its {} is {}, not {}", name_of(metric), length->count, claimed->count));
+  }
+
+  bool best_play_passes_through() {
+    if (!claim_.passes_through) return true;
+    if (proof_of(start_).outcome() == Outcome::draw) {
+      return refute("the position is a draw, which has no best line");
+    }
+    if (valuer_ != nullptr) return undecided_ = true;
+    const Line line = tablebase_.ruled() != nullptr
+                          ? Line{tablebase_.wdl(start_), best_line(*tablebase_.ruled(), start_)}
+                          : best_line(tablebase_.plain(), claim_.position);
+    Position at = claim_.position;
+    for (const Move& move : line.moves) {
+      at = play(at, move);
+      if (Material::of(at) == claim_.passes_through || Material::of(at.passed()) == claim_.passes_through) return true;
+    }
+    return refute("best play never comes to " + name_of(*claim_.passes_through),
+                  example_at(tablebase_, start_, line.outcome, line_text(variant_, claim_.position, line.moves)));
+  }
+
+  bool line_keeps_result() {
+    for (std::size_t ply = 0; claim_.wdl && ply < moves_.size(); ++ply) {
+      const Outcome before = ply % 2 == 0 ? *claim_.wdl : reversed(*claim_.wdl);
+      const Proof after = reversed(proof_of(states_[ply + 1]));
+      if (may_be(after, before)) continue;
+      if (proof_of(states_[ply]).outcome() != before) {
+        return refute(fmt::format("at ply {}, {} gives {}, not a {}", ply + 1, claim_.line[ply], proof_text(after),
+                                  name_of(before)));
+      }
+      return refute(fmt::format("at ply {}, {} turns a {} into {}{}", ply + 1, claim_.line[ply], name_of(before),
+                                proof_text(after), cause_of(states_[ply + 1])),
+                    answer_to(states_[ply], moves_[ply]));
+    }
+    return has_outcome(states_.back(), claim_.end_wdl, "the end of the line");
+  }
+
+  const Tablebase& tablebase_;
+  const Variant& variant_;
+  const PlayClaim& claim_;
+  Valuer* valuer_;
+  GameState start_;
+  std::map<Position, ProofResult> searched_;
+  bool undecided_ = false;
+  std::vector<GameState> states_{start_};
+  std::vector<Move> moves_;
+  Judgement judgement_;
+};
+
+}  // namespace
+
+Counterexample counterexample_to(const Tablebase& tablebase, const GameState& state, Outcome claimed) {
+  const Variant& variant = tablebase.variant();
+  if (const std::optional<Outcome> outcome = final_outcome(tablebase, state))
+    return example_at(tablebase, state, *outcome, {});
+  const Move best = first_best_move(tablebase, state);
+  const GameState after = tablebase.after(state, best);
+  Counterexample example =
+      example_at(tablebase, state, tablebase.wdl(state), {move_text(variant, state.position, best)});
+  if (example.wdl < claimed && !final_outcome(tablebase, after)) {
+    example.refutation.push_back(move_text(variant, after.position, first_best_move(tablebase, after)));
+  }
+  return example;
+}
+
+Counterexample counterexample_to(const Tablebase& tablebase, const Position& position, Outcome claimed) {
+  return counterexample_to(AnyTablebase(tablebase), position, claimed);
+}
+
+Judgement judge_play(const RuledTablebase& tablebase, const PlayClaim& claim) {
+  return PlayJudge(tablebase, claim, nullptr).run();
+}
+
+Judgement judge_play(const Tablebase& tablebase, const PlayClaim& claim) {
+  return PlayJudge(tablebase, claim, nullptr).run();
+}
+
+Judgement judge_play_by_proof(Valuer& valuer, const PlayClaim& claim) {
+  try {
+    return PlayJudge(valuer.tablebase(), claim, &valuer).run();
+  } catch (const LimitExceeded&) {
+    return {ClaimVerdict::unknown};
+  }
+}
+
+}  // namespace crownhead

@@ -1,0 +1,41 @@
+#include "analysis/solutions/capture_race.hpp"
+
+#include "crownhead/rules/move_generator.hpp"
+
+namespace crownhead {
+
+bool CaptureRace::solve(const Position& position, Colour winner) {
+  for (int limit = 0; limit <= most_plies && visits_left_ > 0; ++limit) {
+    if (within(position, winner, limit)) break;
+  }
+  return plies(position).has_value();
+}
+
+std::optional<int> CaptureRace::plies(const Position& position) const {
+  const auto found = known_.find(position);
+  return found != known_.end() && found->second.enough <= most_plies ? std::optional(found->second.enough)
+                                                                     : std::nullopt;
+}
+
+bool CaptureRace::within(const Position& position, Colour winner, int plies) {
+  Bounds& bounds = known_[position];
+  if (bounds.enough <= plies) return true;
+  if (bounds.too_few >= plies || --visits_left_ < 0) return false;
+  const MoveList moves = legal_moves(tablebase_.variant(), position);
+  const auto arrives = [&](const Move& move) {
+    const Position after = play(position, move);
+    if (position.to_move != winner) return within(after, winner, plies - 1);
+    return tablebase_.wdl(after) == Outcome::loss && (move.is_capture() || within(after, winner, plies - 1));
+  };
+  const bool enough =
+      moves.empty() || (plies > 0 && (position.to_move == winner ? std::ranges::any_of(moves, arrives)
+                                                                 : std::ranges::all_of(moves, arrives)));
+  if (enough) {
+    bounds.enough = std::min(bounds.enough, plies);
+  } else {
+    bounds.too_few = plies;
+  }
+  return enough;
+}
+
+}  // namespace crownhead
