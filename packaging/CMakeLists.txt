@@ -45,29 +45,17 @@ foreach(name platform rules notation indexing compression probe)
   add_library(crownhead::${name} ALIAS crownhead_${name})
   install(TARGETS crownhead_${name} EXPORT probe INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 endforeach()
-foreach(name threads analysis hub)
+foreach(name threads generator verify search oracle analysis hub)
   add_library(crownhead::${name} ALIAS crownhead_${name})
   install(TARGETS crownhead_${name} EXPORT generator)
 endforeach()
-
-# A released target name brings all that it ever did, some of which lives in another folder.
-function(crownhead_released_name name library)
-  set_target_properties(crownhead_${name} PROPERTIES EXPORT_NAME ${name}_alone)
-  add_library(crownhead_released_${name} INTERFACE)
-  add_library(crownhead::${name} ALIAS crownhead_released_${name})
-  set_target_properties(crownhead_released_${name} PROPERTIES EXPORT_NAME ${name})
-  target_link_libraries(crownhead_released_${name} INTERFACE crownhead_${library})
-  install(TARGETS crownhead_${name} crownhead_released_${name} EXPORT generator)
-endfunction()
-crownhead_released_name(generator analysis)
-crownhead_released_name(verify analysis)
-crownhead_released_name(search hub)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/crownhead")
 foreach(component c egdb probe generator)
   install(EXPORT ${component} NAMESPACE crownhead:: DESTINATION "${package_folder}" FILE ${component}-targets.cmake)
 endforeach()
-write_basic_package_version_file(crownhead-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A project that asks for an earlier 0.x version finds this one.
+write_basic_package_version_file(crownhead-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES crownhead-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/crownhead-config-version.cmake"
         DESTINATION "${package_folder}")
 

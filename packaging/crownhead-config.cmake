@@ -3,7 +3,7 @@
 #   c          crownhead::c, the shared C library. Needs nothing else.
 #   egdb       crownhead::egdb_8x8 and crownhead::egdb_intl, shared drivers with Kingsrow's interfaces. Need nothing else.
 #   probe      crownhead::probe and the C++ libraries under it. Needs fmt, toml++, zstd and xxHash.
-#   generator  those, and crownhead::generator, verify, search, analysis and hub. Needs oneTBB too.
+#   generator  those, and crownhead::generator, verify, search, oracle, analysis and hub. Needs oneTBB too.
 
 include(CMakeFindDependencyMacro)
 
