@@ -48,9 +48,9 @@ bool scanning_is_quicker(std::uint64_t cells, std::uint64_t tried, std::uint64_t
 
 }  // namespace
 
-void sample_matches(const ScanSeries& survey, Colour to_move, std::uint64_t count, const FindOptions& options,
+void sample_matches(const ScanSeries& series, Colour to_move, std::uint64_t count, const FindOptions& options,
                     const std::function<bool(const Position&)>& visit) {
-  const CellNumbers cells(survey.scans());
+  const CellNumbers cells(series.scans());
   const Shuffle shuffle(cells.size(), options.seed);
   std::uint64_t left = count;
   const auto give = [&](const std::vector<Position>& matches) {
@@ -74,10 +74,37 @@ void sample_matches(const ScanSeries& survey, Colour to_move, std::uint64_t coun
     }
   });
   if (left == 0 || tried >= cells.size()) return;
-  give(survey.least(left, [&](const Position& position) {
+  give(series.least(left, [&](const Position& position) {
     const std::uint64_t place = shuffle.place_of(cells.number_of(position));
     return place >= tried ? std::optional(place) : std::nullopt;
   }));
+}
+
+std::optional<Position> random_position(const Tablebase& tablebase, Material material, const Filter& filter,
+                                        const FindOptions& options, const std::function<bool(const Position&)>& suits) {
+  constexpr std::uint64_t most_offered = 1 << 14;
+  std::optional<Position> chosen;
+  sample_matches(ScanSeries(tablebase, {&material, 1}, filter, options, false), filter.to_move,
+                 suits ? most_offered : 1, options, [&](const Position& position) {
+                   if (!suits || suits(position)) chosen = position;
+                   return !chosen;
+                 });
+  return chosen;
+}
+
+std::vector<Position> random_positions(const Tablebase& tablebase, std::span<const Material> materials,
+                                       const Filter& filter, std::uint64_t count, const FindOptions& options) {
+  const ScanSeries series(tablebase, materials, filter, options, false);
+  std::vector<Position> positions;
+  positions.reserve(count);
+  sample_matches(series, filter.to_move, count, options, [&](const Position& position) {
+    positions.push_back(position);
+    return true;
+  });
+  if (positions.empty() && count > 0) throw LimitExceeded("no position of these materials meets the conditions");
+  // If there are too few, they are all here, and in a random order.
+  for (std::size_t again = 0; positions.size() < count; ++again) positions.push_back(positions[again]);
+  return positions;
 }
 
 }  // namespace crownhead
