@@ -10,14 +10,14 @@ namespace crownhead {
 namespace {
 
 /// Deepens a search over won positions until the winner can force its goal.
-class HeadwaySearch {
+class WayForwardSearch {
  public:
-  HeadwaySearch(const Tablebase& tablebase, const Position& root, Colour winner, bool keep_pieces,
-                std::uint64_t max_positions)
+  WayForwardSearch(const Tablebase& tablebase, const GameState& root, Colour winner, bool keep_pieces,
+                   std::uint64_t max_positions)
       : tablebase_(tablebase),
-        variant_(tablebase.variant()),
+        referee_(tablebase.referee()),
         root_(root),
-        root_advancement_(advancement_of(root)),
+        root_advancement_(advancement_of(root.position)),
         winner_(winner),
         keep_pieces_(keep_pieces),
         max_positions_(max_positions) {}
@@ -29,14 +29,15 @@ class HeadwaySearch {
     }
     max_positions_ *= 2;  // reading the line off takes a few more
     std::vector<Move> moves;
-    for (Position at = root_; plies > 0; --plies) {
-      const MoveList choice = legal_moves(variant_, at);
+    for (GameState at = root_; plies > 0; --plies) {
+      const MoveList choice = referee_.moves(at);
       const auto* const best = std::ranges::find_if(choice, [&](const Move& move) {
-        return at.to_move == winner_ ? forced(play(at, move), plies - 1) : !forced(play(at, move), plies - 2);
+        const GameState next = referee_.after(at, move);
+        return at.position.to_move == winner_ ? forced(next, plies - 1) : !forced(next, plies - 2);
       });
       if (best == choice.end()) break;
       moves.push_back(*best);
-      at = play(at, *best);
+      at = referee_.after(at, *best);
     }
     return moves;
   }
@@ -54,8 +55,12 @@ class HeadwaySearch {
   };
 
   /// A collision could only cost the line its brevity: the tables are asked about every move of it.
-  static std::uint64_t key_of(const Position& position) {
+  static std::uint64_t key_of(const GameState& state) {
+    const Position& position = state.position;
     std::uint64_t key = position.to_move == Colour::white ? 1 : 2;
+    key = (key * 256 + state.quiet_left) * 256 + state.ending_left;
+    for (const KingRun& run : state.runs) key = (key * 256 + run.king.index) * 256 + run.moves;
+    key *= 0xd6e8feb86659fd93;
     for (const SquareSet set : {position.white.men, position.white.kings, position.black.men, position.black.kings}) {
       for (const std::uint64_t word : {set.low(), set.high()}) key = std::rotl((key ^ word) * 0x9e3779b97f4a7c15, 31);
     }
@@ -71,7 +76,7 @@ class HeadwaySearch {
   }
 
   [[nodiscard]] int advancement_of(const Position& position) const {
-    const Board& board = variant_.board();
+    const Board& board = referee_.variant().board();
     int sum = 0;
     for (const Square square : position.white.men | board.turned(position.black.men)) sum += board.advancement(square);
     for (const Square square : position.white.men & board.turned(position.black.men)) sum += board.advancement(square);
@@ -79,28 +84,31 @@ class HeadwaySearch {
   }
 
   [[nodiscard]] bool is_goal(const Position& position) const {
+    const Position& root = root_.position;
     const auto men = [](const Position& at) { return (at.white.men | at.black.men).size(); };
-    const bool no_way_back = position.piece_count() != root_.piece_count() || men(position) != men(root_) ||
+    const bool no_way_back = position.piece_count() != root.piece_count() || men(position) != men(root) ||
                              advancement_of(position) != root_advancement_;
     if (!no_way_back) return false;
-    return !keep_pieces_ || (lead_in(position) >= lead_in(root_) && !can_capture(variant_, position));
+    return !keep_pieces_ || (lead_in(position) >= lead_in(root) && !can_capture(referee_.variant(), position));
   }
 
-  [[nodiscard]] Bounds first_bounds(const Position& position) const {
-    if (tablebase_.wdl(position) != (position.to_move == winner_ ? Outcome::win : Outcome::loss)) return {never, never};
-    return is_goal(position) || legal_moves(variant_, position).empty() ? Bounds{0, 0} : Bounds{1, never};
+  [[nodiscard]] Bounds first_bounds(const GameState& state) const {
+    if (tablebase_.wdl(state) != (state.position.to_move == winner_ ? Outcome::win : Outcome::loss))
+      return {never, never};
+    return is_goal(state.position) || referee_.moves(state).empty() ? Bounds{0, 0} : Bounds{1, never};
   }
 
-  bool forced(const Position& position, int plies) {
+  bool forced(const GameState& state, int plies) {
     if (plies < 0 || out_of_room()) return false;
-    const auto [entry, is_new] = known_.try_emplace(key_of(position));
+    const auto [entry, is_new] = known_.try_emplace(key_of(state));
     Bounds& bounds = entry->second;
-    if (is_new) bounds = first_bounds(position);
+    if (is_new) bounds = first_bounds(state);
     if (bounds.at_most <= plies || bounds.at_least > plies) return bounds.at_most <= plies;
     ++visits_;
-    const MoveList moves = legal_moves(variant_, position);
-    const auto gets_there = [&](const Move& move) { return forced(play(position, move), plies - 1); };
-    if (position.to_move == winner_ ? std::ranges::any_of(moves, gets_there) : std::ranges::all_of(moves, gets_there)) {
+    const MoveList moves = referee_.moves(state);
+    const auto gets_there = [&](const Move& move) { return forced(referee_.after(state, move), plies - 1); };
+    if (state.position.to_move == winner_ ? std::ranges::any_of(moves, gets_there)
+                                          : std::ranges::all_of(moves, gets_there)) {
       bounds.at_most = std::min(bounds.at_most, plies);
       return true;
     }
@@ -109,8 +117,8 @@ class HeadwaySearch {
   }
 
   const Tablebase& tablebase_;
-  const Variant& variant_;
-  Position root_;
+  const Referee& referee_;
+  GameState root_;
   int root_advancement_;
   Colour winner_;
   bool keep_pieces_;
@@ -119,41 +127,45 @@ class HeadwaySearch {
   std::unordered_map<std::uint64_t, Bounds> known_;
 };
 
-}  // namespace
-
-std::vector<Move> headway_line(const Tablebase& tablebase, const Position& position, std::uint64_t max_positions) {
-  const Outcome outcome = tablebase.wdl(position);
+std::vector<Move> way_forward(const Tablebase& tablebase, const GameState& state) {
+  constexpr std::uint64_t max_positions = 1'000'000;
+  const Position& position = state.position;
+  const Outcome outcome = tablebase.wdl(state);
   if (outcome == Outcome::draw) return {};
   const Colour winner = outcome == Outcome::win ? position.to_move : opponent(position.to_move);
   // Pieces are a burden in a losing game, and one that is about to be taken cannot be kept.
   const bool doomed = position.to_move != winner && can_capture(tablebase.variant(), position);
   if (!tablebase.variant().rules().losing && !doomed) {
-    std::vector<Move> line = HeadwaySearch(tablebase, position, winner, true, max_positions).line();
+    std::vector<Move> line = WayForwardSearch(tablebase, state, winner, true, max_positions).line();
     if (!line.empty()) return line;
   }
-  return HeadwaySearch(tablebase, position, winner, false, max_positions).line();
+  return WayForwardSearch(tablebase, state, winner, false, max_positions).line();
 }
 
-double share_of_mistakes(const Tablebase& tablebase, const Position& position) {
-  const MoveList moves = legal_moves(tablebase.variant(), position);
-  const Outcome kept = reversed(tablebase.wdl(position));
+}  // namespace
+
+double share_of_mistakes(const Tablebase& tablebase, const GameState& state) {
+  const Referee& referee = tablebase.referee();
+  const MoveList moves = referee.moves(state);
+  const Outcome kept = reversed(tablebase.wdl(state));
   const auto mistakes =
-      std::ranges::count_if(moves, [&](const Move& move) { return tablebase.wdl(play(position, move)) != kept; });
+      std::ranges::count_if(moves, [&](const Move& move) { return tablebase.wdl(referee.after(state, move)) != kept; });
   return moves.empty() ? 0 : static_cast<double>(mistakes) / static_cast<double>(moves.size());
 }
 
-std::optional<Move> most_testing_move(const Tablebase& tablebase, const Position& position) {
-  const Outcome kept = reversed(tablebase.wdl(position));
-  std::optional<Move> best;
+std::vector<Move> purposeful_line(const Tablebase& tablebase, const GameState& state) {
+  if (tablebase.wdl(state) != Outcome::draw) return way_forward(tablebase, state);
+  std::vector<Move> best;
   double most = -1;
-  for (const Move& move : legal_moves(tablebase.variant(), position)) {
-    const Position after = play(position, move);
-    if (tablebase.wdl(after) != kept) continue;
+  for (const Move& move : tablebase.referee().moves(state)) {
+    const GameState after = tablebase.referee().after(state, move);
+    if (tablebase.wdl(after) != Outcome::draw) continue;
     // Giving a piece away sets no trap, and ends the exercise.
-    const double share = share_of_mistakes(tablebase, after) + (can_capture(tablebase.variant(), after) ? 0 : 1);
+    const double share =
+        share_of_mistakes(tablebase, after) + (can_capture(tablebase.variant(), after.position) ? 0 : 1);
     if (share <= most) continue;
     most = share;
-    best = move;
+    best = {move};
   }
   return best;
 }
