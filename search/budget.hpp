@@ -13,13 +13,10 @@ namespace crownhead::searching {
 /// Unwinds a search that has met a limit. It never leaves the library.
 struct OutOfBudget : std::exception {};
 
-/// Throws InvalidInput for a limit out of range.
-void require_sensible(const SearchLimits& limits);
-
 /// Counts one search's work against its limits.
-class Budget {
+class SearchBudget {
  public:
-  explicit Budget(const SearchLimits& limits) : limits_(limits) {}
+  explicit SearchBudget(const SearchLimits& limits) : limits_(limits) {}
 
   /// Throws OutOfBudget.
   void count_node() {

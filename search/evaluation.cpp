@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "search/score.hpp"
+#include "search/alpha_beta/score.hpp"
 
 namespace crownhead::searching {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "crownhead/probe/best_play.hpp"
 #include "search/budget.hpp"
@@ -11,24 +11,44 @@ namespace crownhead::searching {
 /// The search's view of a tablebase that may lack any table, or be absent altogether.
 class Tables {
  public:
-  explicit Tables(const Tablebase* tablebase);
+  explicit Tables(std::optional<Tablebase> tablebase);
 
+  [[nodiscard]] const std::optional<Tablebase>& tablebase() const { return tablebase_; }
+  /// Lists the tables again if the tablebase has been refreshed. Returns whether there are more than before.
+  bool update();
   /// The most pieces in any wdl table; 0 without tables.
   [[nodiscard]] int pieces() const { return pieces_; }
 
-  [[nodiscard]] std::optional<Outcome> wdl(const Position& position, Budget& budget) const;
-  /// For a position whose outcome the tables have given.
-  [[nodiscard]] std::optional<Plies> dtw(const Position& position) const;
+  /// What is certain under the draw rules.
+  [[nodiscard]] Proof bounds(const GameState& state, SearchBudget& budget) const {
+    return state.position.piece_count() <= pieces_ ? probed_bounds(state, budget) : Proof{};
+  }
+  /// The outcome to play for, given the bounds(): where the draw rules leave it open, that of the plain table.
+  [[nodiscard]] std::optional<Outcome> likely(const Position& position, Proof bounds) const;
 
-  /// The best of these moves (of all, if empty), if the position is won or lost and a distance ranks them.
-  [[nodiscard]] std::optional<RatedMove> by_distance(const Position& position, std::span<const Move> moves,
-                                                     Budget& budget) const;
+  /// Without draw rules, for a position whose outcome the tables have given.
+  [[nodiscard]] std::optional<Plies> plain_dtw(const Position& position) const;
+  /// The same, if no draw rule can step in before that end.
+  [[nodiscard]] std::optional<Plies> dtw(const GameState& state) const;
+
+  struct Step {
+    Move move;
+    std::optional<Plies> dtw;  ///< under the draw rules, the move included
+  };
+  /// The best of these moves, if the game is won or lost and a distance ranks them. Where the distances under the draw
+  /// rules are missing, the plain ones do.
+  [[nodiscard]] std::optional<Step> by_distance(const GameState& state, std::span<const Move> moves) const;
 
  private:
-  const Tablebase* tablebase_;
+  [[nodiscard]] Proof probed_bounds(const GameState& state, SearchBudget& budget) const;
+
+  std::optional<Tablebase> tablebase_;
+  bool has_rules_;
+  std::optional<std::uint32_t> revision_;  ///< of the tablebase, when it was listed
+  std::size_t files_ = 0;
   int pieces_ = 0;
   int dtw_pieces_ = 0;
-  int dtc_pieces_ = 0;
+  int distance_pieces_ = 0;
 };
 
 }  // namespace crownhead::searching

@@ -5,23 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "crownhead/rules/position.hpp"
 #include "crownhead/rules/proof.hpp"
+#include "search/key.hpp"
 
 namespace crownhead::searching {
-
-/// Stands for a position. Proofs are filed under it, so it has 128 bits: no search lives to see two collide.
-struct Key {
-  std::uint64_t low = 0;
-  std::uint64_t high = 0;
-
-  struct Hash {
-    std::size_t operator()(Key key) const noexcept { return key.low; }
-  };
-
-  [[nodiscard]] static Key of(const Position& position);
-  friend constexpr bool operator==(Key, Key) = default;
-};
 
 /// How a stored score relates to the one that a full window would give.
 enum class Bound : std::uint8_t { none, lower, upper, exact };

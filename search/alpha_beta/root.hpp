@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "search/tree.hpp"
+#include "search/alpha_beta/tree.hpp"
 
 namespace crownhead::searching {
 
@@ -11,7 +11,7 @@ namespace crownhead::searching {
 class Root {
  public:
   /// It chooses among `moves`.
-  Root(Knowledge& knowledge, Budget& budget, const Position& position, std::span<const Move> moves,
+  Root(Knowledge& knowledge, SearchBudget& budget, const GameState& state, std::span<const Move> moves,
        const SearchLimits& limits, std::span<const Position> history);
 
   [[nodiscard]] SearchResult run();
@@ -23,31 +23,40 @@ class Root {
     int visits = 0;         ///< how often the game has been where the move leads
     int score = 0;
     Proof proof;
-    std::vector<Move> line;  ///< after the move
+    Outcome likely = Outcome::draw;  ///< by the tables, even if the draw rules leave it unproved
+    std::vector<Move> line;          ///< after the move
   };
 
   [[nodiscard]] bool follow_distances();
+  /// The moves that keep a proved result, or else those that may get most.
+  [[nodiscard]] std::vector<Move> candidates() const;
   void consult_tables();
   void iterate(int depth);
   void prove_every_move();
   /// Gives the prover its share of the work so far.
   void try_to_prove();
+  /// Without a number of nodes it takes the rest of the limits, or an ample turn if there are none.
+  void prove(std::optional<std::uint64_t> nodes);
+  [[nodiscard]] int threads() const;
   void learn(const ProofResult& found);
   /// Drops the moves that are certainly worse than another, and puts first one that keeps a proved result, or
   /// failing that one that is not proved to lose.
   void heed_proofs();
   [[nodiscard]] bool finished() const;
   [[nodiscard]] Proof proof() const;
+  [[nodiscard]] const Choice& chosen() const;
   [[nodiscard]] SearchResult result() const;
 
   Knowledge& knowledge_;
-  Position position_;
+  const Game& game_;
+  GameState state_;
   const SearchLimits& limits_;
-  Budget& budget_;
+  SearchBudget& budget_;
   Tree tree_;
   std::vector<Choice> choices_;     ///< the best first
   std::vector<ProvedMove> moves_;   ///< all of them, also those that are no longer a choice
   Outcome at_most_ = Outcome::win;  ///< what the prover has shown of the position as a whole
+  Proof without_rules_;
   std::uint64_t proof_nodes_ = 0;
   int depth_ = 0;
   int settled_score_ = 0;  ///< that of the last complete iteration

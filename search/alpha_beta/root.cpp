@@ -1,4 +1,4 @@
-#include "search/root.hpp"
+#include "search/alpha_beta/root.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -26,26 +26,27 @@ double proof_share(bool until_proved, int pieces, int table_pieces) {
 
 }  // namespace
 
-Root::Root(Knowledge& knowledge, Budget& budget, const Position& position, std::span<const Move> moves,
+Root::Root(Knowledge& knowledge, SearchBudget& budget, const GameState& state, std::span<const Move> moves,
            const SearchLimits& limits, std::span<const Position> history)
     : knowledge_(knowledge),
-      position_(position),
+      game_(knowledge.game),
+      state_(state),
       limits_(limits),
       budget_(budget),
-      tree_(knowledge, budget_, position, history) {
+      tree_(knowledge, budget_, state, history) {
   for (const Move& move : moves) {
-    const Position next = play(position, move);
+    const Position next = play(state.position, move);
     choices_.push_back(
-        {move, moves_.size(), static_cast<int>(std::ranges::count(history, next)), -knowledge.evaluation.guess(next)});
+        {move, moves_.size(), static_cast<int>(std::ranges::count(history, next)), -game_.evaluation.guess(next)});
     moves_.push_back({move});
   }
   std::ranges::stable_sort(choices_, std::greater(), &Choice::score);
 }
 
 SearchResult Root::run() {
+  consult_tables();
   if (limits_.every_move) prove_every_move();
   if (follow_distances()) return result();
-  consult_tables();
   try {
     do {
       iterate(depth_ + 1);
@@ -62,32 +63,55 @@ SearchResult Root::run() {
 }
 
 bool Root::follow_distances() {
-  std::optional<RatedMove> best = knowledge_.tables.by_distance(position_, limits_.only_moves, budget_);
-  if (!best) return false;
-  const auto [outcome, dtw, dtc] = best->value;
-  Choice choice{.move = best->move, .score = dtw ? ending_at(outcome, dtw->count) : 0, .proof = Proof::of(outcome)};
-  while (choice.line.size() + 1 < table_line_length &&
-         (best = knowledge_.tables.by_distance(best->after, {}, budget_))) {
-    choice.line.push_back(best->move);
+  std::optional<Tables::Step> step = game_.tables.by_distance(state_, candidates());
+  if (step && limits_.until_proved && !proof().outcome()) {
+    // The distances are those of the plain game, and do not tell whether the win comes in time.
+    prove(std::nullopt);
+    step = game_.tables.by_distance(state_, candidates());
   }
-  choices_ = {choice};
-  settled_score_ = choice.score;
+  if (!step) return false;
+  const auto best = std::ranges::find(choices_, step->move, &Choice::move);
+  if (step->dtw)
+    best->score = ending_at(best->likely, step->dtw->count);
+  else
+    best->score = signed_by(best->likely, table_win);
+  for (GameState at = game_.referee.after(state_, step->move); best->line.size() + 1 < table_line_length;
+       at = game_.referee.after(at, step->move)) {
+    if (!(step = game_.tables.by_distance(at, game_.referee.moves(at)))) break;
+    best->line.push_back(step->move);
+  }
+  settled_score_ = best->score;
+  std::rotate(choices_.begin(), best, best + 1);
   return true;
+}
+
+std::vector<Move> Root::candidates() const {
+  const Proof known = proof();
+  std::vector<Move> moves;
+  for (const Choice& choice : choices_) {
+    const bool is_candidate =
+        known.outcome() ? choice.proof.at_least == known.at_least : choice.proof.at_most >= known.at_most;
+    if (is_candidate) moves.push_back(choice.move);
+  }
+  return moves;
 }
 
 /// Done before any limit applies, so that even a search that is stopped at once keeps what the tables promise.
 void Root::consult_tables() {
   for (Choice& choice : choices_) {
-    const std::optional<Outcome> reply = knowledge_.tables.wdl(play(position_, choice.move), budget_);
-    if (reply) choice.proof = Proof::of(reversed(*reply));
+    const GameState next = game_.referee.after(state_, choice.move);
+    const Proof reply = game_.tables.bounds(next, budget_);
+    choice.proof = reversed(reply);
+    choice.likely = reversed(game_.tables.likely(next.position, reply).value_or(Outcome::draw));
   }
+  std::ranges::stable_sort(choices_, std::greater(), &Choice::likely);
   heed_proofs();
 }
 
 void Root::iterate(int depth) {
   int best = -infinite;
   for (auto choice = choices_.begin(); choice != choices_.end(); ++choice) {
-    const bool wins = choice->proof.at_least == Outcome::win;
+    const bool wins = choice->proof.at_least == Outcome::win || choice->likely == Outcome::win;
     const int penalty = wins && best < end_in_sight ? std::min(visit_penalty * choice->visits, 2 * max_progress) : 0;
     const int alpha = best == -infinite ? best : std::min(best + penalty, std::max(best, end_in_sight));
     Verdict verdict = tree_.search_move(choice->move, depth, alpha, best == -infinite ? infinite : alpha + 1);
@@ -102,40 +126,47 @@ void Root::iterate(int depth) {
 }
 
 void Root::prove_every_move() {
-  consult_tables();
   ProofLimits limits = budget_.share(0.75);
   limits.threads = knowledge_.options.threads;
   if (!limits.seconds && !limits.nodes) limits.nodes = ample_proof_turn;
-  learn(knowledge_.prover().prove_moves(position_, moves_, limits));
+  learn(knowledge_.prover().prove_moves(state_, moves_, limits));
 }
 
 void Root::try_to_prove() {
   if (proof().outcome()) return;
-  const int threads = knowledge_.options.threads > 0 ? knowledge_.options.threads : available_threads();
-  const double share = proof_share(limits_.until_proved, position_.piece_count(), knowledge_.tables.pieces());
-  const auto due = static_cast<std::uint64_t>(share * threads * static_cast<double>(budget_.nodes() - proof_nodes_));
+  const double share = proof_share(limits_.until_proved, state_.position.piece_count(), game_.tables.pieces());
+  const auto due = static_cast<std::uint64_t>(share * threads() * static_cast<double>(budget_.nodes() - proof_nodes_));
   std::uint64_t nodes = due - std::min(due, proof_nodes_);
   if (share > 0 && depth_ == limits_.depth.value_or(max_search_depth)) nodes = std::max(nodes, least_proof_turn);
   // A search that has run out of depth has met the same few positions over and over.
   if (depth_ == max_search_depth) nodes = std::max(nodes, ample_proof_turn);
   if (nodes < least_proof_turn) return;
-
-  ProofLimits limits = budget_.share(1);
-  limits.threads = threads;
-  const bool takes_rest = depth_ == max_search_depth && limits_.until_proved && (limits.seconds || limits.nodes);
-  if (!takes_rest) limits.nodes = std::min(nodes, limits.nodes.value_or(nodes));
-  Prover& prover = knowledge_.prover();
-  learn(limits_.only_moves.empty() ? prover.prove(position_, limits) : prover.prove_moves(position_, moves_, limits));
+  const bool takes_rest = depth_ == max_search_depth && limits_.until_proved && (limits_.seconds || limits_.nodes);
+  prove(takes_rest ? std::nullopt : std::optional(nodes));
 }
+
+void Root::prove(std::optional<std::uint64_t> nodes) {
+  ProofLimits limits = budget_.share(1);
+  limits.threads = threads();
+  if (!nodes && !limits.seconds && !limits.nodes) nodes = ample_proof_turn;
+  if (nodes) limits.nodes = std::min(*nodes, limits.nodes.value_or(*nodes));
+  Prover& prover = knowledge_.prover();
+  learn(limits_.only_moves.empty() ? prover.prove(state_, limits) : prover.prove_moves(state_, moves_, limits));
+}
+
+int Root::threads() const { return knowledge_.options.threads > 0 ? knowledge_.options.threads : available_threads(); }
 
 void Root::learn(const ProofResult& found) {
   budget_.count(found);
   proof_nodes_ = std::min(proof_nodes_ + found.nodes, budget_.nodes());
   at_most_ = std::min(at_most_, found.proof.at_most);
+  without_rules_ = together(without_rules_, found.without_rules);
   for (auto [move, proof] : found.moves) {
     if (proof == Proof{}) continue;
-    // The prover's wins have no length, so a player that trusted them could go round for ever.
-    if (!limits_.until_proved && !limits_.every_move) proof.at_least = std::min(proof.at_least, Outcome::draw);
+    // The prover's wins have no length, so a player that trusted them could go round for ever, unless a count runs.
+    const bool is_counted = game_.referee.after(state_, move).plies_left() != no_count;
+    if (!limits_.until_proved && !limits_.every_move && !is_counted)
+      proof.at_least = std::min(proof.at_least, Outcome::draw);
     Proof& known = std::ranges::find(moves_, move, &ProvedMove::move)->proof;
     known = together(known, proof);
   }
@@ -167,16 +198,25 @@ Proof Root::proof() const {
   return together(proof, {.at_most = at_most_});
 }
 
+/// A move that is sure of a draw goes before one that is not, unless that one looks better than a draw.
+const Root::Choice& Root::chosen() const {
+  const Choice& favourite = choices_.front();
+  if (favourite.score > draw_margin && !limits_.every_move) return favourite;
+  return *std::ranges::find(choices_, proof().at_least, [](const Choice& choice) { return choice.proof.at_least; });
+}
+
 SearchResult Root::result() const {
-  const Choice& best = choices_.front();
+  const Choice& best = chosen();
+  const Proof kept{best.proof.at_least, proof().at_most};
   SearchResult result{.move = best.move,
                       .line = {best.move},
-                      .wdl = proof().outcome(),
-                      .proof = proof(),
+                      .wdl = kept.outcome(),
+                      .proof = kept,
                       .depth = depth_,
                       .nodes = budget_.nodes(),
                       .table_hits = budget_.table_hits(),
                       .seconds = budget_.seconds()};
+  if (game_.has_rules) result.wdl_without_rules = without_rules_.outcome();
   result.line.insert(result.line.end(), best.line.begin(), best.line.end());
   if (limits_.every_move) {
     result.moves = moves_;

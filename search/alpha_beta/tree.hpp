@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "search/knowledge.hpp"
-#include "search/score.hpp"
+#include "search/alpha_beta/knowledge.hpp"
+#include "search/alpha_beta/score.hpp"
 
 namespace crownhead::searching {
 
@@ -20,9 +20,11 @@ struct Verdict {
 ///
 /// Proofs start only from ended games and from tables. A repetition scores as a draw but proves nothing, since it
 /// belongs to the path and not to the position; that is why a proof may be stored and used on any other path.
+/// Under draw rules it is stored with the state's counts. Where the tables leave the result open under the rules, the
+/// score follows the plain table and the proof does not.
 class Tree {
  public:
-  Tree(Knowledge& knowledge, Budget& budget, const Position& root, std::span<const Position> history);
+  Tree(Knowledge& knowledge, SearchBudget& budget, const GameState& root, std::span<const Position> history);
 
   /// Whether the tables cover the root, so that the search is for progress and not for the result.
   [[nodiscard]] bool inside_tables() const { return inside_tables_; }
@@ -35,7 +37,7 @@ class Tree {
 
  private:
   struct Node {
-    Position position;
+    GameState state;
     int ply;
     int quiet_plies;  ///< since the last move that cannot be undone
     int depth;
@@ -54,14 +56,15 @@ class Tree {
                                      Transposition known);
 
   [[nodiscard]] bool repeats(const Node& node, Key key, bool in_game) const;
-  [[nodiscard]] std::optional<Verdict> table_verdict(const Node& node, Outcome outcome) const;
-  [[nodiscard]] Verdict guess(const Node& node, Proof proof) const;
+  [[nodiscard]] std::optional<int> table_score(const Node& node, Outcome outcome, bool is_proved) const;
+  [[nodiscard]] int guess(const Node& node, Proof likely) const;
   [[nodiscard]] std::span<Candidate> ordered(const Node& node, const MoveList& moves, bool captures_only, int first);
   [[nodiscard]] int& merit(Colour colour, const Move& move);
 
-  Knowledge& knowledge_;
-  Budget& budget_;
-  Position root_;
+  const Game& game_;
+  Transpositions& transpositions_;
+  SearchBudget& budget_;
+  GameState root_;
   bool inside_tables_;
   int past_plies_;         ///< how many of the keys in `path_` come before the root's
   std::vector<Key> path_;  ///< the game's positions, then those from the root down

@@ -1,4 +1,4 @@
-#include "search/proving/descent.hpp"
+#include "search/prover/descent.hpp"
 
 #include <limits>
 
@@ -43,9 +43,9 @@ struct Descent::Survey {
   int second_price = 2 * max_proof_number;
 };
 
-ProofEntry Descent::run(const Position& root, Goal goal, std::uint64_t nodes, std::span<Proof> moves) {
+ProofEntry Descent::run(const GameState& root, Goal goal, std::uint64_t nodes, std::span<Proof> moves) {
   last_node_ = budget_.nodes() + nodes;
-  const Key key = Key::of(root);
+  const Key key = ground_.key_of(root);
   ProofEntry entry = assessor_.assess(root, key);
   // A stored proof does not say which move it rests on, so it is found again.
   entry.proof = {};
@@ -64,7 +64,7 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
   path_[node.ply] = node.key.high;
   list_branches(node);
   std::vector<Branch>& branches = branches_[node.ply];
-  if (branches.empty()) entry.proof = Proof::of(ground_.variant.outcome_without_moves());
+  if (branches.empty()) entry.proof = Proof::of(ground_.referee.final_outcome(node.state));
 
   const ProofNumbers before = entry.of(node.goal);
   while (!branches.empty()) {
@@ -83,7 +83,7 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
         std::max(limits.miss + off.reach - found.sum.surcharge(), reply.reach + 1),
         std::max(std::min(limits.reach + off.miss, reply.miss + found.second_price - found.best_price + doubling / 4),
                  reply.miss + 1)};
-    const Position next = play(node.position, best.move);
+    const GameState next = ground_.referee.after(node.state, best.move);
     const std::size_t quiet_plies = best.is_quiet ? node.quiet_plies + 1 : 0;
     best.entry = descend({next, best.key, opposed(node.goal), node.ply + 1, quiet_plies}, best.entry, below);
     for (Branch& other : branches) {
@@ -102,17 +102,17 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
 void Descent::list_branches(const Node& node) {
   std::vector<Branch>& branches = branches_[node.ply];
   branches.clear();
-  for (const Move& move : budget_.moves_of(ground_.variant, node.position)) {
-    Branch& branch = branches.emplace_back(Branch{move, Key::of(play(node.position, move))});
+  for (const Move& move : ground_.moves(node.state, budget_)) {
+    Branch& branch = branches.emplace_back(Branch{move, ground_.key_of(ground_.referee.after(node.state, move))});
     ground_.entries.prefetch(branch.key);
-    branch.is_quiet = !ends_dtc(ground_.variant, node.position, move);
+    branch.is_quiet = !ends_dtc(ground_.variant(), node.state.position, move);
     branch.repeats = node.ply == deepest_ply;
     for (std::size_t back = 3; back <= node.quiet_plies; back += 2) {
       branch.repeats |= path_[node.ply - back] == branch.key.high;
     }
   }
   for (Branch& branch : branches) {
-    branch.entry = assessor_.assess(play(node.position, branch.move), branch.key);
+    branch.entry = assessor_.assess(ground_.referee.after(node.state, branch.move), branch.key);
     if (misses(branch.entry.proof, opposed(node.goal))) break;
   }
 }

@@ -1,7 +1,6 @@
-#include "search/transpositions.hpp"
+#include "search/alpha_beta/transpositions.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 
@@ -10,13 +9,6 @@
 #include "platform/text.hpp"
 
 namespace crownhead::searching {
-
-Key Key::of(const Position& position) {
-  const std::array sets{position.white.men.bits(), position.white.kings.bits(), position.black.men.bits(),
-                        position.black.kings.bits(), static_cast<SquareSet::Bits>(position.to_move)};
-  const XXH128_hash_t hash = XXH3_128bits(sets.data(), sizeof(sets));
-  return {hash.low64, hash.high64};
-}
 
 Transpositions::Transpositions(std::size_t bytes) {
   if (bytes < std::size_t{1} << 10 || bytes > std::uint64_t{64} << 30) {

@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "crownhead/platform/parallel.hpp"
+#include "crownhead/rules/proof.hpp"
 #include "platform/mapped_words.hpp"
-#include "search/transpositions.hpp"
+#include "search/key.hpp"
 
 namespace crownhead::searching {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "search/proving/assessor.hpp"
+#include "search/prover/assessor.hpp"
 
 namespace crownhead::searching {
 
@@ -13,12 +13,12 @@ namespace crownhead::searching {
 /// proof holds on any path, and in any thread.
 class Descent {
  public:
-  Descent(ProofGround& ground, Budget& budget, bool shared)
+  Descent(ProofGround& ground, SearchBudget& budget, bool shared)
       : ground_(ground), budget_(budget), assessor_(ground, budget), shared_(shared) {}
 
-  /// Works on the goal for about so many nodes, and adds to `moves` what it proves of the root's legal moves.
+  /// Works on the goal for about so many nodes, and adds to `moves` what it proves of the root's moves.
   /// Throws OutOfBudget.
-  ProofEntry run(const Position& root, Goal goal, std::uint64_t nodes, std::span<Proof> moves);
+  ProofEntry run(const GameState& root, Goal goal, std::uint64_t nodes, std::span<Proof> moves);
 
  private:
   struct Branch {
@@ -33,7 +33,7 @@ class Descent {
     int miss;
   };
   struct Node {
-    const Position& position;
+    const GameState& state;
     Key key;
     Goal goal;
     std::size_t ply;
@@ -50,7 +50,7 @@ class Descent {
   static constexpr std::size_t deepest_ply = 256;
 
   ProofGround& ground_;
-  Budget& budget_;
+  SearchBudget& budget_;
   Assessor assessor_;
   bool shared_;
   std::uint64_t last_node_ = 0;

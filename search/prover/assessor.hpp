@@ -4,29 +4,22 @@
 #include <vector>
 
 #include "rules/capture_test.hpp"
-#include "search/evaluation.hpp"
-#include "search/proving/freedom.hpp"
-#include "search/proving/proof_table.hpp"
-#include "search/tables.hpp"
+#include "search/game.hpp"
+#include "search/prover/freedom.hpp"
+#include "search/prover/proof_table.hpp"
 
 namespace crownhead::searching {
 
-/// What the threads of a prover share.
-struct ProofGround {
-  ProofGround(Variant game, const Tablebase* tablebase, std::size_t memory)
-      : variant(std::move(game)),
-        evaluation(variant),
-        freedom(variant),
-        can_capture(variant),
-        tables(tablebase),
-        entries(memory) {}
+/// What the threads of a prover share in one game. The games with and without draw rules keep their entries in one
+/// table, under different keys.
+struct ProofGround : Game {
+  ProofGround(Referee given, std::optional<Tablebase> tablebase, ProofTable& shared)
+      : Game(std::move(given), std::move(tablebase)), freedom(variant()), can_capture(variant()), entries(shared) {}
 
-  Variant variant;
-  Evaluation evaluation;
   Freedom freedom;
   CaptureTest can_capture;
-  Tables tables;
-  ProofTable entries;
+  ProofTable& entries;
+  bool has_new_tables = false;  ///< so that a stored entry may know less than they do
   /// By a part of the key: how many threads are at work below a position.
   std::array<std::atomic<std::uint16_t>, 1 << 14> visitors{};
 };
@@ -51,17 +44,19 @@ class NumberSum {
 /// One thread's first look at positions.
 class Assessor {
  public:
-  Assessor(ProofGround& ground, Budget& budget) : ground_(ground), budget_(budget) {}
+  Assessor(ProofGround& ground, SearchBudget& budget) : ground_(ground), budget_(budget) {}
 
   /// What is stored, or else what the tables, the forced captures or the evaluation say. Throws OutOfBudget.
-  [[nodiscard]] ProofEntry assess(const Position& position, Key key, int captures_left = 12);
+  [[nodiscard]] ProofEntry assess(const GameState& state, Key key, int captures_left = 12);
 
  private:
-  [[nodiscard]] ProofEntry after_captures(const Position& position, int captures_left);
+  [[nodiscard]] ProofEntry first_look(const GameState& state, int captures_left);
+  void follow_plain_game(const GameState& state, ProofEntry& entry) const;
+  [[nodiscard]] ProofEntry after_captures(const GameState& state, int captures_left);
   [[nodiscard]] ProofEntry guessed(const Position& position) const;
 
   ProofGround& ground_;
-  Budget& budget_;
+  SearchBudget& budget_;
 };
 
 }  // namespace crownhead::searching

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "search/proving/assessor.hpp"
+#include "search/prover/assessor.hpp"
 
 namespace crownhead::searching {
 
@@ -19,12 +19,12 @@ struct FortressResult {
   enum class Kind : std::uint8_t { holds, falls, unfinished };
 
   Kind kind = Kind::unfinished;  ///< only `holds` is a proof; a fortress may fall for want of tolerance
-  std::size_t move = 0;          ///< if it holds and the defender is to move: the place of a safe legal move
+  std::size_t move = 0;          ///< if it holds and the defender is to move: the place of a safe move
 };
 
 /// Looks for a set of positions, none of them lost, that the defender can keep the game in for ever. No finite tree
 /// shows such a draw. What it proves goes into the shared entries. Throws OutOfBudget.
-[[nodiscard]] FortressResult seek_fortress(ProofGround& ground, Budget& budget, const Position& root,
+[[nodiscard]] FortressResult seek_fortress(ProofGround& ground, SearchBudget& budget, const GameState& root,
                                            const FortressTerms& terms);
 
 }  // namespace crownhead::searching

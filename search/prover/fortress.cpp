@@ -1,10 +1,10 @@
-#include "search/proving/fortress.hpp"
+#include "search/prover/fortress.hpp"
 
 #include <deque>
 #include <limits>
 #include <unordered_set>
 
-#include "search/proving/descent.hpp"
+#include "search/prover/descent.hpp"
 
 namespace crownhead::searching {
 namespace {
@@ -14,17 +14,17 @@ namespace {
 /// to examine, the attacker has no way out of the set, so play in it is endless or ends well.
 class Fortress {
  public:
-  Fortress(ProofGround& ground, Budget& budget, const Position& root, const FortressTerms& terms)
+  Fortress(ProofGround& ground, SearchBudget& budget, const GameState& root, const FortressTerms& terms)
       : ground_(ground),
         budget_(budget),
         assessor_(ground, budget),
         descent_(ground, budget, false),
         terms_(terms),
-        lowest_score_(std::min(score_of(root), 0) - terms.tolerance),
+        lowest_score_(std::min(score_of(root.position), 0) - terms.tolerance),
         most_members_(std::clamp<std::size_t>(std::min<std::uint64_t>(terms.memory / bytes_a_member, terms.nodes), 256,
                                               std::size_t{1} << 26)),
         places_(std::bit_ceil(2 * most_members_), nobody) {
-    admit(root, Key::of(root));
+    admit(root, ground.key_of(root));
   }
 
   FortressResult run() {
@@ -53,12 +53,12 @@ class Fortress {
   using Index = std::uint32_t;
   static constexpr Index nobody = std::numeric_limits<Index>::max();
   static constexpr std::uint64_t look_ahead_nodes = 30;
-  static constexpr std::size_t bytes_a_member = 224;
+  static constexpr std::size_t bytes_a_member = 248;
 
   enum class State : std::uint8_t { open, shunned, lost };  ///< only the last is certain
 
   struct Member {
-    Position position;
+    GameState at;
     Key key;
     Index dependants = nobody;  ///< the first of a chain of links
     Index first_support = 0;    ///< where those that it relies on are listed
@@ -86,8 +86,8 @@ class Fortress {
   }
 
   void record(const Member& member, Proof defenders) {
-    ProofEntry entry = assessor_.assess(member.position, member.key);
-    entry.proof = together(entry.proof, for_defender(member.position, defenders));
+    ProofEntry entry = assessor_.assess(member.at, member.key);
+    entry.proof = together(entry.proof, for_defender(member.at.position, defenders));
     ground_.entries.store(member.key, entry);
   }
 
@@ -98,13 +98,13 @@ class Fortress {
     }
   }
 
-  Index admit(const Position& position, Key key) {
+  Index admit(const GameState& at, Key key) {
     Index& place = place_of(key);
     if (place != nobody) return place;
     is_full_ = members_.size() >= most_members_;
     if (is_full_) return 0;
     place = static_cast<Index>(members_.size());
-    members_.push_back({position, key});
+    members_.push_back({at, key});
     unexamined_.push_back(place);
     return place;
   }
@@ -150,24 +150,27 @@ class Fortress {
     members_[index].examined = true;
     members_[index].first_support = static_cast<Index>(supports_.size());
     members_[index].supports = 0;
-    const Position& position = members_[index].position;
+    const GameState& at = members_[index].at;
+    const Position& position = at.position;
     const bool defends = position.to_move == terms_.defender;
-    const MoveList moves = budget_.moves_of(ground_.variant, position);
+    const MoveList moves = ground_.moves(at, budget_);
     if (moves.empty()) {
-      return (ground_.variant.outcome_without_moves() == Outcome::win) == defends ? State::open : State::lost;
+      const Proof end = for_defender(position, Proof::of(ground_.referee.final_outcome(at)));
+      return reaches(end, Goal::draw) ? State::open : State::lost;
     }
     if (defends && !moves[0].is_capture() && score_of(position) < lowest_score_) return State::shunned;
 
     options_.clear();
     for (std::size_t i = 0; i < moves.size(); ++i) {
-      ground_.entries.prefetch(options_.emplace_back(Option{0, i, Key::of(play(position, moves[i]))}).key);
+      ground_.entries.prefetch(
+          options_.emplace_back(Option{0, i, ground_.key_of(ground_.referee.after(at, moves[i]))}).key);
     }
     State without_options = State::lost;
     std::size_t kept = 0;
     for (Option option : options_) {
-      const Position next = play(position, moves[option.move]);
+      const GameState next = ground_.referee.after(at, moves[option.move]);
       const ProofEntry entry = assessor_.assess(next, option.key);
-      const Proof proof = for_defender(next, entry.proof);
+      const Proof proof = for_defender(next.position, entry.proof);
       if (reaches(proof, Goal::draw)) {
         if (!defends) continue;
         if (index == 0) root_move_ = option.move;
@@ -180,7 +183,8 @@ class Fortress {
       if (state != State::open && !defends) return state;
       if (state == State::shunned) without_options = state;
       if (state != State::open) continue;
-      if (defends) option.reluctance = place != nobody ? std::numeric_limits<int>::min() : reluctance(next, entry);
+      if (defends)
+        option.reluctance = place != nobody ? std::numeric_limits<int>::min() : reluctance(next.position, entry);
       options_[kept++] = option;
     }
     options_.resize(kept);
@@ -189,13 +193,14 @@ class Fortress {
       options_.assign(1, std::ranges::min(options_, {}, &Option::reluctance));
       // A look ahead finds most exchanges that end the matter, and spares most blunders.
       if (!has_looked_ahead && options_[0].reluctance != std::numeric_limits<int>::min()) {
-        descent_.run(position, Goal::draw, look_ahead_nodes, {});
+        descent_.run(at, Goal::draw, look_ahead_nodes, {});
         return examine(index, true);
       }
       if (index == 0) root_move_ = options_[0].move;
       formations_.insert(formation_of(play(position, moves[options_[0].move])));
     }
-    for (const Option& option : options_) rely_on(admit(play(position, moves[option.move]), option.key), index);
+    for (const Option& option : options_)
+      rely_on(admit(ground_.referee.after(at, moves[option.move]), option.key), index);
     return State::open;
   }
 
@@ -210,7 +215,7 @@ class Fortress {
   }
 
   ProofGround& ground_;
-  Budget& budget_;
+  SearchBudget& budget_;
   Assessor assessor_;
   Descent descent_;
   const FortressTerms& terms_;
@@ -229,7 +234,8 @@ class Fortress {
 
 }  // namespace
 
-FortressResult seek_fortress(ProofGround& ground, Budget& budget, const Position& root, const FortressTerms& terms) {
+FortressResult seek_fortress(ProofGround& ground, SearchBudget& budget, const GameState& root,
+                             const FortressTerms& terms) {
   return Fortress(ground, budget, root, terms).run();
 }
 

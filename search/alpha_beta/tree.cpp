@@ -1,4 +1,4 @@
-#include "search/tree.hpp"
+#include "search/alpha_beta/tree.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -42,15 +42,16 @@ std::optional<int> stored_score(const Transposition& known, int ply, int depth, 
 
 }  // namespace
 
-Tree::Tree(Knowledge& knowledge, Budget& budget, const Position& root, std::span<const Position> history)
-    : knowledge_(knowledge),
+Tree::Tree(Knowledge& knowledge, SearchBudget& budget, const GameState& root, std::span<const Position> history)
+    : game_(knowledge.game),
+      transpositions_(knowledge.transpositions),
       budget_(budget),
       root_(root),
-      inside_tables_(knowledge.tables.wdl(root, budget).has_value()),
+      inside_tables_(game_.tables.likely(root.position, game_.tables.bounds(root, budget)).has_value()),
       merits_(2 * max_squares * max_squares) {
-  for (const Position& past : repeatable(history, root)) path_.push_back(Key::of(past));
+  for (const Position& past : repeatable(history, root.position)) path_.push_back(Key::of(past));
   past_plies_ = static_cast<int>(path_.size());
-  path_.push_back(Key::of(root));
+  path_.push_back(Key::of(root.position));
   path_.resize(path_.size() + max_ply);
 }
 
@@ -59,41 +60,51 @@ Verdict Tree::search_move(const Move& move, int depth, int alpha, int beta) {
 }
 
 Verdict Tree::search_child(const Node& node, const Move& move, int depth, int alpha, int beta) {
-  const int quiet_plies = can_be_undone(knowledge_.variant.board(), node.position, move) ? node.quiet_plies + 1 : 0;
-  const Verdict reply = search({play(node.position, move), node.ply + 1, quiet_plies, depth, -beta, -alpha});
+  const int quiet_plies = can_be_undone(game_.variant().board(), node.state.position, move) ? node.quiet_plies + 1 : 0;
+  const Verdict reply =
+      search({game_.referee.after(node.state, move), node.ply + 1, quiet_plies, depth, -beta, -alpha});
   return {-reply.score, reversed(reply.proof)};
 }
 
 Verdict Tree::search(const Node& node) {
   budget_.count_node();
   lines_[node.ply].clear();
-  const Variant& variant = knowledge_.variant;
-  const MoveList moves = budget_.moves_of(variant, node.position);
+  const Variant& variant = game_.variant();
+  const Position& position = node.state.position;
+  const MoveList moves = game_.moves(node.state, budget_);
   if (moves.empty()) {
-    return {ending_at(variant.outcome_without_moves(), node.ply), Proof::of(variant.outcome_without_moves())};
+    const Outcome outcome = game_.referee.final_outcome(node.state);
+    return {ending_at(outcome, node.ply), Proof::of(outcome)};
   }
   const bool can_take = moves[0].is_capture();
   const bool must_take = can_take && variant.rules().compulsory_capture;
+  const Key key = path_[past_plies_ + node.ply] = Key::of(position);
+  Transposition known = transpositions_.find(game_.key_of(node.state, key));
+  Proof likely = known.proof;
 
-  const Key key = path_[past_plies_ + node.ply] = Key::of(node.position);
-  Transposition known = knowledge_.transpositions.find(key);
   // A forced capture is played out, so that progress is measured where the exchange is over.
-  if (const auto outcome = must_take ? std::nullopt : knowledge_.tables.wdl(node.position, budget_)) {
-    if (const std::optional<Verdict> verdict = table_verdict(node, *outcome)) return *verdict;
-    known.proof = Proof::of(*outcome);
+  if (!must_take && position.piece_count() <= game_.tables.pieces()) {
+    const Proof bounds = game_.tables.bounds(node.state, budget_);
+    likely = known.proof = together(known.proof, bounds);
+    if (const std::optional<Outcome> told = game_.tables.likely(position, bounds)) {
+      const Outcome outcome = std::clamp(*told, known.proof.at_least, known.proof.at_most);
+      likely = Proof::of(outcome);
+      if (const std::optional<int> score = table_score(node, outcome, likely == known.proof))
+        return {*score, known.proof};
+    }
   }
-  if (known.proof.outcome() == Outcome::draw || node.ply == max_ply) return guess(node, known.proof);
+  if (known.proof.outcome() == Outcome::draw || node.ply == max_ply) return {guess(node, likely), known.proof};
   // A known win may have to pass through the game's past; the root sees to it that it does not go round for ever.
-  if (repeats(node, key, !known.proof.outcome())) return {within(known.proof, 0), known.proof};
+  if (repeats(node, key, !likely.outcome())) return {within(likely, 0), known.proof};
   if (const std::optional<int> score = stored_score(known, node.ply, std::max(node.depth, 0), node.alpha, node.beta)) {
     return {within(known.proof, *score), known.proof};
   }
 
   // Past the horizon only captures go on, but a side that is attacked right at it gets a move to save itself.
   const bool full_width =
-      node.depth > 0 || must_take || (node.depth == 0 && !can_take && can_capture(variant, node.position.passed()));
+      node.depth > 0 || must_take || (node.depth == 0 && !can_take && can_capture(variant, position.passed()));
   if (full_width) return search_moves(node, moves, std::nullopt, known);
-  const Verdict standing = guess(node, known.proof);
+  const Verdict standing{guess(node, likely), known.proof};
   return can_take && standing.score < node.beta ? search_moves(node, moves, standing, known) : standing;
 }
 
@@ -123,7 +134,7 @@ Verdict Tree::search_moves(const Node& node, const MoveList& moves, std::optiona
   if (best >= node.beta && node.depth > 0) {
     for (std::size_t i = 0; i < tried; ++i) {
       const int change = std::min(node.depth * node.depth, 400);
-      int& value = merit(node.position.to_move, moves[candidates[i].index]);
+      int& value = merit(node.state.position.to_move, moves[candidates[i].index]);
       value += (i + 1 == tried ? change : -change) - value * change / max_merit;
     }
   }
@@ -132,7 +143,7 @@ Verdict Tree::search_moves(const Node& node, const MoveList& moves, std::optiona
   known.score = static_cast<std::int16_t>(rebased(best, node.ply));
   known.depth = static_cast<std::int8_t>(std::max(node.depth, 0));
   known.bound = best >= node.beta ? Bound::lower : best <= node.alpha ? Bound::upper : Bound::exact;
-  knowledge_.transpositions.store(known);
+  transpositions_.store(known);
   return {best, known.proof};
 }
 
@@ -152,29 +163,27 @@ bool Tree::repeats(const Node& node, Key key, bool in_game) const {
 }
 
 /// Nothing where the search must go on although it knows the result: the winner has yet to find a way forward.
-std::optional<Verdict> Tree::table_verdict(const Node& node, Outcome outcome) const {
-  const Proof proof = Proof::of(outcome);
-  if (outcome == Outcome::draw) return guess(node, proof);
-  if (const std::optional<Plies> dtw = knowledge_.tables.dtw(node.position)) {
-    return Verdict{ending_at(outcome, node.ply + dtw->count), proof};
+std::optional<int> Tree::table_score(const Node& node, Outcome outcome, bool is_proved) const {
+  const Position& position = node.state.position;
+  if (const auto dtw = is_proved && outcome != Outcome::draw ? game_.tables.dtw(node.state) : std::nullopt) {
+    return ending_at(outcome, node.ply + dtw->count);
   }
-  if (!inside_tables_) return guess(node, proof);
-  if (has_same_forces(node.position, root_)) return std::nullopt;
+  if (!inside_tables_ || (is_proved && outcome == Outcome::draw)) return guess(node, Proof::of(outcome));
+  if (outcome == Outcome::draw || has_same_forces(position, root_.position)) return std::nullopt;
   // Stopping at a gain makes an early one score more than a late one, so that it is not put off for ever.
   // A sacrifice is followed further, to see what it brings.
-  const Colour winner = winner_of(node.position, outcome);
-  const Evaluation& evaluation = knowledge_.evaluation;
-  if (evaluation.progress(node.position, winner) <= evaluation.progress(root_, winner)) return std::nullopt;
-  return guess(node, proof);
+  const Colour winner = winner_of(position, outcome);
+  const Evaluation& evaluation = game_.evaluation;
+  if (evaluation.progress(position, winner) <= evaluation.progress(root_.position, winner)) return std::nullopt;
+  return guess(node, Proof::of(outcome));
 }
 
-Verdict Tree::guess(const Node& node, Proof proof) const {
-  const Position& position = node.position;
-  const std::optional<Outcome> outcome = proof.outcome();
-  if (!outcome) return {within(proof, knowledge_.evaluation.guess(position)), proof};
-  if (outcome == Outcome::draw) return {within(proof, knowledge_.evaluation.guess(position) / 32), proof};
-  const int progress = knowledge_.evaluation.progress(position, winner_of(position, *outcome));
-  return {signed_by(*outcome, table_win + progress - node.ply), proof};
+int Tree::guess(const Node& node, Proof likely) const {
+  const Position& position = node.state.position;
+  const std::optional<Outcome> outcome = likely.outcome();
+  if (!outcome) return within(likely, game_.evaluation.guess(position));
+  if (outcome == Outcome::draw) return within(likely, game_.evaluation.guess(position) / 32);
+  return signed_by(*outcome, table_win + game_.evaluation.progress(position, winner_of(position, *outcome)) - node.ply);
 }
 
 std::span<Tree::Candidate> Tree::ordered(const Node& node, const MoveList& moves, bool captures_only, int first) {
@@ -182,7 +191,7 @@ std::span<Tree::Candidate> Tree::ordered(const Node& node, const MoveList& moves
   candidates.clear();
   for (std::size_t i = 0; i < moves.size() && (moves[i].is_capture() || !captures_only); ++i) {
     const int gain = 2 * moves[i].captured.size() + (moves[i].crowns ? 1 : 0);
-    const int promise = merit(node.position.to_move, moves[i]) + 2 * max_merit * gain;
+    const int promise = merit(node.state.position.to_move, moves[i]) + 2 * max_merit * gain;
     candidates.push_back({static_cast<int>(i) == first ? std::numeric_limits<int>::max() : promise, i});
   }
   std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {

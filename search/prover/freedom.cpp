@@ -1,4 +1,4 @@
-#include "search/proving/freedom.hpp"
+#include "search/prover/freedom.hpp"
 
 namespace crownhead::searching {
 

@@ -1,4 +1,4 @@
-#include "search/proving/assessor.hpp"
+#include "search/prover/assessor.hpp"
 
 #include <cmath>
 
@@ -45,32 +45,56 @@ int NumberSum::surcharge() const { return sum_ - hardest_; }
 
 ProofNumbers NumberSum::numbers() const { return {as_number(easiest_), as_number(sum_)}; }
 
-ProofEntry Assessor::assess(const Position& position, Key key, int captures_left) {
-  if (const std::optional<ProofEntry> known = ground_.entries.find(key)) return *known;
-  budget_.count_node();
-  ProofEntry entry;
-  if (position.mover().all().empty()) {
-    entry.proof = Proof::of(ground_.variant.outcome_without_moves());
-  } else if (const std::optional<Outcome> outcome = ground_.tables.wdl(position, budget_)) {
-    entry.proof = Proof::of(*outcome);
-  } else if (captures_left > 0 && ground_.variant.rules().compulsory_capture && ground_.can_capture(position)) {
-    entry = after_captures(position, captures_left);
-  } else {
-    entry = guessed(position);
+ProofEntry Assessor::assess(const GameState& state, Key key, int captures_left) {
+  std::optional<ProofEntry> entry = ground_.entries.find(key);
+  if (entry && (entry->proof.outcome() || !(ground_.has_rules || ground_.has_new_tables))) return *entry;
+  const std::optional<Proof> stored = entry ? std::optional(entry->proof) : std::nullopt;
+  if (!entry) {
+    entry = first_look(state, captures_left);
+  } else if (ground_.has_new_tables) {
+    entry->proof = together(entry->proof, ground_.tables.bounds(state, budget_));
   }
-  ground_.entries.store(key, entry);
+  if (!entry->proof.outcome() && ground_.only_counts_in(state.position)) follow_plain_game(state, *entry);
+  if (stored != entry->proof) ground_.entries.store(key, *entry);
+  return *entry;
+}
+
+ProofEntry Assessor::first_look(const GameState& state, int captures_left) {
+  budget_.count_node();
+  const Position& position = state.position;
+  if (position.mover().all().empty() || (state.plies_left() == 0 && ground_.moves(state, budget_).empty())) {
+    return {Proof::of(ground_.referee.final_outcome(state))};
+  }
+  const Proof bounds = ground_.tables.bounds(state, budget_);
+  if (bounds.outcome()) return {bounds};
+  const bool must_take = ground_.variant().rules().compulsory_capture && ground_.can_capture(position);
+  ProofEntry entry = captures_left > 0 && must_take ? after_captures(state, captures_left) : guessed(position);
+  entry.proof = together(entry.proof, bounds);
   return entry;
 }
 
-ProofEntry Assessor::after_captures(const Position& position, int captures_left) {
-  const MoveList moves = budget_.moves_of(ground_.variant, position);
+/// What is proved without the counts holds with them, but for a win that may come too late. Such a win is likely to
+/// take as much work again.
+void Assessor::follow_plain_game(const GameState& state, ProofEntry& entry) const {
+  const std::optional<ProofEntry> plain = ground_.entries.find(Key::of(state.position));
+  if (!plain) return;
+  entry.proof = together(entry.proof, or_drawn(plain->proof));
+  if (entry.work > 0 || !plain->proof.outcome() || state.position.piece_count() <= ground_.tables.pieces()) return;
+  const std::int16_t in_time = as_number(doubling * (1 + plain->work));
+  const std::int16_t too_late = as_number(doubling * (4 + state.plies_left()));
+  entry.of(Goal::win) = {in_time, too_late};
+  entry.of(Goal::draw) = {too_late, in_time};
+}
+
+ProofEntry Assessor::after_captures(const GameState& state, int captures_left) {
+  const MoveList moves = ground_.moves(state, budget_);
   // A choice of captures uses up more of the allowance, so that a crowded board cannot swallow the search.
   const int left = captures_left - static_cast<int>(std::min<std::size_t>(moves.size(), captures_left));
   ProofEntry entry{Proof::of(Outcome::loss)};
   std::array<NumberSum, 2> sums;
   for (const Move& move : moves) {
-    const Position next = play(position, move);
-    const ProofEntry reply = assess(next, Key::of(next), left);
+    const GameState next = ground_.referee.after(state, move);
+    const ProofEntry reply = assess(next, ground_.key_of(next), left);
     entry.proof = choice_of(entry.proof, reversed(reply.proof));
     if (entry.proof.at_least == Outcome::win) return entry;
     for (const Goal goal : {Goal::win, Goal::draw}) {
@@ -86,7 +110,7 @@ ProofEntry Assessor::guessed(const Position& position) const {
   int own_steps = 0;
   int other_steps = 0;
   // In a losing game it is the steps into a jump that matter.
-  if (!ground_.variant.rules().losing) {
+  if (!ground_.variant().rules().losing) {
     own_steps = ground_.freedom.of(position, position.to_move);
     other_steps = ground_.freedom.of(position, opponent(position.to_move));
     score += move_bonus + step_bonus * (std::min(own_steps, enough_steps) - std::min(other_steps, enough_steps));

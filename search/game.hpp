@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "search/evaluation.hpp"
+#include "search/key.hpp"
+#include "search/tables.hpp"
+
+namespace crownhead::searching {
+
+/// A variant under a set of draw rules, with all that tells a state's worth without a search.
+struct Game {
+  /// The tablebase, if there is one, has the referee's rules.
+  Game(Referee given, std::optional<Tablebase> tablebase)
+      : referee(std::move(given)),
+        has_rules(referee.rules().any()),
+        evaluation(variant()),
+        tables(std::move(tablebase)) {}
+
+  [[nodiscard]] const Variant& variant() const { return referee.variant(); }
+
+  /// `of_position` is the key of the state's position.
+  [[nodiscard]] Key key_of(const GameState& state, Key of_position) const {
+    return has_rules ? of_position.with_counts_of(state) : of_position;
+  }
+  [[nodiscard]] Key key_of(const GameState& state) const { return key_of(state, Key::of(state.position)); }
+
+  /// Those that the referee allows. Throws OutOfBudget.
+  [[nodiscard]] MoveList moves(const GameState& state, const SearchBudget& budget) const {
+    MoveList allowed = budget.moves_of(variant(), state.position);
+    if (has_rules) referee.keep_allowed(state, allowed);
+    return allowed;
+  }
+
+  /// Whether there are draw rules, and all that they can do from here on is to turn a result into a draw.
+  [[nodiscard]] bool only_counts_in(const Position& position) const {
+    return has_rules && !referee.rules().limit_kings_in(position);
+  }
+
+  Referee referee;
+  bool has_rules;
+  Evaluation evaluation;
+  Tables tables;
+};
+
+}  // namespace crownhead::searching

@@ -1,0 +1,173 @@
+#include "search/prover/attempt.hpp"
+
+#include "crownhead/platform/parallel.hpp"
+
+namespace crownhead::searching {
+namespace {
+
+/// Most positions are decided sooner than threads are started.
+constexpr std::uint64_t nodes_alone = 4'000;
+constexpr std::uint64_t shortest_turn = 200;
+constexpr std::uint64_t longest_turn = 20'000;
+
+/// By how much a win looks harder to prove than the other side's draw.
+int doubt_of_win(ProofNumbers numbers, Goal goal) {
+  return goal == Goal::win ? numbers.reach - numbers.miss : numbers.miss - numbers.reach;
+}
+
+}  // namespace
+
+Attempt::Attempt(ProofGround& ground, ProofGround* plain, std::size_t memory, const GameState& state)
+    : memory_(memory), moves_(ground.referee.moves(state)), asked_{ground, state, std::vector<Proof>(moves_.size())} {
+  if (moves_.empty()) asked_.proof = Proof::of(ground.referee.final_outcome(state));
+  if (ground.only_counts_in(state.position)) plain_.emplace(Inquiry{*plain, {state.position}, asked_.moves});
+}
+
+ProofResult Attempt::run(const ProofLimits& limits) {
+  work_on_threads(limits);
+  ProofResult result{.proof = asked_.proof, .nodes = nodes_, .table_hits = table_hits_};
+  for (std::size_t i = 0; i < moves_.size(); ++i) result.moves.push_back({moves_[i], asked_.moves[i]});
+  if (!asked_.ground.has_rules) result.without_rules = asked_.proof;
+  if (plain_) {
+    const bool is_decisive = asked_.proof.outcome().value_or(Outcome::draw) != Outcome::draw;
+    const std::optional<Tablebase>& tables = plain_->ground.tables.tablebase();
+    result.without_rules =
+        is_decisive ? asked_.proof : together(plain_->proof, tables ? tables->bounds(plain_->root) : Proof{});
+  }
+  return result;
+}
+
+void Attempt::work_on_threads(const ProofLimits& limits) {
+  const std::stop_callback pass_on(limits.stop, [this] { finished_.request_stop(); });
+  SearchLimits own{.seconds = limits.seconds, .nodes = limits.nodes, .stop = finished_.get_token()};
+  const SearchBudget clock(own);
+  const int threads = limits.threads > 0 ? std::min(limits.threads, most_threads()) : available_threads();
+  // A node that is the first on its page costs more than a thread.
+  const std::size_t pages = asked_.ground.entries.unclaimed_pages();
+  const std::uint64_t alone = pages > 0 ? std::min<std::uint64_t>(nodes_alone, 8 + pages / 8) : nodes_alone;
+  if (threads > 1) own.nodes = std::min(alone, limits.nodes.value_or(alone));
+  work(own, false);
+  if (threads == 1 || finished_.stop_requested() || asked_.proof.outcome()) return;
+
+  if (limits.seconds) own.seconds = *limits.seconds - clock.seconds();
+  own.nodes = limits.nodes ? std::optional((*limits.nodes - nodes_) / threads) : std::nullopt;
+  if (own.nodes == 0 || own.seconds.value_or(1) <= 0) return;
+  with_threads(threads, [&] {
+    asked_.ground.entries.claim_pages();
+    parallel_for(threads, [&](std::size_t) {
+      SearchLimits share = own;
+      if (limits.seconds) share.seconds = *limits.seconds - clock.seconds();
+      work(share, true);
+    });
+  });
+}
+
+void Attempt::work(const SearchLimits& limits, bool shared) {
+  SearchBudget budget(limits);
+  Descent descent(asked_.ground, budget, shared);
+  std::optional<Descent> plain_descent;
+  if (plain_) plain_descent.emplace(plain_->ground, budget, shared);
+  try {
+    while (const std::optional<Turn> turn = next_turn()) {
+      if (turn->tolerance) {
+        take_fortress_turn(*turn, budget);
+      } else {
+        take_descent_turn(*turn, &turn->inquiry == &asked_ ? descent : *plain_descent);
+      }
+    }
+  } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): what was proved until then is the answer
+  } catch (...) {
+    finished_.request_stop();
+    throw;
+  }
+  const std::scoped_lock lock(mutex_);
+  nodes_ += budget.nodes();
+  table_hits_ += budget.table_hits();
+}
+
+/// A count that is about to run out may decide what the plain game leaves open, so the counts always get some turns.
+Attempt::Inquiry& Attempt::next_inquiry() {
+  if (!plain_ || plain_->proof.outcome()) return asked_;
+  const auto plain_turns = static_cast<std::uint64_t>(std::max(1, asked_.root.plies_left() / 4));
+  return asked_.nodes() * plain_turns < plain_->nodes() ? asked_ : *plain_;
+}
+
+std::optional<Attempt::Turn> Attempt::next_turn() {
+  const std::scoped_lock lock(mutex_);
+  if (asked_.proof.outcome()) return std::nullopt;
+  Inquiry& inquiry = next_inquiry();
+  const auto question = [&](Goal goal) -> Question& { return inquiry.question(goal); };
+  // A win for either side answers both questions, so the one that is likelier to end in a win gets most turns.
+  const bool mover_is_likelier =
+      doubt_of_win(question(Goal::win).numbers, Goal::win) < doubt_of_win(question(Goal::draw).numbers, Goal::draw);
+  Goal goal = mover_is_likelier ? Goal::win : Goal::draw;
+  if (settles(inquiry.proof, goal) ||
+      (!settles(inquiry.proof, opposed(goal)) && question(goal).nodes > 3 * question(opposed(goal)).nodes)) {
+    goal = opposed(goal);
+  }
+  Question& asked = question(goal);
+  const std::uint64_t fortress_share = doubt_of_win(asked.numbers, goal) > 0 ? asked.nodes / 2 : asked.nodes / 16;
+  if (!asked.has_fortress_underway && asked.fortress_nodes + asked.next_fortress <= fortress_share) {
+    asked.has_fortress_underway = true;
+    return Turn{inquiry, goal, asked.next_fortress, asked.tolerance};
+  }
+  const std::uint64_t nodes = std::clamp(asked.nodes / 4, shortest_turn, longest_turn);
+  asked.nodes += nodes;
+  return Turn{inquiry, goal, nodes};
+}
+
+void Attempt::take_descent_turn(const Turn& turn, Descent& descent) {
+  Inquiry& inquiry = turn.inquiry;
+  std::vector<Proof> moves(moves_.size());
+  const ProofEntry entry = descent.run(inquiry.root, turn.goal, turn.nodes, moves);
+  const std::scoped_lock lock(mutex_);
+  inquiry.question(turn.goal).numbers = entry.of(turn.goal);
+  for (std::size_t i = 0; i < moves.size(); ++i) inquiry.moves[i] = together(inquiry.moves[i], moves[i]);
+  learn(inquiry, entry.proof);
+}
+
+void Attempt::take_fortress_turn(const Turn& turn, SearchBudget& budget) {
+  Inquiry& inquiry = turn.inquiry;
+  const Colour mover = inquiry.root.position.to_move;
+  const bool mover_defends = turn.goal == Goal::draw;
+  const auto is_wanted = [&] {
+    const std::scoped_lock lock(mutex_);
+    return !settles(inquiry.proof, turn.goal) && !asked_.proof.outcome();
+  };
+  const std::uint64_t first_node = budget.nodes();
+  FortressResult found;
+  try {
+    found =
+        seek_fortress(inquiry.ground, budget, inquiry.root,
+                      {mover_defends ? mover : opponent(mover), turn.nodes, memory_ / 2, *turn.tolerance, is_wanted});
+  } catch (const OutOfBudget&) {
+    const std::scoped_lock lock(mutex_);
+    inquiry.question(turn.goal).has_fortress_underway = false;
+    throw;
+  }
+  const std::scoped_lock lock(mutex_);
+  Question& asked = inquiry.question(turn.goal);
+  asked.has_fortress_underway = false;
+  asked.fortress_nodes += std::max(budget.nodes() - first_node, turn.nodes / 4);
+  switch (found.kind) {
+    case FortressResult::Kind::unfinished: asked.next_fortress *= 3; break;
+    case FortressResult::Kind::falls: asked.tolerance = std::min(asked.tolerance * 3 / 2, 2 * max_guess_score); break;
+    case FortressResult::Kind::holds: {
+      const Proof proof = mover_defends ? Proof{.at_least = Outcome::draw} : Proof{.at_most = Outcome::draw};
+      if (mover_defends) inquiry.moves[found.move] = together(inquiry.moves[found.move], proof);
+      learn(inquiry, proof);
+    }
+  }
+}
+
+void Attempt::learn(Inquiry& inquiry, Proof proof) {
+  inquiry.proof = together(inquiry.proof, proof);
+  if (&inquiry != &asked_) {
+    asked_.proof = together(asked_.proof, or_drawn(inquiry.proof));
+    for (std::size_t i = 0; i < moves_.size(); ++i)
+      asked_.moves[i] = together(asked_.moves[i], or_drawn(inquiry.moves[i]));
+  }
+  if (asked_.proof.outcome()) finished_.request_stop();
+}
+
+}  // namespace crownhead::searching

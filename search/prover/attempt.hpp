@@ -1,0 +1,70 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "crownhead/search/prover.hpp"
+#include "search/prover/descent.hpp"
+#include "search/prover/fortress.hpp"
+
+namespace crownhead::searching {
+
+/// One attempt at one state. It has two questions: whether the side to move wins, and whether it draws at least.
+/// Threads take turns at them, by proof numbers or by seeking a fortress for the side that needs only a draw.
+///
+/// Counts make many states of each position, and only ever turn a result into a draw. So both questions are put to the
+/// plain game first. Its draws stand, and its wins show the way for a second proof with the counts running.
+class Attempt {
+ public:
+  /// `plain` is the same game without draw rules, if it has any.
+  Attempt(ProofGround& ground, ProofGround* plain, std::size_t memory, const GameState& state);
+
+  /// The moves of the result are in the referee's order.
+  [[nodiscard]] ProofResult run(const ProofLimits& limits);
+
+ private:
+  struct Question {
+    ProofNumbers numbers;
+    std::uint64_t nodes = 0;
+    std::uint64_t fortress_nodes = 0;
+    std::uint64_t next_fortress = 1000;  ///< the nodes that the next one may take
+    int tolerance = 80;
+    bool has_fortress_underway = false;
+  };
+  /// Both questions in one game, and what is proved there.
+  struct Inquiry {
+    ProofGround& ground;
+    GameState root;
+    std::vector<Proof> moves;
+    Proof proof;
+    std::array<Question, 2> questions;
+
+    [[nodiscard]] Question& question(Goal goal) { return questions[static_cast<int>(goal)]; }
+    [[nodiscard]] std::uint64_t nodes() const { return questions[0].nodes + questions[1].nodes; }
+  };
+  struct Turn {
+    Inquiry& inquiry;
+    Goal goal;
+    std::uint64_t nodes;
+    std::optional<int> tolerance;  ///< set for a fortress
+  };
+
+  void work_on_threads(const ProofLimits& limits);
+  void work(const SearchLimits& limits, bool shared);
+  [[nodiscard]] Inquiry& next_inquiry();
+  [[nodiscard]] std::optional<Turn> next_turn();
+  void take_descent_turn(const Turn& turn, Descent& descent);
+  void take_fortress_turn(const Turn& turn, SearchBudget& budget);
+  void learn(Inquiry& inquiry, Proof proof);
+
+  std::size_t memory_;
+  MoveList moves_;
+  std::stop_source finished_;
+  std::mutex mutex_;  ///< for all below
+  Inquiry asked_;
+  std::optional<Inquiry> plain_;
+  std::uint64_t nodes_ = 0;
+  std::uint64_t table_hits_ = 0;
+};
+
+}  // namespace crownhead::searching
