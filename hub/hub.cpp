@@ -80,7 +80,7 @@ class Engine {
     param("tt-size", std::to_string(tt_size_), fmt::format(" type=int min={} max={}", min_tt_size, max_tt_size));
     param("numbering", numbering_ == Numbering::standard ? "standard" : "pydraughts",
           " type=enum values=\"pydraughts standard\"");
-    param("draw-rules", options_.draw_rules, " type=enum values=\"none official lidraughts\"");
+    param("draw-rules", options_.draw_rules, " type=enum values=\"auto none official lidraughts\"");
     writer_.send("wait", options_.line_gap);
   }
 
@@ -101,9 +101,7 @@ class Engine {
         options_.folder_expected = true;
       }
     } else if (name == "draw-rules") {
-      if (value != "none" && value != "official" && value != "lidraughts") {
-        throw InvalidInput("draw-rules takes none, official or lidraughts, not " + excerpt(value));
-      }
+      require_rule_choice(value);
       options_.draw_rules = value;
     } else if (name == "tt-size") {
       const double size = *arguments.number("value");
@@ -149,37 +147,32 @@ class Engine {
   void prepare(const Variant& variant) {
     if (!stale_ && searcher_ && searcher_->variant().name() == variant.name()) return;
     searcher_.reset();
-    ruled_.reset();
-    tablebase_.reset();
-    referee_.reset();
-    if (const std::optional<DrawRules> rules = load_draw_rules(variant, options_.draw_rules))
-      referee_.emplace(variant, *rules);
+    const Referee referee(variant, RuleChoice(variant, options_.draw_rules).for_games());
     if (use_tables_ && options_.folder_expected && !options_.folder.empty()) {
       if (const auto warning = missing_folder_warning(options_.folder)) writer_.send_error(*warning);
     }
     try {
-      make_searcher(variant);
+      make_searcher(referee);
     } catch (const LimitExceeded& fault) {
       if (tt_size_ <= usual_tt_size) throw;
       // A smaller table should not forfeit the game.
       tt_size_ = usual_tt_size;
       writer_.send_error(fmt::format("{}; tt-size is now {}", fault.what(), tt_size_));
-      make_searcher(variant);
+      make_searcher(referee);
     }
-    if (referee_ && tablebase_) ruled_.emplace(*tablebase_, referee_->rules());
     stale_ = false;
   }
 
-  void make_searcher(const Variant& variant) {
+  void make_searcher(const Referee& referee) {
     const SearcherOptions options{tt_entry_bytes << tt_size_};
     if (use_tables_ && !options_.folder.empty()) {
       try {
-        searcher_.emplace(tablebase_.emplace(options_.folder, variant), options);
+        searcher_.emplace(Tablebase(options_.folder, referee.variant()).under(referee.rules()), options);
       } catch (const StorageError& fault) {
         writer_.send_error(fmt::format("{}; searching without tables", fault.what()));
       }
     }
-    if (!searcher_) searcher_.emplace(variant, options);
+    if (!searcher_) searcher_.emplace(referee, options);
   }
 
   void new_game() {
@@ -195,9 +188,7 @@ class Engine {
     const Arguments arguments(line);
     const std::string start = arguments.has("pos") ? arguments.text("pos") : "";
     if (arguments.has("pos") && start.empty()) throw IllegalPosition("the position is empty");
-    const Variant variant = variant_for(start);
-    game_.emplace(variant, numbering_, start, arguments.has("moves") ? arguments.text("moves") : "",
-                  load_draw_rules(variant, options_.draw_rules));
+    game_.emplace(variant_for(start), numbering_, start, arguments.has("moves") ? arguments.text("moves") : "");
     if (searched_) game_->continue_from(*searched_);
   }
 
@@ -217,11 +208,9 @@ class Engine {
       if (!position_given_) set_position("pos");
       if (!game_) throw InvalidInput("there is no position to search; send a valid pos line");
       prepare(game_->variant());
-      std::optional<RuledGame> ruled;
-      if (referee_) ruled = {&*referee_, ruled_ ? &*ruled_ : nullptr, game_->state(*referee_)};
-      searched_ = game_;
       const Go go = arguments.has("ponder") ? Go::ponder : arguments.has("analyze") ? Go::analyze : Go::think;
-      thinker_.emplace(*searcher_, writer_, *game_, ruled, level_, go, options_.line_gap);
+      thinker_.emplace(*searcher_, writer_, *game_, level_, go, options_.line_gap);
+      searched_ = game_;
     } catch (const std::exception& fault) {
       writer_.send_error(fault.what());
       writer_.send("done", options_.line_gap);
@@ -246,9 +235,6 @@ class Engine {
   bool position_given_ = false;
   std::optional<Game> game_;
   std::optional<Game> searched_;
-  std::optional<Tablebase> tablebase_;
-  std::optional<Referee> referee_;
-  std::optional<RuledTablebase> ruled_;
   std::optional<Searcher> searcher_;
   std::optional<Thinker> thinker_;
 };

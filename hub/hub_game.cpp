@@ -18,8 +18,6 @@
 namespace crownhead::hub {
 namespace {
 
-constexpr int frisian_king_run = 3;
-
 /// At least two numbers, between dashes or crosses.
 std::vector<int> numbers_in(std::string_view move) {
   std::vector<int> numbers;
@@ -36,12 +34,12 @@ std::vector<int> numbers_in(std::string_view move) {
 
 }  // namespace
 
-Game::Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves,
-           const std::optional<DrawRules>& draw_rules)
+Game::Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves)
     : variant_(std::move(variant)), position_(variant_.start()) {
   if (start.find(':') != std::string_view::npos) {
-    position_ = draw_rules ? parse_fen(Referee(variant_, *draw_rules), start).position : parse_fen(variant_, start);
-    if (std::ranges::count(start, ':') > 2) counted_fen_ = start;
+    UsedCounts used;
+    position_ = parse_fen(variant_, start, used);
+    if (std::ranges::count(start, ':') > 2) used_ = used;
   } else if (!start.empty()) {
     position_ = parse_board_string(variant_, start);
     if (numbering == Numbering::pydraughts) {
@@ -98,37 +96,9 @@ Move Game::read_move(std::string_view text) const {
                                 to_fen(variant_, position_)));
 }
 
-/// The king that has made its side's last three moves, none a capture; else no_square.
-Square Game::tired_king() const {
-  if (std::ssize(history_) < 2 * frisian_king_run) return no_square;
-  const Colour side = position_.to_move;
-  Square king = no_square;
-  SquareSet came_from;
-  for (int run = 1; run <= frisian_king_run; ++run) {
-    const Position& before = history_.end()[-2 * run];
-    const Position& after = history_.end()[1 - 2 * run];
-    const SquareSet to = after.army(side).kings - before.army(side).kings;
-    const bool is_king_step = before.army(side).men == after.army(side).men && before.waiter() == after.mover();
-    if (!is_king_step || (run > 1 && to != came_from)) return no_square;
-    if (run == 1) king = to.first();
-    came_from = before.army(side).kings - after.army(side).kings;
-  }
-  return king;
-}
-
-std::vector<Move> Game::playable_moves() const {
-  const MoveList legal = legal_moves(variant_, position_);
-  std::vector<Move> moves(legal.begin(), legal.end());
-  if (variant_.rules().precedence == Precedence::frisian && !position_.mover().men.empty()) {
-    const Square king = tired_king();
-    std::erase_if(moves, [&](const Move& move) { return move.from == king && !move.is_capture(); });
-  }
-  return moves;
-}
-
 GameState Game::state(const Referee& referee) const {
-  GameState state = counted_fen_.empty() ? referee.start(history_.empty() ? position_ : history_.front())
-                                         : parse_fen(referee, counted_fen_);
+  const Position& start = counted_moves_.empty() ? position_ : history_[history_.size() - counted_moves_.size()];
+  GameState state = referee.start(start, used_.value_or(UsedCounts{}));
   for (const Move& move : counted_moves_) {
     if (referee.bars(state, move)) throw IllegalMove(text_of(move) + " breaks the king limit");
     state = referee.after(state, move);
@@ -141,8 +111,8 @@ void Game::continue_from(const Game& earlier) {
   const auto take_over = [&](std::initializer_list<Position> since, std::initializer_list<Move> moves) {
     history_ = earlier.history_;
     history_.insert(history_.end(), since);
-    if (!counted_fen_.empty()) return;
-    counted_fen_ = earlier.counted_fen_;
+    if (used_) return;
+    used_ = earlier.used_;
     counted_moves_ = earlier.counted_moves_;
     counted_moves_.insert(counted_moves_.end(), moves);
   };

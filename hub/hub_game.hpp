@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,8 +18,7 @@ enum class Numbering : std::uint8_t { standard, pydraughts };
 class Game {
  public:
   /// `start` is a Hub string, a FEN, or empty for the usual start. Throws IllegalPosition or IllegalMove.
-  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves,
-       const std::optional<DrawRules>& draw_rules = {});
+  Game(Variant variant, Numbering numbering, std::string_view start, std::string_view moves);
 
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const Position& position() const { return position_; }
@@ -26,9 +26,6 @@ class Game {
 
   [[nodiscard]] std::string text_of(const Move& move) const;
   [[nodiscard]] std::string text_of(std::span<const Move> line) const;
-
-  /// The legal moves, without those that the Frisian limit on one king's moves forbids after this game's past.
-  [[nodiscard]] std::vector<Move> playable_moves() const;
 
   /// With the counts of the FEN and of the moves since. Throws IllegalPosition, or IllegalMove for a breach of the king
   /// limit.
@@ -40,15 +37,14 @@ class Game {
  private:
   [[nodiscard]] int number_of(Square square) const;
   [[nodiscard]] Move read_move(std::string_view text) const;
-  [[nodiscard]] Square tired_king() const;
   void advance(const Move& move);
 
   Variant variant_;
   bool ranks_reversed_ = false;  ///< in the numbers of moves
   Position position_;
   std::vector<Position> history_;
-  std::string counted_fen_;          ///< the start, if it was given with counts
-  std::vector<Move> counted_moves_;  ///< since that, or else the whole history
+  std::optional<UsedCounts> used_;   ///< those of the start, if it was given with counts
+  std::vector<Move> counted_moves_;  ///< the end of the history, from where the counts are known
 };
 
 }  // namespace crownhead::hub

@@ -39,12 +39,11 @@ Level Level::of(const Arguments& arguments) {
   return level.infinite() && !arguments.has("infinite") ? Level{} : level;
 }
 
-Thinker::Thinker(Searcher& searcher, Writer& writer, Game game, std::optional<RuledGame> ruled, Level level, Go go,
-                 Writer::Duration line_gap)
+Thinker::Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go go, Writer::Duration line_gap)
     : searcher_(searcher),
       writer_(writer),
       game_(std::move(game)),
-      ruled_(ruled),
+      state_(game_.state(searcher.referee())),
       level_(level),
       go_(go),
       gap_(std::min(line_gap, Writer::Duration(level.seconds.value_or(max_seconds) / 5))),
@@ -101,34 +100,32 @@ SearchResult Thinker::search(const std::stop_token& stop) {
                       .seconds = go_ == Go::ponder ? std::nullopt : seconds(),
                       .nodes = level_.nodes,
                       .stop = stop};
-  if (!ruled_) limits.only_moves = game_.playable_moves();
-  const std::size_t choices = ruled_ ? ruled_->referee->moves(ruled_->state).size() : limits.only_moves.size();
-  if (go_ == Go::think && choices == 1 && limits.seconds) limits.depth = forced_move_depth;
+  // A client may play on after a count has drawn the game. It gets the move that fresh counts would call for.
+  const Referee& referee = searcher_.referee();
+  const GameState state = referee.drawn_by(state_) ? referee.start(state_.position, {.runs = state_.runs}) : state_;
+  if (go_ == Go::think && referee.moves(state).size() == 1 && limits.seconds) limits.depth = forced_move_depth;
   limits.on_iteration = [&](const SearchResult& result) {
     // A quick search sends only its last line, and so waits for no gap before that.
     if (result.seconds >= 2 * gap_.count()) writer_.offer(info_line(result), gap_);
   };
-  const auto search_with = [&](Searcher& searcher, bool with_tables) -> SearchResult {
-    if (!ruled_) return searcher.search(game_.position(), limits, game_.history());
-    return search_under_rules(searcher, *ruled_->referee, with_tables ? ruled_->tables : nullptr, ruled_->state, limits,
-                              game_.history());
-  };
   try {
-    return search_with(searcher_, true);
+    return searcher_.search(state, limits, game_.history());
   } catch (const StorageError& fault) {
     // A damaged table should not forfeit the game.
     writer_.send_error(fmt::format("{}; searching without tables", fault.what()), gap_);
-    Searcher alone(game_.variant());
-    return search_with(alone, false);
+    return Searcher(referee).search(state, limits, game_.history());
   }
 }
 
 std::string Thinker::info_line(const SearchResult& result) const {
   const double meganodes_per_second = result.seconds > 0 ? static_cast<double>(result.nodes) / result.seconds / 1e6 : 0;
-  std::string line =
-      fmt::format("info depth={} score={:.2f} nodes={} time={:.3f} nps={:.1f} table-hits={}", result.depth,
-                  result.score / 100.0, result.nodes, result.seconds, meganodes_per_second, result.table_hits);
-  if (result.wdl) line += field("proved", name_of(*result.wdl));
+  const Referee& referee = searcher_.referee();
+  const bool is_drawn = referee.drawn_by(state_).has_value();
+  std::string line = fmt::format("info depth={} score={:.2f} nodes={} time={:.3f} nps={:.1f} table-hits={}",
+                                 result.depth, is_drawn ? 0.0 : result.score / 100.0, result.nodes, result.seconds,
+                                 meganodes_per_second, result.table_hits);
+  line += field("draw-rules", referee.rules().name);
+  if (is_drawn || result.wdl) line += field("proved", name_of(is_drawn ? Outcome::draw : *result.wdl));
   if (result.move) line += fmt::format(" pv=\"{}\"", game_.text_of(result.line));
   return line;
 }

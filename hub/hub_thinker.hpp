@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "crownhead/search/ruled_search.hpp"
+#include "crownhead/search/search.hpp"
 #include "hub/hub_game.hpp"
 #include "hub/hub_line.hpp"
 
@@ -24,18 +24,11 @@ struct Level {
 
 enum class Go : std::uint8_t { think, ponder, analyze };
 
-/// What a search under draw rules needs besides the game.
-struct RuledGame {
-  const Referee* referee;
-  const RuledTablebase* tables;  ///< or null
-  GameState state;
-};
-
 /// Answers one `go` in the background, with exactly one `done`. The destructor stops it and waits for that.
 class Thinker {
  public:
-  Thinker(Searcher& searcher, Writer& writer, Game game, std::optional<RuledGame> ruled, Level level, Go go,
-          Writer::Duration line_gap);
+  /// Throws as Game::state() does.
+  Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go go, Writer::Duration line_gap);
 
   void stop() { thread_.request_stop(); }
   /// The expected move was played: from now on the level's time runs.
@@ -53,7 +46,7 @@ class Thinker {
   Searcher& searcher_;
   Writer& writer_;
   const Game game_;
-  const std::optional<RuledGame> ruled_;
+  const GameState state_;
   const Level level_;
   const Go go_;
   const Writer::Duration gap_;

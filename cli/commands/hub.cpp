@@ -2,7 +2,8 @@
 
 #include <iostream>
 
-#include "cli/draw_rules.hpp"
+#include "cli/command.hpp"
+#include "crownhead/notation/game_state.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -12,21 +13,18 @@ class HubCommand : public Command {
   [[nodiscard]] std::string name() const override { return "hub"; }
   [[nodiscard]] std::string summary() const override { return "Play as an engine for Hub programs and bots"; }
 
-  std::vector<Argument> arguments() override { return {draw_rules_.argument()}; }
+  std::vector<Argument> arguments() override { return {}; }
 
   ExitStatus run(const Common& common) override {
-    if (common.variant_given) std::ignore = draw_rules_.rules(common.variant);
+    if (common.variant_given) std::ignore = RuleChoice(common.variant, common.draw_rules);
     serve_hub(std::cin, std::cout,
               {.variant = common.variant_given ? std::optional(common.variant) : std::nullopt,
                .folder = common.folder,
                .version = CROWNHEAD_VERSION,
                .folder_expected = common.folder_given,
-               .draw_rules = draw_rules_.given() ? *draw_rules_.set : "none"});
+               .draw_rules = common.draw_rules});
     return ExitStatus::done;
   }
-
- private:
-  DrawRulesOption draw_rules_;
 };
 
 }  // namespace
