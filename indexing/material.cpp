@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "crownhead/indexing/material_set.hpp"
-
 #include "crownhead/rules/errors.hpp"
 #include "platform/text.hpp"
 
@@ -84,10 +82,6 @@ bool listed_before(Material a, Material b) {
                       m.waiter.men);
   };
   return key(a) < key(b);
-}
-
-std::vector<Material> materials_up_to(const Variant& variant, int pieces) {
-  return materials_up_to(variant, pieces, max_pieces);
 }
 
 std::vector<Material> materials_up_to(const Variant& variant, int pieces, int per_side) {

@@ -1,4 +1,4 @@
-#include "crownhead/notation/bitboards.hpp"
+#include "notation/bitboards.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "crownhead/indexing/material_set.hpp"
+#include "crownhead/indexing/material.hpp"
 #include "crownhead/rules/errors.hpp"
 
 namespace crownhead {

@@ -8,12 +8,10 @@
 #include <set>
 
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/notation/game_state.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "indexing/tables_behind.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
-#include "probe/generate_command.hpp"
 #include "verify/count_proof.hpp"
 #include "verify/digest_terms.hpp"
 #include "verify/distance_proof.hpp"
@@ -69,7 +67,6 @@ class Verifier {
         continue;
       }
       finished.push_back(finish(report));
-      if (options_.record != nullptr && report.ok()) options_.record->set(variant_, material, report.digests, rules_);
       if (options_.on_report) options_.on_report(finished.back());
     }
     return finished;
@@ -77,7 +74,11 @@ class Verifier {
 
  private:
   MaterialReport& report_of(Material material) {
-    return reports_.try_emplace(material, MaterialReport{material, rules_.name}).first->second;
+    return reports_
+        .try_emplace(material, MaterialReport{.material = material,
+                                              .draw_rules = rules_.name,
+                                              .sampled = options_.level == VerifyLevel::sample})
+        .first->second;
   }
 
   [[nodiscard]] bool file_exists(TableId table) const {
@@ -348,34 +349,6 @@ std::vector<Material> materials_present(const Tablebase& tablebase) {
 std::vector<MaterialReport> verify_tables(const Tablebase& tablebase, const std::vector<Material>& materials,
                                           const VerifyOptions& options) {
   return Verifier(tablebase, materials, options).run();
-}
-
-std::vector<MaterialReport> verify_folder(const Tablebase& tablebase, std::string_view draw_rules,
-                                          std::vector<Material> materials, const VerifyOptions& options) {
-  const Tablebase& plain = tablebase.plain();
-  const RuleChoice choice(plain.variant(), draw_rules);
-  const Tablebase ruled = plain.under(choice.for_games());
-  const bool is_auto = draw_rules == "auto";
-  std::vector<Material> under_rules = materials_present(ruled);
-  if (materials.empty()) {
-    materials = is_auto ? materials_present(plain) : std::vector<Material>{};
-    materials.insert(materials.end(), under_rules.begin(), under_rules.end());
-  } else if (is_auto) {
-    std::erase_if(under_rules, [&](Material material) { return std::ranges::count(materials, material) == 0; });
-  } else {
-    under_rules = materials;
-  }
-  if (materials.empty()) {
-    throw StorageError(
-        fmt::format("no tables in {} yet; build the smallest with: crownhead generate --pieces 4{}",
-                    variant_folder(plain.folder(), plain.variant(), is_auto ? DrawRules{} : ruled.rules()).string(),
-                    place_options(plain.folder(), plain.variant(), choice.for_positions())));
-  }
-  std::vector<MaterialReport> reports = verify_tables(plain, materials, options);
-  if (ruled.rules().any() && std::ranges::all_of(reports, &MaterialReport::ok)) {
-    std::ranges::move(verify_tables(ruled, under_rules, options), std::back_inserter(reports));
-  }
-  return reports;
 }
 
 }  // namespace crownhead

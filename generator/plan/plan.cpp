@@ -60,8 +60,7 @@ void add_job(Plan& plan, TableId pair) {
 
 void plan_outcomes(Plan& plan, Material pair) {
   const Request& request = plan.request;
-  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc && !request.upgrade &&
-                      !request.draw_rules.any();
+  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc && !request.upgrade;
   const PairState state(plan, {pair});
   const bool solve = state.missing > 0;
   if (solve || (expand && state.compact > 0)) add_job(plan, {pair});

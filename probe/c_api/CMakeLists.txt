@@ -1,7 +1,7 @@
 add_library(crownhead_c SHARED c_api.cpp)
 add_library(crownhead::c ALIAS crownhead_c)
 # The library's own version counts changes of the C interface, not releases.
-set_target_properties(crownhead_c PROPERTIES OUTPUT_NAME crownhead EXPORT_NAME c VERSION 1.1.0 SOVERSION 1
+set_target_properties(crownhead_c PROPERTIES OUTPUT_NAME crownhead EXPORT_NAME c VERSION 1.2.0 SOVERSION 1
                                              PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/crownhead.h")
 target_include_directories(crownhead_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_definitions(crownhead_c PRIVATE CROWNHEAD_VERSION="${PROJECT_VERSION}")

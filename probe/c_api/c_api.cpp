@@ -6,20 +6,37 @@
 #include <span>
 
 #include "crownhead.h"
-#include "crownhead/notation/bitboards.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/probe/best_play.hpp"
+#include "notation/bitboards.hpp"
 #include "probe/complete_pieces.hpp"
 
 struct crownhead_tablebase {
-  crownhead::Tablebase tables;
+  /// What a choice of draw rules comes to.
+  struct Chosen {
+    Chosen(const crownhead::Tablebase& plain, std::string_view name)
+        : choice(plain.variant(), name),
+          for_positions(plain.under(choice.for_positions())),
+          for_games(choice.for_positions().any() ? for_positions : plain.under(choice.for_games())) {}
+
+    [[nodiscard]] const crownhead::Tablebase& for_fen(std::string_view fen) const {
+      return choice.takes_for_a_game(for_games.variant(), fen) ? for_games : for_positions;
+    }
+
+    crownhead::RuleChoice choice;
+    crownhead::Tablebase for_positions;
+    crownhead::Tablebase for_games;
+  };
+
+  Chosen chosen;
   crownhead::Bitboards bitboards;
-  mutable std::mutex ruled_mutex;
-  mutable std::map<std::string, crownhead::RuledTablebase> ruled;  ///< by the set's name, each opened on first use
+  const crownhead::Tablebase& tables = chosen.for_positions;
+  mutable std::mutex mutex;
+  mutable std::map<std::string, Chosen> others;  ///< the choices that single calls have named
 };
 
 namespace {
@@ -44,8 +61,6 @@ crownhead_status guarded(Body body) noexcept {
   try {
     return body();
   } catch (const MissingTable& fault) {
-    return failure(CROWNHEAD_MISSING_TABLE, fault.what());
-  } catch (const MissingRuledTable& fault) {
     return failure(CROWNHEAD_MISSING_TABLE, fault.what());
   } catch (const CorruptTable& fault) {
     return failure(CROWNHEAD_CORRUPT_TABLE, fault.what());
@@ -111,7 +126,7 @@ crownhead_move to_c(const crownhead_tablebase& tablebase, const Position& positi
   crownhead_move move{.from = square_number(tables.variant(), rated.move.from),
                       .to = square_number(tables.variant(), rated.move.to),
                       .captured = to_c(bitboards, rated.move.captured),
-                      .after = to_c(bitboards, rated.after),
+                      .after = to_c(bitboards, rated.after.position),
                       .value = to_c(rated.value)};
   const std::string text = move_text(tables.variant(), position, rated.move);
   if (text.size() >= sizeof move.text) throw LimitExceeded("a move takes more pieces than its text can name");
@@ -119,12 +134,10 @@ crownhead_move to_c(const crownhead_tablebase& tablebase, const Position& positi
   return move;
 }
 
-const RuledTablebase& under_rules(const crownhead_tablebase& tablebase, const char* set) {
-  const std::scoped_lock lock(tablebase.ruled_mutex);
-  if (const auto open = tablebase.ruled.find(set); open != tablebase.ruled.end()) return open->second;
-  const std::optional<DrawRules> rules = load_draw_rules(tablebase.tables.variant(), set);
-  if (!rules) throw InvalidInput("without draw rules, ask crownhead_probe_fen");
-  return tablebase.ruled.try_emplace(set, tablebase.tables, *rules).first->second;
+const crownhead_tablebase::Chosen& chosen_by(const crownhead_tablebase& tablebase, const char* draw_rules) {
+  if (draw_rules == nullptr) return tablebase.chosen;
+  const std::scoped_lock lock(tablebase.mutex);
+  return tablebase.others.try_emplace(draw_rules, tablebase.tables.plain(), draw_rules).first->second;
 }
 
 }  // namespace
@@ -135,6 +148,11 @@ const char* crownhead_last_error() { return last_error.data(); }
 
 crownhead_status crownhead_open(const char* folder, const char* variant, size_t cache_bytes,
                                 crownhead_tablebase** tablebase) {
+  return crownhead_open_under(folder, variant, nullptr, cache_bytes, tablebase);
+}
+
+crownhead_status crownhead_open_under(const char* folder, const char* variant, const char* draw_rules,
+                                      size_t cache_bytes, crownhead_tablebase** tablebase) {
   return guarded([&] {
     require_given("crownhead_open", tablebase);
     const Variant game = load_variant(variant != nullptr ? variant : "english");
@@ -145,12 +163,23 @@ crownhead_status crownhead_open(const char* folder, const char* variant, size_t 
     TablebaseOptions options;
     if (cache_bytes != 0) options.cache_bytes = cache_bytes;
     // Files are opened later, perhaps after the caller has changed its working folder.
-    *tablebase = new crownhead_tablebase{Tablebase(std::filesystem::absolute(path), game, options), Bitboards(game)};
+    const Tablebase plain(std::filesystem::absolute(path), game, options);
+    *tablebase = new crownhead_tablebase{{plain, draw_rules != nullptr ? draw_rules : "auto"}, Bitboards(game)};
     return CROWNHEAD_OK;
   });
 }
 
 void crownhead_close(crownhead_tablebase* tablebase) { delete tablebase; }
+
+crownhead_status crownhead_draw_rules(const crownhead_tablebase* tablebase, const char* fen, const char** name) {
+  return guarded([&] {
+    require_given("crownhead_draw_rules", tablebase, name);
+    const Tablebase& tables = fen != nullptr ? tablebase->chosen.for_fen(fen) : tablebase->tables;
+    if (fen != nullptr) std::ignore = parse_fen(tables.referee(), fen);
+    *name = tables.rules().name.c_str();
+    return CROWNHEAD_OK;
+  });
+}
 
 crownhead_status crownhead_complete_pieces(const crownhead_tablebase* tablebase, int32_t* pieces) {
   return guarded([&] {
@@ -164,8 +193,10 @@ crownhead_status crownhead_complete_pieces_per_side(const crownhead_tablebase* t
   return guarded([&] {
     require_given("crownhead_complete_pieces_per_side", tablebase, pieces);
     if (per_side < 1) throw InvalidInput(fmt::format("a side has at least 1 piece, not {}", per_side));
-    tablebase->tables.refresh();
-    *pieces = complete_pieces(tablebase->tables.variant(), tablebase->tables.materials(), per_side);
+    const Tablebase& tables = tablebase->tables;
+    tables.refresh();
+    *pieces = std::min(complete_pieces(tables.variant(), tables.materials(), per_side),
+                       complete_pieces(tables.variant(), tables.plain().materials(), per_side));
     return CROWNHEAD_OK;
   });
 }
@@ -216,7 +247,8 @@ crownhead_status crownhead_probe(const crownhead_tablebase* tablebase, const cro
 crownhead_status crownhead_probe_fen(const crownhead_tablebase* tablebase, const char* fen, crownhead_value* value) {
   return guarded([&] {
     require_given("crownhead_probe_fen", tablebase, fen, value);
-    *value = to_c(tablebase->tables.probe(parse_fen(tablebase->tables.variant(), fen)));
+    const Tablebase& tables = tablebase->chosen.for_fen(fen);
+    *value = to_c(tables.probe(parse_fen(tables.referee(), fen)));
     return CROWNHEAD_OK;
   });
 }
@@ -295,18 +327,18 @@ crownhead_status crownhead_counters(const crownhead_tablebase* tablebase, crownh
 crownhead_status crownhead_probe_ruled(const crownhead_tablebase* tablebase, const char* draw_rules, const char* fen,
                                        int32_t with_move, crownhead_ruled_value* value) {
   return guarded([&] {
-    require_given("crownhead_probe_ruled", tablebase, draw_rules, fen, value);
-    const RuledTablebase& tables = under_rules(*tablebase, draw_rules);
+    require_given("crownhead_probe_ruled", tablebase, fen, value);
+    const Tablebase& tables = chosen_by(*tablebase, draw_rules).for_fen(fen);
     const GameState state = parse_fen(tables.referee(), fen);
-    const RuledValue found = tables.probe(state);
+    const Value found = tables.probe(state);
     const std::optional<DrawRule> rule = deciding_rule(tables, state);
     crownhead_ruled_value answer{
-        to_c(found.wdl), to_c(found.wdl_without_rules),
+        to_c(found.wdl), to_c(found.wdl_without_rules.value_or(found.wdl)),
         rule ? static_cast<crownhead_rule>(CROWNHEAD_QUIET_COUNT + static_cast<int>(*rule)) : CROWNHEAD_NO_RULE,
         found.plies_to_spare ? std::int32_t{found.plies_to_spare->count} : std::int32_t{CROWNHEAD_NO_DISTANCE}};
-    const std::vector<RuledMove> moves = with_move != 0 ? rated_moves(tables, state) : std::vector<RuledMove>{};
+    const std::vector<RatedMove> moves = with_move != 0 ? rated_moves(tables, state) : std::vector<RatedMove>{};
     if (!moves.empty()) {
-      copy_text(move_text(tables.referee().variant(), state.position, moves.front().move), answer.best_move);
+      copy_text(move_text(tables.variant(), state.position, moves.front().move), answer.best_move);
       copy_text(to_fen(tables.referee(), moves.front().after), answer.fen_after);
     }
     *value = answer;

@@ -55,7 +55,8 @@ typedef struct crownhead_position {
   int32_t to_move; /* CROWNHEAD_WHITE or CROWNHEAD_BLACK */
 } crownhead_position;
 
-/* A distance is CROWNHEAD_NO_DISTANCE for a draw, and without its table. */
+/* A distance is CROWNHEAD_NO_DISTANCE for a draw, and without its table. Under draw rules, dtw is known only where
+ * the quickest win ends before any count can, and dtc only outside the endings that have a count of their own. */
 typedef struct crownhead_value {
   crownhead_wdl wdl;
   int32_t dtw; /* plies to the end of the game */
@@ -84,7 +85,7 @@ typedef struct crownhead_ruled_value {
   crownhead_wdl wdl;
   crownhead_wdl wdl_without_rules;
   crownhead_rule rule;
-  int32_t plies_to_spare; /* CROWNHEAD_NO_DISTANCE for a draw, where no count runs, and without the table of needs */
+  int32_t plies_to_spare; /* CROWNHEAD_NO_DISTANCE for a draw, where no count runs, and without the dtc table */
   char best_move[128];    /* empty if the game is over, or no move was asked for */
   char fen_after[256];    /* the position after that move, with its counts */
 } crownhead_ruled_value;
@@ -106,12 +107,23 @@ CROWNHEAD_API const char* crownhead_version(void);
  * CROWNHEAD_NOT_CACHED and CROWNHEAD_NO_MOVE are answers, not failures, and leave it as it is. */
 CROWNHEAD_API const char* crownhead_last_error(void);
 
-/* Opens one variant's tables. Files are read when first needed, and never written.
+/* Opens one variant's tables under the draw rules "auto". Files are read when first needed, and never written.
  * folder: NULL for $CROWNHEAD_DIR, else the user's data folder. It must exist.
  * variant: a name or the path of a .toml rule file; NULL for English.
  * cache_bytes: the most memory for the tables' pages; 0 for 256 MiB. */
 CROWNHEAD_API crownhead_status crownhead_open(const char* folder, const char* variant, size_t cache_bytes,
                                               crownhead_tablebase** tablebase);
+
+/* The same under a choice of draw rules: "none", "official", "lidraughts", or "auto", for which NULL stands too.
+ * With "auto", Frisian follows its official rules. In other variants these hold for a FEN that has used some of a
+ * count, and any other position has its value without counts. A crownhead_position has used none of its counts. */
+CROWNHEAD_API crownhead_status crownhead_open_under(const char* folder, const char* variant, const char* draw_rules,
+                                                    size_t cache_bytes, crownhead_tablebase** tablebase);
+
+/* The set of draw rules that holds for a FEN, or with NULL for any crownhead_position: "none", "official" or
+ * "lidraughts". The name lasts as long as the tablebase. */
+CROWNHEAD_API crownhead_status crownhead_draw_rules(const crownhead_tablebase* tablebase, const char* fen,
+                                                    const char** name);
 
 /* No other thread may still be using the tablebase. NULL is allowed. */
 CROWNHEAD_API void crownhead_close(crownhead_tablebase* tablebase);
@@ -131,7 +143,8 @@ CROWNHEAD_API crownhead_status crownhead_preload(const crownhead_tablebase* tabl
 
 CROWNHEAD_API crownhead_status crownhead_counters(const crownhead_tablebase* tablebase, crownhead_counts* counters);
 
-/* Reads a position in any form that the crownhead program reads. */
+/* Reads a position in any form that the crownhead program reads. A crownhead_position has no room for the FEN's
+ * counts; crownhead_probe_fen and crownhead_probe_ruled heed them. */
 CROWNHEAD_API crownhead_status crownhead_parse_fen(const crownhead_tablebase* tablebase, const char* fen,
                                                    crownhead_position* position);
 
@@ -165,8 +178,9 @@ CROWNHEAD_API crownhead_status crownhead_probe_moves(const crownhead_tablebase* 
                                                      const crownhead_position* position, crownhead_move* moves,
                                                      size_t capacity, size_t* count);
 
-/* The value under the draw rules "official" or "lidraughts", with the counts that the FEN's fields give as used.
- * With `with_move` not 0, also the best move, which wins within the counts if the folder has the tables of needs. */
+/* The value of a FEN with the counts that its fields give as used, and the rule that decides it. `draw_rules` is a
+ * choice as for crownhead_open_under, or NULL for the one that the tablebase was opened with.
+ * With `with_move` not 0, also the best move, which wins within the counts if the folder has the dtc tables. */
 CROWNHEAD_API crownhead_status crownhead_probe_ruled(const crownhead_tablebase* tablebase, const char* draw_rules,
                                                      const char* fen, int32_t with_move, crownhead_ruled_value* value);
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <set>
 
-#include "crownhead/notation/bitboards.hpp"
 #include "crownhead/probe/tablebase.hpp"
+#include "notation/bitboards.hpp"
 #include "probe/egdb/database.hpp"
 #include "probe/egdb/lookup_counts.hpp"
 #include "probe/egdb/messages.hpp"

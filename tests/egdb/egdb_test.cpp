@@ -4,10 +4,9 @@
 #include <random>
 #include <thread>
 
-#include "crownhead/indexing/material_set.hpp"
-#include "indexing/table_index.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/support/tables.hpp"
 
 namespace crownhead::test {

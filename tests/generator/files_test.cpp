@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "crownhead/indexing/material_set.hpp"
 #include "generator/solver/crossing_solver.hpp"
 #include "generator/solver/pair_solver.hpp"
 #include "generator/storage/journal.hpp"

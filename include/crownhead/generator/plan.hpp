@@ -23,7 +23,7 @@ struct Request {
   std::vector<Material> materials;
   bool dtw = false;
   bool dtc = false;
-  /// Make the wdl tables compact. Without it, a request for plain wdl tables alone turns compact ones back to standard.
+  /// Make the wdl tables compact. Without it, a request for wdl tables alone turns compact ones back to standard.
   bool compact = false;
   /// Leave every table that is there in the form that it has.
   bool keep_forms = false;

@@ -54,8 +54,9 @@ void require_indexable(const Variant& variant, Material material);
 /// The order of listings: fewer pieces first, then the even splits, then kings before men.
 [[nodiscard]] bool listed_before(Material a, Material b);
 
-/// Every material of 2 to `pieces` pieces, in the order of listings. Throws as require_indexable does.
-[[nodiscard]] std::vector<Material> materials_up_to(const Variant& variant, int pieces);
+/// Every material of 2 to `pieces` pieces with at most `per_side` a side, in the order of listings. No capture or
+/// crowning leads out of such a set. Throws as require_indexable does, and InvalidInput if `per_side` is below 1.
+[[nodiscard]] std::vector<Material> materials_up_to(const Variant& variant, int pieces, int per_side = max_pieces);
 
 /// The number of placements with no man on its own crowning squares, for one colour to move.
 [[nodiscard]] std::uint64_t position_count(const Variant& variant, Material material);

@@ -37,6 +37,7 @@ struct MaterialReport {
   std::string draw_rules;          ///< the name of the set that these tables are under, or "none"
   std::vector<Metric> metrics;     ///< the files that are there
   std::uint64_t positions = 0;     ///< whose values were looked at
+  bool sampled = false;            ///< those were not all of its positions, but a random few
   std::uint64_t wrong_values = 0;  ///< a few of them are among the faults
   Digests digests;                 ///< at the levels `digests` and `deep`
   int digests_matched = 0;         ///< how many of them are in the list, and the same there
@@ -50,7 +51,6 @@ struct VerifyOptions {
   std::uint64_t sample_size = 1000;  ///< positions a material
   std::uint64_t seed = 1;
   const DigestList* digests = nullptr;  ///< to compare with; null for the published ones
-  DigestList* record = nullptr;         ///< gains the digests of each material that has no fault
   int threads = 0;                      ///< 0 for every core
   std::uint64_t memory = 0;             ///< the most bytes for a proof; 0 for a safe share of the machine's
   /// Called often while values are checked, from any thread but one at a time.
@@ -74,11 +74,27 @@ struct VerifyOptions {
 std::vector<MaterialReport> verify_tables(const Tablebase& tablebase, const std::vector<Material>& materials,
                                           const VerifyOptions& options = {});
 
-/// What `crownhead verify` does: the reports of the plain tables and, if those have no fault, the reports under the
-/// choice of draw rules. With "auto" these are of whichever official tables are there; a named set must have a table
-/// for each material. No materials means all that are there. The tablebase's own draw rules play no part.
-/// Throws as verify_tables() and RuleChoice do, and StorageError if there is nothing to check.
-std::vector<MaterialReport> verify_folder(const Tablebase& tablebase, std::string_view draw_rules,
-                                          std::vector<Material> materials = {}, const VerifyOptions& options = {});
+/// The choices of `crownhead verify`, as a user gives them.
+struct FolderCheck {
+  std::vector<Material> materials;  ///< none for all that are there
+  std::string draw_rules = "auto";
+  bool deep = false;
+  bool digests = false;
+  std::optional<std::int64_t> sample;
+  std::optional<std::int64_t> seed;
+  std::optional<std::filesystem::path> against;  ///< a list of digests, in place of the published one
+  std::optional<std::filesystem::path> record;   ///< a list that gains the digests if nothing has a fault
+
+  /// Throws InvalidInput for choices that do not go together.
+  [[nodiscard]] VerifyLevel level() const;
+};
+
+/// What `crownhead verify` does: the reports of the plain tables and, if those have no fault, of the tables under draw
+/// rules. The materials that are asked for must have tables under the rules that hold for a bare position; "auto" also
+/// checks any others that are there. The tablebase's own draw rules play no part, and `check` takes the place of the
+/// options' level, sample, seed and digests. Throws as verify_tables(), RuleChoice and DigestList do, and StorageError
+/// if there is nothing to check.
+std::vector<MaterialReport> verify_folder(const Tablebase& tablebase, const FolderCheck& check,
+                                          VerifyOptions options = {});
 
 }  // namespace crownhead

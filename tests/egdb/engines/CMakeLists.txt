@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(kingsrow_engines LANGUAGES C CXX)
 
 if(NOT TARGET crownhead::egdb_8x8)
-  find_package(crownhead 0.1 REQUIRED COMPONENTS egdb)
+  find_package(crownhead 0.2 REQUIRED COMPONENTS egdb)
 endif()
 
 add_executable(kingsrow_8x8 kingsrow_8x8.c)

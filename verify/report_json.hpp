@@ -1,0 +1,12 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "crownhead/verify/verifier.hpp"
+
+namespace crownhead {
+
+/// As `crownhead verify --json` prints it.
+[[nodiscard]] nlohmann::ordered_json report_json(const Variant& variant, const MaterialReport& report);
+
+}  // namespace crownhead
