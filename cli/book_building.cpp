@@ -30,25 +30,23 @@ ByteSource RereadInputs::open(const std::string& file) {
 
 void build_for_books(const Common& common, const std::vector<std::string>& files,
                      const std::function<ByteSource(const std::string&)>& open, std::optional<double> cpu_limit) {
-  BookNeeds needs(common.folder, common.variant, common.variant_given);
+  Budget budget = building_budget(common);
+  budget.max_cpu_seconds = cpu_limit.value_or(std::numeric_limits<double>::infinity());
+  BookTables needs(Library(common.folder), common.variant, {common.variant_given, common.draw_rules, budget});
   for (const std::string& file : files) {
     PdnReader reader(open(file));
     while (const std::optional<PdnGame> game = reader.next()) needs.add(*game);
   }
-  OnDemandOptions options = on_demand_options(common);
-  options.max_cpu_seconds = cpu_limit.value_or(std::numeric_limits<double>::infinity());
-  const std::vector<NeededTable> tables = needs.priced(options);
+  const std::vector<LackingTable> tables = needs.lacking();
   report(tables.empty() ? "there is no table to build"
                         : "missing tables, cheapest first, each with all that it rests on:");
-  for (const auto& [variant, table, games, hint] : tables) {
-    const std::string price =
-        hint.obstacle.empty() ? fmt::format("about {}, {} of memory and {} of disk", duration_text(hint.seconds + 0.05),
-                                            bytes_text(hint.cost.memory), bytes_text(hint.cost.disk))
-                              : "not as things stand: " + hint.obstacle;
-    report(fmt::format("  {} {}, for {} game{}: {}", variant->name(), name_of(table.material), count_text(games),
-                       games == 1 ? "" : "s", price));
+  for (const auto& [tablebase, table, games, hint] : tables) {
+    report(fmt::format(
+        "  {} {}{}, for {} game{}: {}", tablebase->variant().name(), name_of(table.material),
+        tablebase->rules().any() ? ' ' + rules_text(tablebase->rules()) : "", count_text(games), games == 1 ? "" : "s",
+        hint.obstacle.empty() ? price_text(hint.cost, hint.seconds) : "not as things stand: " + hint.obstacle));
   }
-  needs.build(options);
+  needs.build();
 }
 
 }  // namespace crownhead::cli

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "cli/output.hpp"
-#include "crownhead/indexing/material_set.hpp"
 #include "platform/console.hpp"
 #include "platform/text.hpp"
 
@@ -74,6 +73,7 @@ std::string size_text(const Plan& plan) {
   };
   add(solved, "");
   add(expanded, " to turn back from compact to standard (--compact keeps them as they are)");
+  add(plan.ruled_jobs, ' ' + rules_text(plan.request.draw_rules));
   add(plan.compactions, " to make compact");
   add(plan.upgrades, " to upgrade");
   return text;
@@ -99,17 +99,26 @@ std::vector<Material> chosen_materials(const Variant& variant, std::optional<std
   return materials;
 }
 
-OnDemandOptions on_demand_options(const Common& common, bool allowed) {
-  OnDemandOptions options{.generate = {.threads = common.threads, .on_progress = progress_printer()}};
-  if (!allowed) options.max_cpu_seconds = 0;
-  options.on_build = [threads = common.threads](const Plan& plan) {
+Budget building_budget(const Common& common, bool allowed) {
+  Budget budget{.threads = common.threads, .on_progress = progress_printer()};
+  if (!allowed) budget.max_cpu_seconds = 0;
+  budget.on_build = [threads = common.threads](const Plan& plan) {
     const bool distances =
         std::ranges::any_of(plan.jobs, [](const Job& job) { return job.pair.metric != Metric::wdl; });
     report(fmt::format("building {}{} in {} (about {})", size_text(plan), distances ? ", for distances," : "",
                        variant_folder(plan.folder, plan.variant).string(),
                        duration_text(plan.seconds(threads) + 0.05)));
   };
-  return options;
+  return budget;
+}
+
+Budget ProveOption::budget(const Common& common, bool builds, bool briefly) const {
+  if (const bool in_range = seconds.value_or(0) >= 0 && seconds.value_or(0) <= max_proof_seconds; !in_range) {
+    throw UsageError("--prove takes a number of seconds from 0 to 1000000");
+  }
+  Budget budget = building_budget(common, builds);
+  if (seconds || briefly) budget.proof_seconds = seconds;
+  return budget;
 }
 
 }  // namespace crownhead::cli

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "cli/command.hpp"
-#include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/oracle/library.hpp"
 
 namespace crownhead::cli {
 
@@ -18,7 +18,20 @@ namespace crownhead::cli {
                                                      std::optional<std::int64_t> per_side,
                                                      const std::vector<std::string>& names);
 
-/// Builds small tables unasked, and says so; or never, if `allowed` is false.
-[[nodiscard]] OnDemandOptions on_demand_options(const Common& common, bool allowed = true);
+/// Builds small tables unasked, and says so; or never, if `allowed` is false. It makes no search.
+[[nodiscard]] Budget building_budget(const Common& common, bool allowed = true);
+
+/// --prove, as every command takes it.
+struct ProveOption {
+  std::optional<double> seconds;
+
+  [[nodiscard]] Argument argument() {
+    return {"--prove", &seconds, "The most time to search a position that no table has; 0 for none (a brief search)",
+            "SECONDS"};
+  }
+
+  /// As building_budget(), with searches. `briefly` says whether there is a brief one when the option is not given.
+  [[nodiscard]] Budget budget(const Common& common, bool builds, bool briefly) const;
+};
 
 }  // namespace crownhead::cli

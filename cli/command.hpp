@@ -30,6 +30,9 @@ struct Common {
   int threads;  ///< 0 for every core
   bool json;
   bool folder_given = false;
+  std::string draw_rules = "auto";  ///< or the name of a set
+
+  [[nodiscard]] bool rules_given() const { return draw_rules != "auto"; }
 };
 
 /// An option's value that is written like 512M or 8G.

@@ -7,6 +7,7 @@
 #include "cli/outline.hpp"
 #include "cli/output.hpp"
 #include "crownhead/indexing/table_id.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "platform/console.hpp"
@@ -76,11 +77,14 @@ struct CommonArguments {
   std::optional<std::string> variant;
   std::optional<std::string> folder;
   std::optional<std::int64_t> threads;
+  std::optional<std::string> draw_rules;
   bool json = false;
 
   std::vector<Argument> arguments() {
     return {
         {"--variant", &variant, "The game: a name from 'crownhead variants' or a .toml rule file (english)", "NAME"},
+        {"--draw-rules", &draw_rules, "The counts that end a real game: auto, none, official or lidraughts (auto)",
+         "SET"},
         {"--dir", &folder, "The folder of tables ($CROWNHEAD_DIR, else the user's data folder)", "DIR"},
         {"--threads", &threads, "Threads to use (every core)", "N"},
         {"--json", &json, "Print one JSON object a line"}};
@@ -89,6 +93,11 @@ struct CommonArguments {
   [[nodiscard]] Common resolved() const {
     if (threads && (*threads < 1 || *threads > 4096)) throw UsageError("--threads takes a number from 1 to 4096");
     if (folder && folder->empty()) throw UsageError("--dir is empty");
+    try {
+      require_rule_choice(draw_rules.value_or("auto"));
+    } catch (const InvalidVariant&) {
+      throw UsageError("--draw-rules takes auto, none, official or lidraughts, not " + excerpt(*draw_rules));
+    }
     const int usable_threads = threads ? std::min(static_cast<int>(*threads), most_threads()) : 0;
     if (threads > usable_threads) {
       report(fmt::format("{} threads are too many for this machine; using {}", *threads, usable_threads));
@@ -98,7 +107,8 @@ struct CommonArguments {
             folder ? std::filesystem::path(*folder) : default_folder(),
             usable_threads,
             json,
-            folder.has_value()};
+            folder.has_value(),
+            draw_rules.value_or("auto")};
   }
 };
 

@@ -55,7 +55,8 @@ std::vector<AnsweredMove> answered_moves(const Referee& referee, const GameState
                                          std::span<const ProvedMove> moves) {
   std::vector<AnsweredMove> answered;
   for (const auto& [move, proof] : moves) {
-    answered.push_back({Rating::of(proof), move, referee.after(state, move), answered.empty() && first_is_only_move(moves)});
+    answered.push_back(
+        {Rating::of(proof), move, referee.after(state, move), answered.empty() && first_is_only_move(moves)});
   }
   return answered;
 }

@@ -34,7 +34,8 @@ void add_without_rules(Json& json, const DrawRules& rules, const Rating& rating)
 Json moves_json(const Referee& referee, const GameState& state, std::span<const AnsweredMove> moves) {
   Json list = Json::array();
   for (const AnsweredMove& answered : moves) {
-    Json entry{{"move", move_text(referee.variant(), state.position, answered.move)}, {"fen", to_fen(referee, answered.after)}};
+    Json entry{{"move", move_text(referee.variant(), state.position, answered.move)},
+               {"fen", to_fen(referee, answered.after)}};
     add_value(entry, answered.value);
     entry["only_move"] = answered.only_move;
     add_bounds(entry, answered.proof);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 
 #include "crownhead/oracle/answer.hpp"
 #include "crownhead/search/search.hpp"
@@ -30,6 +30,7 @@ void add_without_rules(Json& json, const DrawRules& rules, const Rating& rating)
 [[nodiscard]] Json moves_json(const Referee& referee, const GameState& state, std::span<const AnsweredMove> moves);
 
 /// As `crownhead search --json` prints it.
-[[nodiscard]] Json search_json(const Referee& referee, const GameState& state, const SearchResult& result, bool with_moves);
+[[nodiscard]] Json search_json(const Referee& referee, const GameState& state, const SearchResult& result,
+                               bool with_moves);
 
 }  // namespace crownhead

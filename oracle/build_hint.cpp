@@ -92,7 +92,8 @@ BuildHint build_hint(const Plan& plan, int threads) {
                  .seconds = plan.seconds(threads)};
   if (!hint.obstacle.empty()) return hint;
   hint.cost.memory = expected_memory(plan, {.threads = threads});
-  hint.command = generate_command(plan.folder, plan.variant, tables_of(without_implied(plan.variant, plan.request)), plan.request.draw_rules);
+  hint.command = generate_command(plan.folder, plan.variant, tables_of(without_implied(plan.variant, plan.request)),
+                                  plan.request.draw_rules);
   if (plan.request.compact) hint.command += " --compact";
   if (!lack_of_room(plan, {}).empty()) hint.command += fmt::format(" --memory {}M", (hint.cost.least_memory >> 20) + 1);
   if (const std::filesystem::path folder = variant_folder(plan.folder, plan.variant); !may_write_in(folder)) {
@@ -103,7 +104,8 @@ BuildHint build_hint(const Plan& plan, int threads) {
 
 BuildHint build_hint(const Tablebase& tablebase, std::span<const TableId> tables, int threads) {
   try {
-    return build_hint(make_plan(tablebase.folder(), tablebase.variant(), request_for(tables, tablebase.rules())), threads);
+    return build_hint(make_plan(tablebase.folder(), tablebase.variant(), request_for(tables, tablebase.rules())),
+                      threads);
   } catch (const Error& fault) {
     return {.obstacle = fault.what()};
   }
@@ -111,7 +113,8 @@ BuildHint build_hint(const Tablebase& tablebase, std::span<const TableId> tables
 
 std::string missing_text(const std::filesystem::path& folder, const Variant& variant, const MissingTable& missing,
                          const BuildHint& hint) {
-  return fmt::format("{}{} is missing; {}", missing.draw_rules.any() ? "the value under draw rules is unknown, as " : "",
+  return fmt::format("{}{} is missing; {}",
+                     missing.draw_rules.any() ? "the value under draw rules is unknown, as " : "",
                      table_path(folder, variant, missing.table, missing.draw_rules).string(), hint.text());
 }
 
@@ -124,9 +127,11 @@ std::string no_tables_text(const Tablebase& tablebase, int threads) {
   constexpr int pieces = 4;
   const std::filesystem::path& folder = tablebase.folder();
   const Variant& variant = tablebase.variant();
-  const Plan plan = make_plan(folder, variant, {.materials = materials_up_to(variant, pieces), .draw_rules = tablebase.rules()});
+  const Plan plan =
+      make_plan(folder, variant, {.materials = materials_up_to(variant, pieces), .draw_rules = tablebase.rules()});
   return fmt::format("no tables in {} yet; the smallest take {} to build with: crownhead generate --pieces {}{}",
-                     variant_folder(folder, variant, tablebase.rules()).string(), price_text(plan.cost(), plan.seconds(threads)), pieces,
+                     variant_folder(folder, variant, tablebase.rules()).string(),
+                     price_text(plan.cost(), plan.seconds(threads)), pieces,
                      place_options(folder, variant, tablebase.rules()));
 }
 

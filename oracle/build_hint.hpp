@@ -11,7 +11,6 @@
 
 namespace crownhead {
 
-
 /// How to build some tables, or why that cannot be done on this machine.
 struct BuildHint {
   std::string command;   ///< ready to paste; empty if there is an obstacle

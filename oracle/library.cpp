@@ -37,7 +37,8 @@ const Tablebase& Library::open(const Variant& variant, const DrawRules& rules) c
     plain = &tables.plain();
   }
   if (plain == nullptr) {
-    plain = &open.emplace_back(open.empty() ? Tablebase(folder(), variant, shelves_->options) : open.front().of_variant(variant));
+    plain = &open.emplace_back(open.empty() ? Tablebase(folder(), variant, shelves_->options)
+                                            : open.front().of_variant(variant));
   }
   return rules.any() ? open.emplace_back(plain->under(rules)) : *plain;
 }
@@ -73,7 +74,8 @@ const RuleChoice& Oracles::choice(const Variant& variant, std::string_view state
 Oracle& Oracles::under(const Variant& variant, const DrawRules& rules) {
   auto& oracles = turn_to(variant).by_rules;
   const auto found = oracles.find(rules.name);
-  return found != oracles.end() ? found->second : oracles.emplace(rules.name, library_.oracle(variant, rules, budget_)).first->second;
+  return found != oracles.end() ? found->second
+                                : oracles.emplace(rules.name, library_.oracle(variant, rules, budget_)).first->second;
 }
 
 }  // namespace crownhead

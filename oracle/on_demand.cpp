@@ -80,7 +80,8 @@ void OnDemand::supply(const MissingTable& missing, const std::vector<TableId>& a
   if (const std::exception_ptr refusal = budget_.queue->refusal_of(request)) std::rethrow_exception(refusal);
   try {
     // Under draw rules the needs come with the outcomes, so one build does for both if there is time for it.
-    if (rules.any() && try_for(Request{.materials = {missing.table.material}, .dtc = true, .draw_rules = rules})) return;
+    if (rules.any() && try_for(Request{.materials = {missing.table.material}, .dtc = true, .draw_rules = rules}))
+      return;
     if (try_for(request_for({&missing.table, 1}, rules))) return;
     // The command is to give the whole answer, and that is under the tablebase's rules.
     std::vector<TableId> tables = also_needed;

@@ -41,9 +41,11 @@ Rating partial_rating(const Tablebase& tablebase, const GameState& state, const 
   };
   const GameState judged = move != nullptr ? tablebase.referee().after(state, *move) : state;
   const Proof bounds = move != nullptr ? reversed(tablebase.bounds(judged)) : tablebase.bounds(judged);
-  if (const std::optional<Value> value = bounds.outcome() ? value_in(tablebase) : std::nullopt) return Rating::of(*value);
+  if (const std::optional<Value> value = bounds.outcome() ? value_in(tablebase) : std::nullopt)
+    return Rating::of(*value);
   Rating rating = Rating::of(bounds);
-  if (tablebase.rules().any() && tablebase.plain().find_wdl(judged.position)) rating.without_rules = value_in(tablebase.plain());
+  if (tablebase.rules().any() && tablebase.plain().find_wdl(judged.position))
+    rating.without_rules = value_in(tablebase.plain());
   return rating;
 }
 
@@ -75,13 +77,16 @@ Answer Oracle::ask(const GameState& state, Question question) {
 Answer Oracle::from_tables(const GameState& state, Question question) const {
   const Tablebase& tables = tablebase();
   const auto ask = [&] {
-    return on_demand_.answer([&] { return look_up(tables, state, question); }, distance_tables(tables, state.position, question));
+    return on_demand_.answer([&] { return look_up(tables, state, question); },
+                             distance_tables(tables, state.position, question));
   };
   if (!tables.rules().any() || !state.position.has_both_sides()) return ask();
 
   // Where they are cheap, more tables tell the plies to spare, name the rule, or stand in for one that is too dear.
   const Material material = Material::of(state.position);
-  const auto adds = [&](Metric metric) { return !tables.has({material, metric}) && on_demand_.try_for({material, metric}); };
+  const auto adds = [&](Metric metric) {
+    return !tables.has({material, metric}) && on_demand_.try_for({material, metric});
+  };
   try {
     const Answer answer = ask();
     const bool is_unnamed = answer.rule == DrawRule::unnamed;
@@ -130,7 +135,8 @@ Answer Oracle::beyond_tables(const GameState& state, Question question, Obstacle
   if (question.line && answer.proof == Proof::of(Outcome::draw)) answer.line = Line{};
 
   if (question.moves) {
-    for (auto& [move, proof] : moves) proof = together(proof, reversed(tablebase().bounds(referee().after(state, move))));
+    for (auto& [move, proof] : moves)
+      proof = together(proof, reversed(tablebase().bounds(referee().after(state, move))));
     rank_by_proof(moves);
     answer.moves = answered_moves(referee(), state, moves);
     for (AnsweredMove& answered : *answer.moves) {
@@ -197,7 +203,8 @@ Prover& Oracle::prover_for(const Position& position) {
   if (budget().proof_seconds && budget().builds(2) && !has_support_) {
     const auto builds = [&](int pieces, const DrawRules& rules) {
       try {
-        return on_demand_.try_for({.materials = materials_up_to(tablebase().variant(), pieces), .dtc = rules.any(), .draw_rules = rules});
+        return on_demand_.try_for(
+            {.materials = materials_up_to(tablebase().variant(), pieces), .dtc = rules.any(), .draw_rules = rules});
       } catch (const LimitExceeded&) {
         return false;
       }

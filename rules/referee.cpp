@@ -108,4 +108,13 @@ std::optional<DrawRule> Referee::drawn_by(const GameState& state) const {
   return state.ending_left == 0 ? DrawRule::ending_count : DrawRule::quiet_count;
 }
 
+std::uint64_t perft(const Referee& referee, const GameState& state, int depth) {
+  if (!referee.rules().any() || depth == 0) return perft(referee.variant(), state.position, depth);
+  const MoveList moves = referee.moves(state);
+  if (depth == 1) return moves.size();
+  std::uint64_t lines = 0;
+  for (const Move& move : moves) lines += perft(referee, referee.after(state, move), depth - 1);
+  return lines;
+}
+
 }  // namespace crownhead

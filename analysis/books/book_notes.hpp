@@ -18,9 +18,12 @@ namespace crownhead {
 /// What the last position is worth, if that is not the game's result; or that the game never comes within reach.
 [[nodiscard]] std::optional<std::string> ending_text(const GameReport& report);
 
+/// Whether the report says that anything is wrong.
+[[nodiscard]] bool finds_fault(const GameReport& report);
+
 /// The game with its report as comments that begin with "crownhead:", in place of any such comments that it had.
-/// A mistake gains ? or ?? and an only move !, unless the move has a mark of its own.
-/// A game that is not invalid is standardised().
+/// A mistake gains ? or ?? and an only move !, unless that is not confirmed or the move has a mark.
+/// A game that is not invalid is standardised(), and names its draw rules in a tag.
 [[nodiscard]] PdnGame annotated(PdnGame game, const GameReport& report);
 
 }  // namespace crownhead

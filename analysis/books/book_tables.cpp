@@ -4,34 +4,36 @@
 
 #include <algorithm>
 
-#include "crownhead/notation/pdn_play.hpp"
+#include "analysis/books/played_line.hpp"
+#include "crownhead/generator/generate.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
 namespace {
 
 /// The first that is found missing: forced captures are played out, so it may be smaller than the position's own.
-std::optional<TableId> table_lacking_for(const Tablebase& tablebase, const Position& position) {
+std::optional<TableId> table_lacking_for(const Tablebase& tablebase, const GameState& state) {
   try {
-    std::ignore = tablebase.wdl(position);
+    std::ignore = tablebase.wdl(state);
     return std::nullopt;
   } catch (const MissingTable& missing) {
-    return TableId{pair_of(missing.table.material)};
+    return TableId{pair_of(missing.table.material), missing.draw_rules.any() ? Metric::dtc : Metric::wdl};
   } catch (const LimitExceeded&) {
     return std::nullopt;
   }
 }
 
-BuildHint price_for_book(const Tablebase& tablebase, TableId table, const OnDemandOptions& options) {
-  BuildHint hint = build_hint(tablebase.folder(), tablebase.variant(), {&table, 1}, options.generate.threads);
+BuildHint price_for_book(const Tablebase& tablebase, TableId table, const Budget& budget) {
+  BuildHint hint = build_hint(tablebase, {&table, 1}, budget.threads);
   if (!hint.obstacle.empty()) return hint;
   if (!hint.read_only_folder.empty()) {
     hint.obstacle = hint.read_only_folder + " is read-only";
-  } else if (hint.cost.cpu_seconds > options.max_cpu_seconds) {
+  } else if (hint.cost.cpu_seconds > budget.max_cpu_seconds) {
     hint.obstacle = fmt::format("its {} of CPU time are over the limit", duration_text(hint.cost.cpu_seconds));
   } else {
     try {
-      require_room(make_plan(tablebase.folder(), tablebase.variant(), request_for({&table, 1})), options.generate);
+      require_room(make_plan(tablebase.folder(), tablebase.variant(), request_for({&table, 1}, tablebase.rules())),
+                   {.threads = budget.threads});
     } catch (const LimitExceeded& limit) {
       hint.obstacle = limit.what();
     }
@@ -41,52 +43,53 @@ BuildHint price_for_book(const Tablebase& tablebase, TableId table, const OnDema
 
 }  // namespace
 
-void BookNeeds::add(const PdnGame& game) {
+void BookTables::add(const PdnGame& game) {
   if (game.fault) return;
   try {
     const GameReading reading = reading_of(game, variant_, force_variant_);
-    Position wanted = start_of(reading.written, game);
-    if (wanted.piece_count() > max_pieces) wanted = replay(reading.written, wanted, game.main).end;
-    if (wanted.piece_count() > 2 * max_pieces) return;
-    const std::string& name = reading.variant.name();
-    if (!by_variant_.contains(name)) by_variant_.emplace(name, WaitingGames{Tablebase(folder_, reading.variant)});
-    ++by_variant_.at(name).games[wanted];
+    const Referee referee(reading.written, rules_of(oracles_, reading, game));
+    GameState wanted = start_of(referee, game);
+    if (wanted.position.piece_count() > max_pieces) wanted = play_line(referee, wanted, game.main).end;
+    if (wanted.position.piece_count() > 2 * max_pieces) return;
+    ++games_[&oracles_.library().open(reading.variant, referee.rules())][wanted];
   } catch (const InvalidInput&) {
     return;
   }
 }
 
-std::vector<NeededTable> BookNeeds::priced(const OnDemandOptions& options) const {
-  std::vector<NeededTable> needs;
-  for (const auto& [name, of_variant] : by_variant_) {
-    of_variant.tablebase.refresh();
-    std::map<TableId, std::uint64_t> waiting;
-    for (const auto& [position, games] : of_variant.games) {
-      if (const std::optional<TableId> table = table_lacking_for(of_variant.tablebase, position))
-        waiting[*table] += games;
-    }
-    for (const auto& [table, games] : waiting) {
-      needs.push_back(
-          {&of_variant.tablebase.variant(), table, games, price_for_book(of_variant.tablebase, table, options)});
+std::vector<LackingTable> BookTables::lacking() const {
+  std::map<std::tuple<std::string, std::string, TableId>, LackingTable> tables;
+  for (const auto& [tablebase, states] : games_) {
+    tablebase->refresh();
+    for (const auto& [state, games] : states) {
+      const std::optional<TableId> table = table_lacking_for(*tablebase, state);
+      if (!table) continue;
+      const Tablebase& owner = table->metric == Metric::dtc ? *tablebase : tablebase->plain();
+      tables.try_emplace({owner.variant().name(), owner.rules().name, *table}, LackingTable{&owner, *table, 0})
+          .first->second.games += games;
     }
   }
+  std::vector<LackingTable> lacking;
+  for (auto& [key, table] : tables) {
+    table.hint = price_for_book(*table.tablebase, table.table, oracles_.budget());
+    lacking.push_back(std::move(table));
+  }
   // What could not even be planned has no price.
-  std::ranges::stable_sort(needs, {}, [](const NeededTable& need) {
-    return std::pair(need.hint.cost.positions == 0, need.hint.cost.cpu_seconds);
+  std::ranges::stable_sort(lacking, {}, [](const LackingTable& table) {
+    return std::pair(table.hint.cost.positions == 0, table.hint.cost.cpu_seconds);
   });
-  return needs;
+  return lacking;
 }
 
-void BookNeeds::build(const OnDemandOptions& options) const {
+void BookTables::build() const {
   for (;;) {
     // Each build makes others cheaper, and leaves them less disk.
-    const std::vector<NeededTable> needs = priced(options);
-    const auto next = std::ranges::find_if(needs, [](const NeededTable& need) { return need.hint.obstacle.empty(); });
-    if (next == needs.end()) return;
-    const Plan plan = make_plan(folder_, *next->variant, request_for({&next->table, 1}));
-    if (plan.jobs.empty()) return;
-    if (options.on_build) options.on_build(plan);
-    generate(plan, options.generate);
+    const std::vector<LackingTable> tables = lacking();
+    const auto next =
+        std::ranges::find_if(tables, [](const LackingTable& table) { return table.hint.obstacle.empty(); });
+    if (next == tables.end() || next->hint.cost.positions == 0) return;
+    const Request request = request_for({&next->table, 1}, next->tablebase->rules());
+    if (!OnDemand(*next->tablebase, oracles_.budget()).try_for(request)) return;
   }
 }
 

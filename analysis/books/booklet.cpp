@@ -4,7 +4,7 @@
 
 #include "analysis/books/book_notes.hpp"
 #include "crownhead/analysis/solution_text.hpp"
-#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/svg_diagram.hpp"
@@ -61,11 +61,11 @@ std::string booklet_section(std::string_view heading, std::string_view layout, s
 
 /// The task as far as the judge knows it, or else as the book has it.
 std::string unsolved_task(const GameReport& report) {
-  const Colour mover = report.start->to_move;
-  const std::optional<Outcome> outcome = report.value ? report.value->wdl : report.claimed;
+  const Colour mover = report.start->state.position.to_move;
+  const std::optional<Outcome> outcome = report.start->value ? report.start->value->wdl : report.claimed;
   if (!outcome) return fmt::format("{} to play", name_of(mover));
   return task_text(mover, outcome == Outcome::loss ? opponent(mover) : mover, outcome == Outcome::draw) +
-         (report.value ? "" : " (not checked)");
+         (report.start->value ? "" : " (not checked)");
 }
 
 }  // namespace
@@ -75,19 +75,20 @@ void Booklet::add(const PdnGame& game, const GameReport& report) {
   ++games_;
   const bool corrected = add_corrections(game, report);
   const auto mistake = std::ranges::find(report.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind);
-  if (report.start && report.start != report.variant->start()) {
-    add_problem(game, report, *report.start, corrected);
+  if (report.start && report.start->state.position != report.variant().start()) {
+    add_problem(game, report, report.start->state, corrected);
   } else if (mistake != report.remarks.end()) {
-    add_problem(game, report, mistake->position, corrected);
+    add_problem(game, report, mistake->state, corrected);
   }
 }
 
-void Booklet::add_problem(const PdnGame& game, const GameReport& report, const Position& position, bool corrected) {
-  const Variant& variant = *report.variant;
-  const std::optional<Solution> solution = judge_.solve(report, position);
-  const std::string task = solution                   ? task_text(*solution)
-                           : position == report.start ? unsolved_task(report)
-                                                      : fmt::format("{} to play", name_of(position.to_move));
+void Booklet::add_problem(const PdnGame& game, const GameReport& report, const GameState& state, bool corrected) {
+  const Variant& variant = report.variant();
+  const Position& position = state.position;
+  const std::optional<Solution> solution = judge_.solve(report, state);
+  const std::string task = solution                       ? task_text(*solution)
+                           : state == report.start->state ? unsolved_task(report)
+                                                          : fmt::format("{} to play", name_of(position.to_move));
   const std::string dagger = corrected ? fmt::format(R"( <a href="#correction-{}">&dagger;</a>)", games_) : "";
   const std::string title = short_title(game);
   diagrams_ += fmt::format(
@@ -97,8 +98,10 @@ void Booklet::add_problem(const PdnGame& game, const GameReport& report, const P
       task);
 
   solutions_ += fmt::format(
-      "<article id=\"solution-{0}\"><h3><a href=\"#problem-{0}\">No. {0}. {1}</a>{2}</h3><p class=\"fen\">{3}</p>\n",
-      games_, task, dagger, to_fen(variant, position));
+      "<article id=\"solution-{0}\"><h3><a href=\"#problem-{0}\">No. {0}. {1}</a>{2}</h3><p class=\"fen\">{3}, "
+      "{4}</p>\n",
+      games_, task, dagger, to_fen(*report.referee, state),
+      rules_text(solution ? solution->draw_rules : report.referee->rules()));
   if (solution) {
     ++solved_;
     for (const auto& [label, text] : solution_paragraphs(variant, *solution)) {
@@ -125,7 +128,8 @@ bool Booklet::add_corrections(const PdnGame& game, const GameReport& report) {
     add_item(fmt::format("{}{} {} {}", remark.path.size() > 1 ? "in a variation, " : "", remark.number, remark.move,
                          remark_text(remark)));
   }
-  if (const std::optional<std::string> text = ending_text(report); text && report.ending && report.ending->claimed) {
+  if (const std::optional<std::string> text = ending_text(report);
+      text && report.ending && report.ending->claimed && excludes(report.ending->proof, *report.ending->claimed)) {
     add_item(*text);
   }
   for (const PdnFault& warning : report.warnings) add_item(fmt::format("line {}: {}", warning.line, warning.cause));

@@ -23,7 +23,7 @@ class Booklet {
   [[nodiscard]] std::string html(std::string_view title) const;
 
  private:
-  void add_problem(const PdnGame& game, const GameReport& report, const Position& position, bool corrected);
+  void add_problem(const PdnGame& game, const GameReport& report, const GameState& state, bool corrected);
   bool add_corrections(const PdnGame& game, const GameReport& report);
 
   BookJudge& judge_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "crownhead/rules/move_generator.hpp"
 #include "rules/conversion.hpp"
 
 namespace crownhead {
@@ -11,20 +10,20 @@ namespace {
 /// Enough for a king to step aside and back, or to go round a square.
 constexpr int longest_detour = 3;
 
-bool leads_back(const Tablebase& tablebase, const Position& position, const Move& move,
+bool leads_back(const Tablebase& tablebase, const GameState& state, const Move& move,
                 std::span<const Position> solution, int moves_left) {
-  const Variant& variant = tablebase.variant();
-  const auto is_in_solution = [&](const Position& at) { return std::ranges::count(solution, at) > 0; };
-  const Position after = play(position, move);
+  const Referee& referee = tablebase.referee();
+  const auto is_in_solution = [&](const GameState& at) { return std::ranges::count(solution, at.position) > 0; };
+  const GameState after = referee.after(state, move);
   if (is_in_solution(after)) return true;
-  if (moves_left == 0 || ends_dtc(variant, position, move)) return false;
-  return std::ranges::any_of(legal_moves(variant, after), [&](const Move& reply) {
-    const Position next = play(after, reply);
-    if (ends_dtc(variant, after, reply)) return false;
+  if (moves_left == 0 || ends_dtc(referee.variant(), state.position, move)) return false;
+  return std::ranges::any_of(referee.moves(after), [&](const Move& reply) {
+    const GameState next = referee.after(after, reply);
+    if (ends_dtc(referee.variant(), after.position, reply)) return false;
     if (is_in_solution(next)) return true;
-    const MoveList moves = legal_moves(variant, next);
+    const MoveList moves = referee.moves(next);
     return !moves.empty() && std::ranges::all_of(moves, [&](const Move& onward) {
-      const std::optional<Outcome> outcome = tablebase.find_wdl(play(next, onward));
+      const std::optional<Outcome> outcome = tablebase.find_wdl(referee.after(next, onward));
       return outcome && (outcome != Outcome::loss || leads_back(tablebase, next, onward, solution, moves_left - 1));
     });
   });
@@ -32,9 +31,9 @@ bool leads_back(const Tablebase& tablebase, const Position& position, const Move
 
 }  // namespace
 
-bool only_wastes_time(const Tablebase& tablebase, const Position& position, const Move& move,
+bool only_wastes_time(const Tablebase& tablebase, const GameState& state, const Move& move,
                       std::span<const Position> solution) {
-  return leads_back(tablebase, position, move, solution, longest_detour);
+  return leads_back(tablebase, state, move, solution, longest_detour);
 }
 
 }  // namespace crownhead

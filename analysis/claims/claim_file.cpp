@@ -170,13 +170,8 @@ Filter read_claim_filter(ClaimKeys keys, const Variant& variant) {
 
 /// The counts may be such as only draw rules allow. Whether those apply is told when the claim is judged.
 Position read_claim_position(const Variant& variant, std::string_view fen) {
-  try {
-    return parse_fen(variant, fen);
-  } catch (const IllegalPosition&) {
-    const std::optional<DrawRules> rules = official_draw_rules(variant);
-    if (!rules) throw;
-    return parse_fen(Referee(variant, *rules), fen).position;
-  }
+  UsedCounts used;
+  return parse_fen(variant, fen, used);
 }
 
 PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
@@ -312,13 +307,20 @@ std::vector<Variant> read_claim_variants(ClaimKeys& keys, const std::vector<Vari
   return variants.empty() ? usual : variants;
 }
 
-Claim read_claim(ClaimKeys keys, const Variant& variant) {
+std::string read_claim_rules(ClaimKeys& keys, const std::string& usual) {
+  std::string rules = keys.text("draw_rules").value_or(usual);
+  if (keys.has("draw_rules")) require_rule_choice(rules);
+  return rules;
+}
+
+Claim read_claim(ClaimKeys keys, const Variant& variant, const std::string& usual_rules) {
   Claim claim{.name = keys.text("name").value_or(""),
               .variant = variant,
               .statement = keys.text("statement").value_or(""),
               .reading = keys.text("reading").value_or(""),
               .correction = keys.text("correction").value_or(""),
               .source = keys.text("source").value_or(""),
+              .draw_rules = read_claim_rules(keys, usual_rules),
               .classic = keys.flag("classic").value_or(false)};
   if (keys.has("placements")) {
     claim.about = read_placement_claim(keys, claim.variant);
@@ -358,6 +360,7 @@ std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, c
     const toml::table file = toml::parse(text);
     ClaimKeys keys(file, line);
     const std::vector<Variant> usual = read_claim_variants(keys, {variant}, origin);
+    const std::string usual_rules = read_claim_rules(keys, "");
     const std::vector<const toml::node*> entries = keys.list("claim");
     keys.refuse_the_rest();
     keys.require(!entries.empty(), "there is no claim; each begins with a line [[claim]]");
@@ -367,7 +370,7 @@ std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, c
       ClaimKeys own = keys.nested(*entry);
       const std::vector<Variant> variants = read_claim_variants(own, usual, origin);
       for (const Variant& each : variants) {
-        claims.push_back(read_claim(own, each));
+        claims.push_back(read_claim(own, each, usual_rules));
         if (variants.size() > 1) claims.back().name += fmt::format(" ({})", each.name());
       }
     }

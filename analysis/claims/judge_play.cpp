@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/find/required_tables.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -18,40 +19,33 @@ namespace {
 
 /// Goes by the result alone, so that a verdict reads the same whatever distance tables the folder has.
 Move first_best_move(const Tablebase& tablebase, const GameState& state) {
-  const MoveList moves = tablebase.moves(state);
-  return *std::ranges::min_element(moves, {},
-                                   [&](const Move& move) { return tablebase.wdl(tablebase.after(state, move)); });
+  const MoveList moves = tablebase.referee().moves(state);
+  return *std::ranges::min_element(
+      moves, {}, [&](const Move& move) { return tablebase.wdl(tablebase.referee().after(state, move)); });
 }
 
 /// A game that is over needs no table, however full the board.
 std::optional<Outcome> final_outcome(const Tablebase& tablebase, const GameState& state) {
-  if (!tablebase.moves(state).empty()) return std::nullopt;
-  const bool is_drawn = tablebase.ruled() != nullptr && tablebase.ruled()->referee().drawn_by(state);
-  return is_drawn ? Outcome::draw : tablebase.variant().outcome_without_moves();
+  const Referee& referee = tablebase.referee();
+  return referee.moves(state).empty() ? std::optional(referee.final_outcome(state)) : std::nullopt;
 }
 
 Counterexample example_at(const Tablebase& tablebase, const GameState& state, Outcome outcome,
                           std::vector<std::string> refutation) {
-  return {state.position, outcome, std::move(refutation), tablebase.ruled() != nullptr ? tablebase.fen(state) : ""};
-}
-
-GameState start_of(const Tablebase& tablebase, const PlayClaim& claim) {
-  if (claim.fen.empty()) return tablebase.start(claim.position);
-  if (tablebase.ruled() != nullptr) return parse_fen(tablebase.ruled()->referee(), claim.fen);
-  std::ignore = parse_fen(tablebase.variant(), claim.fen);  // refuses counts that change the legal moves
-  return {claim.position};
+  return {state.position, outcome, std::move(refutation), to_fen(tablebase.referee(), state)};
 }
 
 /// Each check says whether the claim may still be true. One that a search leaves open also marks it as undecided.
 class PlayJudge {
  public:
-  /// Without a valuer, a missing table is thrown. Under draw rules there is none.
-  PlayJudge(const Tablebase& tablebase, const PlayClaim& claim, Valuer* valuer)
+  /// Without an oracle, a missing table is thrown.
+  PlayJudge(const Tablebase& tablebase, const PlayClaim& claim, Oracle* oracle)
       : tablebase_(tablebase),
+        referee_(tablebase.referee()),
         variant_(tablebase.variant()),
         claim_(claim),
-        valuer_(valuer),
-        start_(start_of(tablebase, claim)) {}
+        oracle_(oracle),
+        start_(start_of(referee_, claim)) {}
 
   Judgement run() {
     try {
@@ -62,6 +56,7 @@ class PlayJudge {
     } catch (const IllegalMove& fault) {
       refute(states_.size() > 1 ? fmt::format("at ply {}, {}", states_.size(), fault.what()) : fault.what());
     }
+    judgement_.draw_rules = referee_.rules();
     if (judgement_.verdict != ClaimVerdict::unknown) {
       judgement_.source = searched_.empty() ? ValueSource::table : ValueSource::search;
     }
@@ -76,37 +71,27 @@ class PlayJudge {
     return false;
   }
 
-  /// Null for a position that is left to the tables.
-  const ProofResult* searched(const Position& position) {
-    if (valuer_ == nullptr || tablebase_.plain().find_wdl(position)) return nullptr;
-    if (!searched_.contains(position)) searched_[position] = valuer_->prove(position);
-    return &searched_[position];
+  /// Null for a state that is left to the tables.
+  const ProofResult* searched(const GameState& state) {
+    return oracle_ == nullptr || tablebase_.find_wdl(state) ? nullptr : &search(state);
+  }
+
+  const ProofResult& search(const GameState& state) {
+    if (!searched_.contains(state)) searched_[state] = oracle_->prove(state);
+    return searched_[state];
   }
 
   Proof proof_of(const GameState& state) {
     if (const std::optional<Outcome> outcome = final_outcome(tablebase_, state)) return Proof::of(*outcome);
-    const ProofResult* const result = searched(state.position);
-    return result != nullptr ? result->proof : Proof::of(tablebase_.wdl(state));
-  }
-
-  /// Throws IllegalMove, also for what draw rules forbid.
-  [[nodiscard]] Move read_move(const GameState& state, const std::string& text) const {
-    const Move move = parse_move(variant_, state.position, text);
-    if (tablebase_.ruled() == nullptr) return move;
-    const Referee& referee = tablebase_.ruled()->referee();
-    if (const std::optional<DrawRule> rule = referee.drawn_by(state)) {
-      throw IllegalMove(fmt::format("{} comes after the {} has drawn the game", text, name_of(*rule)));
-    }
-    if (referee.bars(state, move)) throw IllegalMove(text + " breaks the king limit");
-    return move;
+    const ProofResult* const result = searched(state);
+    return result != nullptr ? together(result->proof, tablebase_.bounds(state)) : Proof::of(tablebase_.wdl(state));
   }
 
   /// Names the draw rule that makes a value what it is, if one does.
   [[nodiscard]] std::string cause_of(const GameState& state) const {
-    if (tablebase_.ruled() == nullptr) return "";
-    const RuledTablebase& ruled = *tablebase_.ruled();
-    const std::optional<DrawRule> rule =
-        final_outcome(tablebase_, state) ? ruled.referee().drawn_by(state) : deciding_rule(ruled, state);
+    const bool is_stored =
+        !final_outcome(tablebase_, state) && tablebase_.plain().find_wdl(state.position) && tablebase_.find_wdl(state);
+    const std::optional<DrawRule> rule = is_stored ? deciding_rule(tablebase_, state) : referee_.drawn_by(state);
     return rule ? fmt::format(" by the {}", name_of(*rule)) : "";
   }
 
@@ -117,9 +102,9 @@ class PlayJudge {
 
   /// For a position that has a move.
   Move best_move(const GameState& state) {
-    if (valuer_ == nullptr) return first_best_move(tablebase_, state);
-    if (!searched_.contains(state.position)) searched_[state.position] = valuer_->prove(state.position);
-    return searched_[state.position].moves.front().move;
+    if (oracle_ == nullptr) return first_best_move(tablebase_, state);
+    if (search(state).moves.empty()) throw LimitExceeded("the position cannot be searched");
+    return search(state).moves.front().move;
   }
 
   bool has_outcome(const GameState& state, std::optional<Outcome> claimed, std::string_view what) {
@@ -127,7 +112,7 @@ class PlayJudge {
     const Proof truth = proof_of(state);
     std::string reason =
         fmt::format("{} is {}{}, not a {}", what, proof_text(truth), cause_of(state), name_of(*claimed));
-    if (valuer_ == nullptr || final_outcome(tablebase_, state)) {
+    if (oracle_ == nullptr || final_outcome(tablebase_, state)) {
       return refute(std::move(reason), counterexample_to(tablebase_, state, *claimed));
     }
     if (truth.at_least > *claimed && !truth.outcome())
@@ -140,7 +125,7 @@ class PlayJudge {
     const std::optional<Outcome> outcome = proof_of(state).outcome();
     if (!outcome) return std::nullopt;
     Counterexample example = example_at(tablebase_, state, *outcome, {move_text(variant_, state.position, move)});
-    const GameState after = tablebase_.after(state, move);
+    const GameState after = referee_.after(state, move);
     if (!with_reply || final_outcome(tablebase_, after)) return example;
     example.refutation.push_back(move_text(variant_, after.position, best_move(after)));
     return example;
@@ -148,8 +133,8 @@ class PlayJudge {
 
   bool move_holds() {
     const Position& position = claim_.position;
-    const Move move = read_move(start_, *claim_.move);
-    const GameState after = tablebase_.after(start_, move);
+    const Move move = parse_move(referee_, start_, *claim_.move);
+    const GameState after = referee_.after(start_, move);
     const Proof own = judgement_.proof = reversed(proof_of(after));
     if (claim_.wdl && !may_be(own, *claim_.wdl)) {
       return refute(
@@ -170,17 +155,13 @@ class PlayJudge {
 
   /// The other moves, best first.
   std::vector<ProvedMove> rivals_of(const Move& move) {
-    const Position& position = claim_.position;
     std::vector<ProvedMove> rivals;
-    const auto take = [&](const auto& moves) {
-      for (const auto& rated : moves) rivals.push_back({rated.move, Proof::of(rated.value.wdl)});
-    };
-    if (tablebase_.ruled() != nullptr) {
-      take(rated_moves(*tablebase_.ruled(), start_));
-    } else if (valuer_ == nullptr) {
-      take(rated_moves(tablebase_.plain(), position));
+    if (oracle_ != nullptr) {
+      rivals = (searched_[start_] = oracle_->prove_moves(start_, search(start_))).moves;
+      undecided_ = undecided_ || rivals.empty();
     } else {
-      rivals = (searched_[position] = valuer_->prove_moves(position, valuer_->prove(position), false)).moves;
+      for (const RatedMove& rated : rated_moves(tablebase_, start_))
+        rivals.push_back({rated.move, Proof::of(rated.value.wdl)});
     }
     std::erase_if(rivals, [&](const ProvedMove& rival) { return rival.move == move; });
     return rivals;
@@ -188,8 +169,8 @@ class PlayJudge {
 
   bool line_is_as_written() {
     for (const std::string& text : claim_.line) {
-      moves_.push_back(read_move(states_.back(), text));
-      states_.push_back(tablebase_.after(states_.back(), moves_.back()));
+      moves_.push_back(parse_move(referee_, states_.back(), text));
+      states_.push_back(referee_.after(states_.back(), moves_.back()));
     }
     const Position& end = states_.back().position;
     if (claim_.ends_in && end != *claim_.ends_in) return refute("the line ends in " + to_fen(variant_, end));
@@ -199,8 +180,9 @@ class PlayJudge {
   bool has_just_these_moves(const GameState& state, const std::vector<std::string>& texts) {
     std::set<std::string> legal;
     std::set<std::string> listed;
-    for (const Move& move : tablebase_.moves(state)) legal.insert(move_text(variant_, state.position, move));
-    for (const std::string& text : texts) listed.insert(move_text(variant_, state.position, read_move(state, text)));
+    for (const Move& move : referee_.moves(state)) legal.insert(move_text(variant_, state.position, move));
+    for (const std::string& text : texts)
+      listed.insert(move_text(variant_, state.position, parse_move(referee_, state, text)));
     return listed == legal || refute(fmt::format("the legal moves are {}", fmt::join(legal, " ")));
   }
 
@@ -212,12 +194,18 @@ class PlayJudge {
 
   bool has_distance(Metric metric, std::optional<Plies> claimed) {
     if (!claimed) return true;
-    const Position& position = claim_.position;
     if (proof_of(start_).outcome() == Outcome::draw) return refute("the position is a draw, which has no length");
-    if (searched(position) != nullptr) return undecided_ = true;
-    std::optional<Plies> length = final_outcome(tablebase_, start_) ? Plies{0} : tablebase_.distance(start_, metric);
-    if (!length && valuer_ != nullptr) return undecided_ = true;
-    if (!length) length = tablebase_.length(start_, metric);
+    if (searched(start_) != nullptr) return undecided_ = true;
+    const Value value =
+        final_outcome(tablebase_, start_) ? Value{.dtw = Plies{0}, .dtc = Plies{0}} : tablebase_.probe(start_);
+    const std::optional<Plies> length = metric == Metric::dtw ? value.dtw : value.dtc;
+    if (!length && oracle_ != nullptr) return undecided_ = true;
+    if (!length) {
+      require_tables(tablebase_, {Material::of(start_.position), metric});
+      if (!referee_.rules().any()) throw tablebase_.missing({Material::of(start_.position), metric});
+      judgement_.reason = fmt::format("no table has its {} {}", name_of(metric), rules_text(referee_.rules()));
+      return undecided_ = true;
+    }
     return length == claimed ||
            refute(fmt::format("its {} is {}, not {}", name_of(metric), length->count, claimed->count));
   }
@@ -227,10 +215,8 @@ class PlayJudge {
     if (proof_of(start_).outcome() == Outcome::draw) {
       return refute("the position is a draw, which has no best line");
     }
-    if (valuer_ != nullptr) return undecided_ = true;
-    const Line line = tablebase_.ruled() != nullptr
-                          ? Line{tablebase_.wdl(start_), best_line(*tablebase_.ruled(), start_)}
-                          : best_line(tablebase_.plain(), claim_.position);
+    if (oracle_ != nullptr) return undecided_ = true;
+    const Line line = best_line(tablebase_, start_);
     Position at = claim_.position;
     for (const Move& move : line.moves) {
       at = play(at, move);
@@ -257,11 +243,12 @@ class PlayJudge {
   }
 
   const Tablebase& tablebase_;
+  const Referee& referee_;
   const Variant& variant_;
   const PlayClaim& claim_;
-  Valuer* valuer_;
+  Oracle* oracle_;
   GameState start_;
-  std::map<Position, ProofResult> searched_;
+  std::map<GameState, ProofResult> searched_;
   bool undecided_ = false;
   std::vector<GameState> states_{start_};
   std::vector<Move> moves_;
@@ -275,7 +262,7 @@ Counterexample counterexample_to(const Tablebase& tablebase, const GameState& st
   if (const std::optional<Outcome> outcome = final_outcome(tablebase, state))
     return example_at(tablebase, state, *outcome, {});
   const Move best = first_best_move(tablebase, state);
-  const GameState after = tablebase.after(state, best);
+  const GameState after = tablebase.referee().after(state, best);
   Counterexample example =
       example_at(tablebase, state, tablebase.wdl(state), {move_text(variant, state.position, best)});
   if (example.wdl < claimed && !final_outcome(tablebase, after)) {
@@ -284,21 +271,17 @@ Counterexample counterexample_to(const Tablebase& tablebase, const GameState& st
   return example;
 }
 
-Counterexample counterexample_to(const Tablebase& tablebase, const Position& position, Outcome claimed) {
-  return counterexample_to(AnyTablebase(tablebase), position, claimed);
-}
-
-Judgement judge_play(const RuledTablebase& tablebase, const PlayClaim& claim) {
-  return PlayJudge(tablebase, claim, nullptr).run();
+GameState start_of(const Referee& referee, const PlayClaim& claim) {
+  return claim.fen.empty() ? referee.start(claim.position) : parse_fen(referee, claim.fen);
 }
 
 Judgement judge_play(const Tablebase& tablebase, const PlayClaim& claim) {
   return PlayJudge(tablebase, claim, nullptr).run();
 }
 
-Judgement judge_play_by_proof(Valuer& valuer, const PlayClaim& claim) {
+Judgement judge_play_by_proof(Oracle& oracle, const PlayClaim& claim) {
   try {
-    return PlayJudge(valuer.tablebase(), claim, &valuer).run();
+    return PlayJudge(oracle.tablebase(), claim, &oracle).run();
   } catch (const LimitExceeded&) {
     return {ClaimVerdict::unknown};
   }

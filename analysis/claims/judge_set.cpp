@@ -2,9 +2,8 @@
 
 #include <set>
 
-#include "analysis/claims/judge_play.hpp"
-#include "analysis/find/scan.hpp"
 #include "analysis/claims/varied_examples.hpp"
+#include "analysis/find/scan.hpp"
 #include "crownhead/analysis/judgement.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "platform/text.hpp"
@@ -47,10 +46,10 @@ class SetJudge {
 
   Judgement run() {
     for (const Material material : claim_.materials) {
-      survey(material, claim_.where.to_move);
-      if (claim_.either_to_move) survey(material.swapped(), opponent(claim_.where.to_move));
+      take_census(material, claim_.where.to_move);
+      if (claim_.either_to_move) take_census(material.swapped(), opponent(claim_.where.to_move));
     }
-    Judgement judgement{.positions = census_.positions, .against = census_.against};
+    Judgement judgement{.positions = census_.positions, .against = census_.against, .draw_rules = tablebase_.rules()};
     if (census_.positions == 0 && claim_.count != 0) note(judgement, false, "no position passes the filter");
     if (claim_.count) note(judgement, census_.positions == claim_.count, count_text(census_.positions) + " positions");
     if (census_.positions > 0 && (!claim_.wdl.empty() || claim_.max_plies)) {
@@ -68,7 +67,7 @@ class SetJudge {
 
   /// The set is picked by result alone, and no single position of it is in question.
   [[nodiscard]] bool headers_suffice() const {
-    if (tablebase_.ruled() != nullptr && measures_) return false;
+    if (tablebase_.rules().any() && measures_) return false;
     const Filter& where = claim_.where;
     const bool of_share = claim_.at_least_percent || claim_.at_most_percent;
     return (claim_.wdl.empty() || of_share) && !claim_.max_plies && !where.bounds_length() && where.on.empty() &&
@@ -77,7 +76,7 @@ class SetJudge {
            !where.forces_capture && where.wdl != Outcome::draw;
   }
 
-  void survey(Material material, Colour to_move) {
+  void take_census(Material material, Colour to_move) {
     headers_suffice() ? read_headers(material, to_move) : scan(material, to_move);
   }
 
@@ -154,7 +153,7 @@ class SetJudge {
       const Outcome claimed = allows(Outcome::loss, position.to_move)   ? Outcome::loss
                               : allows(Outcome::draw, position.to_move) ? Outcome::draw
                                                                         : Outcome::win;
-      judgement.counterexamples.push_back(counterexample_to(tablebase_, position, claimed));
+      judgement.counterexamples.push_back(counterexample_to(tablebase_, tablebase_.referee().start(position), claimed));
     }
     for (const Position& position : listed_) {
       const std::string fen = to_fen(tablebase_.variant(), position);
@@ -197,10 +196,6 @@ class SetJudge {
 }  // namespace
 
 Judgement judge_set(const Tablebase& tablebase, const SetClaim& claim, int threads) {
-  return SetJudge(tablebase, claim, threads).run();
-}
-
-Judgement judge_set(const RuledTablebase& tablebase, const SetClaim& claim, int threads) {
   return SetJudge(tablebase, claim, threads).run();
 }
 

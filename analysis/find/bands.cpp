@@ -60,7 +60,7 @@ Bands::Bands(const Tablebase& tablebase, const TableIndex& index, const Filter& 
       grid_(index),
       block_filter_(tablebase.variant(), index, filter),
       stop_(std::move(stop)),
-      may_read_(tablebase.ruled() == nullptr && (wants_outcomes || filter.asks_about_value())),
+      may_read_(!tablebase.rules().any() && (wants_outcomes || filter.asks_about_value())),
       cells_held_(OutcomeReader::cells_held(tablebase.variant(), index.material())) {
   if (const Material swapped = index.material().swapped(); asks_about_passing(filter) && swapped != index.material()) {
     cells_held_ += OutcomeReader::cells_held(tablebase.variant(), swapped);

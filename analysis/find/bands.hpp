@@ -3,8 +3,8 @@
 #include <memory>
 #include <stop_token>
 
-#include "crownhead/probe/tablebase.hpp"
 #include "analysis/find/block_filter.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "generator/solver/outcome_reader.hpp"
 
 namespace crownhead {

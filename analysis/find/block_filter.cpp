@@ -76,7 +76,7 @@ bool BlockFilter::is_exact() const {
 
 CellMask BlockFilter::candidates(IndexRange rows, IndexRange columns) const {
   if (!movers_.allows_any(rows) || !waiters_.allows_any(columns)) return {};
-  auto [cells, captures] = survey_block(variant_, index_.rows(), rows, index_.columns(), columns);
+  auto [cells, captures] = classify_cells(variant_, index_.rows(), rows, index_.columns(), columns);
   const std::uint64_t with_capture = filter_.no_captures ? 0 : ~std::uint64_t{0};
   const std::uint64_t without = is_capture_at_once(filter_) ? 0 : ~std::uint64_t{0};
   for (std::size_t word = 0; word < cells.size(); ++word) {

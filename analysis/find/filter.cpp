@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "crownhead/probe/tablebase.hpp"
+#include "analysis/find/required_tables.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "platform/text.hpp"
@@ -15,11 +15,7 @@
 namespace crownhead {
 namespace {
 
-std::string lower_case_word(std::string_view text) {
-  std::string word(trimmed(text));
-  for (char& letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return word;
-}
+std::string lower_case_word(std::string_view text) { return lower_case(trimmed(text)); }
 
 /// One square, or a range of numbers.
 SquareSet parse_square_range(const Variant& variant, std::string_view text) {
@@ -50,13 +46,13 @@ bool is_quiet(const Variant& variant, const Position& position) {
 /// Whether one move alone keeps the result, now and at the mover's later turns within so many plies.
 bool has_one_way(const Tablebase& tablebase, const GameState& state, Outcome outcome, int plies) {
   std::optional<GameState> kept;
-  for (const Move& move : tablebase.moves(state)) {
-    const GameState after = tablebase.after(state, move);
+  for (const Move& move : tablebase.referee().moves(state)) {
+    const GameState after = tablebase.referee().after(state, move);
     if (tablebase.wdl(after) == reversed(outcome) && std::exchange(kept, after)) return false;
   }
   if (!kept || plies < 3) return true;
-  return std::ranges::all_of(tablebase.moves(*kept), [&](const Move& defence) {
-    const GameState next = tablebase.after(*kept, defence);
+  return std::ranges::all_of(tablebase.referee().moves(*kept), [&](const Move& defence) {
+    const GameState next = tablebase.referee().after(*kept, defence);
     // A move that throws the draw away is no defence.
     return (outcome == Outcome::draw && tablebase.wdl(next) != outcome) ||
            has_one_way(tablebase, next, outcome, plies - 2);
@@ -67,11 +63,13 @@ bool needs_sacrifice(const Tablebase& tablebase, const GameState& state, Outcome
   const Variant& variant = tablebase.variant();
   if (!is_quiet(variant, state.position)) return false;
   MoveList thrifty;
-  const MoveList moves = tablebase.moves(state);
+  const MoveList moves = tablebase.referee().moves(state);
   for (const Move& move : moves) {
     if (!can_capture(variant, play(state.position, move))) thrifty.push_back(move);
   }
-  const auto keeps = [&](const Move& move) { return tablebase.wdl(tablebase.after(state, move)) == reversed(outcome); };
+  const auto keeps = [&](const Move& move) {
+    return tablebase.wdl(tablebase.referee().after(state, move)) == reversed(outcome);
+  };
   return !thrifty.empty() && thrifty.size() < moves.size() && std::ranges::none_of(thrifty, keeps);
 }
 
@@ -80,28 +78,31 @@ bool has_shot(const Tablebase& tablebase, const GameState& state, Shot shot) {
   if (shot.plies < (own_turn ? 1 : 2) || state.plies_left() == 0) return false;
   if (own_turn && can_capture(tablebase.variant(), state.position)) return true;
   if (own_turn && shot.plies < 3) return false;
-  const MoveList moves = tablebase.moves(state);
+  const MoveList moves = tablebase.referee().moves(state);
   const auto keeps = [&](const Move& move) {
-    return has_shot(tablebase, tablebase.after(state, move), {shot.by, shot.plies - 1});
+    return has_shot(tablebase, tablebase.referee().after(state, move), {shot.by, shot.plies - 1});
   };
   return own_turn ? std::ranges::any_of(moves, keeps) : !moves.empty() && std::ranges::all_of(moves, keeps);
 }
 
 bool passes_by_value(const Tablebase& tablebase, const Filter& filter, const Position& position) {
   if (!filter.asks_about_value()) return true;
-  const GameState state = tablebase.start(position);
+  const GameState state = tablebase.referee().start(position);
   const Outcome outcome = tablebase.wdl(state);
   if (!filter.allows(outcome)) return false;
   if (filter.zugzwang && outcome >= reversed(tablebase.wdl(position.passed()))) return false;
   if (filter.full_point_zugzwang && tablebase.wdl(position.passed()) != Outcome::loss) return false;
   if (filter.bounds_length()) {
-    const Plies length = tablebase.length(state, filter.metric);
-    if (length < filter.min_plies.value_or(length) || length > filter.max_plies.value_or(length)) return false;
+    const std::optional<Plies> length = tablebase.distance(state, filter.metric);
+    // With its tables at hand, only a result that the king limit has changed lacks a length.
+    if (!length) require_tables(tablebase, {Material::of(position), filter.metric});
+    if (!length || length < filter.min_plies.value_or(*length) || length > filter.max_plies.value_or(*length))
+      return false;
   }
   if (filter.sacrifice && !needs_sacrifice(tablebase, state, outcome)) return false;
   if (!filter.only_move && !filter.unique_solution) return true;
   return has_one_way(tablebase, state, outcome, filter.unique_solution.value_or(1)) &&
-         tablebase.moves(state).size() > 1;
+         tablebase.referee().moves(state).size() > 1;
 }
 
 }  // namespace
@@ -219,14 +220,10 @@ bool is_placed(const Variant& variant, const Filter& filter, const Position& pos
 }
 
 bool passes(const Tablebase& tablebase, const Filter& filter, const Position& position) {
-  return passes(AnyTablebase(tablebase), filter, position);
-}
-
-bool passes(const Tablebase& tablebase, const Filter& filter, const Position& position) {
   const Variant& variant = tablebase.variant();
   return is_placed(variant, filter, position) && (!filter.no_captures || is_quiet(variant, position)) &&
          passes_by_value(tablebase, filter, position) &&
-         (!filter.forces_capture || has_shot(tablebase, tablebase.start(position), *filter.forces_capture));
+         (!filter.forces_capture || has_shot(tablebase, tablebase.referee().start(position), *filter.forces_capture));
 }
 
 }  // namespace crownhead

@@ -81,10 +81,10 @@ class PositionLister {
     using Counts = std::map<int, std::uint64_t>;
     Counts counts;
     scans_.run<Counts>([&](Counts& part, const Position& position) { ++part[key_of(position)]; },
-                        [&](const Counts& part) {
-                          for (const auto& [key, count] : part) counts[key] += count;
-                          return true;
-                        });
+                       [&](const Counts& part) {
+                         for (const auto& [key, count] : part) counts[key] += count;
+                         return true;
+                       });
     return counts;
   }
 
@@ -124,30 +124,15 @@ class PositionLister {
   std::uint64_t left_;
 };
 
-void list_positions(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-                    const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
+}  // namespace
+
+void find_among(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
+                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
   if (options.sample > options.sort_buffer && options.order != FindOrder::table &&
       options.limit.value_or(*options.sample) > options.sort_buffer) {
     throw LimitExceeded("a sample of more than " + std::to_string(options.sort_buffer) + " positions is not sorted");
   }
   PositionLister(tablebase, materials, filter, options, visit).run();
-}
-
-}  // namespace
-
-void find_among(const RuledTablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
-  list_positions(tablebase, materials, filter, visit, options);
-}
-
-OutcomeCounts count_positions(const RuledTablebase& tablebase, Material material, const Filter& filter,
-                              const FindOptions& options) {
-  return ScanSeries(tablebase, {&material, 1}, filter, options, false).count();
-}
-
-void find_among(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-                const std::function<bool(const Position&, const Value&)>& visit, const FindOptions& options) {
-  list_positions(tablebase, materials, filter, visit, options);
 }
 
 void find_positions(const Tablebase& tablebase, Material material, const Filter& filter,

@@ -1,6 +1,7 @@
 #include "analysis/find/scan.hpp"
 
 #include "analysis/find/bands.hpp"
+#include "analysis/find/required_tables.hpp"
 
 namespace crownhead {
 namespace {
@@ -8,9 +9,9 @@ namespace {
 TableIndex index_for_scan(const Tablebase& tablebase, Material material, const Filter& filter, bool needs_lengths) {
   require_applicable(tablebase.variant(), material, filter);
   const Metric metric = needs_lengths || filter.bounds_length() ? filter.metric : Metric::wdl;
-  tablebase.require({material, metric});
+  require_tables(tablebase, {material, metric});
   if (filter.only_move || filter.unique_solution || filter.sacrifice) {
-    tablebase.require_play(material, filter.unique_solution.value_or(1));
+    require_play(tablebase, material, filter.unique_solution.value_or(1));
   }
   return {tablebase.variant(), material};
 }

@@ -4,11 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "crownhead/probe/tablebase.hpp"
 #include "analysis/find/mirror_images.hpp"
 #include "crownhead/analysis/find.hpp"
-#include "indexing/table_index.hpp"
 #include "crownhead/platform/parallel.hpp"
+#include "crownhead/probe/tablebase.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 
@@ -20,7 +20,7 @@ class Scan {
   /// Is told the share of the table that lies behind, now and then.
   using Listener = std::function<void(double share)>;
 
-  /// Throws InvalidInput, or as AnyTablebase::require() does for the tables that the filter needs.
+  /// Throws InvalidInput, or MissingTable for the tables that the filter needs.
   Scan(const Tablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
        bool needs_lengths = false);
 

@@ -6,7 +6,7 @@
 namespace crownhead {
 
 ScanSeries::ScanSeries(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-               const FindOptions& options, bool needs_lengths)
+                       const FindOptions& options, bool needs_lengths)
     : options_(options) {
   // A refusal should not come after tables have been built for the materials before it.
   for (const Material material : materials) require_applicable(tablebase.variant(), material, filter);

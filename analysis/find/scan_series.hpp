@@ -14,7 +14,7 @@ class ScanSeries {
 
   /// A material that is named twice counts once. Throws as Scan does.
   ScanSeries(const Tablebase& tablebase, std::span<const Material> materials, const Filter& filter,
-         const FindOptions& options, bool needs_lengths);
+             const FindOptions& options, bool needs_lengths);
 
   [[nodiscard]] std::span<const Scan> scans() const { return scans_; }
 

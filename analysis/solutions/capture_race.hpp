@@ -13,9 +13,9 @@ class CaptureRace {
   explicit CaptureRace(const Tablebase& tablebase) : tablebase_(tablebase) {}
 
   /// Searches a won or lost position. If it succeeds, plies() knows the way from here to the capture.
-  [[nodiscard]] bool solve(const Position& position, Colour winner);
+  [[nodiscard]] bool solve(const GameState& state, Colour winner);
   /// The fewest plies that have been shown to be enough.
-  [[nodiscard]] std::optional<int> plies(const Position& position) const;
+  [[nodiscard]] std::optional<int> plies(const GameState& state) const;
 
  private:
   static constexpr int most_plies = 60;
@@ -25,10 +25,10 @@ class CaptureRace {
     int enough = most_plies + 1;
   };
 
-  bool within(const Position& position, Colour winner, int plies);
+  bool within(const GameState& state, Colour winner, int plies);
 
   const Tablebase& tablebase_;
-  std::map<Position, Bounds> known_;
+  std::map<GameState, Bounds> known_;
   int visits_left_ = 300'000;
 };
 

@@ -27,86 +27,93 @@ std::vector<RatedMove> ordered_by(std::span<const RatedMove> moves,
 
 }  // namespace
 
-const std::vector<RatedMove>& MoveChoice::moves(const Position& position) {
-  const auto found = moves_.find(position);
-  return found != moves_.end() ? found->second : moves_[position] = rated_moves(tablebase_, position);
+const std::vector<RatedMove>& MoveChoice::moves(const GameState& state) {
+  const auto found = moves_.find(state);
+  return found != moves_.end() ? found->second : moves_[state] = rated_moves(tablebase_, state);
 }
 
-std::span<const RatedMove> MoveChoice::sound_moves(const Position& position) {
-  const std::vector<RatedMove>& all = moves(position);
+std::span<const RatedMove> MoveChoice::sound_moves(const GameState& state) {
+  const std::vector<RatedMove>& all = moves(state);
   return {all.begin(),
           std::ranges::find_if(all, [&](const RatedMove& rated) { return rated.value.wdl != all[0].value.wdl; })};
 }
 
-std::vector<RatedMove> MoveChoice::in_a_win(const Position& position, Colour winner) {
+std::vector<RatedMove> MoveChoice::in_a_win(const GameState& state, Colour winner) {
   const Variant& variant = tablebase_.variant();
-  const std::span<const RatedMove> sound = sound_moves(position);
+  const std::span<const RatedMove> sound = sound_moves(state);
   if (sound.size() < 2) return {sound.begin(), sound.end()};
   const bool by_dtw = std::ranges::all_of(sound, [](const RatedMove& rated) { return rated.value.dtw.has_value(); });
+  // The tables of the counts rank the moves so that the win comes in time.
+  if (!by_dtw && tablebase_.rules().any() && tablebase_.has({Material::of(state.position), Metric::dtc})) {
+    return {sound.begin(), sound.end()};
+  }
   const bool by_dtc = std::ranges::all_of(sound, [](const RatedMove& rated) { return rated.value.dtc.has_value(); });
-  const bool by_race = !by_dtw && !by_dtc && race_.solve(position, winner);
+  const bool by_race = !by_dtw && !by_dtc && race_.solve(state, winner);
   const auto length = [&](const RatedMove& rated) -> int {
     if (by_dtw || by_dtc) return by_dtw ? rated.value.dtw->count : rated.value.dtc->count;
-    if (!by_race || (position.to_move == winner && rated.move.is_capture())) return -1;
+    if (!by_race || (state.position.to_move == winner && rated.move.is_capture())) return -1;
     return race_.plies(rated.after).value_or(std::numeric_limits<int>::max());
   };
-  if (position.to_move != winner) {
+  if (state.position.to_move != winner) {
     return ordered_by(sound, [&](const RatedMove& rated) {
-      const bool gives_a_piece = can_capture(variant, rated.after);
+      const bool gives_a_piece = can_capture(variant, rated.after.position);
       return Demerit(-length(rated), gives_a_piece ? max_squares : static_cast<int>(sound_moves(rated.after).size()));
     });
   }
-  std::vector<RatedMove> quickest = ordered_by(
-      sound, [&](const RatedMove& rated) { return Demerit(length(rated), can_capture(variant, rated.after) ? 1 : 0); });
+  std::vector<RatedMove> quickest = ordered_by(sound, [&](const RatedMove& rated) {
+    return Demerit(length(rated), can_capture(variant, rated.after.position) ? 1 : 0);
+  });
   if (by_dtw || by_dtc || by_race) return quickest;
   // What cannot be taken back is progress, though nothing is to be given up for it.
   std::erase_if(quickest, [&](const RatedMove& rated) {
-    return !rated.move.is_capture() && (!ends_dtc(variant, position, rated.move) || can_capture(variant, rated.after));
+    return !rated.move.is_capture() &&
+           (!ends_dtc(variant, state.position, rated.move) || can_capture(variant, rated.after.position));
   });
   return quickest;
 }
 
-std::vector<RatedMove> MoveChoice::in_a_draw(const Position& position, Colour holder) {
-  const std::span<const RatedMove> sound = sound_moves(position);
+std::vector<RatedMove> MoveChoice::in_a_draw(const GameState& state, Colour holder) {
+  const std::span<const RatedMove> sound = sound_moves(state);
   if (sound.size() < 2) return {sound.begin(), sound.end()};
   return ordered_by(sound, [&](const RatedMove& rated) {
-    const int loses_a_piece = can_capture(tablebase_.variant(), rated.after) ? 1 : 0;
-    return Demerit(position.to_move == holder ? strain(rated.after, holder, 2) : -strain(rated.after, holder),
+    const int loses_a_piece = can_capture(tablebase_.variant(), rated.after.position) ? 1 : 0;
+    return Demerit(state.position.to_move == holder ? strain(rated.after, holder, 2) : -strain(rated.after, holder),
                    loses_a_piece - 2 * rated.move.captured.size());
   });
 }
 
-std::vector<Position> MoveChoice::drawn_after(const Position& position, const MoveList& moves) const {
-  std::vector<Position> drawn;
+std::vector<GameState> MoveChoice::drawn_after(const GameState& state, const MoveList& moves) const {
+  std::vector<GameState> drawn;
   for (const Move& move : moves) {
-    if (tablebase_.wdl(play(position, move)) == Outcome::draw) drawn.push_back(play(position, move));
+    const GameState after = tablebase_.referee().after(state, move);
+    if (tablebase_.wdl(after) == Outcome::draw) drawn.push_back(after);
   }
   return drawn;
 }
 
-int MoveChoice::strain(const Position& position, Colour holder, int turns) {
-  if (position.to_move == holder) {
-    const auto found = strains_.find({position, turns});
-    return found != strains_.end() ? found->second : strains_[{position, turns}] = strain_on_mover(position, turns);
+int MoveChoice::strain(const GameState& state, Colour holder, int turns) {
+  if (state.position.to_move == holder) {
+    const auto found = strains_.find({state, turns});
+    return found != strains_.end() ? found->second : strains_[{state, turns}] = strain_on_mover(state, turns);
   }
   int most = 0;
-  for (const Position& after : drawn_after(position, legal_moves(tablebase_.variant(), position))) {
+  for (const GameState& after : drawn_after(state, tablebase_.referee().moves(state))) {
     most = std::max(most, strain(after, holder, turns));
   }
   return most;
 }
 
 // Each turn adds up to 4 for the share of its moves that lose, so three turns stay below the strain of an only move.
-int MoveChoice::strain_on_mover(const Position& position, int turns) {
-  const MoveList all = legal_moves(tablebase_.variant(), position);
-  const std::vector<Position> drawn = drawn_after(position, all);
+int MoveChoice::strain_on_mover(const GameState& state, int turns) {
+  const MoveList all = tablebase_.referee().moves(state);
+  const std::vector<GameState> drawn = drawn_after(state, all);
   if (drawn.empty()) return 0;
   const int now = static_cast<int>(5 * (all.size() - drawn.size()) / all.size()) +
                   (drawn.size() == 1 && all.size() > 1 ? only_move_strain : 0);
   if (turns == 1 || drawn.size() > narrow_choice) return now;
   int later = std::numeric_limits<int>::max();
-  for (const Position& after : drawn) {
-    if (later > 0) later = std::min(later, strain(after, position.to_move, turns - 1));
+  for (const GameState& after : drawn) {
+    if (later > 0) later = std::min(later, strain(after, state.position.to_move, turns - 1));
   }
   return now + later;
 }

@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "analysis/valuer.hpp"
+#include "crownhead/analysis/solution.hpp"
+#include "crownhead/oracle/oracle.hpp"
 #include "crownhead/search/search.hpp"
 
 namespace crownhead {
@@ -18,16 +19,20 @@ class ProvedChoice {
     bool only_move = false;   ///< there is a choice, and every move but the sound one is proved worse
   };
 
-  explicit ProvedChoice(Valuer& valuer);
+  explicit ProvedChoice(Oracle& oracle);
 
-  [[nodiscard]] const Moves& moves(const Position& position, Outcome outcome);
+  [[nodiscard]] const Moves& moves(const GameState& state, Outcome outcome);
   /// `earlier` are the positions of the line so far, to which a win does not return. Nothing if no move is left.
-  [[nodiscard]] std::optional<Move> best(const Position& position, Outcome outcome, std::span<const Position> earlier);
+  [[nodiscard]] std::optional<Move> best(const GameState& state, Outcome outcome, std::span<const Position> earlier);
 
  private:
-  Valuer& valuer_;
+  Oracle& oracle_;
   Searcher searcher_;
-  std::map<Position, Moves> moves_;
+  std::map<GameState, Moves> moves_;
 };
+
+/// As solution_of() for a position that is known to be worth `outcome`, with `proved` choosing beyond the tables.
+[[nodiscard]] Solution proved_solution(const Tablebase& tablebase, const GameState& state, Outcome outcome,
+                                       const SolutionOptions& options, ProvedChoice& proved);
 
 }  // namespace crownhead

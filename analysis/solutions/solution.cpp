@@ -8,7 +8,7 @@
 
 #include "analysis/solutions/move_choice.hpp"
 #include "analysis/solutions/proved_choice.hpp"
-#include "analysis/proved_solution.hpp"
+#include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
@@ -34,12 +34,12 @@ struct Course {
   Colour solver;
   bool drawn;
   std::size_t room;
-  bool needs_dtw = false;
+  bool needs_distances = false;
 
   /// For the side to move.
-  [[nodiscard]] Outcome outcome_at(const Position& at) const {
+  [[nodiscard]] Outcome outcome_at(const GameState& at) const {
     if (drawn) return Outcome::draw;
-    return at.to_move == solver ? Outcome::win : Outcome::loss;
+    return at.position.to_move == solver ? Outcome::win : Outcome::loss;
   }
 };
 
@@ -49,6 +49,9 @@ struct Branch {
   Move move;
   int interest;
 };
+
+/// What must come again for a position to repeat.
+GameState without_counts(const GameState& state) { return {.position = state.position, .runs = state.runs}; }
 
 int only_moves_in(const SolutionLine& line) {
   return static_cast<int>(std::ranges::count(line.moves, true, &SolutionMove::only_move));
@@ -65,9 +68,10 @@ std::vector<Branch> best_branches(std::vector<Branch> branches, int most) {
 class Annotator {
  public:
   /// Without `proved`, every position is looked up, and a missing table is thrown.
-  Annotator(const Tablebase& tablebase, const Position& start, const SolutionOptions& options,
+  Annotator(const Tablebase& tablebase, const GameState& start, const SolutionOptions& options,
             ProvedChoice* proved = nullptr)
       : tablebase_(tablebase),
+        referee_(tablebase.referee()),
         variant_(tablebase.variant()),
         start_(start),
         options_(options),
@@ -76,29 +80,33 @@ class Annotator {
 
   Solution run(const Value& value) {
     const bool drawn = value.wdl == Outcome::draw;
-    const Colour solver = drawn ? holder() : value.wdl == Outcome::win ? start_.to_move : opponent(start_.to_move);
-    const Course course{solver, drawn, drawn ? room_for_a_draw : room_for_a_win, options_.needs_dtw && !drawn};
+    const Colour solver = drawn                       ? holder()
+                          : value.wdl == Outcome::win ? start_.position.to_move
+                                                      : opponent(start_.position.to_move);
+    const Course course{solver, drawn, drawn ? room_for_a_draw : room_for_a_win, options_.needs_distances && !drawn};
     SolutionLine main = line_from(start_, {}, course);
     if (!drawn) take_longest_acceptance(main, course);
     show(main);
     add_defences(main, {solver, drawn, room_for_a_defence});
     shown_.clear();  // a try has another result, or other roles
     add_tries(main);
-    return {start_, value, std::move(main)};
+    return {start_, value, std::move(main), referee_.rules()};
   }
 
  private:
-  [[nodiscard]] bool is_beyond(const Position& at) const {
-    return proved_ != nullptr && !tablebase_.has({Material::of(at)});
+  [[nodiscard]] bool is_beyond(const GameState& at) const {
+    return proved_ != nullptr &&
+           !tablebase_.has({Material::of(at.position), referee_.rules().any() ? Metric::dtc : Metric::wdl});
   }
 
-  [[nodiscard]] static int lead_of(Colour side, const Position& at) {
-    return at.army(side).all().size() - at.army(opponent(side)).all().size();
+  [[nodiscard]] static int lead_of(Colour side, const GameState& at) {
+    return at.position.army(side).all().size() - at.position.army(opponent(side)).all().size();
   }
 
   /// The side that has something to find in a draw.
   Colour holder() {
-    const Colour mover = start_.to_move;
+    const Colour mover = start_.position.to_move;
+    if (referee_.drawn_by(start_)) return mover;
     const int lead = lead_of(mover, start_);
     const bool beyond = is_beyond(start_);
     if (beyond ? proved_->moves(start_, Outcome::draw).only_move : choice_.moves(start_).front().only_move)
@@ -109,16 +117,16 @@ class Annotator {
   }
 
   void show(const SolutionLine& line) {
-    for (const SolutionMove& move : line.moves) shown_.insert(play(move.before, move.move));
+    for (const SolutionMove& move : line.moves) shown_.insert(referee_.after(move.before, move.move));
   }
 
-  SolutionLine line_from(const Position& from, std::optional<Move> first, const Course& course) {
+  SolutionLine line_from(const GameState& from, std::optional<Move> first, const Course& course) {
     SolutionLine line{.solver = course.solver, .last = from};
-    std::set<Position> passed;
+    std::set<GameState> passed;
     while (true) {
-      const Position at = line.last;
+      const GameState at = line.last;
       std::optional<LineEnd> end = end_of(line, course, passed);
-      passed.insert(at);
+      passed.insert(without_counts(at));
       std::optional<Move> move = std::exchange(first, std::nullopt);
       const bool beyond = is_beyond(at);
       if (!end && !move) move = beyond ? next_proved_move(line, course) : next_move(at, course, passed);
@@ -126,17 +134,18 @@ class Annotator {
       if (!end && !move && !beyond && line.moves.empty()) move = choice_.moves(at).front().move;
       if (end || !move) {
         line.end = end.value_or(beyond ? LineEnd::cut : LineEnd::unranked);
+        line.drawn_by = referee_.drawn_by(at);
         line.value = beyond ? Value{course.outcome_at(at)} : tablebase_.probe(at);
         return line;
       }
       line.moves.push_back(noted(at, *move, course));
-      line.last = play(at, *move);
+      line.last = referee_.after(at, *move);
     }
   }
 
-  SolutionMove noted(const Position& at, const Move& move, const Course& course) {
+  SolutionMove noted(const GameState& at, const Move& move, const Course& course) {
     SolutionMove noted{at, move};
-    if (at.to_move != course.solver) return noted;
+    if (at.position.to_move != course.solver) return noted;
     if (is_beyond(at)) {
       const ProvedChoice::Moves& moves = proved_->moves(at, course.outcome_at(at));
       noted.only_move = moves.only_move;
@@ -152,13 +161,14 @@ class Annotator {
   std::optional<Move> next_proved_move(const SolutionLine& line, const Course& course) {
     std::vector<Position> earlier;
     earlier.reserve(line.moves.size());
-    for (const SolutionMove& move : line.moves) earlier.push_back(move.before);
+    for (const SolutionMove& move : line.moves) earlier.push_back(move.before.position);
     return proved_->best(line.last, course.outcome_at(line.last), earlier);
   }
 
-  std::optional<Move> next_move(const Position& at, const Course& course, const std::set<Position>& passed) {
-    if (course.needs_dtw && !tablebase_.probe(at).dtw) {
-      throw MissingTable(tablebase_.folder(), variant_, {Material::of(at), Metric::dtw});
+  std::optional<Move> next_move(const GameState& at, const Course& course, const std::set<GameState>& passed) {
+    if (course.needs_distances && !tablebase_.probe(at).dtw) {
+      const TableId distances{Material::of(at.position), metric_of_lines(tablebase_)};
+      if (distances.metric == Metric::dtw || !tablebase_.has(distances)) throw tablebase_.missing(distances);
     }
     const std::vector<RatedMove> moves =
         course.drawn ? choice_.in_a_draw(at, course.solver) : choice_.in_a_win(at, course.solver);
@@ -166,25 +176,27 @@ class Annotator {
     const RatedMove& best = moves.front();
     // The solver heads for what the reader has seen, and the other side for what is new, if it costs them nothing.
     const auto preferred = [&](const RatedMove& rated) {
-      const bool known = passed.contains(rated.after) || shown_.contains(rated.after);
-      if (at.to_move == course.solver) return known && (course.drawn || (best.value.dtw && rated.value == best.value));
+      const bool known = passed.contains(without_counts(rated.after)) || shown_.contains(rated.after);
+      if (at.position.to_move == course.solver)
+        return known && (course.drawn || (best.value.dtw && rated.value == best.value));
       return course.drawn && !known && choice_.strain(rated.after, course.solver) >= MoveChoice::only_move_strain;
     };
     const auto found = std::ranges::find_if(moves, preferred);
     return found != moves.end() ? found->move : best.move;
   }
 
-  std::optional<LineEnd> end_of(const SolutionLine& line, const Course& course, const std::set<Position>& passed) {
-    const Position& at = line.last;
-    if (legal_moves(variant_, at).empty()) return LineEnd::game_over;
+  std::optional<LineEnd> end_of(const SolutionLine& line, const Course& course, const std::set<GameState>& passed) {
+    const GameState& at = line.last;
+    if (referee_.moves(at).empty()) return LineEnd::game_over;
     if (line.moves.empty()) return std::nullopt;
-    if (passed.contains(at)) return LineEnd::repeats;
+    if (passed.contains(without_counts(at))) return LineEnd::repeats;
     if (shown_.contains(at)) return LineEnd::transposes;
     const bool beyond = is_beyond(at);
     const std::size_t room = beyond ? std::min(course.room, room_beyond_tables) : course.room;
     if (line.moves.size() >= room + room_for_an_exchange) return LineEnd::cut;
     // The solver has the last word, and nothing is left hanging.
-    if (at.to_move == course.solver || can_capture(variant_, at) || can_capture(variant_, at.passed())) {
+    if (at.position.to_move == course.solver || can_capture(variant_, at.position) ||
+        can_capture(variant_, at.position.passed())) {
       return std::nullopt;
     }
     const bool is_plain = beyond         ? looks_plain(line, course)
@@ -199,7 +211,7 @@ class Annotator {
     if (course.drawn) {
       return line.moves.size() >= easy_plies &&
              std::ranges::all_of(std::span(line.moves).last(3), [&](const auto& move) {
-               return move.before.to_move != course.solver || move.duals.size() >= 2;
+               return move.before.position.to_move != course.solver || move.duals.size() >= 2;
              });
     }
     const int lead = lead_of(course.solver, line.last);
@@ -207,14 +219,14 @@ class Annotator {
   }
 
   /// The first moves of a draw are shown for a slighter danger than later ones.
-  bool is_safe(const Position& at, Colour holder, std::size_t plies) {
+  bool is_safe(const GameState& at, Colour holder, std::size_t plies) {
     return choice_.strain(at, holder) < (plies < easy_plies ? 3 : MoveChoice::only_move_strain);
   }
 
-  bool is_plainly_won(Position at, Colour winner) {
-    const int left = at.army(opponent(winner)).all().size();
-    if (variant_.rules().losing || left >= at.army(winner).all().size() ||
-        left == start_.army(opponent(winner)).all().size()) {
+  bool is_plainly_won(GameState at, Colour winner) {
+    const int left = at.position.army(opponent(winner)).all().size();
+    if (variant_.rules().losing || left >= at.position.army(winner).all().size() ||
+        left == start_.position.army(opponent(winner)).all().size()) {
       return false;
     }
     for (int ply = 0; ply < easy_plies; ++ply) {
@@ -222,7 +234,7 @@ class Annotator {
       if (choice_.moves(at).empty()) return ply > easy_plies / 2;
       const std::vector<RatedMove> moves = choice_.in_a_win(at, winner);
       if (moves.empty()) break;
-      if (at.to_move == winner && moves.front().only_move) return false;
+      if (at.position.to_move == winner && moves.front().only_move) return false;
       at = moves.front().after;
     }
     return true;
@@ -233,8 +245,8 @@ class Annotator {
   void add_defences(SolutionLine& main, const Course& course) {
     std::vector<Branch> branches = proved_defences(main, course);
     for (std::size_t ply = 0; ply < std::min(main.moves.size(), branching_plies); ++ply) {
-      const Position& at = main.moves[ply].before;
-      if (at.to_move == course.solver || is_beyond(at)) continue;
+      const GameState& at = main.moves[ply].before;
+      if (at.position.to_move == course.solver || is_beyond(at)) continue;
       std::vector<RatedMove> others =
           course.drawn ? choice_.in_a_draw(at, course.solver) : choice_.in_a_win(at, course.solver);
       const std::optional<Plies> longest = others.front().value.dtw;
@@ -243,7 +255,8 @@ class Annotator {
       for (const RatedMove& other : others) {
         if (course.drawn && choice_.strain(other.after, course.solver) < MoveChoice::only_move_strain) continue;
         const SolutionLine line = line_from(at, other.move, course);
-        const bool own_play = line.end != LineEnd::transposes && !course.drawn && !can_capture(variant_, other.after);
+        const bool own_play =
+            line.end != LineEnd::transposes && !course.drawn && !can_capture(variant_, other.after.position);
         if (only_moves_in(line) == 0 && (ply >= 2 || !own_play)) continue;
         const int stamina = longest && other.value.dtw ? 8 * other.value.dtw->count / longest->count : 0;
         const int earliness = ply < 2 ? 8 : -static_cast<int>(ply / 8);
@@ -264,7 +277,7 @@ class Annotator {
   std::vector<Move> proved_rivals(const SolutionMove& played, const Course& course) {
     std::vector<Move> others = proved_->moves(played.before, course.outcome_at(played.before)).sound;
     std::erase_if(others, [&](const Move& move) {
-      return move == played.move || (!move.is_capture() && can_capture(variant_, play(played.before, move)));
+      return move == played.move || (!move.is_capture() && can_capture(variant_, play(played.before.position, move)));
     });
     others.resize(std::min(others.size(), branches_a_move));
     return others;
@@ -276,7 +289,8 @@ class Annotator {
     int branchings = 0;
     for (std::size_t ply = 0; ply < main.moves.size() && branchings < branchings_beyond_tables; ++ply) {
       const SolutionMove played = main.moves[ply];
-      if (played.before.to_move == course.solver || !played.move.is_capture() || !is_beyond(played.before)) continue;
+      if (played.before.position.to_move == course.solver || !played.move.is_capture() || !is_beyond(played.before))
+        continue;
       const std::vector<Move> others = proved_rivals(played, course);
       branchings += others.empty() ? 0 : 1;
       for (const Move& other : others) {
@@ -295,8 +309,8 @@ class Annotator {
     std::vector<Branch> branches;
     int branchings = 0;
     for (std::size_t ply = 0; ply < main.moves.size() && branchings < branchings_beyond_tables; ++ply) {
-      const Position& at = main.moves[ply].before;
-      if (at.to_move == course.solver || !is_beyond(at)) continue;
+      const GameState& at = main.moves[ply].before;
+      if (at.position.to_move == course.solver || !is_beyond(at)) continue;
       const std::vector<Move> others = proved_rivals(main.moves[ply], course);
       branchings += others.empty() ? 0 : 1;
       for (const Move& other : others) {
@@ -309,19 +323,21 @@ class Annotator {
   }
 
   /// Whether the other side, at its first choice after a wrong move, has just one way to profit by it.
-  bool has_one_refutation(Position after) {
-    const Colour refuter = after.to_move;
+  bool has_one_refutation(GameState after) {
+    const Colour refuter = after.position.to_move;
     for (std::size_t ply = 0; ply < room_for_a_try && choice_.moves(after).size() == 1; ++ply) {
       after = choice_.moves(after).front().after;
     }
-    return after.to_move == refuter && choice_.moves(after).size() > 1 && choice_.moves(after).front().only_move;
+    return after.position.to_move == refuter && choice_.moves(after).size() > 1 &&
+           choice_.moves(after).front().only_move;
   }
 
   void add_tries(SolutionLine& main) {
     std::vector<Branch> branches;
     for (std::size_t ply = 0; ply < std::min(main.moves.size(), branching_plies); ++ply) {
       const SolutionMove& right = main.moves[ply];
-      if (right.before.to_move != main.solver || (ply >= 2 && !right.only_move) || is_beyond(right.before)) continue;
+      if (right.before.position.to_move != main.solver || (ply >= 2 && !right.only_move) || is_beyond(right.before))
+        continue;
       const std::span<const RatedMove> moves = choice_.moves(right.before);
       int found = 0;
       for (const RatedMove& wrong : moves.subspan(right.duals.size() + 1)) {
@@ -332,18 +348,19 @@ class Annotator {
     }
     for (const Branch& branch : best_branches(std::move(branches), options_.max_tries)) {
       SolutionMove& right = main.moves[branch.ply];
-      const bool drawn = tablebase_.wdl(play(right.before, branch.move)) == Outcome::draw;
+      const bool drawn = tablebase_.wdl(referee_.after(right.before, branch.move)) == Outcome::draw;
       right.tries.push_back(line_from(right.before, branch.move, {opponent(main.solver), drawn, room_for_a_try}));
     }
   }
 
   const Tablebase& tablebase_;
+  const Referee& referee_;
   const Variant& variant_;
-  Position start_;
+  GameState start_;
   SolutionOptions options_;
   MoveChoice choice_;
   ProvedChoice* proved_;
-  std::set<Position> shown_;
+  std::set<GameState> shown_;
 };
 
 }  // namespace
@@ -353,29 +370,13 @@ std::string_view name_of(LineEnd end) {
       {"game_over", "plain", "transposes", "repeats", "cut", "unranked"})[static_cast<int>(end)];
 }
 
-Solution solution_of(const Tablebase& tablebase, const Position& position, const SolutionOptions& options) {
-  return Annotator(tablebase, position, options).run(tablebase.probe(position));
+Solution solution_of(const Tablebase& tablebase, const GameState& state, const SolutionOptions& options) {
+  return Annotator(tablebase, state, options).run(tablebase.probe(state));
 }
 
-Solution proved_solution(Valuer& valuer, BatchOnDemand& tables, const Position& position, Outcome outcome) {
-  const Tablebase& tablebase = valuer.tablebase();
-  try {
-    if (tablebase.find_wdl(position)) {
-      return solution_on_demand(tablebase, position, [&](const auto& question) { return tables.answer(question); });
-    }
-  } catch (const MissingTable&) {
-    // One capture has decided it, and another leads beyond the tables.
-    if (!valuer.terms().searches()) throw;
-  }
-  ProvedChoice proved(valuer);
-  const auto solved = [&](bool needs_dtw) {
-    return Annotator(tablebase, position, {.needs_dtw = needs_dtw}, &proved).run({outcome});
-  };
-  try {
-    return tables.answer([&] { return solved(true); });
-  } catch (const MissingTable&) {
-    return solved(false);
-  }
+Solution proved_solution(const Tablebase& tablebase, const GameState& state, Outcome outcome,
+                         const SolutionOptions& options, ProvedChoice& proved) {
+  return Annotator(tablebase, state, options, &proved).run({outcome});
 }
 
 }  // namespace crownhead

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/square_names.hpp"
@@ -12,46 +13,22 @@ namespace {
 
 constexpr std::size_t solution_columns = 80;
 
-/// Plies are counted as game_of() counts them: even ones belong to the side that starts an ordinary game.
-std::size_t first_ply_of(const Variant& variant, const Solution& solution) {
-  return solution.position.to_move == variant.customs().first_to_move ? 0 : 1;
-}
-
-std::string number_at_ply(std::size_t ply, bool resumes) {
-  return ply % 2 == 0 || resumes ? fmt::format("{}{}", ply / 2 + 1, ply % 2 == 0 ? "." : "...") : "";
-}
-
 /// "A" to "Z", then "AA".
 std::string note_label(char first, std::size_t nth) {
   std::string label(nth / 26 + 1, static_cast<char>(first + nth % 26));
   return label;
 }
 
-std::string closing_words(const SolutionLine& line) {
-  if (line.end == LineEnd::transposes) return "As before.";
-  const std::string_view solver = name_of(line.solver);
-  if (line.value.wdl == Outcome::draw) {
-    if (line.end == LineEnd::repeats) return "The position repeats: drawn.";
-    return line.end == LineEnd::cut ? fmt::format("And so on: {} holds the draw.", solver) : "Drawn.";
-  }
-  if (line.end == LineEnd::unranked) return fmt::format("{} wins; the way on needs the dtw tables.", solver);
-  if (line.end == LineEnd::cut) {
-    return line.value.dtw ? fmt::format("{} wins in {} more plies.", solver, line.value.dtw->count)
-                          : fmt::format("And so on: {} wins.", solver);
-  }
-  return fmt::format("{} wins.", solver);
-}
-
 /// What else the solver could begin with, where an editor would want to know.
 std::string first_duals(const Variant& variant, const Solution& solution) {
   for (const SolutionMove& move : solution.main.moves) {
-    if (move.before.to_move != solution.main.solver) continue;
+    if (move.before.position.to_move != solution.main.solver) continue;
     if (move.duals.empty()) break;
     const std::string_view verb = solution.value.wdl == Outcome::draw ? "draw" : "win";
     if (move.duals.size() > 3) return fmt::format(" {} other first moves {} too.", move.duals.size(), verb);
     std::vector<std::string> duals;
     duals.reserve(move.duals.size());
-    for (const Move& dual : move.duals) duals.push_back(move_text(variant, move.before, dual));
+    for (const Move& dual : move.duals) duals.push_back(move_text(variant, move.before.position, dual));
     return fmt::format(" At the first move, {} {}{} too.", fmt::join(duals, " and "), verb,
                        duals.size() == 1 ? "s" : "");
   }
@@ -61,7 +38,7 @@ std::string first_duals(const Variant& variant, const Solution& solution) {
 /// Writes lines as running text, and collects the notes that they cite.
 class SolutionProse {
  public:
-  explicit SolutionProse(const Variant& variant) : variant_(variant) {}
+  SolutionProse(const Variant& variant, MoveNumbers numbers) : variant_(variant), numbers_(numbers) {}
 
   [[nodiscard]] const std::vector<SolutionParagraph>& notes() const { return notes_; }
 
@@ -69,8 +46,10 @@ class SolutionProse {
     std::string text;
     for (const SolutionMove& move : line.moves) {
       const bool first = text.empty();
-      if (const std::string number = number_at_ply(ply, first); !number.empty()) text += number + ' ';
-      text += move_text(variant_, move.before, move.move) + (first && is_try ? "? " : move.only_move ? "! " : " ");
+      if (const std::string number = numbers_.in_text(ply, first); !number.empty()) text += number + ' ';
+      text += move_text(variant_, move.before.position, move.move) + (first && is_try  ? "? "
+                                                                      : move.only_move ? "! "
+                                                                                       : " ");
       for (const SolutionLine& defence : move.defences) text += cite(note_label('A', defences_++), defence, ply, false);
       for (const SolutionLine& attempt : move.tries) text += cite(note_label('a', tries_++), attempt, ply, true);
       ++ply;
@@ -86,6 +65,7 @@ class SolutionProse {
   }
 
   const Variant& variant_;
+  MoveNumbers numbers_;
   std::vector<SolutionParagraph> notes_;
   std::size_t defences_ = 0;
   std::size_t tries_ = 0;
@@ -110,17 +90,18 @@ std::string wrapped_paragraph(const SolutionParagraph& paragraph) {
   return text + '\n';
 }
 
-PdnLine pdn_line_of(const Variant& variant, const SolutionLine& line, std::size_t ply) {
+PdnLine pdn_line_of(const Variant& variant, MoveNumbers numbers, const SolutionLine& line, std::size_t ply) {
   PdnLine written;
   bool resumes = true;
   for (const SolutionMove& move : line.moves) {
-    PdnMove entry = game_of(variant, move.before, {&move.move, 1}, std::nullopt).main.moves.front();
-    entry.number = number_at_ply(ply, resumes);
+    PdnMove entry = game_of(variant, move.before.position, {&move.move, 1}, std::nullopt).main.moves.front();
+    entry.number = numbers.in_text(ply, resumes);
     if (move.only_move) entry.strength = "!";
     for (const SolutionLine& attempt : move.tries) {
-      entry.comments.push_back("Try: " + SolutionProse(variant).text_of(attempt, ply, true));
+      entry.comments.push_back("Try: " + SolutionProse(variant, numbers).text_of(attempt, ply, true));
     }
-    for (const SolutionLine& defence : move.defences) entry.variations.push_back(pdn_line_of(variant, defence, ply));
+    for (const SolutionLine& defence : move.defences)
+      entry.variations.push_back(pdn_line_of(variant, numbers, defence, ply));
     resumes = !entry.comments.empty() || !entry.variations.empty();
     written.moves.push_back(std::move(entry));
     ++ply;
@@ -138,13 +119,29 @@ std::string task_text(Colour to_move, Colour solver, bool drawn) {
 }
 
 std::string task_text(const Solution& solution) {
-  return task_text(solution.position.to_move, solution.main.solver, solution.value.wdl == Outcome::draw);
+  return task_text(solution.start.position.to_move, solution.main.solver, solution.value.wdl == Outcome::draw);
+}
+
+std::string closing_words(const SolutionLine& line) {
+  if (line.end == LineEnd::transposes) return "As before.";
+  if (line.drawn_by) return fmt::format("Drawn by the {}.", name_of(*line.drawn_by));
+  const std::string_view solver = name_of(line.solver);
+  if (line.value.wdl == Outcome::draw) {
+    if (line.end == LineEnd::repeats) return "The position repeats: drawn.";
+    return line.end == LineEnd::cut ? fmt::format("And so on: {} holds the draw.", solver) : "Drawn.";
+  }
+  if (line.end == LineEnd::unranked) return fmt::format("{} wins; the way on needs the dtw tables.", solver);
+  if (line.end == LineEnd::cut) {
+    return line.value.dtw ? fmt::format("{} wins in {} more plies.", solver, line.value.dtw->count)
+                          : fmt::format("And so on: {} wins.", solver);
+  }
+  return fmt::format("{} wins.", solver);
 }
 
 std::vector<SolutionParagraph> solution_paragraphs(const Variant& variant, const Solution& solution) {
-  SolutionProse prose(variant);
+  SolutionProse prose(variant, {variant, solution.start.position});
   std::vector<SolutionParagraph> paragraphs{
-      {"", prose.text_of(solution.main, first_ply_of(variant, solution), false) + first_duals(variant, solution)}};
+      {"", prose.text_of(solution.main, 0, false) + first_duals(variant, solution)}};
   paragraphs.insert(paragraphs.end(), prose.notes().begin(), prose.notes().end());
   return paragraphs;
 }
@@ -158,10 +155,17 @@ std::string solution_text(const Variant& variant, const Solution& solution) {
   return text;
 }
 
+PdnGame game_of(const Referee& referee, const GameState& start, std::span<const Move> moves, Outcome outcome) {
+  PdnGame game = game_of(referee.variant(), start.position, moves, outcome);
+  if (start != referee.start(start.position)) game.set_tag("FEN", to_fen(referee, start));
+  game.set_tag("DrawRules", referee.rules().name);
+  return game;
+}
+
 PdnGame game_of(const Variant& variant, const Solution& solution) {
-  PdnGame game = game_of(variant, solution.position, {}, solution.value.wdl);
+  PdnGame game = game_of(Referee(variant, solution.draw_rules), solution.start, {}, solution.value.wdl);
   game.set_tag("Event", task_text(solution));
-  game.main = pdn_line_of(variant, solution.main, first_ply_of(variant, solution));
+  game.main = pdn_line_of(variant, {variant, solution.start.position}, solution.main, 0);
   if (const std::string duals = first_duals(variant, solution); !duals.empty()) {
     game.main.comments.push_back(duals.substr(1));
   }

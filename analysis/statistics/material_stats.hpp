@@ -9,11 +9,11 @@ namespace crownhead {
 /// The summaries of those tables of a material that the folder has.
 struct MaterialStats {
   DrawRules draw_rules;
-  TableSummary wdl;  ///< of positions that have used none of their counts
-  std::optional<TableSummary> dtw;  ///< always that of the game without draw rules
-  std::optional<TableSummary> dtc;  ///< under draw rules, of the plies that the counts must have left
+  TableSummary wdl;                               ///< of positions that have used none of their counts
+  std::optional<TableSummary> dtw;                ///< always that of the game without draw rules
+  std::optional<TableSummary> dtc;                ///< under draw rules, of the plies that the counts must have left
   std::optional<TableSummary> wdl_without_rules;  ///< only under draw rules
-  std::uint64_t bytes = 0;  ///< under draw rules, those that the rules add
+  std::uint64_t bytes = 0;                        ///< under draw rules, those that the rules add
 };
 
 struct StatsOptions {

@@ -4,18 +4,15 @@
 #include <array>
 #include <set>
 
-#include "oracle/build_hint.hpp"
+#include "analysis/books/book_notes.hpp"
+#include "analysis/books/booklet.hpp"
 #include "cli/book_building.hpp"
 #include "cli/building.hpp"
-#include "cli/draw_rules.hpp"
 #include "cli/game_report.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
-#include "cli/proving.hpp"
-#include "analysis/books/book_notes.hpp"
-#include "analysis/books/booklet.hpp"
-#include "crownhead/analysis/ruled_book.hpp"
+#include "oracle/build_hint.hpp"
 #include "platform/console.hpp"
 #include "platform/encoding.hpp"
 #include "platform/file.hpp"
@@ -39,13 +36,18 @@ std::string in_bytes_as_read(std::string_view text) {
 /// What a run has found so far.
 class BookTotals {
  public:
+  explicit BookTotals(Library library) : library_(std::move(library)) {}
+
   void add(const GameReport& report) {
     ++counts_[static_cast<int>(report.verdict)];
     assumed_ = assumed_ || report.variant_assumed;
-    if (report.missing && report.verdict == BookVerdict::unknown) {
-      missing_[report.usual_variant].insert(*report.missing);
+    if (report.start && report.start->obstacle && report.start->obstacle->table &&
+        report.verdict == BookVerdict::unknown) {
+      missing_[&library_.open(*report.usual_variant, report.referee->rules())].insert(*report.start->obstacle->table);
     }
-    mistakes_ += std::ranges::count(report.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind);
+    for (const MoveRemark& remark : report.remarks) {
+      if (remark.kind == MoveRemark::Kind::mistake) ++(remark.confirmed ? mistakes_ : unconfirmed_);
+    }
   }
 
   [[nodiscard]] bool failed() const { return count(BookVerdict::refuted) + count(BookVerdict::invalid) > 0; }
@@ -57,7 +59,8 @@ class BookTotals {
                                    count(BookVerdict::agrees) == 1 ? "s" : "", count_text(count(BookVerdict::refuted)),
                                    count_text(count(BookVerdict::unknown)), count_text(count(BookVerdict::invalid)));
     if (mistakes_ > 0) text += fmt::format("; {} move{} changed the result", mistakes_, mistakes_ == 1 ? "" : "s");
-    print_line(text);
+    if (unconfirmed_ > 0) text += fmt::format("; {} did so for certain only without draw rules", unconfirmed_);
+    print_line(text + "\nA game is judged without draw rules unless its line names some.");
   }
 
   void advise(const Common& common) const {
@@ -65,23 +68,25 @@ class BookTotals {
       report(fmt::format("games without a GameType tag were read as {}; --variant names another game",
                          common.variant.name()));
     }
-    for (const auto& [variant, tables] : missing_) {
+    for (const auto& [tablebase, tables] : missing_) {
       const auto pieces = [](TableId table) { return table.material.piece_count(); };
       const int fewest = pieces(std::ranges::min(tables, {}, pieces));
       std::vector<TableId> smallest;
       std::ranges::copy_if(tables, std::back_inserter(smallest), [&](TableId id) { return pieces(id) == fewest; });
       report(fmt::format("the smallest set of missing tables has {} pieces; {}", fewest,
-                         build_hint(common.folder, *variant, smallest, common.threads).text()));
+                         build_hint(*tablebase, smallest, common.threads).text()));
     }
   }
 
  private:
   [[nodiscard]] std::uint64_t count(BookVerdict verdict) const { return counts_[static_cast<int>(verdict)]; }
 
+  Library library_;
   std::array<std::uint64_t, 4> counts_{};
   std::uint64_t mistakes_ = 0;
+  std::uint64_t unconfirmed_ = 0;
   bool assumed_ = false;
-  std::map<const Variant*, std::set<TableId>> missing_;
+  std::map<const Tablebase*, std::set<TableId>> missing_;
 };
 
 class CheckCommand : public Command {
@@ -94,7 +99,6 @@ class CheckCommand : public Command {
             {"--annotate", &annotate_, "Also write the games, with the findings as comments", "OUT.pdn"},
             {"--html", &html_, "Also write a booklet to print, with diagrams, solutions and corrections", "OUT.html"},
             {"--brief", &brief_, "Show only what is wrong"},
-            draw_rules_.argument(),
             {"--encoding", &encoding_, "The files' encoding, such as windows-1251 (UTF-8)", "NAME"},
             prove_.argument(),
             {"--build", &build_, "First build the tables that the problems need, cheapest first, as far as they fit"},
@@ -109,16 +113,16 @@ class CheckCommand : public Command {
       throw UsageError("--build-limit takes a number of seconds from 0, and goes with --build");
     }
     require_new_outputs();
-    if (html_ && draw_rules_.given()) throw UsageError("a booklet's solutions ignore draw rules; drop --draw-rules");
+
     if (!annotate_ && !html_) end_with_closed_pipe();
-    BookOptions options{.force_variant = common.variant_given, .on_demand = on_demand_options(common, !no_generate_)};
-    if (no_generate_) options.build_pieces = 0;
-    options.proofs = prove_.terms(common, !no_generate_);
-    if (draw_rules_.given()) ruled_judge_.emplace(common.folder, common.variant, *draw_rules_.set, options);
+    BookOptions options{common.variant_given, common.draw_rules, prove_.budget(common, !no_generate_, !no_generate_)};
+    if (no_generate_) options.budget.most_pieces_built = 0;
     if (build_) {
       build_for_books(common, files_, [&](const std::string& file) { return open_book(file, [] {}); }, build_limit_);
     }
-    BookJudge judge(common.folder, common.variant, std::move(options));
+    const Library library(common.folder);
+    totals_.emplace(library);
+    BookJudge judge(library, common.variant, std::move(options));
     if (html_) booklet_.emplace(judge);
     bool found_games = true;
     const auto check_files = [&](const TextSink& output) {
@@ -131,9 +135,9 @@ class CheckCommand : public Command {
       if (page && found_games) page(booklet_->html(booklet_title()));
       return found_games;
     });
-    if (!common.json && any_game_) totals_.print();
-    totals_.advise(common);
-    return totals_.failed() || !found_games ? ExitStatus::refused : ExitStatus::done;
+    if (!common.json && any_game_) totals_->print();
+    totals_->advise(common);
+    return totals_->failed() || !found_games ? ExitStatus::refused : ExitStatus::done;
   }
 
  private:
@@ -193,8 +197,8 @@ class CheckCommand : public Command {
       // The first game's text includes whatever comes before it.
       const bool guessed = reader.latest_guessed_line() >= (game->number == 1 ? 1 : game->line);
       if (guessed_line == 0) guessed_line = reader.latest_guessed_line();
-      const GameReport verdict = ruled_judge_ ? ruled_judge_->judge(*game) : judge.judge(*game);
-      totals_.add(verdict);
+      const GameReport verdict = judge.judge(*game);
+      totals_->add(verdict);
       if (common.json) print_game_json(file, *game, verdict);
       if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, brief_);
       if (booklet_) booklet_->add(*game, verdict);
@@ -211,14 +215,6 @@ class CheckCommand : public Command {
     return found;
   }
 
-  static bool finds_fault(const GameReport& verdict) {
-    return verdict.verdict == BookVerdict::refuted || verdict.fault || !verdict.warnings.empty() ||
-           (verdict.ending && verdict.ending->claimed && verdict.ending->claimed != verdict.ending->wdl) ||
-           (verdict.open_ending && verdict.open_ending->claimed &&
-            excludes(verdict.open_ending->proof, *verdict.open_ending->claimed)) ||
-           std::ranges::count(verdict.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind) > 0;
-  }
-
   std::vector<std::string> files_;
   std::optional<std::string> annotate_;
   std::optional<std::string> html_;
@@ -231,9 +227,7 @@ class CheckCommand : public Command {
   bool brief_ = false;
   bool no_generate_ = false;
   bool any_game_ = false;
-  DrawRulesOption draw_rules_;
-  std::optional<RuledBookJudge> ruled_judge_;
-  BookTotals totals_;
+  std::optional<BookTotals> totals_;
 };
 
 }  // namespace

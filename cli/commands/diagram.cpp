@@ -1,7 +1,7 @@
 #include "analysis/statistics/square_map.hpp"
 #include "cli/building.hpp"
 #include "cli/json.hpp"
-#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "platform/text.hpp"
 
@@ -26,14 +26,16 @@ class DiagramCommand : public Command {
 
   ExitStatus run(const Common& common) override {
     if (width_ && (*width_ < 50 || *width_ > 10'000)) throw UsageError("--width takes a number from 50 to 10000");
-    const Position position = parse_fen(common.variant, *fen_);
+    const RuleChoice choice(common.variant, common.draw_rules);
+    const Tablebase tablebase = Tablebase(common.folder, common.variant).under(choice.for_fen(common.variant, *fen_));
+    const GameState state = parse_fen(tablebase.referee(), *fen_);
     DiagramOptions options{.flipped = flip_, .square_names = !no_names_, .black_and_white = black_and_white_};
     if (width_) options.width = static_cast<int>(*width_);
-    if (map_) add_map(options, common, position);
+    if (map_) add_map(options, OnDemand(tablebase, building_budget(common, !no_generate_)), state);
     if (caption_) options.caption = *caption_;
-    const std::string svg = svg_diagram(common.variant, position, options);
+    const std::string svg = svg_diagram(common.variant, state.position, options);
     if (common.json) {
-      print_json({{"fen", to_fen(common.variant, position)}, {"svg", svg}});
+      print_json({{"fen", to_fen(tablebase.referee(), state)}, {"svg", svg}, {"draw_rules", tablebase.rules().name}});
     } else {
       print_line(trimmed(svg));
     }
@@ -41,12 +43,11 @@ class DiagramCommand : public Command {
   }
 
  private:
-  void add_map(DiagramOptions& options, const Common& common, const Position& position) const {
-    const Square square = parse_square(common.variant, *map_);
-    const Tablebase tablebase(common.folder, common.variant);
-    OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
-    options.marks = tables.answer([&] { return square_map(tablebase, position, square); });
-    options.caption = map_caption(common.variant, position, square);
+  void add_map(DiagramOptions& options, const OnDemand& tables, const GameState& state) const {
+    const Tablebase& tablebase = tables.tablebase();
+    const Square square = parse_square(tablebase.variant(), *map_);
+    options.marks = tables.answer([&] { return square_map(tablebase, state, square); });
+    options.caption = map_caption(tablebase.referee(), state.position, square);
   }
 
   std::optional<std::string> fen_;

@@ -6,10 +6,9 @@
 #include <limits>
 #include <set>
 
-#include "analysis/ruled_answer.hpp"
+#include "analysis/solutions/solution_json.hpp"
 #include "cli/answer.hpp"
 #include "cli/building.hpp"
-#include "cli/draw_rules.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
@@ -53,7 +52,6 @@ class FindCommand : public Command {
         {"--pdn", &pdn_, "Print each as a PDN problem"},
         {"--solution", &solution_, "With --pdn or --json, add its solution"},
         {"--count", &count_, "Count them by result, and list none"},
-        draw_rules_.argument(),
         {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -61,48 +59,32 @@ class FindCommand : public Command {
     const FindOptions options = read_options(common);
     const Filter filter = read_filter(common.variant);
     const std::vector<Material> materials = read_materials(common.variant, filter);
-    const Tablebase tablebase(common.folder, common.variant);
-    OnDemand tables(tablebase, on_demand_options(common, !no_generate_));
-    const int most_pieces = std::ranges::max(materials, {}, &Material::piece_count).piece_count();
-    if (const std::optional<DrawRules> rules = draw_rules_.rules(common.variant)) {
-      const RuledTablebase ruled(tablebase, *rules);
-      RuledOnDemand builder(ruled, tables);
-      const auto show = [&](const Position& position, const Value&) {
-        show_match(common, look_up(ruled, ruled.referee().start(position), {}), most_pieces);
-        return true;
-      };
-      const auto count = [&](Material material) {
-        return builder.answer([&] { return count_positions(ruled, material, filter, options); });
-      };
-      count_ ? show_counts(common, materials, count)
-             : builder.answer([&] { find_among(ruled, materials, filter, show, options); });
-      return finish();
-    }
+    const RuleChoice choice(common.variant, common.draw_rules);
+    const Tablebase tablebase = Tablebase(common.folder, common.variant).under(choice.for_positions());
+    const OnDemand tables(tablebase, building_budget(common, !no_generate_));
     if (count_) {
-      show_counts(common, materials, [&](Material material) {
+      show_counts(common, tablebase.rules(), materials, [&](Material material) {
         return tables.answer([&] { return count_positions(tablebase, material, filter, options); });
       });
-      draw_rules_.note_king_limit(common);
       return ExitStatus::done;
     }
-    const auto show = [&](const Position& position, const Value& value) {
-      Answer answer{position, value};
-      if (solution_) answer.solution = solution_of(tablebase, position);
-      show_match(common, answer, most_pieces);
-      if (!common.json && !pdn_) note_draw_rules(tablebase, answer);
+    const int most_pieces = std::ranges::max(materials, {}, &Material::piece_count).piece_count();
+    RuleNotes notes(common, tablebase, true);
+    const auto show = [&](const SolvedAnswer& match) {
+      show_match(common, tablebase.referee(), match, most_pieces);
+      const Position& position = match.answer.state.position;
+      if (const auto note = pdn_ ? std::nullopt : notes.note_on(tablebase.rules(), position, match.answer.value->wdl)) {
+        report(fmt::format("{}: {}", to_fen(common.variant, position), *note));
+      }
       return true;
     };
-    if (solution_) try_for_distances(tables, materials);
-    tables.answer([&] { find_among(tablebase, materials, filter, show, options); });
-    return finish();
-  }
-
- private:
-  [[nodiscard]] ExitStatus finish() const {
-    if (!count_ && shown_ == 0 && limit_ != 0 && sample_ != 0) report("no position passes the filter");
+    find_on_demand(tables, materials, filter, solution_, show, options);
+    if (shown_ == 0 && limit_ != 0 && sample_ != 0)
+      report("no position passes the filter " + rules_text(tablebase.rules()));
     return ExitStatus::done;
   }
 
+ private:
   [[nodiscard]] std::vector<Material> read_materials(const Variant& variant, const Filter& filter) const {
     if (materials_.empty() && !pieces_) throw UsageError("name a material such as KKvKM, or give --pieces");
     std::vector<Material> materials = chosen_materials(variant, pieces_, std::nullopt, {});
@@ -117,41 +99,21 @@ class FindCommand : public Command {
     return materials;
   }
 
-  /// Solutions are best with them, and nothing may be built once the matches have begun to come.
-  static void try_for_distances(OnDemand& tables, std::span<const Material> materials) {
-    for (const Material material : materials) {
-      try {
-        tables.require_table({material, Metric::dtw});
-      } catch (const TablesNeeded&) {
-        continue;
-      }
-    }
-  }
-
-  /// Once, for the first of the early matches that calls for it.
-  void note_draw_rules(const Tablebase& tablebase, const Answer& answer) {
-    constexpr std::uint64_t early = 100;
-    if (draw_rules_.set || noted_ || shown_ > early) return;
-    const std::string fen = to_fen(tablebase.variant(), answer.position);
-    const std::optional<std::string> note = draw_rule_note(tablebase, fen, answer.value.wdl);
-    if (note) report(fmt::format("{}: {}", fen, *note));
-    noted_ = note.has_value();
-  }
-
-  void show_match(const Common& common, const Answer& answer, int most_pieces) {
+  void show_match(const Common& common, const Referee& referee, const SolvedAnswer& match, int most_pieces) {
     ++shown_;
-    const Variant& variant = common.variant;
-    const Value& value = answer.value;
-    if (common.json) return print_json(answer_json(variant, answer));
-    std::string verdict = value.wdl == Outcome::draw ? "draw" : verdict_text(answer.position, value);
-    if (answer.ruled && answer.ruled->rule) verdict += fmt::format(" by the {}", name_of(*answer.ruled->rule));
+    if (common.json) return print_json(answer_json(referee, match));
+    const Answer& answer = match.answer;
+    const Position& position = answer.state.position;
+    const Value& value = *answer.value;
+    std::string verdict = value.wdl == Outcome::draw ? "draw" : verdict_text(position, value);
+    if (answer.rule) verdict += fmt::format(" by the {}", name_of(*answer.rule));
     if (!pdn_) {
-      return print_line(fmt::format("{:{}}  {}", to_fen(variant, answer.position), 4 * most_pieces + 3,
-                                    coloured(verdict, value.wdl)));
+      return print_line(fmt::format("{:{}}  {}  rules {}", to_fen(common.variant, position), 4 * most_pieces + 3,
+                                    coloured(verdict, value.wdl), referee.rules().name));
     }
     PdnGame game =
-        answer.solution ? game_of(variant, *answer.solution) : game_of(variant, answer.position, {}, value.wdl);
-    game.set_tag("Event", fmt::format("{} #{}", name_of(Material::of(answer.position)), shown_));
+        match.solution ? game_of(common.variant, *match.solution) : game_of(referee, answer.state, {}, value.wdl);
+    game.set_tag("Event", fmt::format("{} #{}", name_of(Material::of(position)), shown_));
     game.main.comments.insert(game.main.comments.begin(), verdict);
     print_line(to_pdn(game));
   }
@@ -202,7 +164,7 @@ class FindCommand : public Command {
     if (seed_ && !sample_) throw UsageError("--seed goes with --sample");
     if (pdn_ && common.json) throw UsageError("give only one of --json and --pdn");
     if (solution_ && !pdn_ && !common.json) throw UsageError("--solution goes with --pdn or --json");
-    if (solution_ && draw_rules_.given()) throw UsageError("a solution ignores draw rules; probe --line obeys them");
+
     if (sort_ && sort_ != "longest" && sort_ != "shortest") throw UsageError("--sort takes longest or shortest");
     FindOptions options{
         .threads = common.threads, .seed = static_cast<std::uint64_t>(seed_.value_or(0)), .distinct = distinct_};
@@ -214,7 +176,7 @@ class FindCommand : public Command {
     return options;
   }
 
-  static void show_counts(const Common& common, std::span<const Material> materials,
+  static void show_counts(const Common& common, const DrawRules& rules, std::span<const Material> materials,
                           const std::function<OutcomeCounts(Material)>& count) {
     std::vector<std::vector<std::string>> rows{{"material", "positions", "wins", "draws", "losses"}};
     const auto add_row = [&](const std::string& name, const OutcomeCounts& counts) {
@@ -231,10 +193,13 @@ class FindCommand : public Command {
                   {"count", counts.total()},
                   {"wins", counts.wins},
                   {"draws", counts.draws},
-                  {"losses", counts.losses}});
+                  {"losses", counts.losses},
+                  {"draw_rules", rules.name}});
     }
     if (materials.size() > 1) add_row("all", all);
-    if (!common.json) print_table(rows, "lrrrr");
+    if (common.json) return;
+    print_table(rows, "lrrrr");
+    print_line(fmt::format("\nThese counts are {}.", rules_text(rules)));
   }
 
   std::vector<std::string> materials_;
@@ -253,10 +218,9 @@ class FindCommand : public Command {
   std::optional<std::int64_t> unique_solution_;
   std::optional<std::int64_t> sample_;
   std::optional<std::int64_t> seed_;
-  DrawRulesOption draw_rules_;
   std::uint64_t shown_ = 0;
   bool full_point_zugzwang_ = false;
-  bool noted_ = false;
+
   bool sacrifice_ = false;
   bool distinct_ = false;
   bool pdn_ = false;

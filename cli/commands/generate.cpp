@@ -7,9 +7,7 @@
 #include <sstream>
 
 #include "cli/building.hpp"
-#include "cli/draw_rules.hpp"
 #include "cli/json.hpp"
-#include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "platform/text.hpp"
 
@@ -30,7 +28,6 @@ class GenerateCommand : public Command {
             {"--compact", &request_.compact,
              "Write, or convert to, the smallest files; without it they are converted back"},
             {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format"},
-            draw_rules_.argument(),
             {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
             {"--scratch", &scratch_, "Where what does not fit the memory waits (the tables' folder)", "DIR"},
             {"--part", &part_, "Solve one part of a pair, such as 2,3/4, for a cluster's job", "ROW,COLUMN/SIDE"},
@@ -38,20 +35,30 @@ class GenerateCommand : public Command {
   }
 
   ExitStatus run(const Common& common) override {
-    if (draw_rules_.given() && request_.upgrade) throw UsageError("--upgrade does not go with --draw-rules");
+    if (common.rules_given() || (!request_.upgrade && !part_)) {
+      request_.draw_rules = RuleChoice(common.variant, common.draw_rules).for_positions();
+    }
+    if (request_.draw_rules.any() && request_.upgrade) throw UsageError("--upgrade does not go with --draw-rules");
     if (!pieces_ && materials_.empty()) {
       if (!request_.upgrade) throw UsageError("generate needs --pieces N, or a material such as KKvK");
       if (!common.variant_given) return upgrade_every_variant(common);
     }
     request_.materials = chosen_materials(common.variant, pieces_, per_side_, materials_);
     if (part_) request_.part = read_part();
-    const std::optional<DrawRules> rules = draw_rules_.rules(common.variant);
-    return rules ? build_under_rules(common, *rules) : build(common, common.variant);
+    try {
+      return build(common, common.variant);
+    } catch (const LimitExceeded& limit) {
+      if (common.rules_given() || !request_.draw_rules.any()) throw;
+      throw LimitExceeded(
+          fmt::format("{}; --draw-rules none builds only the tables without the official rules, which take far less",
+                      limit.what()));
+    }
   }
 
  private:
   [[nodiscard]] PairPart read_part() const {
-    if (draw_rules_.given() || pieces_) throw UsageError("--part goes with one material, and not with --draw-rules");
+    if (request_.draw_rules.any() || pieces_)
+      throw UsageError("--part goes with one material, and not with --draw-rules");
     PairPart part{};
     std::array<char, 2> signs{};
     std::istringstream text(*part_);
@@ -74,35 +81,22 @@ class GenerateCommand : public Command {
             .scratch = scratch_.value_or("")};
   }
 
-  ExitStatus build_under_rules(const Common& common, const DrawRules& rules) {
-    const GenerateOptions options = options_for(common);
-    const RuledPlan plan = make_ruled_plan(common.folder, common.variant, rules, request_);
-    const std::string folder = ruled_folder(common.folder, common.variant, rules).string();
-    if (plan.empty()) {
-      if (!dry_run_) generate(plan, options);  // which clears up after a killed build
-      report("nothing to do: all these tables are in " + folder);
-      return ExitStatus::done;
+  void announce(const Common& common, const Plan& plan, const GenerateOptions& options) const {
+    if (dry_run_ && common.json) {
+      print_jobs_json(plan.variant, plan.jobs, {});
+      print_jobs_json(plan.variant, plan.ruled_jobs, plan.request.draw_rules);
+    } else if (dry_run_) {
+      print_plan(plan);
     }
-    if (!plan.plain.empty()) announce(common, plan.plain, options);
-    if (!plan.ruled.empty()) announce(common, plan.ruled, options, rules.name);
-    if (!dry_run_) run_timed([&] { generate(plan, options); }, folder);
-    return ExitStatus::done;
-  }
-
-  /// `rules` names the draw rules, if the plan is under any.
-  void announce(const Common& common, const Plan& plan, const GenerateOptions& options,
-                const std::string& rules = "") const {
-    if (dry_run_) common.json ? print_plan_json(plan, rules) : print_plan(plan, rules.empty());
     const Cost cost = plan.cost();
     std::uint64_t files = 0;
     for (const Job& job : plan.jobs) files += job.cost.disk;
-    const std::uint64_t memory = rules.empty() ? expected_memory(plan, options) : cost.least_memory;
-    const std::uint64_t most = std::max(memory, rules.empty() ? memory_limit(plan, options) : 0);
-    report(fmt::format("{}{}: about {}, {} of disk ({} while it runs) and {} of memory (at least {}, at most {})",
-                       size_text(plan), rules.empty() ? "" : " under the " + rules + " draw rules",
-                       duration_text(plan.seconds(common.threads)), bytes_text(files),
-                       bytes_text(cost.disk + (rules.empty() ? scratch_disk(plan, options) : 0)), bytes_text(memory),
-                       bytes_text(cost.least_memory), bytes_text(most)));
+    for (const Job& job : plan.ruled_jobs) files += job.cost.disk;
+    const std::uint64_t memory = expected_memory(plan, options);
+    report(fmt::format("{}: about {}, {} of disk ({} while it runs) and {} of memory (at least {}, at most {})",
+                       size_text(plan), duration_text(plan.seconds(common.threads)), bytes_text(files),
+                       bytes_text(cost.disk + scratch_disk(plan, options)), bytes_text(memory),
+                       bytes_text(cost.least_memory), bytes_text(std::max(memory, memory_limit(plan, options)))));
   }
 
   void run_timed(const std::function<void()>& work, const std::string& folder) const {
@@ -137,7 +131,7 @@ class GenerateCommand : public Command {
   ExitStatus build(const Common& common, const Variant& variant) {
     const GenerateOptions options = options_for(common);
     const Plan plan = make_plan(common.folder, variant, request_);
-    const std::string folder = variant_folder(common.folder, variant).string();
+    const std::string folder = variant_folder(common.folder, variant, request_.draw_rules).string();
     if (plan.empty()) {
       if (!dry_run_) generate(plan, options);  // which clears up after a killed build
       report(request_.materials.empty() ? "nothing to do: no table has an older format in " + folder
@@ -149,8 +143,8 @@ class GenerateCommand : public Command {
     return ExitStatus::done;
   }
 
-  static void print_plan_json(const Plan& plan, const std::string& rules) {
-    for (const Job& job : plan.jobs) {
+  static void print_jobs_json(const Variant& variant, std::span<const Job> jobs, const DrawRules& rules) {
+    for (const Job& job : jobs) {
       Json needs = Json::array();
       for (const TableId need : job.rests_on) {
         if (need.metric != job.pair.metric) continue;
@@ -158,28 +152,28 @@ class GenerateCommand : public Command {
       }
       const std::vector<Material> materials = materials_of(job.pair.material);
       for (const Material material : materials) {
-        Json json{{"material", name_of(material)},
-                  {"metric", name_of(job.pair.metric)},
-                  {"pair", name_of(job.pair.material)},
-                  {"needs", needs},
-                  {"positions", position_count(plan.variant, material)},
-                  {"cpu_seconds", job.cost.cpu_seconds / static_cast<double>(materials.size())},
-                  {"disk", job.cost.disk / materials.size()},
-                  {"memory", job.cost.memory},
-                  {"least_memory", job.cost.least_memory}};
-        if (!rules.empty()) json["draw_rules"] = rules;
-        print_json(json);
+        print_json({{"material", name_of(material)},
+                    {"metric", name_of(job.pair.metric)},
+                    {"pair", name_of(job.pair.material)},
+                    {"needs", needs},
+                    {"positions", position_count(variant, material)},
+                    {"cpu_seconds", job.cost.cpu_seconds / static_cast<double>(materials.size())},
+                    {"disk", job.cost.disk / materials.size()},
+                    {"memory", job.cost.memory},
+                    {"least_memory", job.cost.least_memory},
+                    {"draw_rules", rules.name}});
       }
     }
   }
 
-  static void print_plan(const Plan& plan, bool with_chain) {
+  static void print_plan(const Plan& plan) {
     std::vector<std::vector<std::string>> rows{{"pair", "positions", "CPU time", "disk", "memory", "at least"}};
-    for (const Job& job : plan.jobs) {
-      rows.push_back({file_name(job.pair) + (job.expands ? " to standard" : ""), count_text(job.cost.positions),
-                      duration_text(job.cost.cpu_seconds), bytes_text(job.cost.disk), bytes_text(job.cost.memory),
-                      bytes_text(job.cost.least_memory)});
-    }
+    const auto add_row = [&](const Job& job, const std::string& what) {
+      rows.push_back({file_name(job.pair) + what, count_text(job.cost.positions), duration_text(job.cost.cpu_seconds),
+                      bytes_text(job.cost.disk), bytes_text(job.cost.memory), bytes_text(job.cost.least_memory)});
+    };
+    for (const Job& job : plan.jobs) add_row(job, job.expands ? " to standard" : "");
+    for (const Job& job : plan.ruled_jobs) add_row(job, ", " + plan.request.draw_rules.name);
     for (const auto& [jobs, what] : {std::pair(&plan.compactions, " to compact"), {&plan.upgrades, " to upgrade"}}) {
       for (const Job& job : *jobs) {
         rows.push_back(
@@ -187,7 +181,7 @@ class GenerateCommand : public Command {
       }
     }
     print_table(rows, "lrrrrr");
-    if (!with_chain) return;
+
     print_line(fmt::format("\n{} of CPU time in all; the longest chain of dependent pairs has {:.1f}% of it.",
                            duration_text(plan.cost().cpu_seconds), 100 * plan.critical_share()));
   }
@@ -201,7 +195,6 @@ class GenerateCommand : public Command {
   bool dry_run_ = false;
   double longest_chain_ = 0;
   Request request_;
-  DrawRulesOption draw_rules_;
 };
 
 }  // namespace

@@ -4,9 +4,8 @@
 
 #include "cli/command.hpp"
 #include "cli/json.hpp"
-#include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/platform/parallel.hpp"
-#include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead::cli {
 namespace {
@@ -25,14 +24,19 @@ class PerftCommand : public Command {
     if (*depth_ < 0 || *depth_ > max_depth) throw UsageError(fmt::format("DEPTH is a number from 0 to {}", max_depth));
     const int depth = static_cast<int>(*depth_);
     const Variant& variant = common.variant;
-    const Position position = fen_ ? parse_fen(variant, *fen_) : variant.start();
-    const MoveList moves = depth > 0 ? legal_moves(variant, position) : MoveList();
+    const Referee referee(variant, RuleChoice(variant, common.draw_rules).for_fen(variant, fen_.value_or("")));
+    const GameState state = fen_ ? parse_fen(referee, *fen_) : referee.start(variant.start());
+    const MoveList moves = depth > 0 ? referee.moves(state) : MoveList();
     std::atomic<std::uint64_t> nodes = depth > 0 ? 0 : 1;
     with_threads(common.threads, [&] {
-      parallel_for(moves.size(), [&](std::size_t i) { nodes += perft(variant, play(position, moves[i]), depth - 1); });
+      parallel_for(moves.size(),
+                   [&](std::size_t i) { nodes += perft(referee, referee.after(state, moves[i]), depth - 1); });
     });
     if (common.json) {
-      print_json({{"fen", to_fen(variant, position)}, {"depth", depth}, {"nodes", nodes.load()}});
+      print_json({{"fen", to_fen(referee, state)},
+                  {"depth", depth},
+                  {"nodes", nodes.load()},
+                  {"draw_rules", referee.rules().name}});
     } else {
       print_line(std::to_string(nodes));
     }

@@ -4,23 +4,49 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <map>
 
-#include "analysis/ruled_answer.hpp"
 #include "cli/answer.hpp"
 #include "cli/command.hpp"
-#include "cli/draw_rules.hpp"
 #include "cli/input.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/text_diagram.hpp"
-#include "crownhead/search/ruled_search.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
 #include "search/table_folder.hpp"
 
 namespace crownhead::cli {
 namespace {
+
+/// With "auto", one run may have positions under two sets of rules.
+class Searchers {
+ public:
+  Searchers(const Common& common, const SearcherOptions& options, bool no_tables)
+      : tablebase_(common.folder, common.variant),
+        choice_(common.variant, common.draw_rules),
+        options_(options),
+        no_tables_(no_tables) {}
+
+  [[nodiscard]] const Tablebase& tablebase() const { return tablebase_; }
+
+  [[nodiscard]] Searcher& for_fen(std::string_view fen) {
+    const DrawRules& rules = choice_.for_fen(tablebase_.variant(), fen);
+    std::optional<Searcher>& searcher = by_rules_[rules.name];
+    if (searcher) return *searcher;
+    return no_tables_ ? searcher.emplace(Referee(tablebase_.variant(), rules), options_)
+                      : searcher.emplace(tablebase_.under(rules), options_);
+  }
+
+ private:
+  Tablebase tablebase_;
+  RuleChoice choice_;
+  SearcherOptions options_;
+  bool no_tables_;
+  std::map<std::string, std::optional<Searcher>> by_rules_;
+};
 
 class SearchCommand : public Command {
  public:
@@ -36,40 +62,31 @@ class SearchCommand : public Command {
             {"--memory", &memory_, "The size of each table of positions (24M, and for proofs what the time can use)",
              "SIZE"},
             {"--moves", &moves_, "Add what is proved of every move"},
-            draw_rules_.argument(),
             {"--no-tables", &no_tables_, "Search without the tables"}};
   }
 
   ExitStatus run(const Common& common) override {
     SearchLimits limits = given_limits();
-    const SearcherOptions options = given_options(common, limits);
-    const Variant& variant = common.variant;
-    const bool streaming = fen_ == "-";
-    if (std::optional<DrawRules> rules = draw_rules_.rules(variant)) referee_.emplace(variant, *std::move(rules));
-    const GameState state = streaming ? GameState{} : read_state(variant, *fen_);
-    const Position& position = state.position;
+    Searchers searchers(common, given_options(common, limits), no_tables_);
     if (common.folder_given && !no_tables_) {
       if (const std::optional<std::string> warning = missing_folder_warning(common.folder)) report(*warning);
     }
-    const Tablebase tablebase(common.folder, variant);
-    Searcher searcher = no_tables_ ? Searcher(variant, options) : Searcher(tablebase, options);
-    std::optional<RuledTablebase> ruled;
-    if (referee_ && !no_tables_) ruled.emplace(tablebase, referee_->rules());
-    const Search search = [&](const GameState& from) {
-      if (!referee_) return RuledSearchResult{searcher.search(from.position, limits)};
-      return search_under_rules(searcher, *referee_, ruled ? &*ruled : nullptr, from, limits);
-    };
-    if (streaming) return search_standard_input(common, search);
+    if (fen_ == "-") return search_standard_input(common, searchers, limits);
+    Searcher& searcher = searchers.for_fen(*fen_);
+    const Referee& referee = searcher.referee();
+    const GameState state = parse_fen(referee, *fen_);
     if (common.json) {
-      print_json(result_json(variant, state, search(state)));
+      print_json(search_json(referee, state, searcher.search(state, limits), moves_));
       return ExitStatus::done;
     }
-    print_line(fmt::format("{}\n\n{}", fen_text(variant, state), text_diagram(variant, position, use_colour())));
-    limits.on_iteration = [&](const SearchResult& result) { print_iteration(variant, position, result); };
-    const RuledSearchResult result = search(state);
-    print_result(variant, position, result);
-    if (draw_rules_.set || no_tables_) return ExitStatus::done;
-    const std::optional<std::string> note = draw_rule_note(tablebase, *fen_, result.wdl.value_or(Outcome::draw));
+    print_line(
+        fmt::format("{}\n\n{}", to_fen(referee, state), text_diagram(common.variant, state.position, use_colour())));
+    limits.on_iteration = [&](const SearchResult& result) { print_iteration(common.variant, state.position, result); };
+    const SearchResult result = searcher.search(state, limits);
+    print_result(referee, state, result);
+    if (no_tables_ || !result.wdl) return ExitStatus::done;
+    const std::optional<std::string> note =
+        RuleNotes(common, searchers.tablebase(), true).note_on(referee.rules(), state.position, *result.wdl);
     if (note) print_line('\n' + *note);
     return ExitStatus::done;
   }
@@ -77,15 +94,6 @@ class SearchCommand : public Command {
  private:
   static constexpr double default_seconds = 5;
   static constexpr std::size_t shown_plies = 8;
-
-  using Search = std::function<RuledSearchResult(const GameState&)>;
-
-  [[nodiscard]] GameState read_state(const Variant& variant, std::string_view fen) const {
-    return referee_ ? parse_fen(*referee_, fen) : GameState{parse_fen(variant, fen)};
-  }
-  [[nodiscard]] std::string fen_text(const Variant& variant, const GameState& state) const {
-    return referee_ ? to_fen(*referee_, state) : to_fen(variant, state.position);
-  }
 
   [[nodiscard]] SearchLimits given_limits() const {
     if (depth_ && (*depth_ < 1 || *depth_ > max_search_depth)) {
@@ -110,7 +118,7 @@ class SearchCommand : public Command {
     return options;
   }
 
-  ExitStatus search_standard_input(const Common& common, const Search& search) const {
+  ExitStatus search_standard_input(const Common& common, Searchers& searchers, const SearchLimits& limits) const {
     end_with_closed_pipe();
     ExitStatus status = ExitStatus::done;
     LineReader reader(open_input("-"), max_fen_length);
@@ -118,12 +126,13 @@ class SearchCommand : public Command {
       if (trimmed(line->text).empty()) continue;
       try {
         if (line->too_long) throw LimitExceeded(fmt::format("a line may have at most {} characters", max_fen_length));
-        const GameState state = read_state(common.variant, line->text);
-        const RuledSearchResult result = search(state);
+        Searcher& searcher = searchers.for_fen(line->text);
+        const GameState state = parse_fen(searcher.referee(), line->text);
+        const SearchResult result = searcher.search(state, limits);
         if (common.json) {
-          print_json(result_json(common.variant, state, result));
+          print_json(search_json(searcher.referee(), state, result, moves_));
         } else {
-          print_line(result_row(common.variant, state, result));
+          print_line(result_row(searcher.referee(), state, result));
         }
       } catch (const InvalidInput& fault) {
         status = ExitStatus::refused;
@@ -139,41 +148,14 @@ class SearchCommand : public Command {
     return status;
   }
 
-  [[nodiscard]] std::string result_row(const Variant& variant, const GameState& state,
-                                       const SearchResult& result) const {
+  static std::string result_row(const Referee& referee, const GameState& state, const SearchResult& result) {
     const Position& position = state.position;
-    std::string text = fmt::format("{:28}  {}  {}", fen_text(variant, state),
-                                   result.move ? move_text(variant, position, *result.move) : "no move",
-                                   finding_text(position, result));
-    for (const ProvedMove& proved : result.moves) {
-      text += fmt::format("{}{} {}", &proved == result.moves.data() ? "  moves: " : ", ",
-                          move_text(variant, position, proved.move), proof_word(proved.proof));
-    }
-    return text;
-  }
-
-  [[nodiscard]] Json result_json(const Variant& variant, const GameState& state,
-                                 const RuledSearchResult& result) const {
-    const Position& position = state.position;
-    Json json{{"fen", fen_text(variant, state)},
-              {"move", result.move ? Json(move_text(variant, position, *result.move)) : Json()},
-              {"score", result.score},
-              {"wdl", result.wdl ? Json(name_of(*result.wdl)) : Json()},
-              {"at_least", name_of(result.proof.at_least)},
-              {"at_most", name_of(result.proof.at_most)},
-              {"ends_within", json_of(result.ends_within)},
-              {"line", line_text(variant, position, result.line)},
-              {"depth", result.depth},
-              {"nodes", result.nodes},
-              {"table_hits", result.table_hits},
-              {"seconds", result.seconds}};
-    if (moves_) json["moves"] = proved_moves_json(variant, position, result.moves);
-    if (!referee_) return json;
-    json["wdl_without_rules"] = result.wdl_without_rules ? Json(name_of(*result.wdl_without_rules)) : Json();
-    json["plies_to_spare"] = json_of(result.plies_to_spare);
-    json["rule"] = result.rule ? Json(name_of(*result.rule)) : Json();
-    json["draw_rules"] = referee_->rules().name;
-    return json;
+    const std::string text = fmt::format("{:28}  {}  {}  rules {}", to_fen(referee, state),
+                                         result.move ? move_text(referee.variant(), position, *result.move) : "no move",
+                                         finding_text(position, result), referee.rules().name);
+    if (result.moves.empty()) return text;
+    return text +
+           "  moves: " + moves_in_a_row(referee.variant(), position, answered_moves(referee, state, result.moves));
   }
 
   static std::string men_text(int score) { return fmt::format("{:+.2f}", score / 100.0); }
@@ -202,19 +184,19 @@ class SearchCommand : public Command {
                        plies == 1 ? "ply" : "plies");
   }
 
-  void print_result(const Variant& variant, const Position& position, const RuledSearchResult& result) const {
+  void print_result(const Referee& referee, const GameState& state, const SearchResult& result) const {
+    const Variant& variant = referee.variant();
+    const Position& position = state.position;
     if (iterated_) print_line("");
     print_line(fmt::format("{} to move: {}.", name_of(position.to_move), finding_text(position, result)));
-    if (result.rule) {
-      print_line(fmt::format("Without the draw rules it is a {}; what changes it is the {}.",
-                             name_of(*result.wdl_without_rules), name_of(*result.rule)));
-    }
-    if (!result.move) return print_line("There is no legal move.");
+    print_rules(referee.rules(), result.wdl_without_rules == result.wdl ? std::nullopt : result.wdl_without_rules,
+                result.rule, result.plies_to_spare);
+    if (!result.move) return print_moves(referee, state, {}, true);
     print_line(fmt::format("Best move: {}", move_text(variant, position, *result.move)));
     print_line(fmt::format("Line: {}", fmt::join(line_text(variant, position, result.line), " ")));
     print_line(fmt::format("{} nodes and {} table hits in {:.2f} s", count_text(result.nodes),
                            count_text(result.table_hits), result.seconds));
-    if (moves_) print_proved_moves(variant, position, result.moves);
+    if (moves_) print_moves(referee, state, answered_moves(referee, state, result.moves), true);
   }
 
   std::optional<std::string> fen_;
@@ -222,8 +204,7 @@ class SearchCommand : public Command {
   std::optional<double> seconds_;
   std::optional<std::int64_t> nodes_;
   std::optional<Size> memory_;
-  DrawRulesOption draw_rules_;
-  std::optional<Referee> referee_;
+
   bool moves_ = false;
   bool no_tables_ = false;
   bool iterated_ = false;

@@ -19,6 +19,7 @@ class VariantsCommand : public Command {
   std::vector<Argument> arguments() override { return {}; }
 
   ExitStatus run(const Common& common) override {
+    if (common.rules_given()) throw UsageError("variants gives no values, so it takes no --draw-rules");
     if (common.variant_given) {
       common.json ? print_variant_json(common.variant) : print_variant(common.variant);
     } else if (common.json) {

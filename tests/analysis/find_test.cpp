@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "crownhead/generator/generate.hpp"
-#include "indexing/table_index.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/tables.hpp"
 

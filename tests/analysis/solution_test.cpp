@@ -5,9 +5,9 @@
 #include "crownhead/analysis/book.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/generator/generate.hpp"
-#include "indexing/table_index.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/tables.hpp"
 

@@ -64,7 +64,7 @@ struct Claim {
   std::string correction;  ///< what is true instead, for a claim that is known to be false
   std::string source;
   std::string draw_rules;  ///< the set that it is meant under; empty if it names none
-  bool classic = false;  ///< a named position of the literature
+  bool classic = false;    ///< a named position of the literature
 };
 
 inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;
@@ -80,8 +80,8 @@ inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;
 /// The claims of data/claims, which are built into the library.
 [[nodiscard]] const std::vector<Claim>& bundled_claims();
 
-/// The claims of these files, or else the bundled ones, of every variant or `only` of this one; and of those, the ones with `name`
-/// in their name, in any case. Throws InvalidInput if none is left, and as read_claims() does.
+/// The claims of these files, or else the bundled ones, of every variant or `only` of this one; and of those, the ones
+/// with `name` in their name, in any case. Throws InvalidInput if none is left, and as read_claims() does.
 [[nodiscard]] std::vector<Claim> chosen_claims(std::span<const std::string> files, const Variant& variant, bool only,
                                                std::string_view name);
 

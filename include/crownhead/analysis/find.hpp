@@ -11,7 +11,6 @@
 
 namespace crownhead {
 
-
 enum class FindOrder : std::uint8_t {
   table,           ///< the quickest; the same on every run
   longest_first,   ///< by the filter's metric, with draws last

@@ -8,7 +8,6 @@
 
 namespace crownhead {
 
-
 enum class ClaimVerdict : std::uint8_t { confirmed, refuted, unknown };
 
 [[nodiscard]] constexpr std::string_view name_of(ClaimVerdict verdict) {
@@ -34,7 +33,7 @@ struct Judgement {
   std::vector<TableId> needs;         ///< if unknown: the tables that would settle it, apart from those behind them
   std::string command;                ///< builds those; empty if this machine cannot
   std::optional<ValueSource> source;  ///< `search` if the verdict rests on any proof; nothing if it is unknown
-  Proof proof;  ///< of the position or the move that a claim gives a `wdl` to, as far as it was judged
+  Proof proof;           ///< of the position or the move that a claim gives a `wdl` to, as far as it was judged
   DrawRules draw_rules;  ///< in force
   /// Where it is unknown under draw rules: the verdict without them, if there is one.
   std::optional<ClaimVerdict> without_rules;

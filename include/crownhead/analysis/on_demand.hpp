@@ -23,9 +23,10 @@ struct SolvedAnswer {
 /// Oracle::ask, with the solution too.
 [[nodiscard]] SolvedAnswer solve_on_demand(Oracle& oracle, const GameState& state, Question question = {});
 
-/// find_among(), with each match as an answer, and with its solution if that is asked for. All is built before the first
-/// match is given.
-void find_on_demand(const OnDemand& tables, std::span<const Material> materials, const Filter& filter, bool with_solutions,
-                    const std::function<bool(const SolvedAnswer&)>& visit, const FindOptions& options = {});
+/// find_among(), with each match as an answer, and with its solution if that is asked for. All is built before the
+/// first match is given.
+void find_on_demand(const OnDemand& tables, std::span<const Material> materials, const Filter& filter,
+                    bool with_solutions, const std::function<bool(const SolvedAnswer&)>& visit,
+                    const FindOptions& options = {});
 
 }  // namespace crownhead

@@ -63,8 +63,10 @@ struct SolutionOptions {
 };
 
 /// The same tables always give the same solution. Throws as Tablebase::probe does.
-[[nodiscard]] Solution solution_of(const Tablebase& tablebase, const GameState& state, const SolutionOptions& options = {});
-[[nodiscard]] inline Solution solution_of(const Tablebase& tablebase, const Position& position, const SolutionOptions& options = {}) {
+[[nodiscard]] Solution solution_of(const Tablebase& tablebase, const GameState& state,
+                                   const SolutionOptions& options = {});
+[[nodiscard]] inline Solution solution_of(const Tablebase& tablebase, const Position& position,
+                                          const SolutionOptions& options = {}) {
   return solution_of(tablebase, tablebase.referee().start(position), options);
 }
 

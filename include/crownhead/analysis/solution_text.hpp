@@ -28,7 +28,8 @@ struct SolutionParagraph {
 [[nodiscard]] std::string solution_text(const Variant& variant, const Solution& solution);
 
 /// A game of these moves whose tags give its counts and its draw rules, so that it is judged by those again.
-[[nodiscard]] PdnGame game_of(const Referee& referee, const GameState& start, std::span<const Move> moves, Outcome outcome);
+[[nodiscard]] PdnGame game_of(const Referee& referee, const GameState& start, std::span<const Move> moves,
+                              Outcome outcome);
 
 /// The defences are variations. The tries are comments, so that every move of the game keeps the result.
 [[nodiscard]] PdnGame game_of(const Variant& variant, const Solution& solution);

@@ -86,6 +86,7 @@ struct Answer : Rating {
 
 /// For people who get a bare position's value without having chosen any rules: that the tablebase's, which are the
 /// official ones, change it or may. Nothing if they do not.
-[[nodiscard]] std::optional<std::string> draw_rule_note(const Tablebase& official, const Position& position, Outcome wdl);
+[[nodiscard]] std::optional<std::string> draw_rule_note(const Tablebase& official, const Position& position,
+                                                        Outcome wdl);
 
 }  // namespace crownhead

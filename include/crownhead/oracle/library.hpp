@@ -39,7 +39,9 @@ class Oracles {
   /// What the choice comes to. `stated` is a set that a file names for itself, which takes the place of "auto".
   /// These throw InvalidVariant if the variant has no such set.
   [[nodiscard]] const RuleChoice& choice(const Variant& variant, std::string_view stated = {});
-  [[nodiscard]] Oracle& for_positions(const Variant& variant) { return under(variant, choice(variant).for_positions()); }
+  [[nodiscard]] Oracle& for_positions(const Variant& variant) {
+    return under(variant, choice(variant).for_positions());
+  }
   [[nodiscard]] Oracle& for_games(const Variant& variant) { return under(variant, choice(variant).for_games()); }
   /// It may throw IllegalPosition too.
   [[nodiscard]] Oracle& for_fen(const Variant& variant, std::string_view fen) {

@@ -91,4 +91,7 @@ class Referee {
   SquareSet diagonal_;
 };
 
+/// The number of lines of play of so many plies that the referee allows.
+[[nodiscard]] std::uint64_t perft(const Referee& referee, const GameState& state, int depth);
+
 }  // namespace crownhead
