@@ -14,10 +14,10 @@
 namespace crownhead {
 namespace {
 
-Judgement judge_toml(const std::string& keys, const OnDemandOptions& options = {}) {
+Judgement judge_toml(const std::string& keys, const Budget& budget = {}) {
   static const test::TempFolder folder;
-  ClaimJudge judge(folder.path(), options);
-  return judge.judge(parse_claims("[[claim]]\nname = 'x'\n" + keys, variant_named("english"), "x.toml").at(0));
+  Oracles oracles(Library(folder.path()), budget);
+  return judge_claim(oracles, parse_claims("[[claim]]\nname = 'x'\n" + keys, variant_named("english"), "x.toml").at(0));
 }
 
 TEST_CASE("Filters count what Trice counted, and what the moves say", "[find]") {
@@ -135,9 +135,9 @@ TEST_CASE("A claim for a list of variants is judged in each", "[claims]") {
   REQUIRE(claims.size() == 2);
   CHECK(claims[1].name == "x (russian)");
   const test::TempFolder folder;
-  ClaimJudge judge(folder.path(), {});
-  CHECK(judge.judge(claims[0]).verdict == ClaimVerdict::confirmed);
-  CHECK(judge.judge(claims[1]).verdict == ClaimVerdict::refuted);
+  Oracles oracles(Library(folder.path()), {});
+  CHECK(judge_claim(oracles, claims[0]).verdict == ClaimVerdict::confirmed);
+  CHECK(judge_claim(oracles, claims[1]).verdict == ClaimVerdict::refuted);
   CHECK_THROWS_WITH(read("[]"), ContainsSubstring("line 6: the list of variants is empty"));
   CHECK_THROWS_WITH(read("['pool', 'pool']"), ContainsSubstring("pool is listed twice"));
 }
@@ -192,13 +192,14 @@ std::map<std::string, std::string> rows_of_classics() {
   return rows;
 }
 
-void check_row(const std::string& row, ClaimJudge& judge, const Claim& claim, const Judgement& judgement) {
+void check_row(const std::string& row, Oracles& oracles, const Claim& claim, const Judgement& judgement) {
   INFO(row);
   const std::string reason = judgement.reason.empty() ? "" : "; " + judgement.reason;
   CHECK(row.ends_with(fmt::format("| {}{} |", name_of(judgement.verdict), reason)));
   if (!claim.classic) return;
   const auto& play = std::get<PlayClaim>(claim.about);
-  const std::size_t plies = judge.best_play(claim.variant, play.position).value().moves.size();
+  const std::size_t plies =
+      oracles.for_positions(claim.variant).ask({play.position}, {.line = true}).line.value().moves.size();
   CHECK_THAT(row, ContainsSubstring(fmt::format("| `{}` | {} | {} |", to_fen(claim.variant, play.position),
                                                 name_of(play.wdl.value()), plies > 0 ? std::to_string(plies) : "")));
 }
@@ -207,7 +208,7 @@ void check_row(const std::string& row, ClaimJudge& judge, const Claim& claim, co
 void require_true_page(int most_pieces, double build_seconds, int least_judged) {
   std::map<std::string, std::string> rows = rows_of_classics();
   const test::TempFolder folder;
-  ClaimJudge judge(folder.path(), {.max_cpu_seconds = build_seconds});
+  Oracles oracles(Library(folder.path()), {.max_cpu_seconds = build_seconds});
   int judged = 0;
   for (const Claim& claim : bundled_claims()) {
     INFO(claim.name);
@@ -219,11 +220,11 @@ void require_true_page(int most_pieces, double build_seconds, int least_judged) 
                        : play != nullptr ? play->position.piece_count()
                                          : 0;
     if (pieces > most_pieces - (claim.variant.board().square_count() > 32 ? 1 : 0) && pieces <= max_pieces) continue;
-    const Judgement judgement = judge.judge(claim);
+    const Judgement judgement = judge_claim(oracles, claim);
     if (judgement.verdict == ClaimVerdict::unknown) continue;
     ++judged;
     CHECK((judgement.verdict == ClaimVerdict::refuted) == !claim.correction.empty());
-    if (row) check_row(row.mapped(), judge, claim, judgement);
+    if (row) check_row(row.mapped(), oracles, claim, judgement);
   }
   CHECK(judged >= least_judged);
   CHECK(rows.empty());

@@ -32,7 +32,11 @@ TEST_CASE("A hint is priced, and its one command is enough", "[analysis]") {
   const std::string arguments =
       GENERATE("probe W:WK14,K15:BK32 --no-generate --dtw --dtc", "probe W:WK14,K15:BK32 --no-generate --line",
                "find KKvK --no-generate --min-plies 9 --count", "stats KKvK --variant pool", "verify --pieces 3",
-               "verify --variant spanish");
+               "verify --variant spanish", "probe W:WK14,K15:BK32:H70 --no-generate --line",
+               "probe W:WK42,K47:BK5 --variant frisian --no-generate",
+               "find KvK --variant frisian --no-generate --only-move --count",
+               "stats KvK --variant frisian --draw-rules official",
+               "find KvK --variant frisian --draw-rules none --no-generate --count");
   CAPTURE(arguments);
   const TempFolder folder;
   const std::string line = "\"$CROWNHEAD\" " + arguments + " --dir " + shell_word(folder.path().string());
@@ -47,7 +51,8 @@ TEST_CASE("Following a hint leaves compact tables compact", "[analysis]") {
   const Variant english = variant_named("english");
   const TableId kings{parse_material(english, "KvK")};
   generate(make_plan(folder.path(), english, {.materials = {kings.material}, .compact = true}));
-  CHECK(follow_hint(missing_text(folder.path(), english, {parse_material(english, "KKvK")}, 0)) == 0);
+  const Tablebase tablebase(folder.path(), english);
+  CHECK(follow_hint(missing_text(tablebase, tablebase.missing({parse_material(english, "KKvK")}), 0)) == 0);
   CHECK(Tablebase(folder.path(), english).summary(kings).compact);
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <random>
 
-#include "analysis/proved_solution.hpp"
 #include "crownhead/analysis/book.hpp"
+#include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -26,22 +26,23 @@ struct SolutionAudit {
 
   void expect(bool holds) { faults += holds ? 0 : 1; }
 
-  [[nodiscard]] Outcome worth(const Position& at, Colour side) const {
-    return at.to_move == side ? tablebase.wdl(at) : reversed(tablebase.wdl(at));
+  [[nodiscard]] Outcome worth(const GameState& at, Colour side) const {
+    return at.position.to_move == side ? tablebase.wdl(at) : reversed(tablebase.wdl(at));
   }
 
-  void replay(const SolutionLine& line, Position at, bool is_try) {
+  void replay(const SolutionLine& line, GameState at, bool is_try) {
     const Outcome result = worth(line.last, line.solver);
     expect(result != Outcome::loss && (worth(at, line.solver) == result) != is_try);
     for (const SolutionMove& move : line.moves) {
-      const MoveList legal = legal_moves(tablebase.variant(), at);
+      const MoveList legal = tablebase.referee().moves(at);
       expect(move.before == at && std::ranges::count(legal, move.move) == 1);
-      const bool solver = at.to_move == line.solver;
-      const auto sound = static_cast<std::size_t>(
-          std::ranges::count_if(legal, [&](const Move& one) { return worth(play(at, one), line.solver) == result; }));
+      const bool solver = at.position.to_move == line.solver;
+      const auto sound = static_cast<std::size_t>(std::ranges::count_if(
+          legal, [&](const Move& one) { return worth(tablebase.referee().after(at, one), line.solver) == result; }));
       expect(move.only_move == (solver && sound == 1 && legal.size() > 1) || (by_proof && !move.only_move));
       expect(move.duals.size() == (solver ? sound - 1 : 0) || (by_proof && solver));
-      for (const Move& dual : move.duals) expect(dual != move.move && worth(play(at, dual), line.solver) == result);
+      for (const Move& dual : move.duals)
+        expect(dual != move.move && worth(tablebase.referee().after(at, dual), line.solver) == result);
       expect(solver ? move.defences.empty() : move.tries.empty());
       only_moves += move.only_move ? 1 : 0;
       for (const SolutionLine& defence : move.defences) {
@@ -54,10 +55,10 @@ struct SolutionAudit {
         replay(attempt, at, true);
         ++tries;
       }
-      at = play(at, move.move);
+      at = tablebase.referee().after(at, move.move);
       expect(worth(at, line.solver) == result);
     }
-    expect(at == line.last && (line.end == LineEnd::game_over) == legal_moves(tablebase.variant(), at).empty());
+    expect(at == line.last && (line.end == LineEnd::game_over) == tablebase.referee().moves(at).empty());
     expect(line.end != LineEnd::repeats || result == Outcome::draw);
     unranked += line.end == LineEnd::unranked ? 1 : 0;
   }
@@ -66,7 +67,8 @@ struct SolutionAudit {
 void read_back(const Tablebase& tablebase, const Solution& solution) {
   const std::string pdn = to_pdn(game_of(tablebase.variant(), solution));
   const GameReport report =
-      BookJudge(tablebase.folder(), tablebase.variant(), {.build_pieces = 0}).judge(read_pdn(pdn).at(0));
+      BookJudge(Library(tablebase.folder()), tablebase.variant(), {.budget = {.most_pieces_built = 0}})
+          .judge(read_pdn(pdn).at(0));
   CAPTURE(pdn);
   CHECK((report.verdict == BookVerdict::agrees && report.warnings.empty() &&
          std::ranges::count(report.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind) == 0));
@@ -91,12 +93,37 @@ TEST_CASE("Solutions replay, keep their result against each defence, and are rea
     const Position sampled = index.sample(random);
     const Position position = nth % 2 == 0 ? sampled : turned(game.board(), sampled);
     const Solution solution = solution_of(tablebase, position);
-    audit.replay(solution.main, position, false);
+    audit.replay(solution.main, {position}, false);
     read_back(tablebase, solution);
   }
   CHECK(audit.faults == 0);
   CHECK((audit.unranked == 0 || !distances));
   CHECK((test::sanitized || std::min({audit.defences, audit.tries, audit.only_moves}) > 0));
+}
+
+TEST_CASE("So do solutions under draw rules, from any count and with the king limit", "[solution][large]") {
+  const auto [name, ending] = GENERATE(table<std::string, std::string>({{"english", "KKvK"}, {"frisian", "KMvK"}}));
+  const Variant game = variant_named(name);
+  const Material material = parse_material(game, ending);
+  const Tablebase tablebase =
+      test::shared_tables(game, {.materials = {material}, .dtc = true, .draw_rules = *official_draw_rules(game)});
+  const TableIndex index(game, material);
+  std::mt19937_64 random(18);
+  SolutionAudit audit{tablebase};
+  int changed = 0;
+  for (int nth = 0; nth < 60; ++nth) {
+    const Position position = index.sample(random);
+    const GameState state = tablebase.referee().start(
+        position,
+        {.quiet = 55 + static_cast<int>(random() % 26), .runs = {KingRun{no_square, static_cast<int>(random() % 4)}}});
+    const Solution solution = solution_of(tablebase, state);
+    changed += solution.value.wdl != solution.value.wdl_without_rules ? 1 : 0;
+    audit.replay(solution.main, state, false);
+    read_back(tablebase, solution);
+  }
+  CHECK(audit.faults == 0);
+  CHECK(audit.unranked == 0);
+  CHECK(std::min({changed, audit.only_moves}) > 0);
 }
 
 TEST_CASE("So do solutions that begin beyond the tables, held against tables that they have not seen",
@@ -107,8 +134,7 @@ TEST_CASE("So do solutions that begin beyond the tables, held against tables tha
   const test::TempFolder folder;
   generate(make_plan(folder.path(), game, {materials_up_to(game, material.piece_count() - 1)}));
   const Tablebase smaller(folder.path(), game);
-  BatchOnDemand tables(smaller, {});
-  Valuer valuer(smaller, {.seconds = std::nullopt});
+  Oracle oracle(smaller, {.most_pieces_built = material.piece_count() - 1, .proof_seconds = std::nullopt});
   const TableIndex index(game, material);
   std::mt19937_64 random(17);
   SolutionAudit audit{truth, true};
@@ -118,13 +144,12 @@ TEST_CASE("So do solutions that begin beyond the tables, held against tables tha
     const Position position = nth % 2 == 0 ? index.sample(random) : index.sample(random).passed();
     int& solved = outcomes.at(static_cast<int>(truth.wdl(position)) + 1);
     if (solved == each || smaller.find_wdl(position) || legal_moves(game, position).empty()) continue;
-    const std::optional<Outcome> outcome =
-        valuer.prover_for(position).prove(position, {.nodes = 3'000}).proof.outcome();
+    const std::optional<Outcome> outcome = Prover(smaller, 1 << 20).prove(position, {.nodes = 3'000}).proof.outcome();
     if (!outcome) continue;
     ++solved;
-    const Solution solution = proved_solution(valuer, tables, position, *outcome);
+    const Solution solution = solution_on_demand(oracle, {position}, *outcome);
     CHECK(!solution.main.moves.empty());
-    audit.replay(solution.main, position, false);
+    audit.replay(solution.main, {position}, false);
     read_back(truth, solution);
   }
   CHECK(audit.faults == 0);
@@ -138,11 +163,11 @@ TEST_CASE("First Position fits on a page, and stops once a piece is won", "[solu
   const Tablebase tablebase = test::shared_tables(game, {.materials = {Material::of(first)}, .dtw = true});
   const Solution solution = solution_of(tablebase, first);
   SolutionAudit audit{tablebase};
-  audit.replay(solution.main, first, false);
+  audit.replay(solution.main, {first}, false);
   CHECK(audit.faults == 0);
   CHECK(std::min({audit.defences, audit.tries, audit.only_moves}) > 0);
   CHECK(solution.main.end == LineEnd::plain);
-  CHECK(solution.main.last.piece_count() == 3);
+  CHECK(solution.main.last.position.piece_count() == 3);
   CHECK(solution.main.moves.size() + solution.main.value.dtw->count == 61);
   const std::vector<std::string> lines = test::split(solution_text(game, solution), '\n');
   CHECK(lines.size() < 45);
@@ -157,7 +182,7 @@ TEST_CASE("A draw is shown from the side that has to hold it", "[solution][large
   const Solution solution = solution_of(tablebase, payne);
   CHECK(task_text(solution) == "White to play and draw");
   SolutionAudit audit{tablebase};
-  audit.replay(solution.main, payne, false);
+  audit.replay(solution.main, {payne}, false);
   CHECK(audit.faults == 0);
   CHECK(audit.only_moves >= 3);
 }

@@ -1,9 +1,8 @@
 #include <random>
 
 #include "crownhead/analysis/find.hpp"
-#include "indexing/table_index.hpp"
 #include "crownhead/probe/best_play.hpp"
-#include "crownhead/search/ruled_search.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/draws/ruled_tables.hpp"
 #include "tests/support/program.hpp"
 
@@ -35,7 +34,7 @@ TEST_CASE("find counts and lists positions by their value under draw rules") {
 
   std::vector<Position> expected;
   TableIndex(variant, material).for_each([&](TableCell, const Position& position) {
-    const std::vector<RuledMove> moves = rated_moves(tables.ruled, tables.ruled.referee().start(position));
+    const std::vector<RatedMove> moves = rated_moves(tables.ruled, tables.ruled.referee().start(position));
     if (!moves.empty() && moves[0].only_move && moves[0].value.wdl == Outcome::win) expected.push_back(position);
   });
   std::vector<Position> found;
@@ -48,54 +47,14 @@ TEST_CASE("find counts and lists positions by their value under draw rules") {
   CHECK(found == expected);
 }
 
-TEST_CASE("What a search proves under draw rules is what the tables say, and its line is legal") {
-  const bool with_king_limit = GENERATE(false, true);
-  const auto [variant, rules] = small_game(with_king_limit);
-  const std::vector<Material> materials = materials_up_to(variant, 3);
-  const RuledTables truth(variant, rules, materials);
-  const Referee& referee = truth.ruled.referee();
-  const TempFolder folder;
-  generate(make_plan(folder.path(), variant, {materials}));
-  const Tablebase plain(folder.path(), variant);
-  const RuledTablebase plain_only(plain, rules);
-  const RuledTablebase* const tables =
-      std::array<const RuledTablebase*, 3>{nullptr, &plain_only, &truth.ruled}[GENERATE(0, 1, 2)];
-  Searcher searcher = tables != nullptr ? Searcher(tables->plain(), {1 << 16}) : Searcher(variant, {1 << 16});
-
-  std::mt19937_64 random(1);
-  int decided = 0;
-  for (int round = 0; round < 100; ++round) {
-    const Position position = TableIndex(variant, materials[random() % materials.size()]).sample(random);
-    UsedCounts used{.quiet = static_cast<int>(random() % 5)};
-    if (!position.white.kings.empty()) used.runs[0] = {position.white.kings.first(), static_cast<int>(random() % 2)};
-    GameState state = referee.start(position, used);
-    INFO(to_fen(referee, state));
-    const RuledSearchResult result = search_under_rules(
-        searcher, referee, tables, state, {.nodes = 3000, .until_proved = true, .every_move = round % 2 == 0});
-    const Outcome outcome = truth.ruled.wdl(state);
-    REQUIRE((result.proof.at_least <= outcome && outcome <= result.proof.at_most));
-    if (tables == &truth.ruled) REQUIRE(result.wdl == outcome);
-    decided += result.wdl.value_or(Outcome::draw) != Outcome::draw ? 1 : 0;
-    REQUIRE(result.move.has_value() == !referee.moves(state).empty());
-    if (result.move && result.wdl) REQUIRE(truth.ruled.probe(state, *result.move).wdl == outcome);
-    for (const auto& [move, proof] : result.moves) {
-      const Outcome worth = truth.ruled.probe(state, move).wdl;
-      REQUIRE((proof.at_least <= worth && worth <= proof.at_most));
-    }
-    for (const Move& move : result.line) {
-      REQUIRE(std::ranges::count(referee.moves(state), move) == 1);
-      state = referee.after(state, move);
-    }
-  }
-  CHECK(decided > 20);
-}
-
 TEST_CASE("find, search and hub take draw rules", "[large]") {
   CHECK_THAT(ask_officially({"find", "KKvK", "--variant", "frisian", "--within", "W:42,47", "--within", "B:5"}).out,
              ContainsSubstring("W:WK42,K47:BK5") && ContainsSubstring("draw by the ending count"));
-  CHECK_THAT(ask_officially({"find", "KKvK", "--sort", "longest"}).err, ContainsSubstring("no dtw under draw rules"));
+  CHECK_THAT(ask_officially({"find", "KKvK", "--sort", "longest", "--limit", "1"}).out,
+             ContainsSubstring("White wins in 33 plies"));
   CHECK_THAT(ask_officially({"find", "KKvK", "--min-plies", "11", "--metric", "dtc", "--limit", "1", "--json"}).out,
-             ContainsSubstring(R"("wdl":"win","dtw":null,"dtc":)") && ContainsSubstring(R"("draw_rules":"official")"));
+             ContainsSubstring(R"("wdl":"win","dtw":)") && !ContainsSubstring(R"("dtc":null)") &&
+                 ContainsSubstring(R"("draw_rules":"official")"));
 
   const std::string searched =
       ask_officially({"search", "-", "--json"}, "W:WK4,K32:BK30:H69\nW:WK4,K32:BK30:H70\n").out;
@@ -117,18 +76,6 @@ TEST_CASE("find, search and hub take draw rules", "[large]") {
              ContainsSubstring("no official draw rules are known for thai"));
 }
 
-TEST_CASE("Without the flag, find, search and stats say that Frisian has more rules") {
-  const TempFolder folder;
-  for (std::vector<std::string> words : {std::vector<std::string>{"find", "KvK", "--limit", "1"},
-                                         {"find", "KvK", "--count"},
-                                         {"stats", "KvK"},
-                                         {"search", "W:WK42:BK5"}}) {
-    words.insert(words.end(), {"--variant", "frisian", "--dir", folder.path().string()});
-    const Finished run = run_crownhead(words);
-    CHECK_THAT(run.out + run.err, ContainsSubstring("--draw-rules official"));
-  }
-}
-
 TEST_CASE("Claims are judged under draw rules", "[large]") {
   const TempFolder folder;
   const auto judged = [&](const std::string& claim) {
@@ -146,7 +93,10 @@ TEST_CASE("Claims are judged under draw rules", "[large]") {
              ContainsSubstring("42-47 breaks the king limit"));
   CHECK_THAT(judged("variant = 'frisian'\nmaterial = 'KKvK'\nwhere = { within = ['W:42,47', 'B:5'] }\nwdl = 'draw'"),
              ContainsSubstring("1 confirmed"));
-  CHECK_THAT(judged("fen = 'W:WK4,K32:BK30'\ndtw = 11"), ContainsSubstring("1 unknown") && ContainsSubstring("no dtw"));
+  CHECK_THAT(judged("fen = 'W:WK29:BK4'\ndtw = 11"), ContainsSubstring("1 confirmed"));
+  CHECK_THAT(judged("variant = 'frisian'\nfen = 'W:WK46,45:B6'\ndtw = 99"),
+             ContainsSubstring("no table has its dtw under the official") &&
+                 ContainsSubstring("without draw rules it is refuted"));
   CHECK_THAT(judged("variant = 'thai'\nfen = 'W:WK4:BK30'\nwdl = 'draw'"),
              ContainsSubstring("1 unknown") && ContainsSubstring("known for thai"));
 }
