@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(crownhead_examples LANGUAGES C CXX)
 
 if(NOT TARGET crownhead::c)
-  find_package(crownhead 0.1 REQUIRED COMPONENTS c probe)
+  find_package(crownhead 0.2 REQUIRED COMPONENTS c probe)
 endif()
 
 add_executable(engine_c engine.c)
