@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+PLAIN = ("--draw-rules", "none")
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,13 @@ class Program:
 
     def plan(self, game: str, request: Sequence[str]) -> list[Table]:
         with tempfile.TemporaryDirectory() as folder:
-            lines = self.lines("generate", "--dry-run", "--variant", game, "--dir", folder, *request)
+            lines = self.lines("generate", "--dry-run", "--variant", game, "--dir", folder, *PLAIN, *request)
         return [Table(**{key: line[key] for key in Table.__annotations__}) for line in lines]
 
     def build(self, game: str, request: Sequence[str]) -> Built:
         """Builds in an empty folder, which is removed again."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as messages:
-            command = [str(self.path), "generate", "--variant", game, "--dir", folder, *request]
+            command = [str(self.path), "generate", "--variant", game, "--dir", folder, *PLAIN, *request]
             with subprocess.Popen(command, stderr=messages) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             if status != 0:

@@ -93,7 +93,9 @@ class Settings:
         )
 
     def generate(self, *arguments: str) -> list[str]:
-        return [self.program, "generate", "--dir", str(self.folder), "--variant", self.variant, *arguments]
+        # Tables under draw rules are solved in one process, so the jobs build only the plain ones.
+        place = ["--dir", str(self.folder), "--variant", self.variant, "--draw-rules", "none"]
+        return [self.program, "generate", *place, *arguments]
 
     def command(self, job: Job, threads: int) -> list[str]:
         options = [] if job.metric == "wdl" else [f"--{job.metric}"]
