@@ -21,7 +21,7 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 Python_add_library(crownhead_python MODULE WITH_SOABI ${bindings} batch.cpp)
 get_property(libraries GLOBAL PROPERTY CROWNHEAD_LIBRARIES)
 list(REMOVE_ITEM libraries crownhead_explorer)
-target_link_libraries(crownhead_python PRIVATE ${libraries} pybind11::headers fmt::fmt)
+target_link_libraries(crownhead_python PRIVATE ${libraries} pybind11::headers fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(crownhead_python PRIVATE CROWNHEAD_VERSION="${PROJECT_VERSION}")
 
 # pybind11 is slow to compile, so it is read once. The loops over arrays, in batch.cpp, are compiled apart.

@@ -4,10 +4,9 @@
 
 #include <random>
 
-#include "oracle/blank_distances.hpp"
-#include "indexing/table_index.hpp"
+#include "analysis/find/sample.hpp"
 #include "crownhead/notation/fen.hpp"
-#include "crownhead/rules/move_generator.hpp"
+#include "oracle/blank_distances.hpp"
 
 namespace crownhead::python {
 namespace {
@@ -16,23 +15,16 @@ std::int16_t distance_entry(std::optional<Plies> plies) {
   return plies ? static_cast<std::int16_t>(plies->count) : no_distance;
 }
 
-void fill_row(const Tablebase& tablebase, const Position& position, std::optional<Outcome> outcome,
-              const BatchValues& values, bool missing_ok, std::size_t row) {
-  if (!outcome && !missing_ok) outcome = tablebase.wdl(position);  // throws with the cause
-  values.wdl[row] = outcome ? static_cast<std::int8_t>(*outcome) : unknown_outcome;
-  if (values.dtw.empty()) return;
-  const Value value = outcome && outcome != Outcome::draw ? tablebase.probe(position) : Value{};
-  values.dtw[row] = distance_entry(value.dtw);
-  values.dtc[row] = distance_entry(value.dtc);
-}
-
-Position sample_without_captures(const Variant& variant, const TableIndex& index, std::mt19937_64& random) {
-  constexpr int most_tries = 1'000'000;
-  for (int tries = 0; tries < most_tries; ++tries) {
-    const Position position = index.sample(random);
-    if (!can_capture(variant, position) && !can_capture(variant, position.passed())) return position;
-  }
-  throw LimitExceeded(fmt::format("{} has next to no positions without a capture", name_of(index.material())));
+/// `place` is a Position or a GameState, and `outcome` is what the tables had for it.
+template <class Place>
+void fill_row(const Tablebase& tablebase, const Budget& budget, const Place& place, std::optional<Outcome> outcome,
+              const Batch& batch, std::size_t row) {
+  if (!outcome && !batch.missing_ok) outcome = OnDemand(tablebase, budget).answer([&] { return tablebase.wdl(place); });
+  batch.wdl[row] = outcome ? static_cast<std::int8_t>(*outcome) : unknown_outcome;
+  if (batch.dtw.empty()) return;
+  const Value value = outcome && outcome != Outcome::draw ? tablebase.probe(place) : Value{};
+  batch.dtw[row] = distance_entry(value.dtw);
+  batch.dtc[row] = distance_entry(value.dtc);
 }
 
 }  // namespace
@@ -65,50 +57,64 @@ void rethrow_for_row(std::size_t row) {
   }
 }
 
-void probe_rows(const Tablebase& tablebase, const RowFormat& format, std::span<const std::uint64_t> rows,
-                const BatchValues& values, bool missing_ok, std::size_t first_row) {
+void probe_rows(const OnDemand& tables, const RowFormat& format, const Batch& batch) {
   constexpr std::size_t at_once = 256;
+  const Tablebase& tablebase = tables.tablebase();
   std::vector<Position> positions;
+  auto counted = batch.counted.begin();
   std::size_t row = 0;
   try {
-    for (std::size_t first = 0; first < values.wdl.size(); first += at_once) {
+    for (std::size_t first = 0; first < batch.wdl.size(); first += at_once) {
+      tables.budget().require_time();
       positions.clear();
-      for (row = first; row < std::min(values.wdl.size(), first + at_once); ++row) {
-        positions.push_back(format.read(&rows[row * format.width()]));
+      for (row = first; row < std::min(batch.wdl.size(), first + at_once); ++row) {
+        positions.push_back(format.read(&batch.rows[row * format.width()]));
         if (!tablebase.variant().allows(positions.back())) require_legal(tablebase.variant(), positions.back());
       }
       row = first;
       for (const std::optional<Outcome> outcome : tablebase.find_each_wdl(positions)) {
-        fill_row(tablebase, positions[row - first], outcome, values, missing_ok, row);
+        if (counted != batch.counted.end() && counted->first == row) {
+          const auto& [own, state] = (counted++)->second;
+          fill_row(*own, tables.budget(), state, own->find_wdl(state), batch, row);
+        } else {
+          fill_row(tablebase, tables.budget(), positions[row - first], outcome, batch, row);
+        }
         ++row;
       }
     }
   } catch (const InvalidInput&) {
-    rethrow_for_row(first_row + row);
+    rethrow_for_row(batch.first_row + row);
   }
 }
 
 std::optional<std::string> blank_distances_text(const Tablebase& tablebase, const RowFormat& format,
-                                                std::span<const std::uint64_t> rows, const BatchValues& values) {
+                                                const Batch& batch) {
   const auto plies = [](std::int16_t entry) {
     return entry == no_distance ? std::nullopt : std::optional(Plies{static_cast<std::uint16_t>(entry)});
   };
   BlankDistances blanks(tablebase, true);
-  for (std::size_t row = 0; row < values.dtw.size(); ++row) {
-    if (values.wdl[row] == unknown_outcome) continue;
-    blanks.add(format.read(&rows[row * format.width()]),
-               {static_cast<Outcome>(values.wdl[row]), plies(values.dtw[row]), plies(values.dtc[row])});
+  for (std::size_t row = 0; row < batch.dtw.size(); ++row) {
+    if (batch.wdl[row] == unknown_outcome) continue;
+    blanks.add(format.read(&batch.rows[row * format.width()]),
+               {static_cast<Outcome>(batch.wdl[row]), plies(batch.dtw[row]), plies(batch.dtc[row])});
   }
   return blanks.text(0);
 }
 
-void sample_rows(const Variant& variant, const RowFormat& format, Material material, bool no_captures,
+void sample_rows(const OnDemand& tables, const RowFormat& format, std::span<const Material> materials, bool no_captures,
                  std::uint64_t seed, std::span<std::uint64_t> rows) {
-  const TableIndex index(variant, material);
-  std::mt19937_64 random(seed);
-  for (std::size_t start = 0; start < rows.size(); start += format.width()) {
-    const Position position = no_captures ? sample_without_captures(variant, index, random) : index.sample(random);
-    format.write(random() % 2 == 0 ? position : turned(variant.board(), position), &rows[start]);
+  const Tablebase& tablebase = tables.tablebase();
+  const std::vector<Position> positions = tables.answer([&] {
+    return random_positions(tablebase, materials, {.no_captures = no_captures}, rows.size() / format.width(),
+                            {.threads = tables.budget().threads, .stop = tables.budget().stop, .seed = seed});
+  });
+  std::map<Material, std::size_t> next_row;
+  for (const Position& position : positions) ++next_row[Material::of(position)];
+  for (std::size_t before = 0; auto& [material, row] : next_row) before += std::exchange(row, before);
+  std::mt19937_64 coin(seed);
+  for (const Position& position : positions) {
+    format.write(coin() % 2 == 0 ? position : turned(tablebase.variant().board(), position),
+                 &rows[next_row[Material::of(position)]++ * format.width()]);
   }
 }
 

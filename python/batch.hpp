@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "crownhead/notation/bitboards.hpp"
-#include "crownhead/probe/tablebase.hpp"
+#include "crownhead/oracle/on_demand.hpp"
+#include "notation/bitboards.hpp"
 
 namespace crownhead::python {
 
@@ -29,25 +30,34 @@ class RowFormat {
 inline constexpr std::int8_t unknown_outcome = -128;
 inline constexpr std::int16_t no_distance = -1;
 
-/// One entry a row. The two distances are both empty if they are not wanted.
-struct BatchValues {
+/// A position with its counts, and the tables under the rules that hold for it.
+struct Asked {
+  const Tablebase* tablebase = nullptr;
+  GameState state;
+};
+
+struct Batch {
+  std::span<const std::uint64_t> rows;
+  // One entry a row. The two distances are both empty if they are not wanted.
   std::span<std::int8_t> wdl;
   std::span<std::int16_t> dtw;
   std::span<std::int16_t> dtc;
+
+  std::map<std::size_t, Asked> counted;  ///< stands in for the rows whose counts or rules are their own
+  std::size_t first_row = 0;             ///< the number by which a refusal names the first
+  bool missing_ok = false;               ///< a position that has no table gets unknown_outcome, and none is built
 };
 
-/// Probes each row. With `missing_ok`, a position that has no table gets unknown_outcome.
-/// A refusal names its row, counting from `first_row`.
-void probe_rows(const Tablebase& tablebase, const RowFormat& format, std::span<const std::uint64_t> rows,
-                const BatchValues& values, bool missing_ok, std::size_t first_row);
+/// Fills in the values.
+void probe_rows(const OnDemand& tables, const RowFormat& format, const Batch& batch);
 
 /// What to tell of the wins and losses that probe_rows() gave no distance; nothing if there is none.
 [[nodiscard]] std::optional<std::string> blank_distances_text(const Tablebase& tablebase, const RowFormat& format,
-                                                              std::span<const std::uint64_t> rows,
-                                                              const BatchValues& values);
+                                                              const Batch& batch);
 
-/// Fills the rows with positions of a material, each as likely as any other, and with either colour to move.
-void sample_rows(const Variant& variant, const RowFormat& format, Material material, bool no_captures,
+/// Fills the rows with random_positions(), with either colour to move. They come a material at a time, which is the
+/// quickest order to probe them in.
+void sample_rows(const OnDemand& tables, const RowFormat& format, std::span<const Material> materials, bool no_captures,
                  std::uint64_t seed, std::span<std::uint64_t> rows);
 
 /// Throws the refusal that is being handled again, with the number of its row.

@@ -1,18 +1,16 @@
 // A variant's rules and notation.
 
-#include "crownhead/indexing/material_set.hpp"
+#include "crownhead/indexing/material.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/svg_diagram.hpp"
 #include "crownhead/notation/text_diagram.hpp"
-#include "crownhead/rules/move_generator.hpp"
+
 #include "python/bindings/bindings.hpp"
 
 namespace crownhead::python {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 Texts square_names(const Game& game) {
   Texts names;
@@ -22,16 +20,24 @@ Texts square_names(const Game& game) {
   return names;
 }
 
-Texts legal_move_texts(const Game& game, std::string_view fen) {
-  const Position position = parse_fen(game.variant, fen);
+/// The canonical FEN, and the rules that it is under.
+std::pair<std::string, std::string> canonical(Game& game, Text fen, const std::string& choice) {
+  const Referee& referee = game.referee(choice, fen);
+  return {to_fen(referee, parse_fen(referee, fen)), referee.rules().name};
+}
+
+Texts legal_move_texts(Game& game, Text fen, const std::string& rules) {
+  const Referee& referee = game.referee(rules, fen);
+  const GameState state = parse_fen(referee, fen);
   Texts texts;
-  for (const Move& move : legal_moves(game.variant, position)) texts.push_back(move_text(game.variant, position, move));
+  for (const Move& move : referee.moves(state)) texts.push_back(move_text(game.variant, state.position, move));
   return texts;
 }
 
-std::string fen_after(const Game& game, std::string_view fen, std::string_view move) {
-  const Position position = parse_fen(game.variant, fen);
-  return to_fen(game.variant, play(position, parse_move(game.variant, position, move)));
+std::string fen_after(Game& game, Text fen, const std::string& rules, Text move) {
+  const Referee& referee = game.referee(rules, fen);
+  const GameState state = parse_fen(referee, fen);
+  return to_fen(referee, referee.after(state, parse_move(referee, state, move)));
 }
 
 std::string svg_of(const Game& game, std::string_view fen, int width, bool flipped, std::string_view caption,
@@ -78,17 +84,20 @@ Texts fens_of_rows(const Game& game, const py::buffer& array) {
   return fens;
 }
 
-void sample_into(const Game& game, std::string_view material, bool no_captures, std::uint64_t seed,
-                 const py::buffer& array) {
-  const Entries<std::uint64_t> rows(array, game.rows.width());
-  const py::gil_scoped_release unlocked;
-  sample_rows(game.variant, game.rows, parse_material(game.variant, material), no_captures, seed, rows.span());
-}
-
 }  // namespace
 
+const Referee& Game::referee(const std::string& choice, Text fen) {
+  const DrawRules& rules = choices.try_emplace(choice, variant, choice).first->second.for_fen(variant, fen);
+  return referees.try_emplace(rules.name, variant, rules).first->second;
+}
+
+std::vector<Material> materials_named(const Variant& variant, const Texts& names) {
+  std::vector<Material> materials;
+  for (const std::string& name : names) materials.push_back(parse_material(variant, name));
+  return materials;
+}
+
 void bind_game(py::module_& module) {
-  using Text = std::string_view;
   py::class_<Game>(module, "Game")
       .def(py::init([](Text name_or_path) { return Game(load_variant(name_or_path)); }))
       .def("name", [](const Game& game) { return game.variant.name(); })
@@ -96,7 +105,7 @@ void bind_game(py::module_& module) {
       .def("row_width", [](const Game& game) { return game.rows.width(); })
       .def("start", [](const Game& game) { return to_fen(game.variant, game.variant.start()); })
       .def("squares", &square_names)
-      .def("canonical", [](const Game& game, Text fen) { return to_fen(game.variant, parse_fen(game.variant, fen)); })
+      .def("canonical", &canonical)
       .def("material", [](const Game& game, Text fen) { return name_of(Material::of(parse_fen(game.variant, fen))); })
       .def("diagram",
            [](const Game& game, Text fen) { return text_diagram(game.variant, parse_fen(game.variant, fen)); })
@@ -104,11 +113,8 @@ void bind_game(py::module_& module) {
       .def("legal_moves", &legal_move_texts)
       .def("play", &fen_after)
       .def("materials_up_to", &material_names_up_to)
-      .def("position_count",
-           [](const Game& game, Text name) { return position_count(game.variant, parse_material(game.variant, name)); })
       .def("rows_of", &rows_of_fens)
-      .def("fens_of", &fens_of_rows)
-      .def("sample", &sample_into);
+      .def("fens_of", &fens_of_rows);
 }
 
 }  // namespace crownhead::python

@@ -1,4 +1,5 @@
-#include "crownhead/probe/tablebase.hpp"
+#include <nlohmann/json.hpp>
+
 #include "crownhead/rules/catalogue.hpp"
 #include "python/bindings/bindings.hpp"
 
@@ -6,42 +7,48 @@ namespace crownhead::python {
 namespace {
 
 template <class... Details>
-void raise_error(const char* name, const std::exception& fault, const Details&... details) {
+py::object error_named(const char* name, const std::exception& fault, const Details&... details) {
   // A message may quote a path, which need not be UTF-8.
   const py::object message = py::bytes(fault.what()).attr("decode")("utf-8", "replace");
-  const py::object type = py::module_::import("crownhead.errors").attr(name);
-  PyErr_SetObject(type.ptr(), type(message, details...).ptr());
+  return py::module_::import("crownhead.errors").attr(name)(message, details...);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
 void translate(std::exception_ptr thrown) {
-  try {
-    std::rethrow_exception(std::move(thrown));
-  } catch (const MissingTable& fault) {
-    raise_error("MissingTableError", fault, name_of(fault.table.material), name_of(fault.table.metric));
-  } catch (const MissingRuledTable& fault) {
-    raise_error("MissingTableError", fault, name_of(fault.table.material), name_of(fault.table.metric));
-  } catch (const CorruptTable& fault) {
-    raise_error("CorruptTableError", fault);
-  } catch (const StorageError& fault) {
-    raise_error("StorageError", fault);
-  } catch (const std::filesystem::filesystem_error& fault) {
-    raise_error("StorageError", fault);
-  } catch (const IllegalPosition& fault) {
-    raise_error("IllegalPositionError", fault);
-  } catch (const IllegalMove& fault) {
-    raise_error("IllegalMoveError", fault);
-  } catch (const InvalidVariant& fault) {
-    raise_error("InvalidVariantError", fault);
-  } catch (const LimitExceeded& fault) {
-    raise_error("LimitExceededError", fault);
-  } catch (const InvalidInput& fault) {
-    raise_error("InvalidInputError", fault);
-  } catch (const Error& fault) {
-    raise_error("Error", fault);
-  }
+  const py::object error = error_for(thrown);
+  PyErr_SetObject(py::type::of(error).ptr(), error.ptr());
 }
 
 }  // namespace
+
+py::object error_for(const std::exception_ptr& thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const MissingTable& fault) {
+    return error_named("MissingTableError", fault, name_of(fault.table.material), name_of(fault.table.metric));
+  } catch (const CorruptTable& fault) {
+    return error_named("CorruptTableError", fault);
+  } catch (const StorageError& fault) {
+    return error_named("StorageError", fault);
+  } catch (const std::filesystem::filesystem_error& fault) {
+    return error_named("StorageError", fault);
+  } catch (const IllegalPosition& fault) {
+    return error_named("IllegalPositionError", fault);
+  } catch (const IllegalMove& fault) {
+    return error_named("IllegalMoveError", fault);
+  } catch (const InvalidVariant& fault) {
+    return error_named("InvalidVariantError", fault);
+  } catch (const LimitExceeded& fault) {
+    return error_named("LimitExceededError", fault);
+  } catch (const InvalidInput& fault) {
+    return error_named("InvalidInputError", fault);
+  } catch (const Error& fault) {
+    return error_named("Error", fault);
+  }
+}
+
+std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 }  // namespace crownhead::python
 
 PYBIND11_MODULE(_core, module) {
@@ -51,7 +58,8 @@ PYBIND11_MODULE(_core, module) {
   module.def("variant_names", &variant_names);
   module.def("default_folder", [] { return pybind11::bytes(default_folder().string()); });
   python::bind_game(module);
-  python::bind_tables(module);
   python::bind_jobs(module);
-  python::bind_ruled(module);
+  python::bind_tables(module);
+  python::bind_scans(module);
+  python::bind_checks(module);
 }

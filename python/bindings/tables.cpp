@@ -1,129 +1,174 @@
-// Questions that the tables answer at once.
+// Questions about single positions.
 
+#include <nlohmann/json.hpp>
+
+#include "analysis/solutions/solution_json.hpp"
+#include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/move_text.hpp"
-#include "crownhead/probe/best_play.hpp"
 #include "python/bindings/bindings.hpp"
 
 namespace crownhead::python {
 namespace {
 
-Metric metric_named(std::string_view name) {
-  for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
-    if (name == name_of(metric)) return metric;
-  }
-  throw InvalidInput("a metric is wdl, dtw or dtc");
+std::optional<int> plies_of(std::optional<Plies> plies) {
+  return plies ? std::optional<int>(plies->count) : std::nullopt;
 }
 
-Probed probe_fen(const Tablebase& tablebase, std::string_view fen) {
-  const Position position = parse_fen(tablebase.variant(), fen);
-  return probed(tablebase.variant(), position, tablebase.probe(position));
-}
-
-auto moves_of(const Tablebase& tablebase, std::string_view fen) {
-  const Variant& variant = tablebase.variant();
-  const Position position = parse_fen(variant, fen);
-  std::vector<std::tuple<std::string, bool, Probed>> moves;
-  for (const RatedMove& rated : rated_moves(tablebase, position)) {
-    moves.emplace_back(move_text(variant, position, rated.move), rated.only_move,
-                       probed(variant, rated.after, rated.value));
+py::list move_tuples(const Tablebase& tablebase, const Answer& answer) {
+  py::list moves;
+  for (const AnsweredMove& move : *answer.moves) {
+    std::optional<DrawRule> rule;
+    if (move.value && move.without_rules && move.value->wdl != move.without_rules->wdl) {
+      rule = answer.source == ValueSource::table && tablebase.find_wdl(move.after)
+                 ? deciding_rule(tablebase, move.after)
+                 : DrawRule::unnamed;
+    }
+    moves.append(py::make_tuple(rated(tablebase.referee(), move.after, move, rule),
+                                move_text(tablebase.variant(), answer.state.position, move.move), move.only_move,
+                                name_of(move.proof.at_least), name_of(move.proof.at_most)));
   }
   return moves;
 }
 
-auto line_of(const Tablebase& tablebase, std::string_view fen) {
-  const Position position = parse_fen(tablebase.variant(), fen);
-  const Line line = best_line(tablebase, position);
-  return std::tuple(name_of(line.outcome), line_text(tablebase.variant(), position, line.moves),
-                    plies_of(line.drawn_by_rule_at));
+py::tuple line_tuple(const Referee& referee, GameState state, const Line& line) {
+  const Texts moves = line_text(referee.variant(), state.position, line.moves);
+  for (const Move& move : line.moves) state = referee.after(state, move);
+  return py::make_tuple(name_of(line.outcome), moves, plies_of(line.drawn_by_rule_at), to_fen(referee, state),
+                        referee.rules().name);
 }
 
-std::vector<std::string> materials_with(const Tablebase& tablebase, std::string_view metric) {
-  std::vector<std::string> names;
-  for (const Material material : tablebase.materials(metric_named(metric))) names.push_back(name_of(material));
-  return names;
-}
-
-py::tuple summary_of(const Tablebase& tablebase, std::string_view material, std::string_view metric) {
-  const Variant& variant = tablebase.variant();
-  const TableSummary summary = tablebase.summary({parse_material(variant, material), metric_named(metric)});
-  const auto longest = [&](const std::optional<LongestPlay>& play) -> py::object {
-    if (!play) return py::none();
-    return py::make_tuple(play->plies.count, to_fen(variant, play->position));
-  };
-  py::list bars;
-  for (const HistogramBar& bar : summary.histogram) {
-    bars.append(py::make_tuple(bar.plies.count, name_of(bar.outcome), bar.positions));
+/// The value, its source, and the moves or the line if they were asked for. An answer with an obstacle becomes an error
+/// that carries whatever is known.
+py::tuple answer_tuple(const Tablebase& tablebase, const Answer& answer) {
+  const Rated value = rated(tablebase.referee(), answer.state, answer, answer.rule);
+  if (answer.obstacle) {
+    const py::object error = error_for(answer.obstacle->fault);
+    error.attr("at_least") = name_of(answer.proof.at_least);
+    error.attr("at_most") = name_of(answer.proof.at_most);
+    error.attr("draw_rules") = std::get<4>(value);
+    error.attr("wdl_without_rules") = std::get<5>(value);
+    error.attr("dtw_without_rules") = std::get<6>(value);
+    PyErr_SetObject(py::type::of(error).ptr(), error.ptr());
+    throw py::error_already_set();
   }
-  return py::make_tuple(name_of(summary.table.material), summary.wins, summary.draws, summary.losses, summary.bytes,
-                        summary.compact, longest(summary.longest_win), longest(summary.longest_loss), bars);
+  py::object more = py::none();
+  if (answer.moves) more = move_tuples(tablebase, answer);
+  if (answer.line) more = line_tuple(tablebase.referee(), answer.state, *answer.line);
+  return py::make_tuple(value, name_of(answer.source.value_or(ValueSource::table)), more);
 }
 
-auto counters_of(const Tablebase& tablebase) {
-  const ProbeCounters counters = tablebase.counters();
-  return std::tuple(counters.probes, counters.hits, counters.reads, counters.bytes_held);
+py::tuple ask(Tables& tables, Text fen, Text stated, bool moves, bool line, const Control& control) {
+  const Asked asked = tables.read(fen, stated);
+  Oracle oracle = tables.oracle(*asked.tablebase, control);
+  return answer_tuple(*asked.tablebase, without_gil([&] { return oracle.ask(asked.state, {moves, line}); }));
 }
 
-std::optional<std::string_view> cached_wdl_of(const Tablebase& tablebase, std::string_view fen) {
-  const std::optional<Outcome> outcome = tablebase.cached_wdl(parse_fen(tablebase.variant(), fen));
+/// The same where the tables give it at once, so that it is not worth a job; else None.
+py::object ask_at_once(Tables& tables, Text fen, Text stated, bool moves, bool line, bool may_build) {
+  const auto [tablebase, state] = tables.read(fen, stated);
+  // Under draw rules an oracle that may build would add the dtc table, for the plies to spare.
+  if (may_build && tablebase->rules().any() && state.position.has_both_sides() &&
+      !tablebase->has({Material::of(state.position), Metric::dtc})) {
+    return py::none();
+  }
+  tablebase->refresh(std::chrono::seconds(1));
+  try {
+    // A mere probe is so short that giving the GIL away would cost more, and far more if another thread took it.
+    std::optional<py::gil_scoped_release> unlocked;
+    if (moves || line) unlocked.emplace();
+    const Answer answer = look_up(*tablebase, state, {moves, line});
+    unlocked.reset();
+    if (may_build && answer.rule == DrawRule::unnamed) return py::none();
+    return answer_tuple(*tablebase, answer);
+  } catch (const MissingTable&) {
+    return py::none();
+  } catch (const LimitExceeded&) {
+    return py::none();
+  }
+}
+
+/// The solution as JSON, and as PDN.
+py::tuple solve(Tables& tables, Text fen, Text stated, const Control& control) {
+  const Asked asked = tables.read(fen, stated);
+  Oracle oracle = tables.oracle(*asked.tablebase, control);
+  const SolvedAnswer solved = without_gil([&] { return solve_on_demand(oracle, asked.state); });
+  if (!solved.solution) return answer_tuple(*asked.tablebase, solved.answer);
+  return py::make_tuple(json_text(solution_json(tables.variant(), *solved.solution)),
+                        to_pdn(game_of(tables.variant(), *solved.solution)));
+}
+
+std::string search(Tables& tables, Text fen, Text stated, std::optional<int> depth, std::optional<double> seconds,
+                   std::optional<std::uint64_t> nodes, const Texts& earlier, const Control& control) {
+  const auto [tablebase, state] = tables.read(fen, stated);
+  const py::gil_scoped_release unlocked;
+  std::vector<Position> history;
+  for (const std::string& text : earlier) history.push_back(parse_fen(tables.variant(), text));
+  tablebase->refresh();
+  const SearchLimits limits{.depth = depth, .seconds = seconds, .nodes = nodes, .stop = control.budget.stop};
+  return json_text(
+      search_json(tablebase->referee(), state, Searcher(*tablebase).search(state, limits, history), false));
+}
+
+std::optional<Text> cached_wdl_of(Tables& tables, Text fen, Text stated) {
+  const auto [tablebase, state] = tables.read(fen, stated);
+  const std::optional<Outcome> outcome = tablebase->cached_wdl(state);
   return outcome ? std::optional(name_of(*outcome)) : std::nullopt;
 }
 
-/// A batch's arrays, held for as long as this lives.
-struct BatchArrays {
-  BatchArrays(const Game& game, const py::buffer& positions, const py::buffer& wdl, const py::buffer& dtw,
-              const py::buffer& dtc)
-      : rows(positions), outcomes(wdl), to_win(dtw), to_convert(dtc) {
-    const std::size_t count = outcomes.span().size();
-    if (rows.span().size() != count * game.rows.width() || to_win.span().size() != to_convert.span().size() ||
-        (!to_win.span().empty() && to_win.span().size() != count)) {
-      throw InvalidInput("the arrays of a batch differ in length");
-    }
-  }
-
-  [[nodiscard]] BatchValues values() const { return {outcomes.span(), to_win.span(), to_convert.span()}; }
-
-  Entries<const std::uint64_t> rows;
-  Entries<std::int8_t> outcomes;
-  Entries<std::int16_t> to_win;
-  Entries<std::int16_t> to_convert;
-};
-
-void probe_into(const Tablebase& tablebase, const Game& game, const py::buffer& positions, const py::buffer& wdl,
-                const py::buffer& dtw, const py::buffer& dtc, bool missing_ok, std::size_t first_row) {
-  const BatchArrays batch(game, positions, wdl, dtw, dtc);
-  const py::gil_scoped_release unlocked;
-  probe_rows(tablebase, game.rows, batch.rows.span(), batch.values(), missing_ok, first_row);
+void preload(Tables& tables, int pieces) {
+  const Tablebase& tablebase = tables.for_games();  // it reads the plain tables too
+  without_gil([&] { tablebase.preload(pieces); });
 }
 
-/// Empty if no distance is blank.
-py::bytes describe_blanks(const Tablebase& tablebase, const Game& game, const py::buffer& positions,
-                          const py::buffer& wdl, const py::buffer& dtw, const py::buffer& dtc) {
-  const BatchArrays batch(game, positions, wdl, dtw, dtc);
-  return [&] {
-    const py::gil_scoped_release unlocked;
-    return blank_distances_text(tablebase, game.rows, batch.rows.span(), batch.values()).value_or("");
-  }();
+auto counters_of(const Tables& tables) {
+  const ProbeCounters counters = tables.for_positions().counters();
+  return std::tuple(counters.probes, counters.hits, counters.reads, counters.bytes_held);
 }
 
 }  // namespace
 
+Tables::Tables(Text folder, const Game& game, std::size_t cache_bytes, const std::string& draw_rules)
+    : oracles_(Library(folder, {.cache_bytes = cache_bytes}), {}, draw_rules),
+      for_positions_(&oracles_.library().open(game.variant, oracles_.choice(game.variant).for_positions())),
+      rows_(game.rows),
+      is_auto_(draw_rules == "auto") {}
+
+Asked Tables::read(Text fen, Text stated) {
+  const DrawRules& rules = oracles_.choice(variant(), stated).for_fen(variant(), fen);
+  const Tablebase& tablebase =
+      rules.name == for_positions_->rules().name ? *for_positions_ : oracles_.library().open(variant(), rules);
+  return {&tablebase, parse_fen(tablebase.referee(), fen)};
+}
+
+Rated rated(const Referee& referee, const GameState& state, const Rating& rating, std::optional<DrawRule> rule) {
+  const auto wdl_of = [](const std::optional<Value>& value) {
+    return value ? std::optional(name_of(value->wdl)) : std::nullopt;
+  };
+  const std::optional<Value>& plain = referee.rules().any() ? rating.without_rules : rating.value;
+  const Value value = rating.value.value_or(Value{});
+  return {to_fen(referee, state),
+          wdl_of(rating.value),
+          plies_of(value.dtw),
+          plies_of(value.dtc),
+          referee.rules().name,
+          wdl_of(plain),
+          plies_of(plain.value_or(Value{}).dtw),
+          plies_of(value.plies_to_spare),
+          rule ? std::optional(name_of(*rule)) : std::nullopt};
+}
+
 void bind_tables(py::module_& module) {
-  py::class_<Tablebase>(module, "Tables")
-      .def(py::init([](std::string_view folder, const Game& game, std::size_t cache_bytes) {
-        return Tablebase(folder, game.variant, {.cache_bytes = cache_bytes});
-      }))
-      // A probe is so short that giving the GIL away would cost more, and far more if another thread took it.
-      .def("probe", &probe_fen)
+  py::class_<Tables>(module, "Tables")
+      .def(py::init<Text, const Game&, std::size_t, const std::string&>())
+      .def("draw_rules", [](const Tables& tables) { return tables.for_positions().rules().name; })
+      .def("ask", &ask)
+      .def("ask_at_once", &ask_at_once)
+      .def("solve", &solve)
+      .def("search", &search)
       .def("cached_wdl", &cached_wdl_of)
-      .def("moves", &moves_of, WithoutGil())
-      .def("line", &line_of, WithoutGil())
-      .def("materials", &materials_with)
-      .def("summary", &summary_of)
-      .def("probe_rows", &probe_into)
-      .def("describe_blanks", &describe_blanks)
-      .def("preload", &Tablebase::preload, WithoutGil())
+      .def("preload", &preload)
       .def("counters", &counters_of)
-      .def("refresh", &Tablebase::refresh);
+      .def("refresh", [](const Tables& tables) { tables.for_positions().refresh(); });
 }
 
 }  // namespace crownhead::python

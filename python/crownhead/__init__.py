@@ -5,11 +5,12 @@
 ...     plan = crownhead.generate(folder, pieces=4, dtw=True)
 ...     with crownhead.Tablebase(folder) as tablebase:
 ...         print(tablebase.probe("W:WK19,K23:B12,K28"))
-White to move wins in 61 plies
+White to move wins in 61 plies, without draw rules
 """
 
 from . import _core
 from .arrays import DRAW, LOSS, NO_DISTANCE, UNKNOWN, WIN, Batch, to_bitboards, to_fens, to_planes
+from .checks import check, claims, verify
 from .conditions import Conditions
 from .errors import (
     ClosedError,
@@ -26,7 +27,6 @@ from .errors import (
 from .generation import Plan, Progress, generate
 from .position import Board, Position
 from .results import Counters, Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
-from .ruled import RuledMove, RuledProbe
 from .solution import Solution, SolutionLine, SolutionMove
 from .tablebase import Tablebase
 from .variant import Variant, variants
@@ -60,8 +60,6 @@ __all__ = [
     "Probe",
     "Progress",
     "RatedMove",
-    "RuledMove",
-    "RuledProbe",
     "SearchResult",
     "Solution",
     "SolutionLine",
@@ -71,9 +69,12 @@ __all__ = [
     "Tablebase",
     "Variant",
     "Wdl",
+    "check",
+    "claims",
     "generate",
     "to_bitboards",
     "to_fens",
     "to_planes",
     "variants",
+    "verify",
 ]

@@ -1,19 +1,24 @@
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Wdl: TypeAlias = Literal["win", "draw", "loss"]
-_Probed: TypeAlias = tuple[str, _Wdl, int | None, int | None]
-_Ruled: TypeAlias = tuple[str, _Wdl, int | None, _Wdl, int | None]
-_Longest: TypeAlias = tuple[int, str] | None
-_SolutionMove: TypeAlias = tuple[str, str, bool, list[str], list[_SolutionLine], list[_SolutionLine]]
-_SolutionLine: TypeAlias = tuple[
-    Literal["white", "black"], Literal["win", "draw"], list[_SolutionMove], str, int | None
+from ._arguments import RuleSet
+from .results import Rule, Wdl
+
+_Result = TypeVar("_Result")
+_Rated: TypeAlias = tuple[
+    str, _Result, int | None, int | None, RuleSet, Wdl | None, int | None, int | None, Rule | None
 ]
+_Move: TypeAlias = tuple[_Rated[Wdl | None], str, bool, Wdl, Wdl]
+# The last item has the moves or the line, if one of them was asked for.
+_Answer: TypeAlias = tuple[_Rated[Wdl], Literal["table", "search"], Any]
+_Json: TypeAlias = str
 
 version: str
+quick_build_seconds: float
+max_proof_seconds: float
 
 def variant_names() -> list[str]: ...
 def default_folder() -> bytes: ...
@@ -26,113 +31,132 @@ class Game:
     def row_width(self) -> int: ...
     def start(self) -> str: ...
     def squares(self) -> list[str]: ...
-    def canonical(self, fen: str, /) -> str: ...
+    def canonical(self, fen: str, choice: str, /) -> tuple[str, RuleSet]: ...
     def material(self, fen: str, /) -> str: ...
     def diagram(self, fen: str, /) -> str: ...
     def svg(self, fen: str, width: int, flipped: bool, caption: str, black_and_white: bool, /) -> str: ...
-    def legal_moves(self, fen: str, /) -> list[str]: ...
-    def play(self, fen: str, move: str, /) -> str: ...
+    def legal_moves(self, fen: str, rules: str, /) -> list[str]: ...
+    def play(self, fen: str, rules: str, move: str, /) -> str: ...
     def materials_up_to(self, pieces: int, per_side: int, /) -> list[str]: ...
-    def position_count(self, material: str, /) -> int: ...
     def rows_of(self, fens: Sequence[str], /) -> bytearray: ...
     def fens_of(self, rows: NDArray[np.uint64], /) -> list[str]: ...
-    def sample(self, material: str, no_captures: bool, seed: int, rows: NDArray[np.uint64], /) -> None: ...
-
-class Tables:
-    def __init__(self, folder: bytes, game: Game, cache_bytes: int, /) -> None: ...
-    def probe(self, fen: str, /) -> _Probed: ...
-    def moves(self, fen: str, /) -> list[tuple[str, bool, _Probed]]: ...
-    def line(self, fen: str, /) -> tuple[_Wdl, list[str], int | None]: ...
-    def materials(self, metric: str, /) -> list[str]: ...
-    def summary(
-        self, material: str, metric: str, /
-    ) -> tuple[str, int, int, int, int, bool, _Longest, _Longest, list[tuple[int, _Wdl, int]]]: ...
-    def probe_rows(
-        self,
-        game: Game,
-        rows: NDArray[np.uint64],
-        wdl: NDArray[np.int8],
-        dtw: NDArray[np.int16],
-        dtc: NDArray[np.int16],
-        missing_ok: bool,
-        first_row: int,
-        /,
-    ) -> None: ...
-    def describe_blanks(
-        self,
-        game: Game,
-        rows: NDArray[np.uint64],
-        wdl: NDArray[np.int8],
-        dtw: NDArray[np.int16],
-        dtc: NDArray[np.int16],
-        /,
-    ) -> bytes: ...
-    def cached_wdl(self, fen: str, /) -> _Wdl | None: ...
-    def preload(self, pieces: int, /) -> None: ...
-    def counters(self) -> tuple[int, int, int, int]: ...
-    def refresh(self) -> None: ...
-
-class RuledTables:
-    def __init__(self, plain: Tables, draw_rules: str, builds: bool, /) -> None: ...
-    def answer(
-        self, fen: str, with_moves: bool, with_line: bool, /
-    ) -> tuple[_Ruled, str | None, list[tuple[str, bool, _Ruled]], list[str]]: ...
-    def counts(self, material: str, /) -> tuple[str, int, int, int, int, bool]: ...
-    def materials(self, with_needs: bool, /) -> list[str]: ...
 
 class Control:
+    def __init__(self, build_seconds: float | None, proof_seconds: float | None, threads: int, /) -> None: ...
+    def is_brief(self) -> bool: ...
     def stop(self) -> None: ...
     def progress(self) -> tuple[str, int, int, float, float, float, bool] | None: ...
 
 class Plan:
     def __init__(
-        self, folder: bytes, game: Game, materials: Sequence[str], dtw: bool, dtc: bool, compact: bool | None, /
+        self,
+        folder: bytes,
+        game: Game,
+        materials: Sequence[str],
+        dtw: bool,
+        dtc: bool,
+        compact: bool | None,
+        draw_rules: str,
+        /,
     ) -> None: ...
     def describe(self, threads: int, /) -> tuple[list[str], list[str], int, float, int, int, int]: ...
-    def run(self, threads: int, memory: int, control: Control, /) -> None: ...
+    def run(self, memory: int, control: Control, /) -> None: ...
 
-class RuledPlan:
-    def __init__(self, plain: Plan, draw_rules: str, /) -> None: ...
-    def describe(self, threads: int, /) -> tuple[list[str], list[str], int, float, int, int, int]: ...
-    def run(self, threads: int, memory: int, control: Control, /) -> None: ...
+class Tables:
+    def __init__(self, folder: bytes, game: Game, cache_bytes: int, draw_rules: str, /) -> None: ...
+    def draw_rules(self) -> RuleSet: ...
+    def ask(self, fen: str, stated: str, moves: bool, line: bool, control: Control, /) -> _Answer: ...
+    def ask_at_once(self, fen: str, stated: str, moves: bool, line: bool, may_build: bool, /) -> _Answer | None: ...
+    def solve(self, fen: str, stated: str, control: Control, /) -> tuple[_Json, str]: ...
+    def search(
+        self,
+        fen: str,
+        stated: str,
+        depth: int | None,
+        seconds: float | None,
+        nodes: int | None,
+        history: Sequence[str],
+        control: Control,
+        /,
+    ) -> _Json: ...
+    def cached_wdl(self, fen: str, stated: str, /) -> Wdl | None: ...
+    def preload(self, pieces: int, /) -> None: ...
+    def counters(self) -> tuple[int, int, int, int]: ...
+    def refresh(self) -> None: ...
 
-def build_if_small(tables: Tables, material: str, metric: str, line_from: str | None, control: Control, /) -> None: ...
-def describe_missing(tables: Tables, material: str, metric: str, line_from: str | None, /) -> bytes: ...
-def solution(tables: Tables, fen: str, needs_dtw: bool, /) -> tuple[_SolutionLine, str, str, str]: ...
 def find(
     tables: Tables,
-    ruled: RuledTables | None,
     materials: Sequence[str],
     conditions: Mapping[str, object],
     order: str,
     limit: int | None,
     sample: int | None,
     seed: int,
-    threads: int,
-    deliver: Callable[[list[_Probed]], None],
+    deliver: Callable[[list[_Rated[Wdl]]], None],
     control: Control,
     /,
 ) -> None: ...
 def count(
-    tables: Tables,
-    ruled: RuledTables | None,
-    material: str,
-    conditions: Mapping[str, object],
-    threads: int,
-    control: Control,
-    /,
+    tables: Tables, material: str, conditions: Mapping[str, object], control: Control, /
 ) -> tuple[int, int, int]: ...
-def prove(
-    tables: Tables, fen: str, seconds: float | None, threads: int, may_build: bool, control: Control, /
-) -> tuple[str, _Wdl, _Wdl]: ...
-def search(
+def stats(tables: Tables, material: str, metric: str, control: Control, /) -> _Json: ...
+def materials(tables: Tables, metric: str, /) -> list[str]: ...
+def probe_rows(
     tables: Tables,
-    ruled: RuledTables | None,
-    fen: str,
-    depth: int | None,
-    seconds: float | None,
-    nodes: int | None,
-    history: Sequence[str],
+    rows: NDArray[np.uint64],
+    wdl: NDArray[np.int8],
+    dtw: NDArray[np.int16],
+    dtc: NDArray[np.int16],
+    missing_ok: bool,
+    first_row: int,
+    counted: Sequence[tuple[int, str, str]],
     control: Control,
     /,
-) -> tuple[str | None, int, _Wdl | None, list[str], int | None, int, int, int, float]: ...
+) -> list[RuleSet]: ...
+def describe_blanks(
+    tables: Tables, rows: NDArray[np.uint64], wdl: NDArray[np.int8], dtw: NDArray[np.int16], dtc: NDArray[np.int16], /
+) -> bytes: ...
+def sample(
+    tables: Tables,
+    materials: Sequence[str],
+    no_captures: bool,
+    seed: int,
+    rows: NDArray[np.uint64],
+    control: Control,
+    /,
+) -> None: ...
+def check(
+    folder: bytes,
+    game: Game,
+    force_variant: bool,
+    draw_rules: str,
+    files: Sequence[bytes],
+    encoding: str | None,
+    control: Control,
+    /,
+) -> tuple[list[_Json], list[str]]: ...
+def claims(
+    folder: bytes,
+    game: Game,
+    only_variant: bool,
+    draw_rules: str,
+    files: Sequence[bytes],
+    name: str,
+    control: Control,
+    /,
+) -> list[_Json]: ...
+def verify(
+    folder: bytes,
+    game: Game,
+    draw_rules: str,
+    materials: Sequence[str],
+    deep: bool,
+    sample: int | None,
+    seed: int | None,
+    digests: bool,
+    against: bytes | None,
+    record: bytes | None,
+    memory: int,
+    control: Control,
+    /,
+) -> list[_Json]: ...

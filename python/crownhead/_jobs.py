@@ -8,7 +8,8 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
 from typing import Generic, TypeVar
 
-from . import _core
+from . import _arguments, _core
+from .errors import InvalidInputError
 
 T = TypeVar("T")
 
@@ -17,8 +18,8 @@ _running: set[Callable[[], None]] = set()
 
 
 class _Job(Generic[T]):
-    def __init__(self) -> None:
-        self.control = _core.Control()
+    def __init__(self, control: _core.Control) -> None:
+        self.control = control
         self.stopping = False
         self.result: Future[T] = Future()
 
@@ -49,22 +50,45 @@ def _stop_all() -> None:
         stop()
 
 
-def run(work: Callable[[_core.Control], T], on_tick: Callable[[_core.Control], None] | None = None) -> T:
+def budget(
+    builds: bool = False,
+    prove: float | None = 0,
+    threads: int | None = None,
+    *,
+    build_limit: float | None = None,
+    priced: bool = True,
+) -> _core.Control:
+    """What one job may spend. Where it may build, ``prove=None`` is a brief search, and elsewhere none."""
+    if build_limit is not None and not builds:
+        raise InvalidInputError("build_limit goes with auto_generate")
+    limit = _core.quick_build_seconds if build_limit is None else _arguments.seconds("build_limit", build_limit)
+    proof = _arguments.seconds("prove", prove) if prove is not None else None if builds else 0
+    return _core.Control(limit if builds else 0 if priced else None, proof, _arguments.thread_count(threads))
+
+
+def run(work: Callable[[_core.Control], T], control: _core.Control, on_tick: Callable[[], None] | None = None) -> T:
     """Returns what the work does. Ctrl-C, or an exception in ``on_tick``, stops the work and is raised."""
-    job: _Job[T] = _Job()
+    job: _Job[T] = _Job(control)
     try:
         job.start(work)
         while not wait([job.result], _TICK_SECONDS).done:
             if on_tick is not None:
-                on_tick(job.control)
+                on_tick()
         return job.result.result()
     finally:
         job.stop()
 
 
-def stream(work: Callable[[Callable[[T], None], _core.Control], None]) -> Generator[T, None, None]:
+def ask(question: Callable[[_core.Control], T], control: _core.Control) -> T:
+    """As `run`, for a question that takes long only if it builds or searches."""
+    return question(control) if control.is_brief() else run(question, control)
+
+
+def stream(
+    work: Callable[[Callable[[T], None], _core.Control], None], control: _core.Control
+) -> Generator[T, None, None]:
     """Yields what the work delivers. The work waits for the reader, and stops when the generator is closed."""
-    job: _Job[None] = _Job()
+    job: _Job[None] = _Job(control)
     delivered: queue.Queue[tuple[T] | None] = queue.Queue(maxsize=2)
 
     def put(entry: tuple[T] | None) -> None:

@@ -2,7 +2,7 @@
 
 A position is a row of five ``uint64``: the bitboards of White's men, White's kings, Black's men and Black's kings, then
 0 if White is to move and 1 if Black is. Square n is bit n - 1. On a board of more than 64 squares a bitboard takes two
-columns, the low one first, and so a row has nine.
+columns, the low one first, and so a row has nine. A row has no room for the counts of draw rules.
 """
 
 from collections.abc import Iterable
@@ -36,9 +36,17 @@ class Batch:
     wdl: NDArray[np.int8]  #: `WIN`, `DRAW` or `LOSS`
     dtw: NDArray[np.int16] | None  #: ``None`` unless distances were asked for
     dtc: NDArray[np.int16] | None
+    draw_rules: NDArray[np.str_]  #: the set in force for each, such as ``"none"``
 
     def __len__(self) -> int:
         return len(self.wdl)
+
+
+def written_positions(positions: Positions) -> list[PositionLike] | None:
+    """The FENs or boards; ``None`` for an array of numbers."""
+    if isinstance(positions, str):
+        raise TypeError("a batch is several positions; put a single FEN in a list")
+    return None if isinstance(positions, np.ndarray) and positions.dtype.kind not in "OUT" else list(positions)
 
 
 def to_bitboards(positions: Positions, variant: VariantLike = "english") -> NDArray[np.uint64]:
@@ -49,20 +57,19 @@ def to_bitboards(positions: Positions, variant: VariantLike = "english") -> NDAr
     """
     rules = as_variant(variant)
     width = rules._game.row_width()
-    if isinstance(positions, str):
-        raise TypeError("a batch is several positions; put a single FEN in a list")
-    if isinstance(positions, np.ndarray) and positions.dtype.kind not in "OUT":
-        if positions.dtype.kind not in "iu" or positions.shape[1:] != (width,):
-            raise InvalidInputError(
-                f"{rules} bitboards are integers of shape (n, {width}), not {positions.dtype} of {positions.shape}"
-            )
-        return np.require(positions, np.uint64, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
-    fens = [fen_of(position, rules) for position in positions]
-    return np.frombuffer(rules._game.rows_of(fens), np.uint64).reshape(len(fens), width)
+    if (written := written_positions(positions)) is not None:
+        fens = [fen_of(position, rules) for position in written]
+        return np.frombuffer(rules._game.rows_of(fens), np.uint64).reshape(len(fens), width)
+    rows = np.asarray(positions)
+    if rows.dtype.kind not in "iu" or rows.shape[1:] != (width,):
+        raise InvalidInputError(
+            f"{rules} bitboards are integers of shape (n, {width}), not {rows.dtype} of {rows.shape}"
+        )
+    return np.require(rows, np.uint64, ["C_CONTIGUOUS", "ALIGNED"])
 
 
 def to_fens(positions: Positions, variant: VariantLike = "english") -> list[str]:
-    """The canonical FEN of each position.
+    """The canonical FEN of each position, without counts.
 
     >>> to_fens(np.array([[0, 1, 6, 0, 1]]))
     ['B:WK1:B2,3']

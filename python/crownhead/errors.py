@@ -22,10 +22,13 @@ class InvalidVariantError(InvalidInputError):
 
 
 class _Undecided:
-    """What `Tablebase.probe` proved of a position that it could not decide, for the side to move."""
+    """What is known all the same of a position that a question left open, for the side to move."""
 
     at_least: str = "loss"
     at_most: str = "win"
+    draw_rules: str | None = None  #: those that the bounds hold under; ``None`` if no position was asked about
+    wdl_without_rules: str | None = None
+    dtw_without_rules: int | None = None
 
 
 class LimitExceededError(InvalidInputError, _Undecided):

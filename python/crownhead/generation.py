@@ -1,19 +1,21 @@
 """Building tables."""
 
+import functools
 import os
 import sys
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from . import _arguments, _core, _jobs
-from ._arguments import PathLike
+from ._arguments import DrawRules, PathLike
 from .errors import InvalidInputError
-from .ruled import DrawRules
 from .variant import Variant, VariantLike, as_variant
+
+T = TypeVar("T")
 
 
 class Progress(NamedTuple):
-    """How far a build has come."""
+    """How far a build or a verification has come."""
 
     table: str  #: the latest to have advanced, such as ``"KKvKM.wdl"``
     positions: int  #: done so far, each metric counted apart
@@ -60,6 +62,22 @@ def _print_progress(progress: Progress) -> None:
     print(f"\r{progress.fraction:6.1%}  {state:40}", end="\n" if done else "", file=sys.stderr, flush=True)
 
 
+def run_with_progress(
+    work: Callable[[_core.Control], T], control: _core.Control, progress: bool | Callable[[Progress], object]
+) -> T:
+    show = progress if callable(progress) else _print_progress if progress else lambda _: None
+
+    def report() -> None:
+        if (latest := control.progress()) is not None and (state := Progress(*latest)).positions < state.total:
+            show(state)
+
+    result = _jobs.run(work, control, report)
+    if (last := control.progress()) is not None:
+        end = Progress(*last)
+        show(end._replace(positions=end.total, seconds_left=0.0, waiting=False))
+    return result
+
+
 def generate(
     path: PathLike | None = None,
     materials: str | Iterable[str] = (),
@@ -74,7 +92,7 @@ def generate(
     memory: int | str | None = None,
     progress: bool | Callable[[Progress], object] = False,
     dry_run: bool = False,
-    draw_rules: DrawRules = "none",
+    draw_rules: DrawRules = "auto",
 ) -> Plan:
     """Builds tables and all that they depend on, skipping finished ones, and returns what there was to do.
 
@@ -94,32 +112,17 @@ def generate(
     :param progress: ``True`` for a line on standard error, or a function to call with a `Progress`. It is called on
         the caller's thread, ten times a second and once at the end.
     :param dry_run: Build nothing.
-    :param draw_rules: Also the tables under these rules; with ``dtc``, their values at every count.
+    :param draw_rules: Also the tables under these rules; with ``dtc`` or ``dtw``, their values at every count.
+        ``"auto"`` means the official ones in Frisian, and none elsewhere.
     :raises LimitExceededError: At the start, if the build does not fit the memory or the disk.
     """
     rules = as_variant(variant)
     names = material_names(rules, materials, pieces, per_side)
     if not names:
         raise InvalidInputError("generate needs pieces=N, or a material such as 'KKvK'")
-    thread_count = _arguments.thread_count(threads)
     memory_bytes = 0 if memory is None else _arguments.byte_count("memory", memory)
-    plain = _core.Plan(os.fsencode(_arguments.folder(path)), rules._game, names, dtw, dtc, compact)
-    work = plain if draw_rules == "none" else _core.RuledPlan(plain, draw_rules)
-    plan = Plan(*work.describe(thread_count))
-    if dry_run or not (plan.tables or plan.compactions):
-        return plan
-
-    show = progress if callable(progress) else _print_progress if progress else lambda _: None
-
-    def build(control: _core.Control) -> tuple[str, int, int, float, float, float, bool] | None:
-        work.run(thread_count, memory_bytes, control)
-        return control.progress()
-
-    def report(control: _core.Control) -> None:
-        if (latest := control.progress()) is not None and (state := Progress(*latest)).positions < state.total:
-            show(state)
-
-    if (last := _jobs.run(build, report)) is not None:
-        end = Progress(*last)
-        show(end._replace(positions=end.total, seconds_left=0.0, waiting=False))
+    work = _core.Plan(os.fsencode(_arguments.folder(path)), rules._game, names, dtw, dtc, compact, draw_rules)
+    plan = Plan(*work.describe(_arguments.thread_count(threads)))
+    if not dry_run and (plan.tables or plan.compactions):
+        run_with_progress(functools.partial(work.run, memory_bytes), _jobs.budget(threads=threads), progress)
     return plan

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, Protocol, TypeAlias
 
-from ._arguments import whole_number
+from ._arguments import DrawRules, RuleSet, whole_number
 from .errors import InvalidVariantError
 from .variant import Variant, VariantLike, as_variant, is_rule_file
 
@@ -57,37 +57,56 @@ def fen_of(position: PositionLike, variant: Variant) -> str:
     raise InvalidVariantError(f"the board is of {own} draughts, not {variant}; give variant={own._source!r}")
 
 
+def rules_of(position: PositionLike | None) -> RuleSet | Literal[""]:
+    """The draw rules that a `Position` or a result is under. Text and other packages' boards name none."""
+    return "" if isinstance(position, str) else getattr(position, "draw_rules", "")
+
+
 class Position:
     """A legal position of a variant. It cannot be changed, and draws itself in Jupyter.
 
     It is made from a FEN in any common form or from a board; without either it is the start of the game.
     The variant is English unless it is given or the board names it.
 
+    Under draw rules it keeps the counts, and the rules stay with it as moves are played. With ``"auto"`` those are
+    the official ones in Frisian and for a FEN that has used some of a count, and otherwise none.
+
     >>> position = Position("w:wk23,k19:b12.")
     >>> position.fen
     'W:WK19,K23:B12'
     >>> position.play("23-27").turn
     'black'
+    >>> Position("W:WK4,K32:BK30:H70").play("4-8").fen
+    'B:WK8,K32:BK30:H71'
 
     Raises `IllegalPositionError` with the cause.
     """
 
-    __slots__ = ("_fen", "_variant")
+    __slots__ = ("_draw_rules", "_fen", "_variant")
 
-    def __init__(self, position: PositionLike | None = None, variant: VariantLike | None = None) -> None:
+    def __init__(
+        self, position: PositionLike | None = None, variant: VariantLike | None = None, draw_rules: DrawRules = "auto"
+    ) -> None:
         self._variant = as_variant(variant if variant is not None else _variant_of(position) or "english")
         game = self._variant._game
-        self._fen = game.start() if position is None else game.canonical(fen_of(position, self._variant))
+        fen = game.start() if position is None else fen_of(position, self._variant)
+        choice = (rules_of(position) or draw_rules) if draw_rules == "auto" else draw_rules
+        self._fen, self._draw_rules = game.canonical(fen, choice)
 
     @property
     def fen(self) -> str:
-        """The canonical FEN."""
+        """The canonical FEN, with the counts that have been used."""
         return self._fen
 
     @property
     def variant(self) -> Variant:
         """The game that this is a position of."""
         return self._variant
+
+    @property
+    def draw_rules(self) -> RuleSet:
+        """The draw rules in force."""
+        return self._draw_rules
 
     @property
     def turn(self) -> Colour:
@@ -101,15 +120,15 @@ class Position:
 
     @property
     def legal_moves(self) -> list[str]:
-        """Every legal move, such as ``"22-18"`` or ``"26x17x10"``; none when the game is over."""
-        return self._variant._game.legal_moves(self._fen)
+        """Every legal move, such as ``"22-18"`` or ``"26x17x10"``; none when the game is over, by a count too."""
+        return self._variant._game.legal_moves(self._fen, self._draw_rules)
 
     def play(self, *moves: object) -> Position:
         """The position after these moves: texts in any common form, or rated moves. Raises `IllegalMoveError`."""
         fen = self._fen
         for move in moves:
-            fen = self._variant._game.play(fen, str(move))
-        return Position(fen, self._variant)
+            fen = self._variant._game.play(fen, self._draw_rules, str(move))
+        return Position(fen, self._variant, self._draw_rules)
 
     def svg(self, *, width: int = 400, flipped: bool = False, caption: str = "", black_and_white: bool = False) -> str:
         """The board as an SVG document, ``width`` pixels wide. ``flipped`` puts Black at the bottom."""
@@ -127,11 +146,11 @@ class Position:
     def __hash__(self) -> int:
         return hash((self._fen, self._variant))
 
-    def __reduce__(self) -> tuple[type[Position], tuple[str, Variant]]:
-        return Position, (self._fen, self._variant)
+    def __reduce__(self) -> tuple[type[Position], tuple[str, Variant, RuleSet]]:
+        return Position, (self._fen, self._variant, self._draw_rules)
 
     def __repr__(self) -> str:
-        return f"Position({self._fen!r}, {self._variant._source!r})"
+        return f"Position({self._fen!r}, {self._variant._source!r}, {self._draw_rules!r})"
 
     def __str__(self) -> str:
         """The board as text."""

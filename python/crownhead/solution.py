@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from . import _core
+from ._arguments import RuleSet
 from .position import Colour
 
 
@@ -14,7 +14,8 @@ class SolutionMove:
     """A move of a solution, with the lines that begin in place of it."""
 
     move: str
-    fen: str  #: after the move
+    number: str  #: such as "3." or "3..."
+    fen: str  #: after the move, with its counts
     only_move: bool  #: the solver had a choice, and nothing else keeps the win or the draw
     duals: list[str]  #: the solver's other moves that keep it
     defences: list[SolutionLine]  #: the defender's other moves that set a problem
@@ -30,6 +31,7 @@ class SolutionLine:
     moves: list[SolutionMove]
     end: str  #: why it stops: game_over, plain, transposes, repeats, cut or unranked
     plies_left: int | None  #: the dtw where it stops
+    closing_words: str  #: such as "White wins."
 
 
 @dataclass(slots=True)
@@ -40,16 +42,20 @@ class Solution:
     task: str  #: such as "White to play and win"
     text: str
     pdn: str
+    draw_rules: RuleSet  #: those that every line keeps to
 
     def __str__(self) -> str:
         return self.text.rstrip()
 
 
-def solution_line(line: _core._SolutionLine) -> SolutionLine:
-    """From what the native code gives."""
-    solver, result, written, end, plies_left = line
+def _line_of(line: dict[str, Any]) -> SolutionLine:
     moves = [
-        SolutionMove(move, fen, only, duals, list(map(solution_line, defences)), list(map(solution_line, tries)))
-        for move, fen, only, duals, defences, tries in written
+        SolutionMove(**move | {key: list(map(_line_of, move[key])) for key in ("defences", "tries")})
+        for move in line["moves"]
     ]
-    return SolutionLine(solver, result, moves, end, plies_left)
+    return SolutionLine(line["solver"], line["result"], moves, line["end"], line["plies_left"], line["closing_words"])
+
+
+def solution_of(solution: dict[str, Any], pdn: str) -> Solution:
+    """From the JSON of ``crownhead probe --solution``."""
+    return Solution(_line_of(solution), solution["task"], solution["text"], pdn, solution["draw_rules"])

@@ -118,6 +118,13 @@ def test_samples_are_seeded_and_fair(tablebase):
     assert first.positions[:, 4].mean() == pytest.approx(0.5, abs=0.02)
 
 
+def test_a_sample_repeats_a_position_only_when_it_must(tablebase):
+    total = tablebase.count("KvK").total
+    assert len(np.unique(tablebase.sample(total, "KvK", seed=1).positions, axis=0)) == total
+    batch = tablebase.sample(3 * total, "KvK", seed=1)
+    assert np.sum(batch.wdl == crownhead.WIN) == 3 * tablebase.count("KvK").wins
+
+
 def test_samples_can_be_free_of_captures(tablebase):
     for fen in crownhead.to_fens(tablebase.sample(300, pieces=4, no_captures=True, seed=8).positions):
         assert not any("x" in move for side in "WB" for move in Position(side + fen[1:]).legal_moves)

@@ -70,6 +70,8 @@ def test_an_exception_in_the_progress_function_stops_the_build(tmp_path):
     [
         "crownhead.generate(pieces=6, dtw=True, progress=lambda _: print(flush=True))",
         "threading.Timer(0.2, print).start(); crownhead.Tablebase().search(crownhead.Position(), time=1000)",
+        "threading.Timer(0.2, print).start(); crownhead.Tablebase().probe('B:W21-32:B1-12:H1', prove=1000)",
+        "threading.Timer(0.2, print).start(); crownhead.claims(build_limit=1000, prove=1000)",
     ],
 )
 def test_ctrl_c_stops_long_work(work):
@@ -113,7 +115,8 @@ def test_a_sample_is_the_programs(tablebase, folder):
 def test_a_solution_is_the_programs(tablebase, folder):
     solution = tablebase.solution(FIRST_POSITION)
     (answer,) = run_program("probe", FIRST_POSITION, "--dir", folder, "--solution")
-    assert {**dataclasses.asdict(solution.main), "task": solution.task, "text": solution.text} == answer["solution"]
+    whole = {key: getattr(solution, key) for key in ("task", "text", "draw_rules")}
+    assert dataclasses.asdict(solution.main) | whole == answer["solution"]
     assert FIRST_POSITION in solution.pdn
 
 

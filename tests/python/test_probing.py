@@ -16,18 +16,20 @@ from conftest import FIRST_POSITION, ROOT, data_rows, run_program
 import crownhead
 from crownhead import Position, Tablebase
 
+NO_RULES = ("--draw-rules", "none")
+
 
 @pytest.mark.parametrize("row", data_rows("fen-forms.tsv"), ids=lambda row: row["note"])
 def test_fen_forms_hold_in_python_and_in_the_program(row, folder):
-    [answer] = run_program("probe", "-", "--variant", row["variant"], "--no-generate", lines=[row["input"]])
-    tablebase = Tablebase(folder, row["variant"])
+    [answer] = run_program("probe", "-", "--variant", row["variant"], "--no-generate", *NO_RULES, lines=[row["input"]])
+    tablebase = Tablebase(folder, row["variant"], draw_rules="none")
     if row["expected"].startswith("error: "):
         with pytest.raises(crownhead.IllegalPositionError) as refusal:
             tablebase.probe(row["input"])
         assert row["expected"].removeprefix("error: ") in str(refusal.value)
         assert answer["error"] == str(refusal.value)
     else:
-        assert Position(row["input"], row["variant"]).fen == row["expected"]
+        assert Position(row["input"], row["variant"], "none").fen == row["expected"]
         assert crownhead.to_fens([row["input"]], row["variant"]) == [row["expected"]]
         assert tablebase.get(row["input"]) == tablebase.get(row["expected"])
         assert answer.get("fen") == row["expected"] or "is missing" in answer["error"]

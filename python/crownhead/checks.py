@@ -1,0 +1,121 @@
+"""The commands check, claims and verify. Each returns the objects that the program prints with ``--json``."""
+
+import functools
+import json
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from . import _arguments, _core, _jobs
+from ._arguments import DrawRules, PathLike
+from .generation import Progress, material_names, run_with_progress
+from .variant import VariantLike, as_variant
+
+Report: TypeAlias = dict[str, Any]
+
+
+def _place(path: PathLike | None, variant: VariantLike | None) -> tuple[bytes, _core.Game]:
+    return os.fsencode(_arguments.folder(path)), as_variant("english" if variant is None else variant)._game
+
+
+def check(
+    files: PathLike | Iterable[PathLike],
+    path: PathLike | None = None,
+    *,
+    variant: VariantLike | None = None,
+    draw_rules: DrawRules = "auto",
+    encoding: str | None = None,
+    prove: float | None = None,
+    auto_generate: bool = True,
+    build_limit: float | None = None,
+    threads: int | None = None,
+) -> list[Report]:
+    """Judges the problems and games of PDN files, and returns a report for each. A faulty game is a verdict too.
+
+    :param path: The folder of tables; by default ``$CROWNHEAD_DIR``, else the XDG data folder.
+    :param variant: Holds for every game. By default each game's tag decides, and one without a tag is English.
+    :param encoding: The files', such as ``"windows-1251"``. Text that does not fit it, or UTF-8, gives a warning.
+    :param prove: The most seconds to search a position that no table has; 0 for none. By default a brief search, and
+        none without ``auto_generate``.
+    :param auto_generate: Build a missing table if that takes seconds.
+    :param build_limit: The most CPU seconds for one build, as estimated; 20 by default.
+    :raises InvalidInputError: For a file with no game in it.
+    """
+    work = functools.partial(
+        _core.check, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), encoding
+    )
+    reports, remarks = _jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit))
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=2)
+    return list(map(json.loads, reports))
+
+
+def claims(
+    files: PathLike | Iterable[PathLike] = (),
+    path: PathLike | None = None,
+    *,
+    variant: VariantLike | None = None,
+    name: str = "",
+    draw_rules: DrawRules = "auto",
+    prove: float | None = None,
+    auto_generate: bool = True,
+    build_limit: float | None = None,
+    threads: int | None = None,
+) -> list[Report]:
+    """Judges the claims of TOML files, or without any the bundled ones. The other arguments are those of `check`.
+
+    :param variant: Serves where a file names none. Of the bundled claims, only this variant's are judged.
+    :param name: Only the claims with this in their name.
+    :raises InvalidInputError: For a faulty file, and if no claim is left to judge.
+    """
+    work = functools.partial(
+        _core.claims, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), name
+    )
+    return list(map(json.loads, _jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit))))
+
+
+def verify(
+    path: PathLike | None = None,
+    materials: str | Iterable[str] = (),
+    *,
+    pieces: int | None = None,
+    per_side: int | None = None,
+    variant: VariantLike = "english",
+    draw_rules: DrawRules = "auto",
+    deep: bool = False,
+    sample: int | None = None,
+    seed: int | None = None,
+    digests: bool = False,
+    against: PathLike | None = None,
+    record: PathLike | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: bool | Callable[[Progress], object] = False,
+) -> list[Report]:
+    """Checks the tables in a folder, by default only their checksums. Returns a report for each material and rule set.
+
+    A missing, damaged or wrong table is not raised: its report's ``ok`` is false, and ``faults`` says why. The
+    arguments that `generate` has too mean the same here, and without materials all that are there are checked.
+
+    :param deep: Prove every value and distance. Under draw rules this builds small dtc tables that are missing.
+    :param sample: Check so many random positions of each material against their moves; ``seed`` picks them.
+    :param digests: Compare the values with the published digests, as ``deep`` does too.
+    :param against: Compare with this list of digests instead.
+    :param record: If all is well, add the digests to this list.
+    :raises StorageError: If there is nothing to check.
+    """
+    work = functools.partial(
+        _core.verify,
+        *_place(path, variant),
+        draw_rules,
+        material_names(as_variant(variant), materials, pieces, per_side),
+        deep,
+        None if sample is None else _arguments.whole_number("sample", sample, 1, 2**63 - 1),
+        None if seed is None else _arguments.whole_number("seed", seed, 0, 2**63 - 1),
+        digests,
+        None if against is None else _arguments.file_name(against),
+        None if record is None else _arguments.file_name(record),
+        0 if memory is None else _arguments.byte_count("memory", memory),
+    )
+    return list(map(json.loads, run_with_progress(work, _jobs.budget(True, 0, threads), progress)))
