@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "../tests/explorer/load_run.hpp"
+#include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "explorer/server.hpp"
 

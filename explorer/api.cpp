@@ -8,14 +8,10 @@
 
 #include "analysis/statistics/square_map.hpp"
 #include "crownhead/analysis/filter.hpp"
-#include "crownhead/notation/fen.hpp"
-#include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "explorer/board_json.hpp"
 #include "explorer/book_endpoints.hpp"
 #include "explorer/endpoints.hpp"
-#include "explorer/proof_endpoint.hpp"
-#include "explorer/ruled_endpoints.hpp"
 #include "page_files.hpp"
 #include "platform/text.hpp"
 
@@ -27,10 +23,8 @@ Reply json_reply(const Json& body, int status = 200) {
   return {status, body.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'};
 }
 
-Reply fault_reply(const std::exception& fault) {
-  const Json body = error_json(fault);
-  return json_reply(body, body["status"].get<int>());
-}
+/// A body that is an error has its own status.
+Reply body_reply(const Json& body) { return json_reply(body, body.value("status", 200)); }
 
 Reply not_found(const Call& call) {
   return error_reply(404, "not_found",
@@ -63,24 +57,41 @@ bool switch_parameter(const Call& call, const std::string& name, bool usual) {
   return text ? text == "true" : usual;
 }
 
-/// One thread, and memory within what the server allows for an answer.
-ProofTerms proof_terms(const Collection& collection, const Inquiry& inquiry, const Call& call) {
-  const double most = collection.options().proof_seconds;
-  ProofTerms terms{.threads = 1, .most_memory = std::size_t{48} << 20};
-  const std::optional<std::string> text = parameter(call, "prove");
-  if (!text) {
-    const bool may_build = inquiry.may_build && collection.options().on_demand.max_cpu_seconds > 0;
-    if (most > 0 && may_build && call.method != "POST") terms.seconds.reset();
-    return terms;
+/// What a path does about a position that no table has, unless the request gives a time.
+enum class Searching : std::uint8_t { never, on_request, briefly, in_turns };
+
+Searching searching_at(const Call& call, std::string_view topic) {
+  if (topic == "/proof") return Searching::in_turns;
+  if (topic == "/view" || (topic.empty() && call.method == "POST")) return Searching::on_request;
+  const bool searches = topic.empty() || topic == "/line" || topic == "/solution" || topic.starts_with("/book");
+  return searches ? Searching::briefly : Searching::never;
+}
+
+double seconds_from(const std::string& text, double most) {
+  double seconds = 0;
+  const auto [rest, fault] = std::from_chars(text.data(), text.data() + text.size(), seconds);
+  if (seconds >= 0 && seconds <= most && fault == std::errc{} && rest == text.data() + text.size()) return seconds;
+  throw InvalidInput(
+      fmt::format("the parameter prove is from 0 to {} seconds on this server, not {}", most, excerpt(text)));
+}
+
+Budget budget_of(const CollectionOptions& options, const Call& call, Searching searching) {
+  constexpr double seconds_a_turn = 1.5;
+  Budget budget = options.budget;
+  budget.deadline = call.deadline;
+  budget.proof_memory = std::size_t{48} << 20;  // within what the server allows for an answer
+  budget.proof_seconds = 0;
+  if (!switch_parameter(call, "build", true)) budget.max_cpu_seconds = 0;
+  if (const std::optional<std::string> text = parameter(call, "prove")) {
+    if (searching == Searching::never) throw InvalidInput(fmt::format("{} does not take prove", excerpt(call.path)));
+    budget.proof_seconds = seconds_from(*text, options.proof_seconds);
+  } else if (searching == Searching::in_turns) {
+    budget.proof_seconds = std::min(seconds_a_turn, options.proof_seconds);
+  } else if (searching == Searching::briefly && options.proof_seconds > 0 && budget.max_cpu_seconds > 0) {
+    budget.proof_seconds.reset();
   }
-  const char* const end = text->data() + text->size();
-  const auto [rest, fault] = std::from_chars(text->data(), end, *terms.seconds);
-  if (const bool in_range = terms.seconds >= 0 && terms.seconds <= most;
-      !in_range || fault != std::errc{} || rest != end) {
-    throw InvalidInput(
-        fmt::format("the parameter prove is from 0 to {} seconds on this server, not {}", most, excerpt(*text)));
-  }
-  return terms;
+  if (budget.proof_seconds > 0) budget.threads = 1;  // one request's search must not take every core
+  return budget;
 }
 
 const char* content_type_of(std::string_view name) {
@@ -97,15 +108,16 @@ Reply file_reply(const Call& call, std::string_view name) {
   return file == files.end() ? not_found(call) : Reply{200, std::string(file->contents), content_type_of(name)};
 }
 
-Reply diagram_reply(const Inquiry& inquiry, const Call& call, const Position& position) {
+Reply diagram_reply(const Subject& subject, const Call& call) {
+  const Tablebase& tablebase = subject.oracle.tablebase();
   DiagramOptions options{.flipped = switch_parameter(call, "flip", false),
                          .square_names = switch_parameter(call, "names", true)};
   if (const std::optional<std::string> name = parameter(call, "square")) {
-    const Square square = parse_square(inquiry.variant(), *name);
-    options.marks = inquiry.answer([&] { return square_map(inquiry.tablebase, position, square); });
-    options.caption = map_caption(inquiry.variant(), position, square);
+    const Square square = parse_square(tablebase.variant(), *name);
+    options.marks = subject.oracle.on_demand().answer([&] { return square_map(tablebase, subject.state, square); });
+    options.caption = map_caption(tablebase.referee(), subject.state.position, square);
   }
-  return {200, svg_diagram(inquiry.variant(), position, options), "image/svg+xml"};
+  return {200, svg_diagram(tablebase.variant(), subject.state.position, options), "image/svg+xml"};
 }
 
 std::uint64_t number_parameter(const Call& call, const std::string& name) {
@@ -123,67 +135,50 @@ ExerciseOrder exercise_order(const Variant& variant, const Call& call) {
           parse_difficulty(needed_parameter(call, "difficulty")), number_parameter(call, "seed")};
 }
 
-Reply book_reply(const BookInquiry& book, const Call& call, std::string_view topic) {
-  if (call.method != "POST") return wrong_method(call, "POST");
-  if (topic == "/book") return json_reply(book_body(book));
-  if (topic == "/book/game") return json_reply(game_body(book, number_parameter(call, "game")));
-  if (topic == "/book/annotated") return {200, annotated_body(book), content_type_of(".pdn")};
+Reply book_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
+  if (topic == "/book") return json_reply(book_body(inquiry, call.body));
+  if (topic == "/book/game") return json_reply(game_body(inquiry, call.body, number_parameter(call, "game")));
+  if (topic == "/book/annotated") return {200, annotated_body(inquiry, call.body), content_type_of(".pdn")};
   if (topic == "/book/booklet") {
-    return {200, booklet_body(book, parameter(call, "title").value_or("Problems")), content_type_of(".html")};
+    return {200, booklet_body(inquiry, call.body, parameter(call, "title").value_or("Problems")),
+            content_type_of(".html")};
   }
   return not_found(call);
 }
 
-Reply ruled_reply(const Inquiry& inquiry, const Call& call, std::string_view topic, const std::string& set) {
-  std::optional<DrawRules> rules;
-  try {
-    rules = load_draw_rules(inquiry.variant(), set);
-  } catch (const InvalidVariant& fault) {
-    throw InvalidInput(fault.what());  // the variant itself is known
-  }
-  RuledInquiry ruled(inquiry, *rules);
-  if (call.method == "POST" && topic.empty()) {
-    return json_reply(batch_body(
-        call.body, [&](const std::string& fen, bool moves) { return ruled.answer_body(fen, {.moves = moves}); }));
-  }
-  if (call.method == "POST")
-    throw InvalidInput(fmt::format("{} does not take draw_rules in a POST", excerpt(call.path)));
-  if (topic.empty()) return json_reply(ruled.answer_body(needed_parameter(call, "fen"), {.moves = true}));
-  if (topic == "/line") return json_reply(ruled.answer_body(needed_parameter(call, "fen"), {.line = true}));
-  if (topic == "/view") return json_reply(ruled.view_body(needed_parameter(call, "fen")));
-  if (topic == "/stats") return json_reply(ruled.all_stats_body());
-  if (constexpr std::string_view stats = "/stats/"; topic.starts_with(stats)) {
-    return json_reply(ruled.stats_body(parse_material(inquiry.variant(), topic.substr(stats.size()))));
-  }
-  throw InvalidInput(fmt::format("{} does not take draw_rules", excerpt(call.path)));
-}
-
 /// `topic` is what follows /api/VARIANT in the path.
-Reply variant_reply(Collection& collection, const Inquiry& inquiry, const Call& call, std::string_view topic) {
-  const Variant& variant = inquiry.variant();
-  const auto position = [&] { return parse_fen(variant, needed_parameter(call, "fen")); };
-  if (call.method == "POST") return json_reply(batch_body(inquiry, call.body, proof_terms(collection, inquiry, call)));
-  if (topic.empty()) {
-    const Json body = probe_body(inquiry, position(), true, proof_terms(collection, inquiry, call));
-    return json_reply(body, body.value("status", 200));
-  }
-  if (topic == "/line") return json_reply(line_body(inquiry, position()));
-  if (topic == "/advice") return json_reply(advice_body(inquiry, position()));
-  if (topic == "/solution") return json_reply(solution_body(inquiry, position()));
+Reply variant_reply(Inquiry& inquiry, const Call& call, std::string_view topic) {
+  const Variant& variant = inquiry.variant;
+  if (topic.starts_with("/book")) return book_reply(inquiry, call, topic);  // its games may be of other variants
+  const Referee& referee = inquiry.oracles.for_positions(variant).referee();
+  const auto subject = [&] { return Subject(inquiry, needed_parameter(call, "fen")); };
+  if (topic.empty())
+    return body_reply(call.method == "POST" ? batch_body(inquiry, call.body) : probe_body(subject(), true));
+  if (topic == "/line") return body_reply(line_body(subject()));
+  if (topic == "/solution") return body_reply(solution_body(subject()));
+  if (topic == "/advice") return json_reply(advice_body(subject()));
   if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
-  if (topic == "/proof") return json_reply(proof_body(collection, inquiry, position()));
-  if (topic == "/view") return json_reply(view_body(inquiry, position()));
-  if (topic == "/map") {
-    return json_reply(map_body(inquiry, position(), parse_square(variant, needed_parameter(call, "square"))));
-  }
-  if (topic == "/diagram") return diagram_reply(inquiry, call, position());
-  if (topic == "/board") return json_reply(board_json(variant));
+  if (topic == "/practice")
+    return json_reply(practice_body(inquiry, call.body, parse_colour(needed_parameter(call, "side"))));
+  if (topic == "/proof") return json_reply(proof_body(inquiry, subject()));
+  if (topic == "/view") return json_reply(view_body(inquiry, subject()));
+  if (topic == "/map") return json_reply(map_body(subject(), parse_square(variant, needed_parameter(call, "square"))));
+  if (topic == "/diagram") return diagram_reply(subject(), call);
+  if (topic == "/board") return json_reply(board_json(referee));
   if (topic == "/classics") return json_reply(classics_body(inquiry));
   if (topic == "/stats") return json_reply(all_stats_body(inquiry));
   if (constexpr std::string_view stats = "/stats/"; topic.starts_with(stats)) {
     return json_reply(stats_body(inquiry, parse_material(variant, topic.substr(stats.size()))));
   }
   return not_found(call);
+}
+
+const Variant& variant_at(Collection& collection, std::string_view name) {
+  try {
+    return collection.variant(name);
+  } catch (const InvalidVariant& fault) {
+    throw Refusal(404, "unknown_variant", fault.what());
+  }
 }
 
 Reply route(Collection& collection, const Call& call) {
@@ -193,24 +188,24 @@ Reply route(Collection& collection, const Call& call) {
   const std::string_view variant = rest.substr(0, rest.find('/'));
   const std::string_view topic = rest.substr(variant.size());
   const bool of_variant = !rest.empty() && rest != "variants" && rest != "building" && rest != "openapi.json";
-  const std::string draw_rules = parameter(call, "draw_rules").value_or("none");
-  if (of_variant && draw_rules != "none" && (call.method == "GET" || call.method == "HEAD" || call.method == "POST")) {
-    return ruled_reply(collection.inquiry(variant, call.deadline, switch_parameter(call, "build", true)), call, topic,
-                       draw_rules);
+  const bool needs_body = of_variant && (topic == "/book" || topic.starts_with("/book/") || topic == "/practice");
+  const bool takes_body = needs_body || (of_variant && topic.empty());
+  if (call.method == "POST" ? !takes_body : needs_body || (call.method != "GET" && call.method != "HEAD")) {
+    return wrong_method(call, needs_body ? "POST" : takes_body ? "GET, HEAD, POST" : "GET, HEAD");
   }
-  if (of_variant && (topic == "/book" || topic.starts_with("/book/"))) {
-    const Inquiry usual = collection.inquiry(variant, call.deadline, switch_parameter(call, "build", true));
-    return book_reply({collection, usual, call.body}, call, topic);
-  }
-  const bool takes_batch = of_variant && topic.empty();
-  if (call.method != "GET" && call.method != "HEAD" && (call.method != "POST" || !takes_batch)) {
-    return wrong_method(call, takes_batch ? "GET, HEAD, POST" : "GET, HEAD");
-  }
+  const std::string draw_rules = parameter(call, "draw_rules").value_or(collection.options().draw_rules);
+  require_rule_choice(draw_rules);
   if (of_variant) {
-    const bool may_build = switch_parameter(call, "build", true);
-    return variant_reply(collection, collection.inquiry(variant, call.deadline, may_build), call, topic);
+    const BuildWatch::Scope scope(collection.watch());
+    Inquiry inquiry{
+        collection,
+        variant_at(collection, variant),
+        draw_rules,
+        {collection.library(), budget_of(collection.options(), call, searching_at(call, topic)), draw_rules}};
+    inquiry.oracles.budget().require_time();
+    return variant_reply(inquiry, call, topic);
   }
-  if (rest == "variants") return json_reply(variants_body(collection));
+  if (rest == "variants") return json_reply(variants_body(collection, draw_rules));
   if (rest == "building") return json_reply(building_body(collection));
   if (!rest.empty()) return file_reply(call, rest);
   if (!path.starts_with('/')) return not_found(call);
@@ -223,7 +218,7 @@ Reply respond(Collection& collection, const Call& call) {
   try {
     return route(collection, call);
   } catch (const std::exception& fault) {
-    return fault_reply(fault);
+    return body_reply(error_json(fault));
   }
 }
 

@@ -28,24 +28,31 @@ Json tile_json(const Variant& variant, const BoardLayout::Tile& tile) {
 
 }  // namespace
 
-Json marks_json(const Variant& variant, std::span<const SquareMark> marks) {
+Json marks_json(const Referee& referee, std::span<const SquareMark> marks) {
   Json json = Json::array();
   for (const SquareMark& mark : marks) {
-    Json entry{{"square", square_name(variant, mark.square)}};
+    Json entry{{"square", square_name(referee.variant(), mark.square)}};
     add_value(entry, mark.value);
+    add_without_rules(entry, referee.rules(), Rating::of(mark.value));
     json.push_back(std::move(entry));
   }
   return json;
 }
 
-Json board_json(const Variant& variant) {
+Json board_json(const Referee& referee) {
+  const Variant& variant = referee.variant();
   const BoardLayout layout(variant.board());
   Json tiles = Json::array();
   for (const BoardLayout::Tile& tile : layout.tiles) tiles.push_back(tile_json(variant, tile));
-  return {{"name", variant.name()},           {"start", to_fen(variant, variant.start())},
-          {"has_kings", variant.has_kings()}, {"losing", variant.rules().losing},
-          {"hexagonal", layout.hexagonal},    {"width", layout.width},
-          {"height", layout.height},          {"tiles", std::move(tiles)}};
+  return {{"name", variant.name()},
+          {"start", to_fen(variant, variant.start())},
+          {"has_kings", variant.has_kings()},
+          {"losing", variant.rules().losing},
+          {"hexagonal", layout.hexagonal},
+          {"width", layout.width},
+          {"height", layout.height},
+          {"tiles", std::move(tiles)},
+          {"draw_rules", referee.rules().name}};
 }
 
 void add_routes(Json& entry, const Variant& variant, const Position& position, const Move& move) {

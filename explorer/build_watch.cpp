@@ -7,8 +7,8 @@ BuildWatch::Scope::~Scope() {
   if (watch_.builder_ == std::this_thread::get_id()) watch_.state_.reset();
 }
 
-OnDemandOptions BuildWatch::watching(OnDemandOptions options) {
-  options.on_build = [this, next = options.on_build, threads = options.generate.threads](const Plan& plan) {
+Budget BuildWatch::watching(Budget budget) {
+  budget.on_build = [this, next = budget.on_build, threads = budget.threads](const Plan& plan) {
     {
       const std::scoped_lock lock(mutex_);
       builder_ = std::this_thread::get_id();
@@ -18,14 +18,17 @@ OnDemandOptions BuildWatch::watching(OnDemandOptions options) {
     }
     if (next) next(plan);
   };
-  options.generate.on_progress = [this, next = options.generate.on_progress](const Progress& progress) {
+  budget.on_progress = [this, next = budget.on_progress](const Progress& progress) {
     {
       const std::scoped_lock lock(mutex_);
       if (state_) state_->progress = progress;
     }
     if (next) next(progress);
+    // The request may go on to a search.
+    const std::scoped_lock lock(mutex_);
+    if (progress.positions == progress.total) state_.reset();
   };
-  return options;
+  return budget;
 }
 
 std::optional<BuildState> BuildWatch::state() const {

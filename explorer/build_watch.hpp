@@ -5,7 +5,7 @@
 #include <string>
 #include <thread>
 
-#include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/oracle/budget.hpp"
 
 namespace crownhead::explorer {
 
@@ -29,8 +29,8 @@ class BuildWatch {
     BuildWatch& watch_;
   };
 
-  /// The same options, which report to this as well.
-  [[nodiscard]] OnDemandOptions watching(OnDemandOptions options);
+  /// The same budget, which reports to this as well.
+  [[nodiscard]] Budget watching(Budget budget);
   [[nodiscard]] std::optional<BuildState> state() const;
 
  private:

@@ -4,16 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/training/purposeful_play.hpp"
+#include "analysis/solutions/solution_json.hpp"
+#include "analysis/statistics/material_stats.hpp"
 #include "analysis/statistics/square_map.hpp"
-#include "analysis/valuer.hpp"
+#include "analysis/training/practice.hpp"
+#include "analysis/training/purposeful_play.hpp"
 #include "crownhead/analysis/claim.hpp"
-#include "crownhead/analysis/solution.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/catalogue.hpp"
-#include "crownhead/rules/move_generator.hpp"
 #include "explorer/api.hpp"
 #include "explorer/board_json.hpp"
 #include "platform/text.hpp"
@@ -28,11 +28,11 @@ bool is_a(const std::exception& fault) {
 
 std::pair<int, const char*> status_and_code(const std::exception& fault) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&fault)) return {refusal->status, refusal->code};
-  if (is_a<InvalidVariant>(fault)) return {404, "unknown_variant"};
+
   if (is_a<IllegalPosition>(fault)) return {400, "illegal_position"};
   if (is_a<LimitExceeded>(fault)) return {400, "limit_exceeded"};
   if (is_a<InvalidInput>(fault)) return {400, "bad_request"};
-  if (is_a<MissingTable>(fault) || is_a<MissingRuledTable>(fault)) return {404, "tables_missing"};
+  if (is_a<MissingTable>(fault)) return {404, "tables_missing"};
   if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) return {503, "unavailable"};
   return {500, is_a<CorruptTable>(fault) ? "corrupt_table" : "internal"};
 }
@@ -61,101 +61,78 @@ Json parse_batch(std::string_view text) {
   return batch;
 }
 
-Answer inquire(const Inquiry& inquiry, const Position& position, Asked asked) {
-  return inquiry.answer([&] { return look_up(inquiry.tablebase, position, asked); }, distance_tables(position, asked));
-}
-
-Json valued(const Inquiry& inquiry, Valuer& valuer, const Position& position, Asked asked) {
-  Proof bounds;
-  const auto undecided = [&](const Error& fault) {
-    Json json = error_json(fault);
-    add_proof(json, bounds, std::nullopt);
-    return json;
-  };
+Json obstacle_json(const Obstacle& obstacle) {
   try {
-    const auto from_tables = [&] { return inquire(inquiry, position, asked); };
-    return answer_json(inquiry.variant(), valuer.answer(position, asked, from_tables, bounds));
-  } catch (const MissingTable& fault) {
-    return undecided(fault);
-  } catch (const LimitExceeded& fault) {
-    return undecided(fault);
+    std::rethrow_exception(obstacle.fault);
+  } catch (const Error& fault) {
+    return error_json(fault);
   }
 }
 
-bool is_ending(Material material) { return material.mover.size() > 0 && material.waiter.size() > 0; }
+Json with_obstacle(Json json, const Answer& answer) {
+  if (answer.obstacle) json.update(obstacle_json(*answer.obstacle));
+  return json;
+}
 
-/// Builds the distances if they are cheap. Returns null, or else the error that says how to build them.
-Json try_for_distances(const Inquiry& inquiry, Material material) {
-  if (!is_ending(material) || inquiry.tablebase.has({material, Metric::dtw})) return nullptr;
-  // Even pricing the build would open every table behind this one.
-  if (material.piece_count() > most_pieces_with_distances && inquiry.is_remote(material)) {
-    return error_json(Refusal(404, "not_hosted", "this site has the results of this ending, but not its distances"));
+/// How every answer about a position begins.
+Json heading_json(const Referee& referee, const GameState& state) {
+  return {{"fen", to_fen(referee, state)}, {"draw_rules", referee.rules().name}};
+}
+
+/// Adds the position after each move of a line, and the moves' numbers.
+void add_steps(Json& json, const Referee& referee, GameState at, std::span<const Move> moves) {
+  const MoveNumbers numbers(referee.variant(), at.position);
+  json["fens"] = json["numbers"] = Json::array();
+  for (std::size_t ply = 0; ply < moves.size(); ++ply) {
+    at = referee.after(at, moves[ply]);
+    json["fens"].push_back(to_fen(referee, at));
+    json["numbers"].push_back(numbers.in_text(ply));
   }
+}
+
+bool is_remote(const Inquiry& inquiry, Material material) {
+  const CollectionOptions& options = inquiry.collection.options();
+  return options.is_remote && options.is_remote(table_path(options.folder, inquiry.variant, {material}));
+}
+
+void limit_builds(Oracle& oracle, int pieces) {
+  Budget budget = oracle.budget();
+  budget.most_pieces_built = pieces;
+  oracle.set_budget(std::move(budget));
+}
+
+/// Builds the table if that is cheap. Returns null, or else the error that says how to build it.
+Json supply(const Oracle& oracle, TableId table) {
   try {
-    inquiry.require({material, Metric::dtw});
+    oracle.on_demand().answer([&] {
+      if (!oracle.tablebase().has(table)) throw oracle.tablebase().missing(table);
+    });
     return nullptr;
-  } catch (const TablesNeeded& fault) {
+  } catch (const MissingTable& fault) {
     return error_json(fault);
   } catch (const LimitExceeded& fault) {
     return error_json(fault);
   }
 }
 
-Json rated_view(const Inquiry& inquiry, const Position& position) {
-  Json missing = try_for_distances(inquiry, Material::of(position));
-  const Answer answer = inquire(inquiry, position, {.moves = true});
-  Json view = answer_json(inquiry.variant(), answer);
-  for (std::size_t i = 0; i < answer.moves->size(); ++i) {
-    add_routes(view["moves"][i], inquiry.variant(), position, (*answer.moves)[i].move);
-  }
-  view["missing"] = std::move(missing);
-  return view;
-}
-
-/// A capture is played out first, so the first table found missing may be only one of several smaller ones.
+/// A capture is played out first, so the table that was found missing may be only one of several smaller ones.
 /// The position's own ending includes them all.
-Json whole_need(const Inquiry& inquiry, Material material, const MissingTable& first) {
-  Inquiry asking = inquiry;
-  asking.may_build = false;
-  try {
-    if (material.piece_count() <= max_pieces) asking.require({material, Metric::wdl});
-  } catch (const TablesNeeded& own) {
-    if (!own.command.empty()) return error_json(own);
-  } catch (const LimitExceeded&) {
-    return error_json(first);
-  }
-  return error_json(first);
+Json whole_need(const Oracle& oracle, Material material, const Obstacle& first) {
+  const bool is_part = first.table && first.table->material != material && material.piece_count() <= max_pieces;
+  Json own = is_part ? supply(oracle, {material}) : Json();
+  return own.contains("build") ? own : obstacle_json(first);
 }
 
-Json fens_along(const Variant& variant, Position at, std::span<const Move> moves) {
-  Json fens = Json::array();
-  for (const Move& move : moves) {
-    at = play(at, move);
-    fens.push_back(to_fen(variant, at));
-  }
-  return fens;
+Json guess_json(const Oracle& oracle, const GameState& state) {
+  Searcher searcher(oracle.tablebase(), {.memory = std::size_t{4} << 20});
+  const Budget& budget = oracle.budget();
+  const SearchResult result =
+      searcher.search(state, {.seconds = budget.proof_seconds, .nodes = brief_proof_nodes, .stop = budget.stop});
+  if (!result.move) return nullptr;
+  return {{"move", move_text(searcher.variant(), state.position, *result.move)}, {"score", result.score}};
 }
 
-/// The legal moves alone, so that one may play on towards the tables.
-Json unrated_view(const Variant& variant, const Position& position, Json missing) {
-  const auto unrated = [&](const Position& at) {
-    return Json{{"fen", to_fen(variant, at)}, {"wdl", nullptr}, {"dtw", nullptr}, {"dtc", nullptr}};
-  };
-  Json view = unrated(position);
-  add_proof(view, {}, std::nullopt);
-  view["moves"] = Json::array();
-  view["missing"] = std::move(missing);
-  // On a crowded board the captures could branch for ever.
-  if (position.piece_count() > 2 * max_pieces) return view;
-  for (const Move& move : legal_moves(variant, position)) {
-    Json entry{{"move", move_text(variant, position, move)}};
-    entry.update(unrated(play(position, move)));
-    entry["only_move"] = false;
-    add_routes(entry, variant, position, move);
-    view["moves"].push_back(std::move(entry));
-  }
-  return view;
-}
+StatsOptions stats_options(const Inquiry& inquiry) { return {.may_drop_rules = inquiry.draw_rules == "auto"}; }
 
 }  // namespace
 
@@ -171,7 +148,7 @@ Json error_json(const std::exception& fault) {
   return json;
 }
 
-Json variants_body(const Collection& collection) {
+Json variants_body(const Collection& collection, std::string_view draw_rules) {
   const Variant& home = collection.options().home;
   Json variants = Json::array();
   const auto add = [&](const Variant& variant) {
@@ -187,14 +164,15 @@ Json variants_body(const Collection& collection) {
   }
   return {{"default", home.name()},
           {"variants", std::move(variants)},
+          {"draw_rules", draw_rules},
           {"limits",
            {{"batch_size", max_batch_size},
             {"body_bytes", max_body_bytes},
-            {"build_cpu_seconds", collection.options().on_demand.max_cpu_seconds}}}};
+            {"build_cpu_seconds", collection.options().budget.max_cpu_seconds}}}};
 }
 
-Json building_body(const Collection& collection) {
-  const std::optional<BuildState> state = collection.building();
+Json building_body(Collection& collection) {
+  const std::optional<BuildState> state = collection.watch().state();
   if (!state) return {{"building", nullptr}};
   const Progress& progress = state->progress;
   return {{"building",
@@ -205,114 +183,178 @@ Json building_body(const Collection& collection) {
             {"seconds_left", progress.seconds_left}}}};
 }
 
-Json probe_body(const Inquiry& inquiry, const Position& position, bool with_moves, const ProofTerms& terms) {
-  Valuer valuer(inquiry.tablebase, terms);
-  return valued(inquiry, valuer, position, {.moves = with_moves});
+Json probe_body(const Subject& subject, bool with_moves) {
+  const Answer answer = subject.oracle.ask(subject.state, {.moves = with_moves});
+  return with_obstacle(answer_json(subject.oracle.referee(), answer), answer);
 }
 
-Json batch_body(const Inquiry& inquiry, std::string_view request, const ProofTerms& terms) {
-  Valuer valuer(inquiry.tablebase, terms);
-  return batch_body(request, [&](const std::string& fen, bool with_moves) {
-    return valued(inquiry, valuer, parse_fen(inquiry.variant(), fen), {.moves = with_moves});
-  });
+Json line_body(const Subject& subject) {
+  const Answer answer = subject.oracle.ask(subject.state, {.line = true});
+  Json json = answer_json(subject.oracle.referee(), answer);
+  if (answer.line) add_steps(json, subject.oracle.referee(), subject.state, answer.line->moves);
+  return with_obstacle(std::move(json), answer);
 }
 
-Json batch_body(std::string_view request, const std::function<Json(const std::string& fen, bool with_moves)>& answer) {
+Json solution_body(const Subject& subject) {
+  const Referee& referee = subject.oracle.referee();
+  const SolvedAnswer solved = solve_on_demand(subject.oracle, subject.state);
+  if (!solved.solution) return with_obstacle(answer_json(referee, solved.answer), solved.answer);
+  Json json = heading_json(referee, subject.state);
+  json.update(solution_json(referee.variant(), *solved.solution));
+  return json;
+}
+
+Json batch_body(Inquiry& inquiry, std::string_view request) {
   const Json batch = parse_batch(request);
-  const bool with_moves = batch.value("moves", false);
   Json results = Json::array();
   for (const Json& fen : batch["fens"]) {
     try {
-      results.push_back(answer(fen.get<std::string>(), with_moves));
-      if (results.back().contains("error")) results.back()["input"] = fen;
+      results.push_back(probe_body({inquiry, fen.get<std::string>()}, batch.value("moves", false)));
     } catch (const Error& fault) {
       if (is_a<OutOfTime>(fault) || is_a<Cancelled>(fault)) throw;
-      results.push_back({{"input", fen}});
-      results.back().update(error_json(fault));
+      results.push_back(error_json(fault));
     }
+    if (results.back().contains("error")) results.back()["input"] = fen;
   }
   return {{"results", std::move(results)}};
 }
 
-Json line_body(const Inquiry& inquiry, const Position& position) {
-  const Answer answer = inquire(inquiry, position, {.line = true});
-  Json json = answer_json(inquiry.variant(), answer);
-  json["fens"] = fens_along(inquiry.variant(), position, answer.line->moves);
-  return json;
-}
-
-Json advice_body(const Inquiry& inquiry, const Position& position) {
-  const std::vector<Move> moves = inquiry.answer([&] {
-    if (inquiry.tablebase.wdl(position) != Outcome::draw) return headway_line(inquiry.tablebase, position);
-    return std::vector<Move>{*most_testing_move(inquiry.tablebase, position)};
-  });
-  return {{"fen", to_fen(inquiry.variant(), position)},
-          {"line", line_text(inquiry.variant(), position, moves)},
-          {"fens", fens_along(inquiry.variant(), position, moves)}};
-}
-
-Json solution_body(const Inquiry& inquiry, const Position& position) {
-  const auto answer = [&](const auto& question) { return inquiry.answer(question); };
-  Json json = solution_json(inquiry.variant(), solution_on_demand(inquiry.tablebase, position, answer));
-  json["fen"] = to_fen(inquiry.variant(), position);
-  return json;
-}
-
-Json exercise_body(const Inquiry& inquiry, const ExerciseOrder& order) {
-  const std::optional<Position> position = find_exercise(inquiry, order);
-  if (!position) throw Refusal(404, "not_found", "no such exercise was found; try another goal, difficulty or ending");
-  return {{"fen", to_fen(inquiry.variant(), *position)}};
-}
-
-Json view_body(const Inquiry& inquiry, const Position& position) {
-  Json view;
-  try {
-    view = rated_view(inquiry, position);
-  } catch (const MissingTable& fault) {
-    view = unrated_view(inquiry.variant(), position, whole_need(inquiry, Material::of(position), fault));
-  } catch (const LimitExceeded& fault) {
-    view = unrated_view(inquiry.variant(), position, error_json(fault));
-  }
+Json view_body(const Inquiry& inquiry, const Subject& subject) {
+  const auto& [oracle, state] = subject;
+  const Position& position = state.position;
   const Material material = Material::of(position);
-  view["material"] = is_ending(material) ? Json(name_of(material)) : Json();
+  const bool has_rules = oracle.referee().rules().any();
+  // Even pricing a build would fetch the head of every hosted table behind it.
+  constexpr int most_pieces_priced = 5;
+  const bool is_hosted = material.piece_count() > most_pieces_priced && is_remote(inquiry, material);
+  if (is_hosted) limit_builds(oracle, most_pieces_priced);
+
+  Json missing;
+  if (position.has_both_sides() && material.piece_count() <= max_pieces) {
+    missing = supply(oracle, {material, metric_of_lines(oracle.tablebase())});
+    if (has_rules) oracle.on_demand().try_for({material, Metric::dtw});
+  }
+  // On a crowded board the captures could branch for ever.
+  Answer answer = oracle.ask(state, {.moves = position.piece_count() <= 2 * max_pieces});
+  if (is_hosted && !missing.is_null()) {
+    missing = error_json(Refusal(404, "not_hosted",
+                                 answer.obstacle ? "this site has this ending only without draw rules"
+                                                 : "this site has the results of this ending, but not its distances"));
+  } else if (answer.obstacle) {
+    missing = whole_need(oracle, material, *answer.obstacle);
+  }
+  answer.obstacle.reset();
+  if (!answer.moves) answer.moves.emplace();
+
+  Json view = answer_json(oracle.referee(), answer);
+  for (std::size_t nth = 0; nth < answer.moves->size(); ++nth) {
+    add_routes(view["moves"][nth], inquiry.variant, position, (*answer.moves)[nth].move);
+  }
+  view["missing"] = std::move(missing);
+  view["material"] = position.has_both_sides() ? Json(name_of(material)) : Json();
+  const auto left = [](int plies) { return plies == no_count ? Json() : Json(plies); };
+  if (has_rules) view["counts"] = {{"quiet_left", left(state.quiet_left)}, {"ending_left", left(state.ending_left)}};
   return view;
 }
 
-Json map_body(const Inquiry& inquiry, const Position& position, Square square) {
-  const auto marks = inquiry.answer([&] { return square_map(inquiry.tablebase, position, square); });
-  return {{"fen", to_fen(inquiry.variant(), position)},
-          {"square", square_name(inquiry.variant(), square)},
-          {"squares", marks_json(inquiry.variant(), marks)}};
+Json proof_body(const Inquiry& inquiry, const Subject& subject) {
+  const auto& [oracle, state] = subject;
+  if (!oracle.budget().searches()) throw Refusal(403, "forbidden", "a proof needs time; see crownhead serve --prove");
+  // A proof ends in tables, and these take a second or so.
+  limit_builds(oracle, inquiry.variant.board().square_count() <= 32 ? 5 : 4);
+  const ProofResult result = inquiry.collection.go_on_proving(oracle, state);
+  Json json = heading_json(oracle.referee(), state);
+  add_bounds(json, result.proof);
+  if (oracle.referee().rules().any()) json["wdl_without_rules"] = json_of(result.without_rules.outcome());
+  json["moves"] = Json::array();
+  for (const ProvedMove& proved : result.moves) {
+    json["moves"].push_back({{"move", move_text(inquiry.variant, state.position, proved.move)}});
+    add_bounds(json["moves"].back(), proved.proof);
+  }
+  json["nodes"] = result.nodes;
+  json["guess"] = result.proof.outcome() ? Json() : guess_json(oracle, state);
+  return json;
 }
 
-Json stats_body(const Inquiry& inquiry, Material material) {
-  return stats_json(inquiry.variant(), inquiry.answer([&] { return MaterialStats(inquiry.tablebase, material); }));
+Json map_body(const Subject& subject, Square square) {
+  const Tablebase& tablebase = subject.oracle.tablebase();
+  const auto marks = subject.oracle.on_demand().answer([&] { return square_map(tablebase, subject.state, square); });
+  Json json = heading_json(tablebase.referee(), subject.state);
+  json["square"] = square_name(tablebase.variant(), square);
+  json["squares"] = marks_json(tablebase.referee(), marks);
+  return json;
 }
 
-Json all_stats_body(const Inquiry& inquiry) {
+Json advice_body(const Subject& subject) {
+  const Tablebase& tablebase = subject.oracle.tablebase();
+  const auto moves = subject.oracle.on_demand().answer([&] { return purposeful_line(tablebase, subject.state); });
+  Json json = heading_json(tablebase.referee(), subject.state);
+  json["line"] = line_text(tablebase.variant(), subject.state.position, moves);
+  add_steps(json, tablebase.referee(), subject.state, moves);
+  return json;
+}
+
+Json exercise_body(Inquiry& inquiry, const ExerciseOrder& order) {
+  const Oracle& oracle = inquiry.oracles.for_games(inquiry.variant);
+  const std::optional<GameState> state = find_exercise(oracle.on_demand(), order);
+  if (!state) throw Refusal(404, "not_found", "no such exercise was found; try another goal, difficulty or ending");
+  return heading_json(oracle.referee(), *state);
+}
+
+Json practice_body(Inquiry& inquiry, std::string_view request, Colour pupil) {
+  const Json batch = parse_batch(request);
+  if (batch.contains("moves") || batch["fens"].empty()) {
+    throw InvalidInput(R"(a game is JSON with its positions so far, such as {"fens": ["W:WK1:BK32", "B:WK5:BK32"]})");
+  }
+  const Oracle& oracle = inquiry.oracles.for_fen(inquiry.variant, batch["fens"][0].get<std::string>());
+  std::vector<GameState> game;
+  for (const Json& fen : batch["fens"]) game.push_back(parse_fen(oracle.referee(), fen.get<std::string>()));
+  const auto [wdl, end, moves_left] =
+      oracle.on_demand().answer([&] { return standing_of(oracle.tablebase(), game, pupil); });
+  Json json = heading_json(oracle.referee(), game.back());
+  json["wdl"] = name_of(wdl);
+  json["end"] = end ? Json(name_of(*end)) : Json();
+  json["moves_left"] = moves_left ? Json(*moves_left) : Json();
+  return json;
+}
+
+Json stats_body(Inquiry& inquiry, Material material) {
+  const Oracle& oracle = inquiry.oracles.for_positions(inquiry.variant);
+  oracle.tablebase().refresh(std::chrono::seconds(1));  // for distances that somebody else has built
+  return stats_json(inquiry.variant, oracle.on_demand().answer([&] {
+    return stats_of(oracle.tablebase(), material, stats_options(inquiry));
+  }));
+}
+
+Json all_stats_body(Inquiry& inquiry) {
+  const Tablebase& tablebase = inquiry.oracles.for_positions(inquiry.variant).tablebase();
   Json materials = Json::array();
-  for (const Material material : inquiry.tablebase.materials()) materials.push_back(stats_body(inquiry, material));
-  return {{"materials", std::move(materials)}};
+  for (const Material material : materials_with_stats(tablebase, stats_options(inquiry))) {
+    materials.push_back(stats_body(inquiry, material));
+  }
+  return {{"draw_rules", tablebase.rules().name}, {"materials", std::move(materials)}};
 }
 
-Json classics_body(const Inquiry& inquiry) {
+Json classics_body(Inquiry& inquiry) {
   static const std::vector<Classic> all = classic_positions();
-  const Variant& variant = inquiry.variant();
+  Oracle& oracle = inquiry.oracles.for_positions(inquiry.variant);
+  limit_builds(oracle, 0);
+  const DrawRules& rules = oracle.referee().rules();
   Json classics = Json::array();
   for (const Classic& classic : all) {
     // By source and not by name, which house rules may have taken.
-    if (classic.variant != variant.source()) continue;
-    const Position position = parse_fen(variant, classic.fen);
-    const std::optional<Outcome> wdl =
-        inquiry.is_remote(Material::of(position)) ? std::nullopt : inquiry.tablebase.find_wdl(position);
+    if (classic.variant != inquiry.variant.source()) continue;
+    const GameState state = parse_fen(oracle.referee(), classic.fen);
+    const Rating rating = is_remote(inquiry, Material::of(state.position)) ? Rating{} : oracle.ask(state);
     classics.push_back({{"name", classic.name},
                         {"source", classic.source},
                         {"fen", classic.fen},
                         {"claimed", name_of(classic.wdl)},
                         {"correction", classic.correction.empty() ? Json() : Json(classic.correction)},
-                        {"wdl", wdl ? Json(name_of(*wdl)) : Json()}});
+                        {"wdl", json_of(rating.proof.outcome())}});
+    add_without_rules(classics.back(), rules, rating);
   }
-  return {{"classics", std::move(classics)}};
+  return {{"draw_rules", rules.name}, {"classics", std::move(classics)}};
 }
 
 }  // namespace crownhead::explorer

@@ -135,7 +135,7 @@ ServerOptions checked(ServerOptions options) {
 }
 
 CollectionOptions stopped_by(CollectionOptions tables, std::stop_token stop) {
-  tables.on_demand.generate.stop = std::move(stop);
+  tables.budget.stop = std::move(stop);
   return tables;
 }
 

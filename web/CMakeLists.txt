@@ -53,7 +53,7 @@ function(compile_folders library)
   endforeach()
 endfunction()
 compile_folders(building indexing compression generator)
-compile_folders(asking platform rules notation probe verify search analysis explorer web)
+compile_folders(asking platform rules notation probe verify search oracle analysis explorer web)
 target_compile_options(building PRIVATE ${fast})
 set_source_files_properties("${root}/generator/kernels/portable.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -fno-strict-aliasing

@@ -40,8 +40,8 @@ extern "C" void crownhead_start(const char* folder, double build_seconds) {
   the_collection().emplace(
       CollectionOptions{.folder = folder,
                         .home = variant_named("english"),
-                        .on_demand = {.max_cpu_seconds = build_seconds, .generate = {.on_progress = tell_progress}},
-                        .cache_bytes = std::size_t{16} << 20,
+                        .budget = {.max_cpu_seconds = build_seconds, .on_progress = tell_progress},
+                        .tables = {.cache_bytes = std::size_t{32} << 20},
                         .is_remote = [](const std::filesystem::path& path) { return host_is_remote(path.c_str()); }});
 }
 

@@ -52,7 +52,8 @@ class ServeCommand : public Command {
   }
 
   [[nodiscard]] explorer::CollectionOptions table_options(const Common& common) const {
-    explorer::CollectionOptions options{common.folder, common.variant, on_demand_options(common, !no_generate_)};
+    explorer::CollectionOptions options{common.folder, common.variant, building_budget(common, !no_generate_)};
+    options.draw_rules = common.draw_rules;
     options.proof_seconds = proof_seconds_.value_or(no_generate_ ? 0 : options.proof_seconds);
     if (const bool in_range = options.proof_seconds >= 0 && options.proof_seconds <= 60; !in_range) {
       throw UsageError("--prove takes a number from 0 to 60");
@@ -62,8 +63,8 @@ class ServeCommand : public Command {
     if (const bool in_range = *build_seconds_ >= 0 && *build_seconds_ <= 3600; !in_range) {
       throw UsageError("--build-seconds takes a number from 0 to 3600");
     }
-    options.total_cpu_seconds *= *build_seconds_ / options.on_demand.max_cpu_seconds;
-    options.on_demand.max_cpu_seconds = *build_seconds_;
+    options.total_cpu_seconds *= *build_seconds_ / options.budget.max_cpu_seconds;
+    options.budget.max_cpu_seconds = *build_seconds_;
     return options;
   }
 

@@ -1,5 +1,5 @@
 import { button, html } from "./dom.js";
-import { awaitsLeave, fensOf, giveLeave, lineThrough, nextMove } from "./lines.js";
+import { awaitsLeave, fensOf, giveLeave, hasDistances, lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
 import { advance, go, pastWithThis, retreat, revisit } from "./place.js";
 import { proofBox } from "./proof.js";
@@ -28,11 +28,13 @@ function findWay() {
  * @param {MoveEntry} entry
  */
 function moveButton(move, entry) {
+  const plain = move.wdl_without_rules;
+  const lost = move.wdl && plain === "win";
   const element = button(
     { class: "move", "data-move": move.move },
     () => play(move),
     move.move,
-    move.wdl === "draw" && move.wdl_without_rules === "win" && html("small", {}, "win lost to the rules"),
+    plain && plain !== move.wdl && html("small", {}, lost ? "win lost to the rules" : `${plain} without draw rules`),
     move.dtw !== null && html("small", { title: `${move.wdl} in ${plies(move.dtw)}` }, `in ${move.dtw}`),
   );
   const point = () => currentHands() === entry && entry.board.arrows([], move);
@@ -68,7 +70,9 @@ function lineList(line, played, jump) {
   const buttons = line.line.map((move, ply) =>
     button({ id: `ply-${ply}`, tabindex: -1, "aria-current": ply + 1 === played }, () => jump(ply + 1), move),
   );
-  const pairs = buttons.flatMap((first, ply) => (ply % 2 === 0 ? html("li", {}, first, buttons[ply + 1]) : []));
+  const pairs = line.numbers.flatMap((number, ply) =>
+    number ? html("li", { "data-number": number }, buttons[ply], !line.numbers[ply + 1] && buttons[ply + 1]) : [],
+  );
   return html("ol", { class: "line" }, ...pairs);
 }
 
@@ -103,7 +107,7 @@ function analysis(scene, line, seeking) {
     ? "Looking ahead…"
     : !line
       ? "Best play"
-      : view.dtw === null && !view.counts
+      : !hasDistances(view)
         ? "A way forward"
         : "Best line";
   // The steps come first, so that they stay under the pointer while the lists change.
@@ -114,11 +118,7 @@ function analysis(scene, line, seeking) {
     !view.wdl && proofBox(scene),
     line && lineList(line, played, jump),
     typeof line?.drawn_by_rule_at === "number" &&
-      html(
-        "p",
-        { class: "faint" },
-        `The official limit on moves without progress would draw this line at ply ${line.drawn_by_rule_at}.`,
-      ),
+      html("p", { class: "faint" }, `An official move count would draw this line at ply ${line.drawn_by_rule_at}.`),
   ];
   return { panel, hands: entry, ...steps };
 }

@@ -5,37 +5,41 @@ import { SERVED, request } from "./transport.js";
 /**
  * @typedef {"win" | "draw" | "loss"} Outcome
  * @typedef {"white" | "black"} Colour
- * @typedef {{wdl: Outcome | null, dtw: number | null, wdl_without_rules?: Outcome}} Value
+ * @typedef {{wdl: Outcome | null, dtw: number | null, wdl_without_rules?: Outcome | null,
+ *            dtw_without_rules?: number | null}} Value
  * @typedef {Value & {move: string, fen: string, only_move: boolean, routes: string[][], captured: string[]}} Move
  * @typedef {{command: string, seconds: number, memory: number, disk: number}} Build
  * @typedef {{error: string, code: string, build?: Build}} Fault
- * @typedef {Value & {fen: string, material: string | null, moves: Move[], missing: Fault | null,
+ * @typedef {Value & {fen: string, draw_rules: string, material: string | null, moves: Move[], missing: Fault | null,
  *            rule?: string | null, counts?: {quiet_left: number | null, ending_left: number | null}}} View
- * @typedef {{fen: string, line: string[], fens: string[], drawn_by_rule_at?: number | null}} Line
+ * @typedef {{fen: string, line: string[], fens: string[], numbers: string[], drawn_by_rule_at?: number | null}} Line
+ * @typedef {{wdl: Outcome, end: "no_move" | "count" | "repetition" | "held" | null,
+ *            moves_left: number | null}} Standing
  * @typedef {{material: string, positions: number, total: number, seconds_left: number | null}} Building
  * @typedef {Value & {square: string}} Mark
  * @typedef {{x: number, y: number, shade: number, square: string | null, crowns: Colour[]}} Tile
- * @typedef {{name: string, start: string, has_kings: boolean, losing: boolean, hexagonal: boolean,
+ * @typedef {{name: string, start: string, draw_rules: string, has_kings: boolean, losing: boolean, hexagonal: boolean,
  *            width: number, height: number, tiles: Tile[]}} Variant
  * @typedef {{plies: number, wdl: Outcome, positions: number}} Bar
- * @typedef {{material: string, wins: number, draws: number, losses: number, histogram: Bar[] | null,
+ * @typedef {{wins: number, draws: number, losses: number, histogram: Bar[] | null,
  *            longest_win: number | null, longest_win_fen: string | null,
- *            longest_loss: number | null, longest_loss_fen: string | null}} Stats
+ *            longest_loss: number | null, longest_loss_fen: string | null}} Figures
+ * @typedef {Figures & {material: string, draw_rules: string, without_rules?: Figures}} Stats
  * @typedef {{name: string, source: string, fen: string, claimed: Outcome, correction: string | null,
- *            wdl: Outcome | null}} Classic
- * @typedef {{move: string, fen: string, only_move: boolean, duals: string[], defences: SolutionLine[],
- *            tries: SolutionLine[]}} SolutionMove
- * @typedef {{solver: Colour, result: Outcome, moves: SolutionMove[], end: string,
- *            plies_left: number | null}} SolutionLine
+ *            wdl: Outcome | null, wdl_without_rules?: Outcome | null}} Classic
+ * @typedef {{move: string, number: string, fen: string, only_move: boolean, duals: string[],
+ *            defences: SolutionLine[], tries: SolutionLine[]}} SolutionMove
+ * @typedef {{moves: SolutionMove[], closing_words: string}} SolutionLine
  * @typedef {SolutionLine & {task: string, fen: string}} Solution
  * @typedef {{at_least: Outcome, at_most: Outcome}} Bounds
- * @typedef {Bounds & {moves: (Bounds & {move: string})[], nodes: number,
+ * @typedef {Bounds & {moves: (Bounds & {move: string})[], nodes: number, wdl_without_rules?: Outcome | null,
  *            guess: {move: string, score: number} | null}} Proof
  * @typedef {{variant: string, name: string, text: string}} Book
  * @typedef {{game: number, title: string, verdict: "agrees" | "refuted" | "unknown" | "invalid", finding: string,
- *            mistakes: number, variant: string | null, fen: string | null}} GameSummary
+ *            remarks: {kind: string, confirmed: boolean}[], variant: string | null, draw_rules: string | null,
+ *            fen: string | null, usual_fen?: string}} GameSummary
  * @typedef {{move: string | null, fen: string, number: string, strength: string, comments: string[],
- *            remark: {kind: string, text: string} | null, variations: GameLine[]}} GameMove
+ *            remark: {kind: string, text: string, confirmed: boolean} | null, variations: GameLine[]}} GameMove
  * @typedef {{comments: string[], moves: GameMove[]}} GameLine
  * @typedef {GameSummary & {notes: string[], main: GameLine | null}} Game
  */
@@ -44,9 +48,11 @@ import { SERVED, request } from "./transport.js";
  * @param {string} variant
  * @param {string} topic
  * @param {Record<string, string>} [parameters]
+ * @param {string} [rules] a choice of draw rules; empty for the server's own
  */
-export function address(variant, topic, parameters = {}) {
-  return `api/${encodeURIComponent(variant)}/${topic}?${new URLSearchParams(parameters)}`;
+export function address(variant, topic, parameters = {}, rules = "") {
+  const query = new URLSearchParams({ ...parameters, ...(rules && { draw_rules: rules }) });
+  return `api/${encodeURIComponent(variant)}/${topic}?${query}`;
 }
 
 /** A request that failed. */
@@ -87,76 +93,93 @@ export const getVariants = () => get("api/variants");
 /** @type {() => Promise<{body_bytes: number}>} */
 export const getLimits = async () => (await get("api/variants")).limits;
 
-/** @type {(variant: string) => Promise<Variant>} */
-export const getVariant = (variant) => get(address(variant, "board"));
+/** @type {(variant: string) => Promise<Variant>} with the draw rules that "auto" gives a bare position */
+export const getVariant = (variant) => get(address(variant, "board", {}, "auto"));
 
-/** @type {(variant: string, fen: string, build: boolean, rules?: string) => Promise<View>} */
+/** @type {(variant: string, fen: string, build: boolean, rules: string) => Promise<View>} */
 export const getView = (variant, fen, build, rules) =>
-  get(address(variant, "view", { fen, build: String(build), draw_rules: rules || "none" }));
+  get(address(variant, "view", { fen, build: String(build) }, rules));
 
-/** @type {(variant: string, fen: string, rules: string) => Promise<Line>} */
-export const getLine = (variant, fen, rules) => get(address(variant, "line", { fen, draw_rules: rules || "none" }));
+/** @type {(variant: string, view: View) => Promise<Line>} */
+export const getLine = (variant, { fen, draw_rules: rules }) => get(address(variant, "line", { fen }, rules));
 
-/** @type {(variant: string, fen: string) => Promise<Line>} */
-export const getAdvice = (variant, fen) => get(address(variant, "advice", { fen }));
+/** @type {(variant: string, view: View) => Promise<Line>} */
+export const getAdvice = (variant, { fen, draw_rules: rules }) => get(address(variant, "advice", { fen }, rules));
 
-/** @type {(variant: string, fen: string) => Promise<Solution>} */
-export const getSolution = (variant, fen) => get(address(variant, "solution", { fen }));
+/** @type {(variant: string, view: View, square: string) => Promise<{squares: Mark[]}>} */
+export const getMap = (variant, { fen, draw_rules: rules }, square) =>
+  get(address(variant, "map", { fen, square }, rules));
 
-/** @type {(variant: string, drawing: Record<string, string>) => Promise<Blob>} */
-export const getDiagram = async (variant, drawing) => (await ask(address(variant, "diagram", drawing))).blob();
+/** @type {(variant: string, view: View, signal: AbortSignal) => Promise<Proof>} */
+export const getProof = async (variant, { fen, draw_rules: rules }, signal) =>
+  (await ask(address(variant, "proof", { fen }, rules), { signal })).json();
 
-/** @type {(variant: string, fen: string, square: string) => Promise<{squares: Mark[]}>} */
-export const getMap = (variant, fen, square) => get(address(variant, "map", { fen, square }));
+/** The most positions that one request may carry. */
+const BATCH_SIZE = 1000;
 
-/** @type {(variant: string, material: string) => Promise<Stats>} */
-export const getStats = (variant, material) => get(address(variant, `stats/${material}`, { build: "false" }));
+/** @type {(variant: string, view: View, past: string[], side: Colour) => Promise<Standing>} */
+export const getStanding = async (variant, { fen, draw_rules: rules }, past, side) => {
+  const body = JSON.stringify({ fens: [...past, fen].slice(-BATCH_SIZE) });
+  return (await ask(address(variant, "practice", { side }, rules), { method: "POST", body })).json();
+};
 
-/** @type {(variant: string) => Promise<{classics: Classic[]}>} */
-export const getClassics = (variant) => get(address(variant, "classics"));
+/** @type {(variant: string, fen: string, rules: string) => Promise<Solution>} */
+export const getSolution = (variant, fen, rules) => get(address(variant, "solution", { fen }, rules));
 
-/** @type {(variant: string) => Promise<{materials: Stats[]}>} */
-export const getEndings = (variant) => get(address(variant, "stats", { build: "false" }));
+/** @type {(variant: string, drawing: Record<string, string>, rules: string) => Promise<Blob>} */
+export const getDiagram = async (variant, drawing, rules) =>
+  (await ask(address(variant, "diagram", drawing, rules))).blob();
 
-/** @type {(variant: string, fen: string, signal: AbortSignal) => Promise<Proof>} */
-export const getProof = async (variant, fen, signal) =>
-  (await ask(address(variant, "proof", { fen }), { signal })).json();
+/** @type {(variant: string, material: string, rules: string) => Promise<Stats>} */
+export const getStats = (variant, material, rules) =>
+  get(address(variant, `stats/${material}`, { build: "false" }, rules));
 
-/** @type {(variant: string, drill: Record<string, string>, seed: number) => Promise<{fen: string}>} */
-export const getExercise = (variant, drill, seed) =>
-  get(address(variant, "exercise", { ...drill, seed: String(seed) }));
+/** @type {(variant: string, rules: string) => Promise<{classics: Classic[]}>} */
+export const getClassics = (variant, rules) => get(address(variant, "classics", {}, rules));
 
-/** @type {(book: Book, topic: string, parameters?: Record<string, string>) => Promise<Response>} */
-const send = ({ variant, text }, topic, parameters) =>
-  ask(address(variant, topic, parameters), { method: "POST", body: text });
+/** @type {(variant: string, rules: string) => Promise<{draw_rules: string, materials: Stats[]}>} */
+export const getEndings = (variant, rules) => get(address(variant, "stats", { build: "false" }, rules));
 
-/** @type {WeakMap<Book, Map<number, unknown>>} */
+/**
+ * @type {(variant: string, drill: Record<string, string>, seed: number, rules: string) =>
+ *   Promise<{fen: string, draw_rules: string}>}
+ */
+export const getExercise = (variant, drill, seed, rules) =>
+  get(address(variant, "exercise", { ...drill, seed: String(seed) }, rules));
+
+/** @type {(book: Book, rules: string, topic: string, parameters?: Record<string, string>) => Promise<Response>} */
+const send = ({ variant, text }, rules, topic, parameters) =>
+  ask(address(variant, topic, parameters, rules), { method: "POST", body: text });
+
+/** @type {WeakMap<Book, Map<string, unknown>>} */
 const judged = new WeakMap();
 
 /**
  * A file's list, or one of its games. Each is asked for once, since the whole file goes with the question.
  * @param {Book} book
- * @param {number} game 0 for the list
+ * @param {string} rules
+ * @param {number} [game] 0 for the list
  * @returns {Promise<any>}
  */
-async function aboutBook(book, game) {
+async function aboutBook(book, rules, game = 0) {
   const answers = judged.get(book) ?? new Map();
   judged.set(book, answers);
-  if (!answers.has(game)) {
-    const response = await (game ? send(book, "book/game", { game: String(game) }) : send(book, "book"));
-    answers.set(game, await response.json());
+  const key = `${rules} ${game}`;
+  if (!answers.has(key)) {
+    const response = await (game ? send(book, rules, "book/game", { game: String(game) }) : send(book, rules, "book"));
+    answers.set(key, await response.json());
   }
-  return answers.get(game);
+  return answers.get(key);
 }
 
-/** @type {(book: Book) => Promise<{games: GameSummary[]}>} */
-export const getBook = (book) => aboutBook(book, 0);
+/** @type {(book: Book, rules: string) => Promise<{games: GameSummary[]}>} */
+export const getBook = aboutBook;
 
-/** @type {(book: Book, game: number) => Promise<Game>} */
+/** @type {(book: Book, rules: string, game: number) => Promise<Game>} */
 export const getGame = aboutBook;
 
-/** @type {(book: Book) => Promise<Blob>} */
-export const getAnnotated = async (book) => (await send(book, "book/annotated")).blob();
+/** @type {(book: Book, rules: string) => Promise<Blob>} */
+export const getAnnotated = async (book, rules) => (await send(book, rules, "book/annotated")).blob();
 
-/** @type {(book: Book, title: string) => Promise<Blob>} */
-export const getBooklet = async (book, title) => (await send(book, "book/booklet", { title })).blob();
+/** @type {(book: Book, rules: string, title: string) => Promise<Blob>} */
+export const getBooklet = async (book, rules, title) => (await send(book, rules, "book/booklet", { title })).blob();

@@ -1,6 +1,7 @@
 import { getAnnotated, getBook, getBooklet, getGame } from "./api.js";
 import { bookForm, changeBook, openBook } from "./book_file.js";
 import { button, html } from "./dom.js";
+import { rulesText } from "./draw_rules.js";
 import { MoveTree, note } from "./move_tree.js";
 import { go, goUp } from "./place.js";
 import { opponent } from "./position.js";
@@ -24,28 +25,37 @@ const verdictTag = ({ verdict }) => html("small", { class: `tag ${TONES[verdict]
 /** @type {(game: GameSummary | undefined) => (() => void) | null} */
 const opener = (summary) => {
   if (!summary) return null;
-  const { game, variant, fen } = summary;
-  return () => goUp({ game, at: 0, ...(variant && fen && { variant, fen }) });
+  const { game, variant, draw_rules: under } = summary;
+  const fen = summary.usual_fen ?? summary.fen;
+  return () => goUp({ game, at: 0, ...(variant && under && fen && { variant, under, fen }) });
 };
+
+/** @param {GameSummary} game */
+function findingOf({ finding, remarks, draw_rules: rules }) {
+  const mistakes = remarks.filter(({ kind }) => kind === "mistake");
+  const unsure = mistakes.filter(({ confirmed }) => !confirmed).length;
+  const parts = [
+    finding,
+    mistakes.length > 0 && counted(mistakes.length, "mistake"),
+    unsure > 0 && `${unsure} certain only without the counts`,
+    rules && rules !== "none" && `judged ${rulesText(rules)}`,
+  ];
+  return parts.filter(Boolean).join("; ");
+}
 
 /**
  * @param {Book} file
+ * @param {string} rules
  * @param {GameSummary[]} games
  */
-function contents(file, games) {
+function contents(file, rules, games) {
   const tally = Object.keys(TONES).flatMap((verdict) => {
     const count = games.filter((game) => game.verdict === verdict).length;
     return count > 0 ? `${count} ${verdict === "agrees" && count > 1 ? "agree" : verdict}` : [];
   });
   const stem = file.name.replace(/\.\w+$/, "");
   const rows = games.map((game) => {
-    const slips = game.mistakes > 0 ? `; ${counted(game.mistakes, "mistake")}` : "";
-    const words = html(
-      "span",
-      {},
-      html("b", {}, titleOf(game)),
-      html("span", { class: "faint" }, game.finding + slips),
-    );
+    const words = html("span", {}, html("b", {}, titleOf(game)), html("span", { class: "faint" }, findingOf(game)));
     return html("li", {}, button({ id: `game-${game.game}` }, opener(game), words, verdictTag(game)));
   });
   return [
@@ -53,8 +63,8 @@ function contents(file, games) {
     html(
       "div",
       { class: "toolbar" },
-      button({ id: "save-pdn" }, () => save(`${stem}-annotated.pdn`, getAnnotated(file)), "Save annotated"),
-      button({ id: "save-booklet" }, () => save(`${stem}-booklet.html`, getBooklet(file, stem)), "Save booklet"),
+      button({ id: "save-pdn" }, () => save(`${stem}-annotated.pdn`, getAnnotated(file, rules)), "Save annotated"),
+      button({ id: "save-booklet" }, () => save(`${stem}-booklet.html`, getBooklet(file, rules, stem)), "Save booklet"),
       button({ id: "close-book" }, () => changeBook(null), "Close"),
     ),
     html("ol", { class: "games" }, ...rows),
@@ -68,12 +78,13 @@ function contents(file, games) {
 function branchOf({ comments, moves }) {
   const twigs = moves.map(({ move, fen, number, strength, comments: said, remark, variations }) => {
     const wrong = remark?.kind === "mistake";
+    const tone = remark?.confirmed ? "loss" : "unknown";
     return {
       text: (move ?? "Set-up") + (wrong ? "?" : remark?.kind === "only_move" ? "!" : strength),
       number,
       fen,
-      kind: wrong ? "mistake loss" : "",
-      notes: [wrong && note(`${capital(remark.text)}.`, "loss"), ...said.map((text) => note(text))],
+      kind: wrong ? `mistake ${tone}` : "",
+      notes: [wrong && note(`${capital(remark.text)}.`, tone), ...said.map((text) => note(text))],
       aside: remark && !wrong ? `${move}${remark.kind === "only_move" ? " is" : ""} ${remark.text}.` : "",
       others: variations.map(branchOf),
     };
@@ -90,14 +101,14 @@ export async function book(scene) {
   const { place, position, variant, view } = scene;
   const file = openBook();
   if (!file) return { panel: bookForm(variant.name), hands: null };
-  const { games } = await scene.watched(getBook(file));
-  if (!games[place.game - 1]) return { panel: contents(file, games), hands: null };
+  const { games } = await scene.watched(getBook(file, place.rules));
+  if (!games[place.game - 1]) return { panel: contents(file, place.rules, games), hands: null };
 
-  const game = await scene.watched(getGame(file, place.game));
+  const game = await scene.watched(getGame(file, place.rules, place.game));
   if (!scene.current()) return null;
-  const home = { game: game.game, variant: game.variant ?? variant.name };
-  const moves =
-    game.main && game.fen ? new MoveTree(game.fen, branchOf(game.main), home).stage(scene, "Moves") : undefined;
+  const home = { game: game.game, variant: game.variant ?? variant.name, under: game.draw_rules ?? "" };
+  const root = game.usual_fen ?? game.fen;
+  const moves = game.main && root ? new MoveTree(root, branchOf(game.main), home).stage(scene, "Moves") : undefined;
   if (moves === null) return null;
   const side = view.wdl === "loss" ? opponent(position.toMove) : position.toMove;
   const canPlay = moves && view.wdl && view.moves.length > 0;

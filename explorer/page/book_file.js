@@ -3,7 +3,7 @@
 import { getBook, getLimits } from "./api.js";
 import { button, html } from "./dom.js";
 import { hint } from "./move_entry.js";
-import { go } from "./place.js";
+import { currentPlace, go } from "./place.js";
 import { keep, recallJson } from "./storage.js";
 import { messageOf } from "./verdict.js";
 import { size } from "./words.js";
@@ -60,7 +60,7 @@ async function load(variant, name, file, encoding) {
       );
     }
     const book = { variant, name, text: decoded(new Uint8Array(await file.arrayBuffer()), encoding) };
-    await getBook(book);
+    await getBook(book, currentPlace().rules);
     changeBook(book);
   } catch (fault) {
     hint(messageOf(fault));

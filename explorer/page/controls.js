@@ -2,7 +2,7 @@
 
 import { getDiagram, getVariant, getView } from "./api.js";
 import { byId, fill, html } from "./dom.js";
-import { rulesAt, showRulesMenu } from "./draw_rules.js";
+import { rulesAt } from "./draw_rules.js";
 import { hint } from "./move_entry.js";
 import { amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
 import { fromFen, opponent, toFen, transferred, turned, turnedSquare } from "./position.js";
@@ -17,6 +17,7 @@ import { messageOf } from "./verdict.js";
  */
 
 const variantMenu = byId("variant", HTMLSelectElement);
+const rulesMenu = byId("rules", HTMLSelectElement);
 const fenField = byId("fen", HTMLInputElement);
 const fenFault = byId("fen-fault", HTMLElement);
 const modeButtons = [...byId("modes", HTMLElement).querySelectorAll("button")];
@@ -33,7 +34,10 @@ export function flip() {
 function edit(change) {
   const { mode } = currentPlace();
   const inTree = mode === "book" || mode === "solution";
-  go({ mode: inTree ? "analyse" : mode, at: 0, ...change }, mode === "setup" ? { past: pastWithThis() } : {});
+  go(
+    { mode: inTree ? "analyse" : mode, at: 0, under: "", ...change },
+    mode === "setup" ? { past: pastWithThis() } : {},
+  );
 }
 
 export function passTheMove() {
@@ -57,14 +61,17 @@ async function changeVariant(old) {
   const { fen, mode } = currentPlace();
   const kept = transferred(old, variant, fromFen(fen));
   const note = kept ? "" : "This game has another board. Your browser's Back button returns to your position.";
-  go({ variant: variant.name, fen: kept ? toFen(kept) : "", mode: mode === "setup" ? mode : "analyse" }, { note });
+  go(
+    { variant: variant.name, under: "", fen: kept ? toFen(kept) : "", mode: mode === "setup" ? mode : "analyse" },
+    { note },
+  );
 }
 
 /** A text that is no position leaves the board as it is. */
 async function enterFen() {
   fenField.ariaInvalid = "false";
   try {
-    const { fen } = await getView(currentPlace().variant, fenField.value.trim(), false, rulesAt(currentPlace()));
+    const { fen } = await getView(currentPlace().variant, fenField.value.trim(), false, currentPlace().rules);
     fenField.blur();
     edit({ fen, side: fromFen(fen).toMove });
   } catch (fault) {
@@ -86,7 +93,16 @@ function changeMode(name) {
   // A solution is taken up again only if the board has not left it, and a game wherever it was left.
   const tree = next === "book" && root ? { at: 0, root: "" } : {};
   const bare = (next === "book" || next === "train") && fromFen(fen).pieces.size === 0;
-  go({ ...tree, ...(bare && { fen: "" }), mode: next, side: start ? side : fromFen(fen).toMove }, memo);
+  go(
+    {
+      ...tree,
+      ...(bare && { fen: "" }),
+      ...(next === "setup" && { under: "" }),
+      mode: next,
+      side: start ? side : fromFen(fen).toMove,
+    },
+    memo,
+  );
 }
 
 function watchTheme() {
@@ -100,7 +116,8 @@ function watchTheme() {
 }
 
 export function watchControls() {
-  variantMenu.onchange = () => go({ variant: variantMenu.value, fen: "", mode: "analyse" });
+  variantMenu.onchange = () => go({ variant: variantMenu.value, under: "", fen: "", mode: "analyse" });
+  rulesMenu.onchange = () => go({ rules: rulesMenu.value, under: "", fen: currentPlace().fen, game: 0, at: 0 });
   watchTheme();
   byId("api", HTMLElement).hidden = !SERVED;
   for (const tab of modeButtons) tab.onclick = () => changeMode(tab.value);
@@ -132,7 +149,7 @@ export function listVariants(names) {
  */
 export function showControls(variant, place) {
   const { fen, mode, square, flip: flipped } = place;
-  showRulesMenu(place, (rules) => go({ rules, fen }));
+  rulesMenu.value = place.rules;
   variantMenu.value = variant.name;
   variantMenu.onchange = () => changeVariant(variant).catch((fault) => hint(messageOf(fault)));
   fenFault.textContent = "";
@@ -143,6 +160,6 @@ export function showControls(variant, place) {
   /** @type {Record<string, string>} */
   const drawing = { fen, flip: String(flipped) };
   if (mode === "map" && fromFen(fen).pieces.has(square)) drawing.square = square;
-  byId("diagram", HTMLElement).onclick = () => save("diagram.svg", getDiagram(variant.name, drawing));
+  byId("diagram", HTMLElement).onclick = () => save("diagram.svg", getDiagram(variant.name, drawing, rulesAt(place)));
   document.title = `${fen} · ${variant.name} · crownhead`;
 }

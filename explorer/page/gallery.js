@@ -13,10 +13,12 @@ const SHOWN_AT_FIRST = 12;
  * What the tables say; until they are built, what the books say, marked as such.
  * @param {Classic} classic
  */
-function classicVerdict({ fen, wdl, claimed, correction }) {
+function classicVerdict({ fen, wdl, wdl_without_rules: plain, claimed, correction }) {
   const { toMove } = fromFen(fen);
+  if (plain && !wdl) return `${result(plain, toMove)} without draw rules`;
   if (!wdl) return `${result(claimed, toMove)}, by the book${correction ? ", which is wrong" : ""}`;
-  return wdl === claimed ? result(wdl, toMove) : `${result(wdl, toMove)}, against the book`;
+  if (wdl === claimed) return result(wdl, toMove);
+  return `${result(wdl, toMove)}, ${plain === claimed ? "by the draw rules" : "against the book"}`;
 }
 
 /**
@@ -25,7 +27,7 @@ function classicVerdict({ fen, wdl, claimed, correction }) {
  */
 function card(variant, classic) {
   const { name, source, correction, fen, wdl } = classic;
-  const src = address(variant, "diagram", { fen, names: "false" });
+  const src = address(variant, "diagram", { fen, names: "false" }, "none");
   const link = html(
     "a",
     { class: "classic card", title: correction ?? source },

@@ -3,7 +3,7 @@
 import { Failure, getAdvice, getLine } from "./api.js";
 
 /**
- * @import {Line} from "./api.js"
+ * @import {Line, View} from "./api.js"
  * @import {Scene} from "./scene.js"
  */
 
@@ -23,30 +23,37 @@ export const awaitsLeave = ({ view }) => !mayFetch && view.missing?.code === "no
 
 export const giveLeave = () => void (mayFetch = true);
 
+/** @type {(view: View) => boolean} whether the tables at hand give best play to the end */
+export const hasDistances = ({ missing, dtw, counts }) => !missing || (dtw !== null && !counts);
+
+/**
+ * Null if the line leads beyond the tables, as it may under draw rules. The moves come best first all the same.
+ * @param {Promise<Line>} line
+ */
+export const ifInTables = (line) =>
+  line.catch((fault) => {
+    if (fault instanceof Failure && fault.fault.code === "tables_missing") return null;
+    throw fault;
+  });
+
 /** @type {(line: Line | null) => string[]} */
 export const fensOf = (line) => (line ? [line.fen, ...line.fens] : []);
 
 /**
- * Best play to the end, or without distances a line that makes headway. Null for a draw.
+ * Best play to the end, or without distances a way forward. Null for a draw.
  * @param {Scene} scene
  */
-export async function lineThrough({ place: { rules }, variant, view }) {
-  const game = `${variant.name} ${rules}`;
-  const exact = view.dtw !== null || rules !== "";
+export async function lineThrough({ variant, view }) {
+  const game = `${variant.name} ${view.draw_rules}`;
+  const exact = hasDistances(view);
   const over = view.moves.length === 0;
   if (kept?.game === game && (kept.exact === exact || over)) {
     const at = fensOf(kept.line).indexOf(view.fen);
     if (at >= 0 && (at < kept.line.fens.length || over)) return kept.line;
   }
   if (!view.wdl || view.wdl === "draw" || over) return null;
-  // Under draw rules a line takes a table that may be too large; the moves come best first all the same.
-  const line = await (exact ? getLine(variant.name, view.fen, rules) : getAdvice(variant.name, view.fen)).catch(
-    (fault) => {
-      if (rules && fault instanceof Failure && fault.fault.code === "tables_missing")
-        return { fen: view.fen, line: [], fens: [] };
-      throw fault;
-    },
-  );
+  const line = await ifInTables((exact ? getLine : getAdvice)(variant.name, view));
+  if (!line) return null;
   kept = { game, exact, line };
   return line.fens.length > 0 ? line : null;
 }

@@ -73,15 +73,25 @@ function sketch(variant) {
  * @param {() => boolean} current
  */
 async function showExtras({ name }, view, current) {
+  const rules = rulesAt(currentPlace());
   // They change only when tables are built, which takes another material.
-  const key = [name, view.material, view.wdl === null, view.missing === null].join();
+  const key = [name, rules, currentPlace().rules, view.material, view.wdl === null, view.missing === null].join();
   if (extras?.key !== key) {
-    const figures = view.material && view.wdl ? getStats(name, view.material).catch(() => null) : null;
-    extras = { key, answers: Promise.all([figures, getClassics(name).catch(() => ({ classics: [] }))]) };
+    const { material } = view;
+    const figures =
+      material && (view.wdl || view.wdl_without_rules)
+        ? getStats(name, material, rules)
+            .catch(() => getStats(name, material, "none"))
+            .catch(() => null)
+        : null;
+    extras = {
+      key,
+      answers: Promise.all([figures, getClassics(name, currentPlace().rules).catch(() => ({ classics: [] }))]),
+    };
   }
   const [figures, gallery] = await extras.answers;
   if (!current()) return;
-  fill(stats, ...(figures ? statsPanel(name, figures, view.dtw) : []));
+  fill(stats, ...(figures ? statsPanel(name, figures, view.dtw_without_rules ?? view.dtw) : []));
   showGallery(byId("gallery", HTMLElement), name, gallery.classics);
 }
 
@@ -107,13 +117,16 @@ async function visitPlace(current, moved) {
 
   const view = await watched(getView(variant.name, fen, mode !== "setup", rulesAt(currentPlace())), current, clear);
   if (!current()) return;
+  // A FEN's counts have brought the rules in. They hold for the rest of the game, though a capture resets the counts.
+  if (!rulesAt(currentPlace()) && ![variant.draw_rules, "none"].includes(view.draw_rules))
+    amend({ under: view.draw_rules });
   if (view.fen !== fen) {
     amend({ fen: view.fen });
     position = sketch(variant);
   }
   const tell = () => showUnfinished(position, mode) || showVerdict(view, position, mode);
   if (tell() && needsGame) return clear();
-  showEndings(variant, view.material);
+  showEndings(variant, currentPlace().rules, view.material);
   void showExtras(variant, view, current);
   if (mode === "setup") return;
   const next = await MODES[mode]({

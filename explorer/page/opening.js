@@ -13,7 +13,7 @@ export async function openingFen(variant) {
   if (variant.name === "english") return FIRST_POSITION;
   // Three pieces against one, in two far corners. Asking about them builds their tables.
   const fen = exampleFen(variant, variant.has_kings ? "KKKvK" : "MMMvM");
-  const { material, missing } = await getView(variant.name, fen, true);
+  const { material, missing } = await getView(variant.name, fen, true, "none");
   if (!material || missing) return fen;
-  return (await getStats(variant.name, material)).longest_win_fen ?? fen;
+  return (await getStats(variant.name, material, "none")).longest_win_fen ?? fen;
 }

@@ -13,7 +13,8 @@ import { byId } from "./dom.js";
  * @property {string} square the piece that the square map is about
  * @property {Colour} side the user's, in practice
  * @property {string} start where practice began, once a move has been played
- * @property {string} rules the set of draw rules, or empty
+ * @property {string} rules the user's choice of draw rules; empty for the server's own
+ * @property {string} under the rules that the game on the board began under, which hold until it is left
  * @property {string} drill the kind of exercise that the practice is, if it is one
  * @property {string} root the position whose solution is shown
  * @property {number} game of the PDN file, from 1; 0 for the list
@@ -51,7 +52,8 @@ export function currentPlace() {
     square: query.get("square") ?? "",
     side: query.get("side") === "black" ? "black" : "white",
     start: query.get("start") ?? "",
-    rules: (query.get("rules") ?? "").replace(/^none$/, ""),
+    rules: query.get("rules") ?? "",
+    under: query.get("under") ?? "",
     drill: query.get("drill") ?? "",
     root: query.get("root") ?? "",
     game: Number(query.get("game")) || 0,
@@ -139,7 +141,7 @@ export function leadTo(link, variant, fen) {
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    goUp({ variant, fen, mode: "analyse" });
+    goUp({ variant, fen, mode: "analyse", under: "" });
     byId("panel", HTMLElement).focus({ preventScroll: true });
   };
   return link;

@@ -1,7 +1,7 @@
-import { getAdvice } from "./api.js";
+import { getAdvice, getStanding } from "./api.js";
 import { button, html } from "./dom.js";
-import { countsLeft } from "./draw_rules.js";
-import { lineThrough, nextMove } from "./lines.js";
+import { rulesInForce } from "./draw_rules.js";
+import { ifInTables, lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
 import { go, pastWithThis } from "./place.js";
 import { opponent } from "./position.js";
@@ -11,41 +11,33 @@ import { announce } from "./verdict.js";
 import { capital, counted } from "./words.js";
 
 /**
- * @import {Move, Outcome} from "./api.js"
+ * @import {Move, Standing} from "./api.js"
  * @import {Slip} from "./place.js"
  * @import {Scene, Stage} from "./scene.js"
  */
 
 const REPLY_MILLISECONDS = 350;
-const MOVES_TO_HOLD = 15;
 
-const REVERSED = /** @type {const} */ ({ win: "loss", draw: "draw", loss: "win" });
+const DRAWN_BY = {
+  count: "A count has run out.",
+  repetition: "This position has come up three times.",
+  held: "So many moves have changed nothing.",
+};
 
 /** @type {(scene: Scene) => boolean} */
 const isMyTurn = ({ position, place }) => position.toMove === place.side;
 
 /**
- * How the game stands for the user, and whether it has come to an end.
- * @param {Scene} scene
- * @param {Outcome} wdl for the side to move
+ * @param {Standing} standing
+ * @param {boolean} slipped
+ * @returns {[headline: string, remark: string]}
  */
-function standing(scene, wdl) {
-  const { view, memo } = scene;
-  const { past = [], slips = [] } = memo;
-  const mine = isMyTurn(scene) ? wdl : REVERSED[wdl];
-  /** @type {(over: boolean, headline: string, remark?: string) => {mine: Outcome, over: boolean, headline: string, remark: string}} */
-  const told = (over, headline, remark = "") => ({ mine, over, headline, remark });
-  if (view.moves.length === 0 && mine !== "draw") return told(true, mine === "win" ? "You have won" : "You have lost");
-  if (mine === "win") return told(false, "Find the win", "Play on until the game is over.");
-  if (mine === "loss") return told(false, "It is lost", "Hold out as long as you can.");
-  const drawn = slips.length > 0 ? "The game is drawn" : "You have held the draw";
-  if (view.moves.length === 0) return told(true, drawn, "A count has run out.");
-  if (past.filter((fen) => fen === view.fen).length >= 2)
-    return told(true, drawn, "This position has come up three times.");
-  const plies = past.length - (slips.at(-1)?.ply ?? 0);
-  const left = MOVES_TO_HOLD - Math[isMyTurn(scene) ? "floor" : "ceil"](plies / 2);
-  if (left <= 0) return told(true, drawn, `${MOVES_TO_HOLD} moves have changed nothing.`);
-  return told(false, "Hold the draw", `${counted(left, "move")} to go.`);
+function standingWords({ wdl, end, moves_left: left }, slipped) {
+  if (end === "no_move") return [wdl === "win" ? "You have won" : "You have lost", ""];
+  if (end) return [slipped ? "The game is drawn" : "You have held the draw", DRAWN_BY[end]];
+  if (wdl === "win") return ["Find the win", "Play on until the game is over."];
+  if (wdl === "loss") return ["It is lost", "Hold out as long as you can."];
+  return ["Hold the draw", `${counted(left ?? 0, "move")} to go.`];
 }
 
 /** @param {Slip} slip */
@@ -65,8 +57,8 @@ function slipNote({ move, better, had, left }) {
  */
 async function tablesMove(scene) {
   const { variant, view } = scene;
-  const trapping = view.wdl === "draw" && !isMyTurn(scene) && !view.counts;
-  return nextMove(scene, trapping ? await getAdvice(variant.name, view.fen) : await lineThrough(scene));
+  const trapping = view.wdl === "draw" && !isMyTurn(scene);
+  return nextMove(scene, trapping ? await ifInTables(getAdvice(variant.name, view)) : await lineThrough(scene));
 }
 
 /**
@@ -81,8 +73,10 @@ export async function practise(scene) {
   const had = view.wdl;
   const start = place.start || view.fen;
   const { past = [], slips = [] } = memo;
-  const { mine, over, headline, remark } = standing(scene, had);
-  announce(mine, headline, remark, countsLeft(view));
+  const standing = await getStanding(variant.name, view, past, place.side);
+  if (!scene.current()) return null;
+  const over = standing.end !== null;
+  announce(standing.wdl, ...standingWords(standing, slips.length > 0), rulesInForce(view));
   const { drill } = place;
   /** @param {boolean} passed */
   const mark = (passed) => drill && record({ variant: variant.name, drill, fen: start, passed });

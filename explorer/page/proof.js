@@ -2,6 +2,7 @@
 
 import { getProof } from "./api.js";
 import { button, html, refill } from "./dom.js";
+import { rulesInForce, ruling } from "./draw_rules.js";
 import { opponent } from "./position.js";
 import { announce, messageOf } from "./verdict.js";
 import { capital, counted, result } from "./words.js";
@@ -71,7 +72,7 @@ export function proofBox({ variant, view, position: { toMove }, current }) {
     try {
       while (current() && !decided()) {
         draw();
-        proof = await getProof(variant.name, view.fen, signal);
+        proof = await getProof(variant.name, view, signal);
         nodes += proof.nodes;
       }
     } catch (failure) {
@@ -80,7 +81,9 @@ export function proofBox({ variant, view, position: { toMove }, current }) {
     }
     stop();
     if (!current() || !proof || !decided()) return;
-    announce(proof.at_least, result(proof.at_least, toMove), `${capital(toMove)} to move. Proved by search.`);
+    const wdl = proof.at_least;
+    const changed = ruling({ wdl, wdl_without_rules: proof.wdl_without_rules ?? view.wdl_without_rules }, toMove);
+    announce(wdl, result(wdl, toMove), `${capital(toMove)} to move. Proved by search. ${changed}`, rulesInForce(view));
   };
   function draw() {
     const label = running ? "Stop" : proof ? "Go on searching" : "Search for a proof";

@@ -4,8 +4,6 @@ import { getSolution } from "./api.js";
 import { html } from "./dom.js";
 import { MoveTree, note } from "./move_tree.js";
 import { amend } from "./place.js";
-import { fromFen } from "./position.js";
-import { capital, plies } from "./words.js";
 
 /**
  * @import {Solution, SolutionLine} from "./api.js"
@@ -16,41 +14,28 @@ import { capital, plies } from "./words.js";
 /** @type {{key: string, answer: Solution} | null} */
 let kept = null;
 
-/** @param {SolutionLine} line */
-function closingWords({ solver, result, end, plies_left: left }) {
-  if (end === "transposes") return "As before.";
-  if (result === "draw") return end === "cut" ? `And so on: ${capital(solver)} holds the draw.` : "Drawn.";
-  if (end === "unranked") return `${capital(solver)} wins; the way on needs the distances.`;
-  return `${capital(solver)} wins${end === "cut" && left ? `, with ${plies(left)} to go` : ""}.`;
-}
-
 /**
  * @param {SolutionLine} line
- * @param {number} first its first ply; even ones belong to the side that starts a game
  * @param {boolean} isTry
  * @returns {Branch}
  */
-function branchOf(line, first, isTry) {
-  const twigs = line.moves.map(({ move, fen, only_move: only, duals, defences, tries }, nth) => {
-    const ply = first + nth;
+function branchOf(line, isTry) {
+  const twigs = line.moves.map(({ move, number, fen, only_move: only, duals, defences, tries }, nth) => {
     const wrong = isTry && nth === 0;
     const previous = line.moves[nth - 1];
     const resumes = !previous || previous.defences.length + previous.tries.length > 0;
     const others = duals.length > 0 ? `The result is also kept by ${duals.join(", ")}.` : "";
     return {
       text: move + (wrong ? "?" : only ? "!" : ""),
-      number: ply % 2 === 0 ? `${ply / 2 + 1}.` : resumes ? `${(ply + 1) / 2}...` : "",
+      number: resumes || !number.endsWith("...") ? number : "",
       fen,
       kind: wrong ? "mistake loss" : "",
       notes: [],
       aside: wrong ? `${move} is a try: it has one refutation.` : only ? `${move} is the only move.` : others,
-      others: [
-        ...defences.map((other) => branchOf(other, ply, false)),
-        ...tries.map((other) => branchOf(other, ply, true)),
-      ],
+      others: [...defences.map((other) => branchOf(other, false)), ...tries.map((other) => branchOf(other, true))],
     };
   });
-  return { before: [], twigs, after: [note(closingWords(line))] };
+  return { before: [], twigs, after: [note(line.closing_words)] };
 }
 
 /**
@@ -64,12 +49,12 @@ export async function solution(scene) {
   }
   const place = scene.place.root ? scene.place : { ...scene.place, root: view.fen, game: 0, at: 0 };
   const { root, game, at } = place;
-  const key = `${variant.name} ${root}`;
-  const answer = kept?.key === key ? kept.answer : await scene.watched(getSolution(variant.name, root));
+  const key = `${variant.name} ${view.draw_rules} ${root}`;
+  const answer =
+    kept?.key === key ? kept.answer : await scene.watched(getSolution(variant.name, root, view.draw_rules));
   kept = { key, answer };
   if (!scene.current()) return null;
   amend({ root, game, at });
-  const firstPly = Number(fromFen(answer.fen).toMove !== fromFen(variant.start).toMove);
-  const tree = new MoveTree(answer.fen, branchOf(answer, firstPly, false), { root });
+  const tree = new MoveTree(answer.fen, branchOf(answer, false), { root });
   return tree.stage({ ...scene, place }, answer.task);
 }

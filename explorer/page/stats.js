@@ -1,4 +1,5 @@
 import { html, svg } from "./dom.js";
+import { rulesText } from "./draw_rules.js";
 import { leadTo } from "./place.js";
 import { OUTCOMES, counted, materialName, plies, sign } from "./words.js";
 
@@ -41,8 +42,9 @@ function shares({ wins, draws, losses }) {
  * Wins stand above the axis and losses hang below it.
  * @param {Bar[]} bars
  * @param {number | null} here the distance of the position on the board
+ * @param {string} caveat
  */
-function histogram(bars, here) {
+function histogram(bars, here, caveat) {
   const longest = bars.at(-1)?.plies ?? 0;
   const tallest = Math.log1p(Math.max(...bars.map((bar) => bar.positions)));
   const rectangles = bars.map(({ plies: length, wdl, positions }) => {
@@ -57,7 +59,7 @@ function histogram(bars, here) {
   return html(
     "div",
     {},
-    html("h3", {}, "Positions by plies to the end"),
+    html("h3", {}, `Positions by plies to the end${caveat}`),
     svg(
       "svg",
       {
@@ -91,23 +93,25 @@ function histogram(bars, here) {
  * @param {number | null} dtw of the position on the board
  */
 export function statsPanel(variant, stats, dtw) {
+  const lengths = stats.without_rules ?? stats;
+  const caveat = stats.without_rules ? " without draw rules" : "";
   /** @type {(word: string, length: number | null, fen: string | null) => HTMLElement | null} */
   const longest = (word, length, fen) =>
     fen === null || length === null
       ? null
-      : leadTo(html("a", { class: "button" }, `Longest ${word}: ${plies(length)}`), variant, fen);
+      : leadTo(html("a", { class: "button" }, `Longest ${word}${caveat}: ${plies(length)}`), variant, fen);
   const summary = html(
     "div",
     {},
     html("h2", {}, materialName(stats.material)),
-    html("p", { class: "faint" }, `${stats.material}, with the first side to move.`),
+    html("p", { class: "faint" }, `${stats.material}, with the first side to move, ${rulesText(stats.draw_rules)}.`),
     ...shares(stats),
     html(
       "p",
       { class: "toolbar" },
-      longest("win", stats.longest_win, stats.longest_win_fen),
-      longest("loss", stats.longest_loss, stats.longest_loss_fen),
+      longest("win", lengths.longest_win, lengths.longest_win_fen),
+      longest("loss", lengths.longest_loss, lengths.longest_loss_fen),
     ),
   );
-  return [summary, stats.histogram?.length ? histogram(stats.histogram, dtw) : null];
+  return [summary, lengths.histogram?.length ? histogram(lengths.histogram, dtw, caveat) : null];
 }

@@ -1,7 +1,7 @@
 import { getEndings, getExercise } from "./api.js";
 import { button, html } from "./dom.js";
 import { hint } from "./move_entry.js";
-import { goUp, revisit } from "./place.js";
+import { currentPlace, goUp, revisit } from "./place.js";
 import { attemptAt, attempts, drillOf, drillText, forget } from "./record.js";
 import { keep, recall } from "./storage.js";
 import { messageOf } from "./verdict.js";
@@ -37,11 +37,12 @@ export async function startExercise(variant, drill) {
   const address = location.href;
   hint("Finding an exercise. The first of an ending may have to build its tables…");
   try {
-    let fen = "";
+    let [fen, under] = ["", ""];
     for (let tries = 0; tries < TRIES_FOR_A_FRESH_ONE && (!fen || attemptAt(variant, fen)); tries++) {
-      ({ fen } = await getExercise(variant, drillOf(drill), Math.floor(Math.random() * 2 ** 32)));
+      const seed = Math.floor(Math.random() * 2 ** 32);
+      ({ fen, draw_rules: under } = await getExercise(variant, drillOf(drill), seed, currentPlace().rules));
     }
-    if (location.href === address) goUp({ mode: "practise", fen, start: fen, side: "white", drill, rules: "" });
+    if (location.href === address) goUp({ mode: "practise", fen, start: fen, side: "white", drill, under });
   } catch (fault) {
     if (location.href === address) hint(messageOf(fault));
   }
@@ -86,7 +87,7 @@ function results(variant) {
  * @returns {Promise<Stage>}
  */
 export async function train({ variant, watched }) {
-  const built = (await watched(getEndings(variant.name))).materials.map(({ material }) => material);
+  const built = (await watched(getEndings(variant.name, "none"))).materials.map(({ material }) => material);
   const endings = [...new Set([...SMALL_ENDINGS, ...built])].filter((name) => variant.has_kings || !name.includes("K"));
   const last = drillOf(recall("localStorage", "drill") ?? "");
   const material = menu(

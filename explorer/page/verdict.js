@@ -1,6 +1,6 @@
 import { Failure } from "./api.js";
 import { button, byId, fill, html } from "./dom.js";
-import { countsLeft, ruling } from "./draw_rules.js";
+import { rulesInForce, ruling } from "./draw_rules.js";
 import { revisit } from "./place.js";
 import { sidesWithoutPieces } from "./position.js";
 import { SERVED } from "./transport.js";
@@ -29,16 +29,18 @@ export function announce(wdl, headline, remark, extra) {
  * @param {Position} position
  */
 function detail(view, { toMove, pieces }) {
-  const { wdl, dtw, moves, rule } = view;
+  const { wdl, dtw, dtw_without_rules: plainDtw, moves } = view;
+  const changed = ruling(view, toMove);
   const mover = capital(toMove);
-  if (wdl === "draw" && moves.length === 0) return `The game is over: a count has run out. ${ruling(view, toMove)}`;
+  if (wdl === "draw" && moves.length === 0) return `The game is over: a count has run out. ${changed}`;
   if (wdl && moves.length === 0) {
     const some = [...pieces.values()].some((piece) => piece.colour === toMove);
     return `The game is over: ${mover} has no ${some ? "move" : "piece"} left.`;
   }
-  if (rule) return `${mover} to move. ${ruling(view, toMove)}`;
+  if (changed) return `${mover} to move. ${changed}`;
   if (wdl === "draw") return `${mover} to move. No one can force a win.`;
-  return dtw === null ? `${mover} to move.` : `${mover} to move. Best play lasts ${plies(dtw)}.`;
+  if (dtw !== null) return `${mover} to move. Best play lasts ${plies(dtw)}.`;
+  return `${mover} to move.${plainDtw ? ` Without draw rules, best play would last ${plies(plainDtw)}.` : ""}`;
 }
 
 /**
@@ -91,14 +93,14 @@ export function showUnfinished(position, mode) {
  */
 export function showVerdict(view, position, mode) {
   const unbuilt = mode === "setup" && view.missing?.build;
-  if (view.wdl) announce(view.wdl, result(view.wdl, position.toMove), detail(view, position), countsLeft(view));
+  if (view.wdl) announce(view.wdl, result(view.wdl, position.toMove), detail(view, position), rulesInForce(view));
   else if (unbuilt) announce(null, "Not solved yet", `${detail(view, position)} Press Done to solve it.`);
   else
     announce(
       null,
       view.missing?.build ? "Not solved yet" : "Beyond the tables",
       detail(view, position),
-      countsLeft(view),
+      rulesInForce(view),
     );
   if (view.missing && !unbuilt) fill(byId("notice", HTMLElement), ...missingNotice(view.missing, view.wdl !== null));
 }

@@ -3,10 +3,12 @@
 #include <atomic>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sstream>
 #include <thread>
 
-#include "oracle/answer_json.hpp"
 #include "crownhead/notation/rule_file.hpp"
+#include "oracle/answer_json.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 
 namespace crownhead::test {
@@ -15,8 +17,8 @@ namespace {
 using Parameters = std::multimap<std::string, std::string>;
 
 struct Api {
-  explicit Api(OnDemandOptions on_demand = {}, double total_cpu_seconds = 600, Variant home = variant_named("english"))
-      : collection({folder.path(), std::move(home), std::move(on_demand), total_cpu_seconds}) {}
+  explicit Api(Budget budget = {}, double total_cpu_seconds = 600, Variant home = variant_named("english"))
+      : collection({folder.path(), std::move(home), std::move(budget), total_cpu_seconds}) {}
 
   explorer::Reply call(const std::string& method, const std::string& path, const Parameters& parameters = {},
                        const std::string& body = "") {
@@ -26,7 +28,10 @@ struct Api {
     return Json::parse(call("GET", path, parameters).body);
   }
   Json about(const std::string& path, const std::string& fen) { return get(path, {{"fen", fen}}); }
-  Json post(const std::string& body) { return Json::parse(call("POST", "/api/english", {}, body).body); }
+  Json post(const std::string& body) { return post("/api/english", {}, body); }
+  Json post(const std::string& path, const Parameters& parameters, const std::string& body) {
+    return Json::parse(call("POST", path, parameters, body).body);
+  }
 
   TempFolder folder;
   explorer::Collection collection;
@@ -37,7 +42,7 @@ constexpr const char* two_kings_v_one = "W:WK19,K23:BK28";
 
 }  // namespace
 
-TEST_CASE("draw_rules gives values within the counts, and is refused where it would be ignored", "[explorer]") {
+TEST_CASE("Every path works under draw rules, and names them", "[explorer]") {
   Api api;
   const Parameters late{{"fen", "W:WK4,K32:BK30:H70"}, {"draw_rules", "official"}};
   CHECK(api.get("/api/english", late)["rule"] == "quiet count");
@@ -46,8 +51,144 @@ TEST_CASE("draw_rules gives values within the counts, and is refused where it wo
              ContainsSubstring("quiet count"));
   CHECK(api.get("/api/english/stats/KKvK", late)["wins"] == 14846);
   CHECK(api.get("/api/english/view", late)["counts"]["quiet_left"] == 10);
-  CHECK(api.get("/api/english/advice", late)["code"] == "bad_request");
-  CHECK(api.get("/api/dameo/stats", late)["code"] == "bad_request");
+  CHECK(api.get("/api/english/advice", late)["fens"][0].get<std::string>().ends_with(":H71"));
+  CHECK(api.get("/api/english/solution", late)["result"] == "draw");
+  CHECK(api.get("/api/english/proof", late)["at_most"] == "draw");
+  Parameters mapped = late;
+  mapped.emplace("square", "30");
+  const Json marks = api.get("/api/english/map", mapped)["squares"];
+  const Json own = *std::ranges::find(marks, Json("30"), [](const Json& mark) { return mark["square"]; });
+  CHECK((own["wdl"] == "draw" && own["wdl_without_rules"] == "win"));
+  CHECK_THAT(api.call("GET", "/api/english/diagram", mapped).body, ContainsSubstring("official"));
+  for (const std::string topic : {"", "/line", "/advice", "/solution", "/proof", "/view", "/map", "/board", "/classics",
+                                  "/stats", "/stats/KKvK"}) {
+    CAPTURE(topic);
+    CHECK(api.get("/api/english" + topic, mapped)["draw_rules"] == "official");
+    CHECK(api.get("/api/english" + topic, {{"fen", two_kings_v_one}, {"square", "19"}})["draw_rules"] == "none");
+    CHECK(api.get("/api/dameo" + topic, mapped)["code"] == "bad_request");
+    CHECK(api.get("/api/english" + topic, {{"draw_rules", "strict"}})["code"] == "bad_request");
+  }
+}
+
+TEST_CASE("A request that chooses no draw rules gets those of the game being played", "[explorer]") {
+  Api api;
+  const Json counted = api.about("/api/english", "W:WK4,K32:BK30:H79");
+  CHECK((counted["wdl"] == "draw" && counted["wdl_without_rules"] == "win" && counted["draw_rules"] == "official"));
+  CHECK(api.about("/api/frisian", "W:WK42,K47:BK5")["wdl"] == "draw");
+  CHECK(api.get("/api/frisian", {{"fen", "W:WK42,K47:BK5"}, {"draw_rules", "none"}})["wdl"] == "win");
+  const Json results = api.post(R"({"fens": ["W:WK4,K32:BK30:H79", "W:WK4,K32:BK30"]})")["results"];
+  CHECK((results[0]["wdl"] == "draw" && results[1]["wdl"] == "win"));
+
+  explorer::Collection strict(
+      {.folder = api.folder.path(), .home = variant_named("english"), .draw_rules = "official"});
+  const auto rules_for = [&](const Parameters& parameters) {
+    const explorer::Call call{"GET", "/api/english", parameters, "", explorer::Clock::time_point::max()};
+    return Json::parse(explorer::respond(strict, call).body)["draw_rules"];
+  };
+  CHECK(rules_for({{"fen", two_kings_v_one}}) == "official");
+  CHECK(rules_for({{"fen", two_kings_v_one}, {"draw_rules", "auto"}}) == "none");
+  CHECK_THROWS_AS(explorer::Collection({.home = variant_named("dameo"), .draw_rules = "official"}), InvalidVariant);
+}
+
+TEST_CASE("A proof keeps to the draw rules", "[explorer]") {
+  Api api({.max_cpu_seconds = 0.5});
+  const Parameters shot{{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "10"}};
+  const Json answer =
+      api.get("/api/russian", {{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "2"}});
+  CHECK((answer["wdl"] == "win" && answer["source"] == "search" && answer["draw_rules"] == "official"));
+  CHECK(api.get("/api/russian/proof", shot)["at_least"] == "win");
+
+  // The one prover must not carry a win over to rules under which it is none.
+  const auto proved = [&](const char* rules) {
+    const Json proof = api.get("/api/english/proof", {{"fen", "W:WK4,K32:BK30:H79"}, {"draw_rules", rules}});
+    return proof["at_least"] == proof["at_most"] ? proof["at_least"] : Json();
+  };
+  CHECK(proved("none") == "win");
+  CHECK(proved("official") == "draw");
+  CHECK(api.get("/api/russian/map", shot)["code"] == "bad_request");
+}
+
+TEST_CASE("Without the tables under draw rules, an error and a view still tell what the plain ones do", "[explorer]") {
+  Api api;
+  REQUIRE(api.about("/api/english", "W:WK4,K32:BK30")["wdl"] == "win");
+  const Parameters late{{"fen", "W:WK4,K32:BK30:H60"}, {"build", "false"}};
+  for (const Json& reply : {api.get("/api/english", late), api.get("/api/english/view", late)}) {
+    CHECK((reply["wdl"].is_null() && reply["at_least"] == "draw" && reply["wdl_without_rules"] == "win"));
+    const Json& fault = reply.contains("missing") ? reply["missing"] : reply;
+    CHECK_THAT(fault["build"]["command"].get<std::string>(), ContainsSubstring("--draw-rules official"));
+  }
+}
+
+TEST_CASE("A book's games are reported as check reports them, with its searches", "[explorer]") {
+  Api api;
+  const std::string text = R"([FEN "W:WK19,K23:B12,K28"] 1. 23-27 (1. 19-24) 28-32 0-1
+    [FEN "W:WK4,K32:BK30:H78"] [Result "0-1"] 1. 4-8 30-26 0-1
+    [FEN "W:WK2,K3,K4,21,25,26,27,28,29,30,31,32:B13"] [Result "1-0"] *)";
+  const std::string rules = GENERATE("auto", "official");
+  const TempFolder other;
+  write_file(other.path() / "book.pdn", text);
+  const Json games = api.post("/api/english/book", {{"draw_rules", rules}}, text)["games"];
+  std::istringstream printed(
+      run_crownhead({"check", other.path() / "book.pdn", "--json", "--draw-rules", rules, "--dir", other.path()}).out);
+  REQUIRE(games.size() == 3);
+  for (Json game : games) {
+    std::string line;
+    REQUIRE(std::getline(printed, line));
+    nlohmann::json checked = nlohmann::json::parse(line);
+    checked.erase("file");
+    for (const char* own : {"finding", "mistakes"}) game.erase(own);
+    CHECK(nlohmann::json::parse(game.dump()) == checked);
+  }
+  CHECK((games[2]["verdict"] == "refuted" && games[2]["source"] == "search"));
+  const Json counted = api.post("/api/english/book/game", {{"game", "2"}, {"draw_rules", rules}}, text);
+  CHECK(counted["main"]["moves"][0]["fen"] == "B:WK8,K32:BK30:H79");
+}
+
+TEST_CASE("A mistake that is certain only without the counts is marked so", "[explorer]") {
+  Api api;
+  REQUIRE(api.about("/api/english", "W:WK19,K23:B12,K28")["wdl"] == "win");
+  const Json game = api.post("/api/english/book/game", {{"game", "1"}, {"draw_rules", "official"}, {"build", "false"}},
+                             R"([FEN "W:WK19,K23:B12,K28"] 1. 19-15 *)");
+  REQUIRE(game["mistakes"] == 1);
+  CHECK(game["remarks"][0]["confirmed"] == false);
+  CHECK(game["main"]["moves"][0]["remark"]["confirmed"] == false);
+}
+
+TEST_CASE("Practice ends with the last move, a count, a third repetition or a draw held for 15 moves", "[explorer]") {
+  Api api;
+  const auto standing = [&](const std::vector<std::string>& fens, const char* side = "white") {
+    return api.post("/api/english/practice", {{"side", side}}, Json{{"fens", fens}}.dump());
+  };
+  const Json won = standing({"W:WK19:B15", "B:WK10:B"});
+  CHECK((won["wdl"] == "win" && won["end"] == "no_move"));
+  const Json lost = standing({two_kings_v_one}, "black");
+  CHECK((lost["wdl"] == "loss" && lost["end"].is_null() && lost["moves_left"].is_null()));
+  CHECK(standing({"W:WK4,K32:BK30:H79", "B:WK8,K32:BK30:H80"})["end"] == "count");
+
+  // A position repeats though its count has gone on.
+  const std::vector<std::string> round{"W:WK1:BK32", "B:WK5:BK32", "W:WK5:BK28", "B:WK1:BK28"};
+  std::vector<std::string> game;
+  for (int ply = 0; ply <= 8; ++ply) {
+    game.push_back(round[ply % 4] + ":H" + std::to_string(ply + 1));
+    const Json now = standing(game);
+    CHECK(now["end"] == (ply == 8 ? Json("repetition") : Json()));
+    if (ply < 8) CHECK(now["moves_left"] == 15 - (ply + 1) / 2);
+  }
+  game.clear();
+  for (int ply = 0; ply < 29; ++ply) game.push_back(round[ply % 2]);
+  game.emplace_back("B:WK6:BK32");
+  CHECK(standing(game)["end"] == "held");
+  CHECK(standing(game, "black")["moves_left"] == 1);
+  CHECK(standing({})["code"] == "bad_request");
+  CHECK(api.call("GET", "/api/english/practice").status == 405);
+}
+
+TEST_CASE("A line and a solution number their moves alike", "[explorer]") {
+  Api api;
+  const Json numbers = api.about("/api/english/line", two_kings_v_one)["numbers"];
+  CHECK((numbers[0] == "1..." && numbers[1] == "2." && numbers[2].get<std::string>().empty()));
+  const Json moves = api.about("/api/english/solution", two_kings_v_one)["moves"];
+  CHECK((moves[0]["number"] == "1..." && moves[1]["number"] == "2."));
 }
 
 TEST_CASE("Each fault has its status and its code", "[explorer]") {
@@ -184,7 +325,7 @@ TEST_CASE("Remote tables are not read for what was not asked", "[explorer]") {
 
 TEST_CASE("Other requests see how far a build has come", "[explorer]") {
   Json seen;
-  Api api({.generate = {.on_progress = [&](const Progress&) { seen = api.get("/api/building")["building"]; }}});
+  Api api({.on_progress = [&](const Progress&) { seen = api.get("/api/building")["building"]; }});
   CHECK(api.about("/api/english", two_kings_v_one)["wdl"] == "win");
   CHECK(seen["variant"] == "english");
   CHECK(seen["positions"] > 0);
@@ -206,6 +347,20 @@ TEST_CASE("Advice without distances ends the game, and gives no piece away", "[e
   CHECK(std::ranges::count(fen, ',') == 1);
 }
 
+TEST_CASE("Advice keeps to the king limit", "[explorer]") {
+  Api api;
+  std::string fen = "W:W21,K48:BK15,19";
+  REQUIRE(api.about("/api/frisian", fen)["wdl"] != "draw");
+  const Json advice = api.about("/api/frisian/advice", fen);
+  REQUIRE_FALSE(advice["fens"].empty());
+  for (const Json& next : advice["fens"]) {
+    const Json answer = api.about("/api/frisian", std::exchange(fen, next));
+    const auto move = std::ranges::find(answer["moves"], next, [](const Json& entry) { return entry["fen"]; });
+    REQUIRE(move != answer["moves"].end());
+    CHECK((*move)["wdl"] == answer["wdl"]);
+  }
+}
+
 TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[explorer]") {
   Api api;
   const auto exercise = [&](const char* material, const char* goal, const char* difficulty, const char* seed = "1") {
@@ -221,6 +376,7 @@ TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[e
   const Json draw = api.about("/api/english", exercise("KvK", "draw", "hard")["fen"]);
   CHECK(draw["wdl"] == "draw");
   CHECK(draw["moves"][0]["only_move"] == true);
+  CHECK(exercise("KKvK", "win", "easy")["draw_rules"] == "official");
   CHECK(exercise("KKvK", "win", "easy") == exercise("KKvK", "win", "easy"));
   CHECK(exercise("KKvK", "win", "easy") != exercise("KKvK", "win", "easy", "2"));
   CHECK(exercise("KvK", "loss", "easy")["status"] == 400);

@@ -6,9 +6,9 @@
 #include <thread>
 #include <vector>
 
-#include "oracle/answer_json.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "http_client.hpp"
+#include "oracle/answer_json.hpp"
 
 // Many clients at once, each checking every answer. The test makes a short run, and the benchmark a long one.
 
@@ -48,9 +48,9 @@ inline std::vector<LoadCase> load_cases(const Tablebase& tablebase, int pieces, 
   std::vector<LoadCase> cases;
   while (cases.size() < count) {
     const Position position = random_ending(variant, pieces, random);
-    const Answer answer{position, tablebase.probe(position), rated_moves(tablebase, position)};
-    cases.push_back(
-        {get_request(api + "?fen=" + to_fen(variant, position)), 200, answer_json(variant, answer).dump() + '\n'});
+    const Answer answer = look_up(tablebase, {position}, {.moves = true});
+    cases.push_back({get_request(api + "?fen=" + to_fen(variant, position)), 200,
+                     answer_json(tablebase.referee(), answer).dump() + '\n'});
     if (cases.size() % 8 == 7) cases.push_back(bad[cases.size() / 8 % bad.size()]);
   }
   return cases;

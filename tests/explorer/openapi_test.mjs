@@ -23,7 +23,8 @@ test("every operation in openapi.json answers as it is described", async (t) => 
     for (const [method, { responses, requestBody, parameters = [] }] of Object.entries(operations)) {
       const address = path.slice(1).replace("{variant}", "english").replace("{material}", "KKvKM");
       const text = requestBody?.content["text/plain"]?.example;
-      const body = text ?? (requestBody && JSON.stringify({ fens: FENS, moves: true }));
+      const json = requestBody?.content["application/json"]?.example ?? { fens: FENS, moves: true };
+      const body = text ?? (requestBody && JSON.stringify(json));
       const examples = parameters.filter(
         (given) => given.in === "query" && "example" in given && given.name !== "square",
       );
@@ -32,13 +33,16 @@ test("every operation in openapi.json answers as it is described", async (t) => 
         const [[type, { schema }]] = Object.entries(content);
         return { type, fits: ajv.compile({ ...schema, components }) };
       });
-      for (const fen of FENS) {
-        const response = await fetch(`${server.url}${address}?fen=${fen}&square=19${more}`, { method, body });
+      for (const [fen, rules] of ["auto", "official"].flatMap((rules) => FENS.map((fen) => [fen, rules]))) {
+        const response = await fetch(`${server.url}${address}?fen=${fen}&square=19&draw_rules=${rules}${more}`, {
+          method,
+          body,
+        });
         const { type, fits } = described[response.ok ? 0 : 1];
         assert.ok(response.ok || fen !== FENS[0], `${method} ${path}: ${response.status}`);
         assert.equal(response.headers.get("content-type"), type);
         const answer = type === "application/json" ? await response.json() : await response.text();
-        assert.ok(fits(answer), `${method} ${path} ${fen}: ${ajv.errorsText(fits.errors)}`);
+        assert.ok(fits(answer), `${method} ${path} ${fen} ${rules}: ${ajv.errorsText(fits.errors)}`);
       }
     }
   }

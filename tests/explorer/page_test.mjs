@@ -107,6 +107,7 @@ describe("the explorer page", () => {
     assert.match(await explorer.text(".group.win"), /Winning moves.*23-27\s+in 61/is);
     assert.match(await explorer.text(".group.loss"), /Losing moves.*19-16\s+in 2/is);
     assert.equal(await explorer.page.locator(".arrow").count(), 6);
+    assert.equal(await explorer.page.locator(".line li").first().getAttribute("data-number"), "1...");
     await explorer.press("Swap colours");
     assert.equal(await explorer.fen(), "B:WK5,21:BK10,K14");
     assert.equal(await explorer.verdict(), "Black wins");

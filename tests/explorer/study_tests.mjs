@@ -116,8 +116,36 @@ export function studyTests(open, ask) {
     assert.match(await explorer.text(".group.draw"), /14-10\s+win lost to the rules/);
     await explorer.pick(14, 10);
     assert.match(await explorer.text("#verdict"), /The game is over: a count has run out/);
-    await explorer.after(explorer.page.getByLabel("Draw rules").selectOption(""));
+    await explorer.after(explorer.page.getByLabel("Draw rules").selectOption("none"));
     assert.equal(await explorer.verdict(), "White wins");
+    assert.match(await explorer.text("#in-force"), /^Without draw rules/);
+  });
+
+  test("unasked, Frisian and a FEN with a count are under the official rules, in every mode and past a capture", async (t) => {
+    const explorer = await open(t, "?variant=frisian&fen=W:WK42,K47:BK5");
+    assert.match(await explorer.text("#verdict"), /Draw.*White would win but for the.*Under the official draw rules/s);
+    await explorer.visit(new URL("?variant=english&fen=W:WK4,K32:BK30:H79", explorer.page.url()).href);
+    await explorer.press("Solution");
+    assert.match(await explorer.text("#panel"), /White to play and draw/i);
+    await explorer.press("Square map");
+    await explorer.pick(30);
+    assert.match(await explorer.text("#panel .legend .draw"), /\b30\b/);
+    await explorer.pick(29);
+    assert.equal(await explorer.fen(), "W:WK4,K32:BK29:H79");
+    await explorer.press("Analyse");
+    await explorer.enter("W:WK19,K32:BK1,K15:H5");
+    await explorer.pick(19, 10);
+    assert.equal(await explorer.text("#counts"), "Quiet count: 80 plies left.");
+    await explorer.enter("W:WK4,K32:BK30");
+    assert.match(await explorer.text("#in-force"), /^Without draw rules/);
+  });
+
+  test("a proof announces no win that the counts take away", async (t) => {
+    const explorer = await open(t, "");
+    await explorer.enter("W:WK1,K2,K3,K4,K5,K6,K7,K8,K9,K10,K11:BK32:H79");
+    await explorer.press("Search for a proof");
+    await explorer.page.getByText("Proved by search").waitFor();
+    assert.match(await explorer.text("#verdict"), /Draw.*Under the official draw rules/s);
   });
 
   test("beyond the tables a proof decides a shot, and one that is stopped keeps its guess apart", async (t) => {

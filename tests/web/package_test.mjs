@@ -26,9 +26,9 @@ for (const [variant, fen] of [
     const tables = await open({ folder: ours });
     assert.deepEqual((await tables.line(fen, { variant })).line, native("--line").line);
     assert.deepEqual(await tables.probe(fen, { variant }), native("--moves"));
-    const names = readdirSync(join(ours, variant));
+    const names = readdirSync(join(ours, variant), { recursive: true });
     assert.ok(names.length >= 6);
-    for (const name of names) {
+    for (const name of names.filter((path) => /\.(wdl|dtw|dtc)$/.test(path))) {
       assert.ok(readFileSync(join(ours, variant, name)).equals(readFileSync(join(theirs, variant, name))), name);
     }
   });
@@ -50,6 +50,8 @@ test("draw rules apply, and their tables are kept", async () => {
   assert.ok(told.includes("KvKK") || told.includes("KKvK"));
   const reader = await open({ folder, buildSeconds: 0 });
   assert.equal((await reader.probe("W:WK4,K32:BK30:H70", { drawRules: "official" })).wdl, "draw");
+  assert.equal((await reader.probe("W:WK4,K32:BK30:H70")).draw_rules, "official");
+  assert.equal((await reader.probe("W:WK4,K32:BK30:H70", { drawRules: "none" })).wdl, "win");
 });
 
 test("a book is judged and printed, a proof is found, and each fault has its code", async () => {

@@ -1,10 +1,17 @@
 export type Outcome = "win" | "draw" | "loss";
 
+export type DrawRules = "none" | "official" | "lidraughts";
+
 /** Distances are in plies, and null for a draw or without their table. */
 export interface Value {
   wdl: Outcome;
   dtw: number | null;
   dtc: number | null;
+  /** These three are there only under draw rules. */
+  wdl_without_rules?: Outcome | null;
+  dtw_without_rules?: number | null;
+  /** How many more plies of every running count could be gone, with the result the same. */
+  plies_to_spare?: number | null;
 }
 
 /** Its value is for the player who makes it. Where a search gave the answer, it may be unknown. */
@@ -19,12 +26,15 @@ export interface Move extends Omit<Value, "wdl"> {
 /** The value for the side to move, and every move, best first. */
 export interface Answer extends Value {
   fen: string;
+  /** The rules in force. */
+  draw_rules: DrawRules;
   moves: Move[];
 }
 
 /** Best play to the end, with the position after each move. */
 export interface Line extends Value {
   fen: string;
+  draw_rules: DrawRules;
   line: string[];
   fens: string[];
 }
@@ -32,7 +42,8 @@ export interface Line extends Value {
 export interface Question {
   /** "english" if left out. */
   variant?: string;
-  drawRules?: "official" | "lidraughts";
+  /** "auto" if left out: the official rules for Frisian and for a FEN that has used some of a count, and else none. */
+  drawRules?: "auto" | DrawRules;
   /** Whether small missing tables are built, as they are if this is left out. */
   build?: boolean;
 }

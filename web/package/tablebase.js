@@ -36,8 +36,8 @@ export function tablebase(ask, close) {
   /** @type {(topic: string) => (fen: string, question?: Question) => Promise<any>} */
   const about =
     (topic) =>
-    async (fen, { variant = "english", drawRules, build = true } = {}) => {
-      const query = new URLSearchParams({ fen, draw_rules: drawRules ?? "none", build: String(build) });
+    async (fen, { variant = "english", drawRules = "auto", build = true } = {}) => {
+      const query = new URLSearchParams({ fen, draw_rules: drawRules, build: String(build) });
       const response = await fetch(`api/${encodeURIComponent(variant)}${topic}?${query}`);
       const answer = await response.json();
       if (!response.ok) throw new CrownheadError(answer);

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "explorer/collection.hpp"
+#include "crownhead/oracle/on_demand.hpp"
 
-namespace crownhead::explorer {
+namespace crownhead {
 
 /// Of a win, by its length beside the ending's longest. Of a draw, by the share of first moves that lose.
 enum class Difficulty : std::uint8_t { easy, medium, hard };
@@ -21,7 +21,8 @@ struct ExerciseOrder {
   std::uint64_t seed;
 };
 
-/// A position with White to move and no capture at hand, if the ending has one like that. A win needs its dtw table.
-[[nodiscard]] std::optional<Position> find_exercise(const Inquiry& inquiry, const ExerciseOrder& order);
+/// A random position with White to move, no capture at hand and none of its counts used, if the ending has one like
+/// that. A win needs its dtw table. Throws as OnDemand::answer does.
+[[nodiscard]] std::optional<GameState> find_exercise(const OnDemand& tables, const ExerciseOrder& order);
 
-}  // namespace crownhead::explorer
+}  // namespace crownhead

@@ -1,22 +1,19 @@
-#include "explorer/exercise.hpp"
+#include "analysis/training/exercise.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
+#include "analysis/find/sample.hpp"
 #include "analysis/training/purposeful_play.hpp"
-#include "crownhead/analysis/filter.hpp"
-#include "indexing/table_index.hpp"
 #include "platform/text.hpp"
 
-namespace crownhead::explorer {
+namespace crownhead {
 namespace {
 
 constexpr int shortest_exercise = 3;
 constexpr int longest_easy = 11;
 constexpr int longest_medium = 31;
-constexpr std::uint64_t most_tries = 500'000;
 
 /// The lengths are split in three, but an easy win is short in any ending.
 void bound_length(Filter& filter, const TableSummary& dtw, Difficulty difficulty) {
@@ -42,23 +39,23 @@ Difficulty parse_difficulty(std::string_view text) {
   throw InvalidInput(fmt::format("a difficulty is easy, medium or hard, not {}", excerpt(text)));
 }
 
-std::optional<Position> find_exercise(const Inquiry& inquiry, const ExerciseOrder& order) {
+std::optional<GameState> find_exercise(const OnDemand& tables, const ExerciseOrder& order) {
   if (order.goal == Outcome::loss) throw InvalidInput("the goal of an exercise is a win or a draw");
-  const Tablebase& tablebase = inquiry.tablebase;
+  const Tablebase& tablebase = tables.tablebase();
+  const Referee& referee = tablebase.referee();
   const bool to_win = order.goal == Outcome::win;
-  return inquiry.answer([&] {
+  const FindOptions options{
+      .threads = 1, .stop = tables.budget().stop, .seed = order.seed, .on_progress = [&](const Progress&) {
+        tables.budget().require_time();
+      }};
+  const std::optional<Position> found = tables.answer([&] {
     Filter filter{.wdl = order.goal, .no_captures = true, .only_move = !to_win && order.difficulty == Difficulty::hard};
     if (to_win) bound_length(filter, tablebase.summary({order.material, Metric::dtw}), order.difficulty);
-    const TableIndex index(inquiry.variant(), order.material);
-    std::mt19937_64 random(order.seed);
-    for (std::uint64_t tries = 0; tries < most_tries; ++tries) {
-      const std::optional<Position> position =
-          index.unrank({random() % index.rows().size(), random() % index.columns().size()}, Colour::white);
-      if (!position || !passes(tablebase, filter, *position)) continue;
-      if (to_win || is_draw_of(order.difficulty, share_of_mistakes(tablebase, *position))) return position;
-    }
-    return std::optional<Position>();
+    return random_position(tablebase, order.material, filter, options, [&](const Position& position) {
+      return to_win || is_draw_of(order.difficulty, share_of_mistakes(tablebase, referee.start(position)));
+    });
   });
+  return found ? std::optional(referee.start(*found)) : std::nullopt;
 }
 
-}  // namespace crownhead::explorer
+}  // namespace crownhead
