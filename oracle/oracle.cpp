@@ -200,7 +200,7 @@ Prover& Oracle::prover_for(const Position& position) {
   budget().require_time();
   constexpr int most_quick_pieces = 7;
   const int most = std::min({position.piece_count() - 1, most_quick_pieces, budget().most_pieces_built});
-  if (budget().proof_seconds && budget().builds(2) && !has_support_) {
+  if (budget().proof_seconds && budget().builds(2) && most > supported_pieces_) {
     const auto builds = [&](int pieces, const DrawRules& rules) {
       try {
         return on_demand_.try_for(
@@ -212,7 +212,7 @@ Prover& Oracle::prover_for(const Position& position) {
     int pieces = most;
     while (pieces >= 2 && !builds(pieces, {})) --pieces;
     while (pieces >= 2 && tablebase().rules().any() && !builds(pieces, tablebase().rules())) --pieces;
-    has_support_ = true;
+    supported_pieces_ = most;
   }
   if (!prover_) prover_.emplace(tablebase(), std::min(proof_memory_for(limits({})), budget().proof_memory));
   return *prover_;

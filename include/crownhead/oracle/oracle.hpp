@@ -46,7 +46,7 @@ class Oracle {
 
   OnDemand on_demand_;
   std::optional<Prover> prover_;
-  bool has_support_ = false;  ///< the tables that a long search ends in have been built
+  int supported_pieces_ = 0;  ///< the tables that a long search ends in have been tried for up to so many pieces
 };
 
 }  // namespace crownhead
