@@ -76,7 +76,18 @@ bool OpenTables<Table>::close_if_replaced(TableId id) {
 }
 
 template <class Table>
-void OpenTables<Table>::preload(std::span<const TableId> ids, Visit& visit) {
+std::uint64_t OpenTables<Table>::pages_to_preload(std::span<const TableId> ids) {
+  const std::scoped_lock lock(preload_mutex_);
+  std::uint64_t pages = 0;
+  for (const TableId id : ids) {
+    const Table* const table = open(id);
+    if (table != nullptr && !with_room_.contains(table)) pages += table->pages_to_preload();
+  }
+  return pages;
+}
+
+template <class Table>
+void OpenTables<Table>::preload(std::span<const TableId> ids, Visit& visit, std::uint64_t pages_next) {
   const std::scoped_lock lock(preload_mutex_);
   while (true) {
     std::vector<const Table*> tables;
@@ -90,7 +101,7 @@ void OpenTables<Table>::preload(std::span<const TableId> ids, Visit& visit) {
         if (!with_room_.contains(current)) pages += current->pages_to_preload();
       }
       if (!store_.memory->pages.make_room_for_good(pages)) {
-        const std::uint64_t needed = store_.memory->pages.bytes_with_room_for(pages);
+        const std::uint64_t needed = store_.memory->pages.bytes_with_room_for(pages + pages_next);
         throw LimitExceeded(
             fmt::format("preloading these tables takes a cache of {} ({} bytes); open them with that much",
                         bytes_text(needed), needed));

@@ -37,8 +37,11 @@ class OpenTables {
     }
   }
 
-  /// Keeps these tables in memory for good. Throws LimitExceeded if the cache is too small.
-  void preload(std::span<const TableId> ids, Visit& visit);
+  /// The pages that preload() would still set aside for these tables.
+  [[nodiscard]] std::uint64_t pages_to_preload(std::span<const TableId> ids);
+  /// Keeps these tables in memory for good. If the cache is too small, it throws LimitExceeded with the size that would
+  /// also do for the pages that the caller preloads next.
+  void preload(std::span<const TableId> ids, Visit& visit, std::uint64_t pages_next = 0);
 
   /// As in Tablebase, but these throw MissingTable.
   [[nodiscard]] const Table& get(TableId id);

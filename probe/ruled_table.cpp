@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <numeric>
 
 #include "compression/block.hpp"
@@ -20,7 +21,9 @@ RuledTable::RuledTable(TableStore& store, const File& file, TableId id, const Dr
       stands_alone_(file_.stored_planes()) {
   for (std::size_t stored = 0; stored < file_.stored_planes(); ++stored) {
     const auto [block, plane] = file_.plane_of(stored);
-    if (block >= grid_.block_count()) file_.refuse("has a damaged directory");
+    if (block >= grid_.block_count() || (has_planes_of_runs() && plane >= planes_.count())) {
+      file_.refuse("has a damaged directory");
+    }
     ++first_of_block_[block + 1];
     plane_numbers_.push_back(static_cast<std::uint16_t>(plane));
   }
@@ -29,20 +32,44 @@ RuledTable::RuledTable(TableStore& store, const File& file, TableId id, const Dr
 
 std::size_t RuledTable::find(std::uint64_t block, int plane) const {
   const auto end = plane_numbers_.begin() + first_of_block_[block + 1];
-  const auto found = std::lower_bound(plane_numbers_.begin() + first_of_block_[block], end, plane);
-  return found != end && *found == plane ? found - plane_numbers_.begin() : absent;
+  for (;; plane = planes_.parent(plane)) {
+    const auto found = std::lower_bound(plane_numbers_.begin() + first_of_block_[block], end, plane);
+    if (found != end && *found == plane) return found - plane_numbers_.begin();
+    if (plane == 0 || !has_planes_of_runs()) return absent;
+  }
 }
 
 std::vector<std::uint64_t> RuledTable::load(std::size_t stored, Visit& visit, PageCache::Keep keep) const {
   const Bytes bytes = read_file(visit, [&](const File& file) { return file_.read(file, stored, plane_bytes_); });
-  stands_alone_[stored] = bytes.size() > plane_bytes_;
+
   std::vector<std::uint64_t> words(pages_per_plane_ * PageCache::page_words);
   std::memcpy(words.data(), bytes.data(), plane_bytes_);
+  const auto [block, plane] = file_.plane_of(stored);
+  const std::size_t parent = plane > 0 && has_planes_of_runs() ? find(block, planes_.parent(plane)) : absent;
+  if (parent != absent) add_parent(parent, words, visit);
+  stands_alone_[stored] = bytes.size() > plane_bytes_ || (parent != absent && stands_alone_[parent]);
   for (std::size_t nth = 0; nth < pages_per_plane_; ++nth) {
     memory_.pages.store(first_page_ + (stored * pages_per_plane_ + nth),
                         std::span(words).subspan(nth * PageCache::page_words, PageCache::page_words), keep);
   }
   return words;
+}
+
+void RuledTable::add_parent(std::size_t parent, std::span<std::uint64_t> words, Visit& visit) const {
+  std::vector<std::uint64_t> theirs(words.size());
+  for (std::size_t nth = 0; nth < pages_per_plane_; ++nth) {
+    const auto page = std::span(theirs).subspan(nth * PageCache::page_words, PageCache::page_words);
+    if (memory_.pages.read(first_page_ + (parent * pages_per_plane_ + nth), 0, page)) continue;
+    theirs = load(parent, visit, PageCache::Keep::while_used);
+    break;
+  }
+  if (id().metric == Metric::wdl) {
+    std::ranges::transform(words, theirs, words.begin(), std::bit_xor{});
+    return;
+  }
+  auto* const bytes = reinterpret_cast<std::uint8_t*>(words.data());
+  std::transform(bytes, bytes + plane_bytes_, reinterpret_cast<const std::uint8_t*>(theirs.data()), bytes,
+                 std::plus<std::uint8_t>{});
 }
 
 bool RuledTable::read(std::size_t stored, std::size_t first, std::span<std::uint64_t> words, Visit& visit) const {
@@ -63,17 +90,13 @@ int RuledTable::plane_of_runs(const GameState& state) const {
 
 std::optional<Outcome> RuledTable::outcome(const GameState& state, TableCell cell, Outcome without_rules,
                                            Visit& visit) const {
+  const std::size_t stored = find(grid_.block_of(cell), plane_of_runs(state));
+  if (stored == absent) return without_rules;
   const std::size_t offset = grid_.offset_of(cell);
-  unsigned code = Code::of(without_rules).number;
-  for (int plane = plane_of_runs(state);; plane = planes_.parent(plane)) {
-    if (const std::size_t stored = find(grid_.block_of(cell), plane); stored != absent) {
-      std::array<std::uint64_t, 2> words;
-      if (!read(stored, offset / 64 * 2, words, visit)) return std::nullopt;
-      code ^= OutcomeBits{words[0], words[1]}.at(offset % 64).number;
-      if (stands_alone_[stored].load(std::memory_order_relaxed)) code ^= Code::of(without_rules).number;
-    }
-    if (plane == 0) break;
-  }
+  std::array<std::uint64_t, 2> words;
+  if (!read(stored, offset / 64 * 2, words, visit)) return std::nullopt;
+  unsigned code = OutcomeBits{words[0], words[1]}.at(offset % 64).number;
+  if (!stands_alone_[stored].load(std::memory_order_relaxed)) code ^= Code::of(without_rules).number;
   if (code > 2) file_.refuse("disagrees with its plain table");
   return Code{static_cast<std::uint16_t>(code)}.outcome();
 }
@@ -92,13 +115,8 @@ std::optional<Need> RuledTable::need(const GameState& state, TableCell cell, int
     const std::optional<int> quiet = byte_at(cell, 2 * nth + 1, visit);
     return ending && quiet ? std::optional(Need{*ending, *quiet}) : std::nullopt;
   }
-  int sum = 0;
-  for (int plane = plane_of_runs(state);; plane = planes_.parent(plane)) {
-    const std::optional<int> difference = byte_at(cell, plane, visit);
-    if (!difference) return std::nullopt;
-    sum += *difference;
-    if (plane == 0) return Need{0, sum % 256};
-  }
+  const std::optional<int> quiet = byte_at(cell, plane_of_runs(state), visit);
+  return quiet ? std::optional(Need{0, *quiet}) : std::nullopt;
 }
 
 void RuledTable::preload(Visit& visit) const {

@@ -6,7 +6,8 @@
 
 namespace crownhead {
 
-/// A table under draw rules. A look-up decompresses whole planes, and the cache keeps their pages.
+/// A table under draw rules. A look-up decompresses whole planes, and the cache keeps their pages. The file has a plane
+/// of king runs as its differences from a parent plane; the cache has them added up, so that a look-up reads one page.
 /// Look-ups give nothing if they take a read that the visit may not make, and throw as OpenTable's do.
 class RuledTable final : public TableHandle {
  public:
@@ -38,11 +39,14 @@ class RuledTable final : public TableHandle {
  private:
   static constexpr std::size_t absent = ~std::size_t{0};
 
-  /// The plane's number among those that are stored, or `absent` if it is all 0.
+  /// The number, among the stored planes, of one that has this plane's values; `absent` if they are all 0.
   [[nodiscard]] std::size_t find(std::uint64_t block, int plane) const;
+  /// The needs of an ending have a plane for each need instead.
+  [[nodiscard]] bool has_planes_of_runs() const { return !is_ending_ || id().metric == Metric::wdl; }
   /// Copies words of a stored plane, from its `first` on.
   [[nodiscard]] bool read(std::size_t stored, std::size_t first, std::span<std::uint64_t> words, Visit& visit) const;
   std::vector<std::uint64_t> load(std::size_t stored, Visit& visit, PageCache::Keep keep) const;
+  void add_parent(std::size_t parent, std::span<std::uint64_t> words, Visit& visit) const;
   [[nodiscard]] std::optional<int> byte_at(TableCell cell, int plane, Visit& visit) const;
   [[nodiscard]] int plane_of_runs(const GameState& state) const;
 

@@ -158,16 +158,22 @@ void Tablebase::check(TableId table) const {
 
 void Tablebase::preload(int pieces) const {
   if (pieces < 0) throw InvalidInput(fmt::format("cannot preload the tables of {} pieces", pieces));
-  std::vector<TableId> wanted;
-  // Under draw rules, the value at a count that has been used takes the needs.
-  for (const Metric metric : {Metric::wdl, Metric::dtc}) {
-    for (const Material material : metric == Metric::wdl || ruled_ ? materials(metric) : std::vector<Material>{}) {
-      if (material.piece_count() <= pieces) wanted.push_back({material, metric});
+  refresh();
+  const auto tables_of = [&](const Tablebase& tablebase, std::initializer_list<Metric> metrics) {
+    std::vector<TableId> tables;
+    for (const Metric metric : metrics) {
+      for (const Material material : tablebase.materials(metric)) {
+        if (material.piece_count() <= pieces) tables.push_back({material, metric});
+      }
     }
-  }
-  ruled_ ? plain().preload(pieces) : refresh();
+    return tables;
+  };
+  // Under draw rules, the value at a count that has been used takes the dtc table too.
+  const std::vector<TableId> counted = ruled_ ? tables_of(*this, {Metric::wdl, Metric::dtc}) : std::vector<TableId>{};
   Visit visit{FileAccess::read_files};
-  ruled_ ? ruled_->tables().preload(wanted, visit) : prober_->tables().preload(wanted, visit);
+  prober_->tables().preload(tables_of(plain(), {Metric::wdl}), visit,
+                            ruled_ ? ruled_->tables().pages_to_preload(counted) : 0);
+  if (ruled_) ruled_->tables().preload(counted, visit);
   prober_->counts().add_reads(visit.reads);
 }
 

@@ -52,8 +52,8 @@ TEST_CASE("An illegal position is refused with its cause", "[probe]") {
   CHECK_THROWS_WITH(tablebase.wdl({{corner, {}}, {{}, corner}}), ContainsSubstring("two pieces on a square: 29"));
   CHECK_THROWS_WITH(tablebase.wdl({{{}, SquareSet(Square{9})}, {corner, {}}}), ContainsSubstring("crowning row"));
   CHECK_THROWS_WITH(tablebase.wdl({{corner, {}}, {{}, SquareSet(Square{40})}}), ContainsSubstring("off the board"));
-  CHECK_THROWS_WITH(tablebase.wdl({}), ContainsSubstring("no pieces"));
-  CHECK_FALSE(tablebase.cached_wdl({}).has_value());
+  CHECK_THROWS_WITH(tablebase.wdl(Position{}), ContainsSubstring("no pieces"));
+  CHECK_FALSE(tablebase.cached_wdl(Position{}).has_value());
   CHECK_THROWS_AS(tablebase.wdl(english().start()), LimitExceeded);
   CHECK_FALSE(tablebase.find_wdl(english().start()).has_value());
 }
@@ -197,13 +197,12 @@ TEST_CASE("Moves come best first, and an only move is marked", "[probe]") {
 }
 
 TEST_CASE("A line says when the official move count would draw it", "[probe]") {
-  Customs impatient = english().customs();
-  impatient.quiet_ply_limit = 10;
+  const Variant impatient("english", english().rules(), english().customs(),
+                          {.draw_rules = std::make_shared<const DrawRules>(DrawRules{"official", 10})});
   const Tablebase usual = shared_tables(english(), 3, true);
   const Position longest = usual.summary({{{2, 0}, {1, 0}}, Metric::dtc}).longest_win->position;
   CHECK_FALSE(best_line(usual, longest).drawn_by_rule_at.has_value());
-  CHECK(best_line(Tablebase(usual.folder(), {"english", english().rules(), impatient}), longest).drawn_by_rule_at ==
-        Plies{10});
+  CHECK(best_line(Tablebase(usual.folder(), impatient), longest).drawn_by_rule_at == Plies{10});
 }
 
 }  // namespace crownhead::test
