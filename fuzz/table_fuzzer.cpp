@@ -54,7 +54,7 @@ void probe_all(Metric metric) {
     const int square = 4 + trial % 20;
     const Army two{.kings = SquareSet(Square::at(trial / 20 % 2)).with(Square::at(square / 2))};
     try {
-      std::ignore = tables.probe({two, {.kings = SquareSet(Square::at(square + 8))}});
+      std::ignore = tables.probe(Position{two, {.kings = SquareSet(Square::at(square + 8))}});
     } catch (const MissingTable&) {  // NOLINT(bugprone-empty-catch): a capture leads out of the table
     }
   }
