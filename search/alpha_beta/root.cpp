@@ -98,6 +98,7 @@ std::vector<Move> Root::candidates() const {
 
 /// Done before any limit applies, so that even a search that is stopped at once keeps what the tables promise.
 void Root::consult_tables() {
+  if (game_.has_rules) at_most_ = game_.tables.bounds(state_, budget_).at_most;
   for (Choice& choice : choices_) {
     const GameState next = game_.referee.after(state_, choice.move);
     const Proof reply = game_.tables.bounds(next, budget_);

@@ -41,7 +41,7 @@ void compare_with_plain_game(const searching::Game& game, const GameState& state
   const std::optional<Tablebase>& tablebase = game.tables.tablebase();
   if (const auto plain = tablebase && has_all_moves ? tablebase->plain().find_wdl(state.position) : std::nullopt) {
     result.wdl_without_rules = plain;
-    if (tablebase->find_wdl(state)) {
+    if (result.wdl && tablebase->find_wdl(state)) {
       try {
         result.plies_to_spare = tablebase->probe(state).plies_to_spare;
         result.rule = deciding_rule(*tablebase, state);

@@ -3,12 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "crownhead/rules/errors.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
+#include "search/alpha_beta/score.hpp"
 
 namespace crownhead::searching {
+
+// More plies left never harm a winner, and fewer never make one.
+Transposition Transposition::at(CountsLeft other) const {
+  if (other == counts) return *this;
+  Transposition moved{key, score, depth, Bound::none, Outcome::loss, Outcome::win, move, age, other};
+  const bool has_end = std::abs(score) > end_in_sight && bound != (score > 0 ? Bound::upper : Bound::lower);
+  const bool has_time = other.covers(counts) || (has_end && game_over - std::abs(score) <= other.least());
+  if (proof().outcome().value_or(Outcome::draw) != Outcome::draw) {
+    moved.add(has_time ? proof() : or_drawn(proof()));
+  } else if (counts.covers(other)) {
+    moved.add(proof());
+  }
+  if (has_end ? has_time : std::min(counts.least(), other.least()) > depth) moved.bound = bound;
+  return moved;
+}
 
 Transpositions::Transpositions(std::size_t bytes) {
   if (bytes < std::size_t{1} << 10 || bytes > std::uint64_t{64} << 30) {
@@ -27,11 +44,13 @@ Transpositions::Transpositions(std::size_t bytes) {
   }
 }
 
-Transposition Transpositions::find(Key key) const {
+Transposition Transpositions::find(Key key, CountsLeft counts) const {
   for (const Transposition& entry : buckets_[place_of(key)]) {
-    if (entry.key == key) return entry;
+    if (entry.key == key) return entry.at(counts);
   }
-  return {key};
+  Transposition unknown{key};
+  unknown.counts = counts;
+  return unknown;
 }
 
 void Transpositions::store(Transposition entry) {
@@ -39,7 +58,7 @@ void Transpositions::store(Transposition entry) {
   entry.age = age_;
   for (Transposition& old : bucket) {
     if (old.key != entry.key) continue;
-    entry.proof = together(entry.proof, old.proof);
+    entry.add(old.at(entry.counts).proof());
     old = entry;
     return;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -13,17 +14,41 @@ namespace crownhead::searching {
 /// How a stored score relates to the one that a full window would give.
 enum class Bound : std::uint8_t { none, lower, upper, exact };
 
+/// The plies left of a state's two counts.
+struct CountsLeft {
+  std::uint8_t quiet = no_count;
+  std::uint8_t ending = no_count;
+
+  [[nodiscard]] static CountsLeft of(const GameState& state) {
+    return {static_cast<std::uint8_t>(state.quiet_left), static_cast<std::uint8_t>(state.ending_left)};
+  }
+  [[nodiscard]] int least() const { return std::min(quiet, ending); }
+  [[nodiscard]] bool covers(CountsLeft other) const { return quiet >= other.quiet && ending >= other.ending; }
+  friend constexpr bool operator==(CountsLeft, CountsLeft) = default;
+};
+
 struct Transposition {
   static constexpr std::uint8_t no_move = 255;
 
-  Key key;
+  Key key;  ///< it leaves out the counts, since kings reach one position by ways of many lengths
   std::int16_t score = 0;
   std::int8_t depth = 0;
-  Bound bound = Bound::none;
-  Proof proof;
-  std::uint8_t move = no_move;  ///< the best one's place among the legal moves
+  Bound bound : 2 = Bound::none;
+  Outcome at_least : 2 = Outcome::loss;
+  Outcome at_most : 2 = Outcome::win;
+  std::uint8_t move = no_move;  ///< the best one's place among the moves
   std::uint8_t age = 0;
+  CountsLeft counts;
+
+  [[nodiscard]] Proof proof() const { return {at_least, at_most}; }
+  void add(Proof more) {
+    at_least = std::max(proof().at_least, more.at_least);
+    at_most = std::min(proof().at_most, more.at_most);
+  }
+  /// What still holds at other counts.
+  [[nodiscard]] Transposition at(CountsLeft other) const;
 };
+static_assert(sizeof(Transposition) == 24);
 
 /// What is remembered of positions already searched. Any entry may be displaced.
 class Transpositions {
@@ -31,7 +56,7 @@ class Transpositions {
   explicit Transpositions(std::size_t bytes);
 
   /// An empty entry for an unknown position.
-  [[nodiscard]] Transposition find(Key key) const;
+  [[nodiscard]] Transposition find(Key key, CountsLeft counts) const;
   /// The position's old proof is kept along with the new one.
   void store(Transposition entry);
 

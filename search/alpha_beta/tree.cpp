@@ -79,32 +79,34 @@ Verdict Tree::search(const Node& node) {
   const bool can_take = moves[0].is_capture();
   const bool must_take = can_take && variant.rules().compulsory_capture;
   const Key key = path_[past_plies_ + node.ply] = Key::of(position);
-  Transposition known = transpositions_.find(game_.key_of(node.state, key));
-  Proof likely = known.proof;
+  Transposition known = transpositions_.find(game_.key_of({.position = position, .runs = node.state.runs}, key),
+                                             CountsLeft::of(node.state));
+  Proof likely = known.proof();
 
   // A forced capture is played out, so that progress is measured where the exchange is over.
   if (!must_take && position.piece_count() <= game_.tables.pieces()) {
     const Proof bounds = game_.tables.bounds(node.state, budget_);
-    likely = known.proof = together(known.proof, bounds);
+    known.add(bounds);
+    likely = known.proof();
     if (const std::optional<Outcome> told = game_.tables.likely(position, bounds)) {
-      const Outcome outcome = std::clamp(*told, known.proof.at_least, known.proof.at_most);
+      const Outcome outcome = std::clamp(*told, likely.at_least, likely.at_most);
       likely = Proof::of(outcome);
-      if (const std::optional<int> score = table_score(node, outcome, likely == known.proof))
-        return {*score, known.proof};
+      if (const std::optional<int> score = table_score(node, outcome, likely == known.proof()))
+        return {*score, known.proof()};
     }
   }
-  if (known.proof.outcome() == Outcome::draw || node.ply == max_ply) return {guess(node, likely), known.proof};
+  if (known.proof().outcome() == Outcome::draw || node.ply == max_ply) return {guess(node, likely), known.proof()};
   // A known win may have to pass through the game's past; the root sees to it that it does not go round for ever.
-  if (repeats(node, key, !likely.outcome())) return {within(likely, 0), known.proof};
+  if (repeats(node, key, !likely.outcome())) return {within(likely, 0), known.proof()};
   if (const std::optional<int> score = stored_score(known, node.ply, std::max(node.depth, 0), node.alpha, node.beta)) {
-    return {within(known.proof, *score), known.proof};
+    return {within(known.proof(), *score), known.proof()};
   }
 
   // Past the horizon only captures go on, but a side that is attacked right at it gets a move to save itself.
   const bool full_width =
       node.depth > 0 || must_take || (node.depth == 0 && !can_take && can_capture(variant, position.passed()));
   if (full_width) return search_moves(node, moves, std::nullopt, known);
-  const Verdict standing{guess(node, likely), known.proof};
+  const Verdict standing{guess(node, likely), known.proof()};
   return can_take && standing.score < node.beta ? search_moves(node, moves, standing, known) : standing;
 }
 
@@ -138,13 +140,13 @@ Verdict Tree::search_moves(const Node& node, const MoveList& moves, std::optiona
       value += (i + 1 == tried ? change : -change) - value * change / max_merit;
     }
   }
-  known.proof = together(known.proof, proof);
-  best = within(known.proof, best);
+  known.add(proof);
+  best = within(known.proof(), best);
   known.score = static_cast<std::int16_t>(rebased(best, node.ply));
   known.depth = static_cast<std::int8_t>(std::max(node.depth, 0));
   known.bound = best >= node.beta ? Bound::lower : best <= node.alpha ? Bound::upper : Bound::exact;
   transpositions_.store(known);
-  return {best, known.proof};
+  return {best, known.proof()};
 }
 
 Verdict Tree::search_late_move(const Node& node, const Move& move, int depth, int alpha, int reduction) {

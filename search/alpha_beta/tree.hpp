@@ -20,8 +20,8 @@ struct Verdict {
 ///
 /// Proofs start only from ended games and from tables. A repetition scores as a draw but proves nothing, since it
 /// belongs to the path and not to the position; that is why a proof may be stored and used on any other path.
-/// Under draw rules it is stored with the state's counts. Where the tables leave the result open under the rules, the
-/// score follows the plain table and the proof does not.
+/// Under draw rules it is stored with the counts that were left. Where the tables leave the result open under the
+/// rules, the score follows the plain table and the proof does not.
 class Tree {
  public:
   Tree(Knowledge& knowledge, SearchBudget& budget, const GameState& root, std::span<const Position> history);

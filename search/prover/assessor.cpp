@@ -32,6 +32,14 @@ std::int16_t guessed_number(const Army& resisting, int safe_steps, const Army& p
   return as_number(10 * doubling + pieces + 7 * safe_steps + doubt);
 }
 
+/// Sets the numbers of a state that is won or lost without the counts, given the work to show that the win is in time.
+void expect_win(ProofEntry& entry, const GameState& state, int work) {
+  const std::int16_t in_time = as_number(work);
+  const std::int16_t too_late = as_number(doubling * (4 + state.plies_left()));
+  entry.of(Goal::win) = {in_time, too_late};
+  entry.of(Goal::draw) = {too_late, in_time};
+}
+
 }  // namespace
 
 void NumberSum::add(ProofNumbers reply) {
@@ -70,6 +78,9 @@ ProofEntry Assessor::first_look(const GameState& state, int captures_left) {
   const bool must_take = ground_.variant().rules().compulsory_capture && ground_.can_capture(position);
   ProofEntry entry = captures_left > 0 && must_take ? after_captures(state, captures_left) : guessed(position);
   entry.proof = together(entry.proof, bounds);
+  if (const auto dtw = bounds != Proof{} ? ground_.tables.plain_dtw(position) : std::nullopt) {
+    expect_win(entry, state, doubling * dtw->count);
+  }
   return entry;
 }
 
@@ -80,10 +91,7 @@ void Assessor::follow_plain_game(const GameState& state, ProofEntry& entry) cons
   if (!plain) return;
   entry.proof = together(entry.proof, or_drawn(plain->proof));
   if (entry.work > 0 || !plain->proof.outcome() || state.position.piece_count() <= ground_.tables.pieces()) return;
-  const std::int16_t in_time = as_number(doubling * (1 + plain->work));
-  const std::int16_t too_late = as_number(doubling * (4 + state.plies_left()));
-  entry.of(Goal::win) = {in_time, too_late};
-  entry.of(Goal::draw) = {too_late, in_time};
+  expect_win(entry, state, doubling * (1 + plain->work));
 }
 
 ProofEntry Assessor::after_captures(const GameState& state, int captures_left) {
