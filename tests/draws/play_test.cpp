@@ -1,10 +1,10 @@
 #include <random>
 
 #include "compression/ruled_file.hpp"
-#include "indexing/table_index.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "crownhead/verify/verifier.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/draws/ruled_tables.hpp"
 #include "tests/support/tables.hpp"
 
@@ -86,10 +86,10 @@ TEST_CASE("The top move wins before any count runs out, against the best defence
         Umpire umpire(variant, state.position);
         std::size_t plies = 0;
         for (; !umpire.has_lost(Colour::black); ++plies) {
-          const std::vector<RuledMove> moves = rated_moves(tables.ruled, state);
+          const std::vector<RatedMove> moves = rated_moves(tables.ruled, state);
           const bool strays = state.position.to_move == Colour::black && game % 2 == 1;
           if (moves.empty() || plies > 999) FAIL("the game does not end in a win");
-          const RuledMove& chosen = moves[strays ? random() % moves.size() : 0];
+          const RatedMove& chosen = moves[strays ? random() % moves.size() : 0];
           if (!umpire.play_move(chosen.move)) FAIL("the umpire stops the game at ply " << plies);
           state = chosen.after;
         }
@@ -102,17 +102,23 @@ TEST_CASE("The top move wins before any count runs out, against the best defence
 
 TEST_CASE("An answer names the rule that makes the difference, and the plies to spare", "[large]") {
   const RuledTables frisian(variant_named("frisian"), "official", 3);
-  CHECK(frisian.ruled.probe(frisian.state("W:WK42,K47:BK5")) == RuledValue{Outcome::draw, Outcome::win});
+  const Value too_slow = frisian.ruled.probe(frisian.state("W:WK42,K47:BK5"));
+  CHECK(too_slow.wdl == Outcome::draw);
+  CHECK(too_slow.wdl_without_rules == Outcome::win);
+  CHECK_FALSE(too_slow.plies_to_spare);
   CHECK(deciding_rule(frisian.ruled, frisian.state("W:WK42,K47:BK5")) == DrawRule::ending_count);
   CHECK(deciding_rule(frisian.ruled, frisian.state("W:WK11,16:BK32:+0+311")) == DrawRule::king_limit);
   CHECK_FALSE(deciding_rule(frisian.ruled, frisian.state("W:WK14,K22:BK3")).has_value());
   // The independent solver has this won at H10 and drawn at H11.
   CHECK(frisian.ruled.probe(frisian.state("W:WK14,K22:BK3:H3")).plies_to_spare == Plies{7});
-  CHECK(best_line(frisian.ruled, frisian.state("W:WK14,K22:BK3:H10")).size() <= 4 + 4);
+  CHECK(best_line(frisian.ruled, frisian.state("W:WK14,K22:BK3:H10")).moves.size() <= 4 + 4);
 
   const RuledTables english(variant_named("english"), "official", 3);
-  CHECK(english.ruled.probe(english.state("W:WK4,K32:BK30")) ==
-        RuledValue{Outcome::win, Outcome::win, Plies{69}, Plies{11}});
+  const Value won = english.ruled.probe(english.state("W:WK4,K32:BK30"));
+  CHECK(won.wdl == Outcome::win);
+  CHECK(won.wdl_without_rules == Outcome::win);
+  CHECK(won.plies_to_spare == Plies{69});
+  CHECK(won.dtc == Plies{11});
   CHECK(deciding_rule(english.ruled, english.state("W:WK4,K32:BK30:H70")) == DrawRule::quiet_count);
 }
 
@@ -121,7 +127,7 @@ TEST_CASE("Without its table a value is proved from the plain distances, or is u
   const Variant english = variant_named("english");
   generate(make_plan(folder.path(), english, {{parse_material(english, "KKvK")}, true, true}));
   const Tablebase plain(folder.path(), english);
-  const RuledTablebase ruled(plain, *official_draw_rules(english));
+  const Tablebase ruled = plain.under(*official_draw_rules(english));
   const auto wdl = [&](const std::string& fen) { return ruled.wdl(parse_fen(ruled.referee(), fen)); };
   CHECK(wdl("W:WK4,K32:BK30:H69") == Outcome::win);
   CHECK(wdl("W:WK4,K32:BK30:H70") == Outcome::draw);
@@ -137,25 +143,24 @@ TEST_CASE("Tables under draw rules are the same by any path, and damage to them 
   const std::vector<Material> materials{parse_material(variant, sanitized ? "KMvK" : "KMvKM")};
   const TempFolder usual;
   const TempFolder other;
-  generate(make_ruled_plan(usual.path(), variant, rules, {.materials = materials, .dtc = true}));
-  generate(make_ruled_plan(other.path(), variant, rules, {materials}),
+  generate(make_plan(usual.path(), variant, {.materials = materials, .dtc = true, .draw_rules = rules}));
+  generate(make_plan(other.path(), variant, {.materials = materials, .draw_rules = rules}),
            {.threads = 1, .instructions = InstructionSet::portable, .panel_size = 512});
-  CHECK(make_ruled_plan(other.path(), variant, rules, {materials}).empty());
-  for (const auto& file : std::filesystem::directory_iterator(ruled_folder(other.path(), variant, rules))) {
+  CHECK(make_plan(other.path(), variant, {.materials = materials, .draw_rules = rules}).empty());
+  for (const auto& file : std::filesystem::directory_iterator(variant_folder(other.path(), variant, rules))) {
     INFO(file.path());
-    CHECK((read_file(file.path()) == read_file(ruled_folder(usual.path(), variant, rules) / file.path().filename())));
+    CHECK((read_file(file.path()) == read_file(variant_folder(usual.path(), variant, rules) / file.path().filename())));
   }
 
   const Tablebase plain(usual.path(), variant);
   const TableId table{parse_material(variant, "KMvK")};
   const auto first_fault = [&](VerifyLevel level) {
-    const std::vector<MaterialReport> reports =
-        verify_tables(RuledTablebase(plain, rules), {table.material}, {.level = level});
+    const std::vector<MaterialReport> reports = verify_tables(plain.under(rules), {table.material}, {.level = level});
     return reports.front().ok() ? "" : reports.front().faults.front().message;
   };
   CHECK(first_fault(VerifyLevel::deep).empty());
-  CHECK_THROWS_WITH(RuledTablebase(plain, {"official", 7, 2}).check(table), ContainsSubstring("other draw rules"));
-  const std::filesystem::path path = ruled_path(usual.path(), variant, rules, table);
+  CHECK_THROWS_WITH(plain.under({"official", 7, 2}).check(table), ContainsSubstring("other draw rules"));
+  const std::filesystem::path path = table_path(usual.path(), variant, table, rules);
   const RuledHeader header = RuledFile(*File::open_to_read(path), variant, rules, table).header();
   std::string bytes = read_file(path);
   bytes[sizeof(RuledHeader) + 9] ^= 1;
@@ -173,10 +178,10 @@ TEST_CASE("Tables under draw rules can be built over compact ones", "[large]") {
   const Material material = parse_material(frisian, "KMvK");
   generate(make_plan(folder.path(), frisian, {.materials = {material}, .compact = true}));
   const RuledTables usual(frisian, "official", 3);
-  generate(make_ruled_plan(folder.path(), frisian, usual.ruled.referee().rules(),
-                           {.materials = {material}, .keep_forms = true}));
+  generate(make_plan(folder.path(), frisian,
+                     {.materials = {material}, .keep_forms = true, .draw_rules = usual.ruled.rules()}));
   const Tablebase plain(folder.path(), frisian);
-  const RuledTablebase ruled(plain, usual.ruled.referee().rules());
+  const Tablebase ruled = plain.under(usual.ruled.rules());
   std::mt19937_64 random(3);
   for (const Material side : materials_of(material)) {
     CHECK(plain.summary({side}).compact);

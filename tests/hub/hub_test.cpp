@@ -92,7 +92,8 @@ class HubClient {
 
 std::vector<std::string> texts_of(const hub::Game& game) {
   std::vector<std::string> texts;
-  for (const Move& move : game.playable_moves()) texts.push_back(game.text_of(move));
+  const Referee referee(game.variant(), *official_draw_rules(game.variant()));
+  for (const Move& move : referee.moves(game.state(referee))) texts.push_back(game.text_of(move));
   return texts;
 }
 
@@ -176,8 +177,8 @@ TEST_CASE("Bad lines do not end the engine", "[hub]") {
   for (const std::string& line : std::vector<std::string>{
            "pos pos=W", "pos pos=", "pos moves=\"32-28", "pos moves=32-23", "pos moves=x", "pos moves=99999999999-1",
            "pos moves=32-", "pos pos=\xff\x01=", "level depth=deep", "level time=nan", "set-param",
-           "set-param name=dir", "set-param name=tt-size value=99", "set-param name=tables value=perhaps",
-           "pos " + std::string(hub::max_line_length, 'x')}) {
+           "set-param name=dir", "set-param name=draw-rules value=some", "set-param name=tt-size value=99",
+           "set-param name=tables value=perhaps", "pos " + std::string(hub::max_line_length, 'x')}) {
     INFO(line.substr(0, 40));
     client.send(line + "\nping");
     client.await("pong");
@@ -252,6 +253,34 @@ TEST_CASE("The counts go on from move to move, even if the client sends no moves
   CHECK(plies_left_at("W:WK8,K28:BK22") == 66);
   CHECK(plies_left_at("W:WK8,K28:BK22:H1") == 79);
   CHECK(plies_left_at("W:WK1,K2:BK22") == 80);
+}
+
+TEST_CASE("The official rules hold unless the client names others", "[hub]") {
+  const Variant english = variant_named("english");
+  HubClient client(test::shared_tables(english, 3, true).folder());
+  client.send("set-param name=variant value=english");
+  const auto info = [&](const std::string& position) {
+    CHECK_THAT(client.think(position), ContainsSubstring("done move="));
+    return client.passed;
+  };
+  CHECK_THAT(info("pos=W:WK4,K32:BK30"), ContainsSubstring("draw-rules=official proved=win"));
+  CHECK_THAT(info("pos=W:WK4,K32:BK30:H79"), ContainsSubstring("proved=draw"));
+  // The client plays on after the count has run out.
+  CHECK_THAT(info("pos=W:WK4,K32:BK30:H79 moves=\"32-28 30-26\""),
+             ContainsSubstring("score=0.00") && ContainsSubstring("proved=draw"));
+  client.send("set-param name=draw-rules value=none");
+  CHECK_THAT(info("pos=W:WK4,K32:BK30:H79"), ContainsSubstring("draw-rules=none proved=win"));
+
+  client.send("set-param name=draw-rules value=auto\nset-param name=variant value=frisian");
+  CHECK_THAT(client.think("pos=W:WK42,45:B21:+0+342"), ContainsSubstring("done move=45-40"));
+  CHECK(client.think("pos=W:WK42,45:B21:+0+342 moves=42-47") == "done");
+  CHECK_THAT(client.passed, ContainsSubstring("breaks the king limit"));
+
+  client.send("set-param name=variant value=thai");
+  CHECK_THAT(info("start"), ContainsSubstring("draw-rules=none"));
+  client.send("set-param name=draw-rules value=official");
+  CHECK(client.think("start") == "done");
+  CHECK_THAT(client.passed, ContainsSubstring("no official draw rules are known for thai"));
 }
 
 TEST_CASE("A damaged table is reported, and the engine still moves", "[hub]") {
