@@ -11,9 +11,9 @@
 
 #include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
-#include "indexing/table_index.hpp"
-#include "crownhead/notation/bitboards.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "indexing/table_index.hpp"
+#include "notation/bitboards.hpp"
 
 namespace crownhead {
 namespace {

@@ -1,5 +1,8 @@
 // What a probe through the C library costs, in nanoseconds and in dependent reads from a 256 MB array.
 //
+// The rows under_rules/ give what a probe of the C++ library costs under the official draw rules, as a multiple of a
+// plain probe of the same positions, and how many times as fast as one thread two are for each.
+//
 // $CROWNHEAD_OTHER_BUILD may name the build folder of another version, which is then measured in the same run, on
 // tables that its own program generates. $CROWNHEAD_BENCHMARK_DIR keeps the tables between runs. They take 2 GB and
 // some minutes to build, each set when a benchmark first needs it.
@@ -9,13 +12,16 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <ctime>
 #include <random>
+#include <thread>
 
 #include "benchmarks/support.hpp"
-#include "indexing/table_index.hpp"
-#include "crownhead/notation/bitboards.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "indexing/table_index.hpp"
+#include "notation/bitboards.hpp"
 #include "platform/text.hpp"
 #include "probe/c_api/crownhead.h"
 
@@ -62,18 +68,24 @@ crownhead_position to_c(const Position& position) {
 }
 
 /// Each position of so many pieces is equally likely, forced captures included.
-Positions at_random(int pieces, bool equal_sides) {
+std::vector<Position> random_positions(const Variant& variant, int pieces, bool equal_sides) {
   std::vector<TableIndex> indexes;
   std::vector<double> sizes;
-  for (const Material material : materials_up_to(english(), pieces)) {
+  for (const Material material : materials_up_to(variant, pieces)) {
     if (material.piece_count() != pieces || (equal_sides && material.mover.size() != material.waiter.size())) continue;
-    indexes.emplace_back(english(), material);
-    sizes.push_back(static_cast<double>(position_count(english(), material)));
+    indexes.emplace_back(variant, material);
+    sizes.push_back(static_cast<double>(position_count(variant, material)));
   }
   std::mt19937_64 random(2);
   std::discrete_distribution<std::size_t> pick(sizes.begin(), sizes.end());
+  std::vector<Position> positions(position_total);
+  for (Position& position : positions) position = indexes[pick(random)].sample(random);
+  return positions;
+}
+
+Positions at_random(int pieces, bool equal_sides) {
   Positions positions(position_total);
-  for (crownhead_position& position : positions) position = to_c(indexes[pick(random)].sample(random));
+  std::ranges::transform(random_positions(english(), pieces, equal_sides), positions.begin(), to_c);
   return positions;
 }
 
@@ -96,17 +108,13 @@ Positions along_games() {
   return positions;
 }
 
-/// Release 0.1.0 builds it in another folder.
-std::filesystem::path library_in(const std::filesystem::path& build) {
-  const std::filesystem::path usual = build / "probe/c_api/libcrownhead.so";
-  return std::filesystem::exists(usual) ? usual : build / "packaging/c_api/libcrownhead.so";
-}
-
 /// A version of crownhead: its program and its C library.
 class Version {
  public:
   Version(std::string name, const std::filesystem::path& build)
-      : name_(std::move(name)), build_(build), library_(::dlopen(library_in(build).c_str(), RTLD_NOW)) {
+      : name_(std::move(name)),
+        build_(build),
+        library_(::dlopen((build / "probe/c_api/libcrownhead.so").c_str(), RTLD_NOW)) {
     if (library_ == nullptr) throw std::runtime_error(::dlerror());
   }
 
@@ -143,15 +151,15 @@ struct Case {
   const char* tables;
   const Positions& (*positions)();
   std::size_t cache_bytes;
-  /// How many are probed before the clock starts, and then how many are timed. Format 1 gets fewer where it is slow.
+  /// How many are probed before the clock starts, and then how many are timed.
   std::size_t warm_up;
   std::size_t timed;
-  bool slow_in_format_1 = true;
+
   Call call = Call::wdl;
   int threads = 1;
 };
 
-void run(benchmark::State& state, const Version& version, const Case& task, std::size_t fewer) {
+void run(benchmark::State& state, const Version& version, const Case& task) {
   static crownhead_tablebase* tablebase = nullptr;
   const Positions& positions = task.positions();
   const auto wdl = CROWNHEAD_FUNCTION(version, crownhead_probe_wdl);
@@ -173,17 +181,79 @@ void run(benchmark::State& state, const Version& version, const Case& task, std:
     std::ignore = dependent_read_nanoseconds();
     CROWNHEAD_FUNCTION(version, crownhead_open)(version.tables(task.tables).c_str(), nullptr, task.cache_bytes,
                                                 &tablebase);
-    probe_range(0, task.warm_up / fewer);
+    probe_range(0, task.warm_up);
   }
   double each = 0;
   for ([[maybe_unused]] auto round : state) {
     const Clock::time_point start = Clock::now();
-    probe_range(task.warm_up / fewer + state.thread_index() * position_total / 2, task.timed / fewer);
-    each = nanoseconds_since(start) * static_cast<double>(fewer) / static_cast<double>(task.timed) / state.threads();
+    probe_range(task.warm_up + state.thread_index() * position_total / 2, task.timed);
+    each = nanoseconds_since(start) / static_cast<double>(task.timed) / state.threads();
   }
   state.counters["ns"] = {each, benchmark::Counter::kAvgThreads};
   state.counters["reads"] = {each / dependent_read_nanoseconds(), benchmark::Counter::kAvgThreads};
   if (state.thread_index() == 0) CROWNHEAD_FUNCTION(version, crownhead_close)(tablebase);
+}
+
+/// The least time of several passes over the same positions, in nanoseconds a probe.
+struct PassTimes {
+  double cpu = 1e9;
+  double on_one_thread = 1e9;  ///< on the clock
+  double on_two_threads = 1e9;
+
+  void measure(const Tablebase& tables, std::span<const GameState> states, bool with_counts) {
+    const auto probe_all = [&](std::span<const GameState> some) {
+      for (const GameState& state : some) {
+        benchmark::DoNotOptimize(with_counts ? tables.wdl(state) : tables.wdl(state.position));
+      }
+    };
+    const auto count = static_cast<double>(states.size());
+    const std::clock_t cpu_start = std::clock();
+    Clock::time_point start = Clock::now();
+    probe_all(states);
+    cpu = std::min(cpu, 1e9 * static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC / count);
+    on_one_thread = std::min(on_one_thread, nanoseconds_since(start) / count);
+    start = Clock::now();
+    std::thread other(probe_all, states.first(states.size() / 2));
+    probe_all(states.subspan(states.size() / 2));
+    other.join();
+    on_two_threads = std::min(on_two_threads, nanoseconds_since(start) / count);
+  }
+};
+
+/// `with_counts`: each position has used a random part of its counts, and in Frisian its first kings have runs.
+void run_under_rules(benchmark::State& state, const Version& version, const std::string& name, int pieces,
+                     bool with_counts) {
+  const Variant variant = variant_named(name);
+  const Tablebase plain(
+      version.tables(fmt::format("--variant {} --pieces {} --draw-rules official --dtc", name, pieces)), variant,
+      {.cache_bytes = 8192 * megabyte});
+  const Tablebase ruled = plain.under(*official_draw_rules(variant));
+  std::mt19937_64 random(3);
+  const auto up_to = [&](int most) { return static_cast<int>(random() % (most + 1)); };
+  std::vector<GameState> states;
+  for (const Position& position : random_positions(variant, pieces, false)) {
+    UsedCounts used;
+    const int left = ruled.referee().start(position).plies_left();
+    if (with_counts && left != no_count) used.quiet = up_to(left - 1);
+    for (const Colour colour : {Colour::white, Colour::black}) {
+      const SquareSet kings = position.army(colour).kings;
+      if (!with_counts || kings.empty()) continue;
+      used.runs[static_cast<int>(colour)] = {kings.first(), up_to(ruled.rules().king_limit)};
+    }
+    states.push_back(ruled.referee().start(position, used));
+  }
+  PassTimes without;
+  PassTimes with;
+  for ([[maybe_unused]] auto round : state) {
+    without.measure(plain, states, with_counts);
+    with.measure(ruled, states, with_counts);
+  }
+  state.counters["plain_ns"] = without.cpu;
+  state.counters["ruled_ns"] = with.cpu;
+  state.counters["ratio"] = with.cpu / without.cpu;
+  state.counters["plain_scaling"] = without.on_one_thread / without.on_two_threads;
+  state.counters["ruled_scaling"] = with.on_one_thread / with.on_two_threads;
+  state.counters["cache_MB"] = static_cast<double>(plain.counters().bytes_held) / megabyte;
 }
 
 template <auto Make, auto... Arguments>
@@ -198,23 +268,30 @@ const bool registered = [] {
   constexpr std::size_t all = position_total;
   constexpr auto three_v_three = once<at_random, 6, true>;
   static const std::vector<Case> cases{
-      {"first_probes", "--pieces 6", three_v_three, 0, 0, 2048, false},
+      {"first_probes", "--pieces 6", three_v_three, 0, 0, 2048},
       {"3v3", "--pieces 6", three_v_three, 64 * megabyte, all, all},
-      {"3v3_two_threads", "--pieces 6", three_v_three, 64 * megabyte, all, all, true, Call::wdl, 2},
-      {"3v3_batch", "--pieces 6", three_v_three, 64 * megabyte, all, all, true, Call::batch},
+      {"3v3_two_threads", "--pieces 6", three_v_three, 64 * megabyte, all, all, Call::wdl, 2},
+      {"3v3_batch", "--pieces 6", three_v_three, 64 * megabyte, all, all, Call::batch},
       {"3v3_small_cache", "--pieces 6", three_v_three, 4 * megabyte, all / 8, all / 2},
-      {"3v3_compact", "--pieces 6 --compact", three_v_three, 64 * megabyte, 256, 256, false},
-      {"games", "--pieces 6", once<along_games>, 1024 * megabyte, all, all, false},
-      {"dtw", "--pieces 6 --dtw", once<at_random, 6, false>, 0, all / 8, all / 8, true, Call::distance},
+      {"3v3_compact", "--pieces 6 --compact", three_v_three, 64 * megabyte, 256, 256},
+      {"games", "--pieces 6", once<along_games>, 1024 * megabyte, all, all},
+      {"dtw", "--pieces 6 --dtw", once<at_random, 6, false>, 0, all / 8, all / 8, Call::distance},
       {"7_pieces", "--pieces 7", once<at_random, 7, false>, 512 * megabyte, all, all}};
   for (const Case& task : cases) {
     for (const Version& version : versions) {
-      const bool in_place = CROWNHEAD_FUNCTION(version, crownhead_preload) != nullptr;
-      if (!in_place && task.call == Call::batch) continue;
       benchmark::RegisterBenchmark(fmt::format("{}/{}", task.name, version.name()).c_str(), run, std::cref(version),
-                                   task, !in_place && task.slow_in_format_1 ? 128 : 1)
+                                   task)
           ->Iterations(1)
           ->Threads(task.threads)
+          ->Unit(benchmark::kMillisecond);
+    }
+  }
+  for (const auto& [name, pieces] : {std::pair("english", 5), {"english", 6}, {"international", 4}, {"frisian", 4}}) {
+    for (const bool with_counts : {false, true}) {
+      benchmark::RegisterBenchmark(
+          fmt::format("under_rules/{}/{}/{}", name, pieces, with_counts ? "used" : "fresh").c_str(), run_under_rules,
+          std::cref(versions.front()), name, pieces, with_counts)
+          ->Iterations(4)
           ->Unit(benchmark::kMillisecond);
     }
   }
