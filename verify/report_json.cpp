@@ -9,7 +9,7 @@ namespace crownhead {
 nlohmann::ordered_json report_json(const Variant& variant, const MaterialReport& report) {
   using Json = nlohmann::ordered_json;
   Json json{{"material", name_of(report.material)},
-            {"draw_rules", report.draw_rules},
+
             {"ok", report.ok()},
             {"tables", Json::array()},
             {"positions", report.positions},
@@ -17,7 +17,8 @@ nlohmann::ordered_json report_json(const Variant& variant, const MaterialReport&
             {"wrong_values", report.wrong_values},
             {"digests", Json::object()},
             {"digests_matched", report.digests_matched},
-            {"faults", Json::array()}};
+            {"faults", Json::array()},
+            {"draw_rules", report.draw_rules}};
   for (const Metric metric : report.metrics) {
     json["tables"].push_back(name_of(metric));
     const std::string& digest = report.digests[static_cast<std::size_t>(metric)];

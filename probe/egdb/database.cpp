@@ -62,7 +62,7 @@ Reach Database::reach(int most_pieces) const {
 std::string Database::command_for(int pieces) const {
   return fmt::format("crownhead generate --pieces {}{}{}", pieces,
                      metric == Metric::wdl ? "" : fmt::format(" --{}", name_of(metric)),
-                     place_options(folder, variant));
+                     place_options(folder, variant, {}));
 }
 
 Database find_database(const char* directory, std::span<const std::string_view> games) {

@@ -4,9 +4,9 @@
 #include <random>
 #include <thread>
 
-#include "indexing/table_index.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/probe/best_play.hpp"
+#include "indexing/table_index.hpp"
 #include "platform/text.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
@@ -62,6 +62,48 @@ TEST_CASE("C: a value under draw rules comes with its rule and a move that keeps
   CHECK(crownhead_probe_ruled(tables.get(), "lidraughts", after.c_str(), 0, &value) == CROWNHEAD_INVALID_ARGUMENT);
 }
 
+TEST_CASE("C: the draw rules are auto unless a set is named, and the set in force can be asked for", "[c_api]") {
+  const auto folder_of = [](const char* name) {
+    const Variant variant = variant_named(name);
+    return test::shared_tables(
+               variant, {.materials = {parse_material(variant, "KKvK")}, .draw_rules = *official_draw_rules(variant)})
+        .folder();
+  };
+  const auto answer = [&](const char* variant, const char* draw_rules, const char* fen) {
+    crownhead_tablebase* opened = nullptr;
+    REQUIRE(crownhead_open_under(folder_of(variant).c_str(), variant, draw_rules, 0, &opened) == CROWNHEAD_OK);
+    const Handle tables(opened, crownhead_close);
+    crownhead_value value{};
+    crownhead_ruled_value ruled{};
+    const char* name = nullptr;
+    REQUIRE(crownhead_probe_fen(opened, fen, &value) == CROWNHEAD_OK);
+    REQUIRE(crownhead_probe_ruled(opened, nullptr, fen, 1, &ruled) == CROWNHEAD_OK);
+    REQUIRE(crownhead_draw_rules(opened, fen, &name) == CROWNHEAD_OK);
+    CHECK(std::pair(ruled.wdl, ruled.wdl_without_rules) == std::pair(value.wdl, CROWNHEAD_WIN));
+    return fmt::format("{}, {}", name_of(static_cast<Outcome>(value.wdl)), name);
+  };
+  CHECK(answer("english", nullptr, "W:WK4,K32:BK30") == "win, none");
+  CHECK(answer("english", "auto", "W:WK4,K32:BK30:H79") == "draw, official");
+  CHECK(answer("english", "none", "W:WK4,K32:BK30:H79") == "win, none");
+  CHECK(answer("english", "official", "W:WK4,K32:BK30") == "win, official");
+  CHECK(answer("frisian", nullptr, "W:WK42,K47:BK5") == "draw, official");
+  CHECK(answer("frisian", "none", "W:WK42,K47:BK5") == "win, none");
+
+  const Handle frisian = opened(folder_of("frisian"), "frisian");
+  const crownhead_position position = parsed(frisian, "W:WK42,K47:BK5");
+  std::array outcomes{CROWNHEAD_WIN, CROWNHEAD_WIN};
+  const char* name = nullptr;
+  REQUIRE(crownhead_preload(frisian.get(), 3) == CROWNHEAD_OK);
+  CHECK(crownhead_probe_cached(frisian.get(), &position, outcomes.data()) == CROWNHEAD_OK);
+  CHECK(crownhead_probe_wdl_batch(frisian.get(), &position, 1, &outcomes[1]) == CROWNHEAD_OK);
+  CHECK(outcomes == std::array{CROWNHEAD_DRAW, CROWNHEAD_DRAW});
+  REQUIRE(crownhead_draw_rules(frisian.get(), nullptr, &name) == CROWNHEAD_OK);
+  CHECK(std::string(name) == "official");
+  CHECK(crownhead_draw_rules(frisian.get(), "W:W99:B1", &name) == CROWNHEAD_ILLEGAL_POSITION);
+  crownhead_tablebase* none = nullptr;
+  CHECK(crownhead_open_under(folder_of("english").c_str(), nullptr, "fmjd", 0, &none) == CROWNHEAD_INVALID_ARGUMENT);
+}
+
 TEST_CASE("The C API gives the values and the best moves of the C++ one", "[c_api]") {
   const char* name = GENERATE("english", "russian", "spanish", "canadian");
   const Variant variant = variant_named(name);
@@ -88,7 +130,7 @@ TEST_CASE("The C API gives the values and the best moves of the C++ one", "[c_ap
     if (moves.empty()) continue;
     CHECK(std::string(move.text) == move_text(variant, position, moves[0].move));
     CHECK(same_value(move.value, moves[0].value));
-    CHECK(fields(move.after) == fields(parsed(tables, to_fen(variant, moves[0].after))));
+    CHECK(fields(move.after) == fields(parsed(tables, to_fen(variant, moves[0].after.position))));
   }
 }
 

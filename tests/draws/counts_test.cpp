@@ -8,7 +8,7 @@ namespace {
 
 Referee referee_of(const std::string& name, const std::string& set = "official") {
   const Variant variant = variant_named(name);
-  return {variant, *load_draw_rules(variant, set)};
+  return Referee(variant, *load_draw_rules(variant, set));
 }
 
 GameState played(const Referee& referee, const std::string& fen, const std::string& moves) {

@@ -25,5 +25,22 @@ TEST_CASE("Tables written in the first format under draw rules still open, and h
   }
 }
 
+TEST_CASE("Tables under draw rules that are built today have the digests of the first format's") {
+  const std::filesystem::path folder = source_folder() / "tests/data/format-1-draw-rules";
+  const Variant variant = load_variant((folder / GENERATE("runs.toml", "counts.toml")).string());
+  const Tablebase stored = Tablebase(folder, variant).under(*official_draw_rules(variant));
+  const Tablebase built = RuledTables(variant, stored.rules(), stored.materials()).ruled;
+  DigestList list;
+  for (const MaterialReport& report : verify_tables(stored, stored.materials(), {.level = VerifyLevel::digests})) {
+    list.set(variant, report.material, report.digests, stored.rules());
+  }
+  for (const MaterialReport& report :
+       verify_tables(built, stored.materials(), {.level = VerifyLevel::deep, .digests = &list})) {
+    INFO(variant.name() << ' ' << name_of(report.material));
+    CHECK(report.ok());
+    CHECK(report.digests_matched == 2);
+  }
+}
+
 }  // namespace
 }  // namespace crownhead::test

@@ -70,7 +70,7 @@ bool play_ends(const Tablebase& tablebase, const Position& start) {
   for (Position at = start; seen.insert(to_fen(tablebase.variant(), at)).second;) {
     const std::vector<RatedMove> moves = rated_moves(tablebase, at);
     if (moves.empty()) return ((at.to_move == Colour::white) == tablebase.variant().rules().losing) == white_wins;
-    at = moves.front().after;
+    at = moves.front().after.position;
   }
   return false;
 }
@@ -245,7 +245,7 @@ TEST_CASE("Playing the top move for both sides ends a win in exactly dtw plies",
       ++wins;
       INFO(variant.name() << ' ' << to_fen(variant, position));
       REQUIRE(best_line(tablebase, position).moves.size() == value.dtw->count);
-      for (int ply = 0; ply < value.dtw->count; ++ply) position = rated_moves(tablebase, position).at(0).after;
+      for (int ply = 0; ply < value.dtw->count; ++ply) position = rated_moves(tablebase, position).at(0).after.position;
       REQUIRE(legal_moves(variant, position).empty());
       REQUIRE((position.to_move == Colour::white) == variant.rules().losing);
     }
@@ -276,7 +276,7 @@ TEST_CASE("A man's sideways step does not end the count of dtc", "[generator]") 
   const TempFolder folder;
   generate(make_plan(folder.path(), turkish, {.materials = {Material::of(position)}, .dtc = true}));
   const Tablebase tablebase(folder.path(), turkish);
-  const Position after = rated_moves(tablebase, position).at(0).after;
+  const Position after = rated_moves(tablebase, position).at(0).after.position;
   CHECK(tablebase.probe(position).dtc == tablebase.probe(after).dtc.value().next());
   CHECK(play_ends(tablebase, position));
 
