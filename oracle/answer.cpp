@@ -61,6 +61,10 @@ std::vector<AnsweredMove> answered_moves(const Referee& referee, const GameState
   return answered;
 }
 
+DrawRule evident_rule(const DrawRules& rules) {
+  return rules.endings.empty() && rules.king_limit == 0 ? DrawRule::quiet_count : DrawRule::unnamed;
+}
+
 std::string rules_text(const DrawRules& rules) {
   return rules.any() ? fmt::format("under the {} draw rules", rules.name) : "without draw rules";
 }

@@ -129,7 +129,7 @@ Answer Oracle::beyond_tables(const GameState& state, Question question, Obstacle
   if (answer.value && answer.without_rules) {
     answer.value->wdl_without_rules = answer.without_rules->wdl;
     answer.value->dtw_without_rules = answer.without_rules->dtw;
-    if (answer.without_rules->wdl != answer.value->wdl) answer.rule = DrawRule::unnamed;
+    if (answer.without_rules->wdl != answer.value->wdl) answer.rule = evident_rule(tablebase().rules());
   }
   if (const std::optional<DrawRule> ended = referee().drawn_by(state)) answer.rule = ended;
   if (question.line && answer.proof == Proof::of(Outcome::draw)) answer.line = Line{};

@@ -55,7 +55,7 @@ std::optional<DrawRule> GameValues::deciding_rule(const GameState& state) {
   if (const std::optional<DrawRule> ended = oracle_.referee().drawn_by(state)) return ended;
   const Tablebase& tablebase = oracle_.tablebase();
   const bool is_stored = tablebase.find_wdl(state) && tablebase.plain().find_wdl(state.position);
-  return is_stored ? crownhead::deciding_rule(tablebase, state) : DrawRule::unnamed;
+  return is_stored ? crownhead::deciding_rule(tablebase, state) : evident_rule(tablebase.rules());
 }
 
 std::vector<ProvedMove> GameValues::stored_moves(const GameState& state) const {

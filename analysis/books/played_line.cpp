@@ -41,9 +41,10 @@ PlayedLine play_line(const Referee& referee, const GameState& start, const PdnLi
         played.steps.push_back({(setup++)->index, played.end});
       } else if (move != bare.moves.end() && move->index == index) {
         if (referee.bars(played.end, move->move)) {
-          throw IllegalMove(
-              fmt::format("{} breaks the king limit: a side with a man may make at most {} moves running with one king",
-                          move_text(referee.variant(), move->before, move->move), referee.rules().king_limit));
+          throw IllegalMove(fmt::format(
+              "{}{} breaks the king limit: a side with a man may make at most {} moves running with one king",
+              written.number.empty() ? "" : written.number + ' ',
+              move_text(referee.variant(), move->before, move->move), referee.rules().king_limit));
         }
         played.steps.push_back({index, played.end, move->move, move->certain});
         played.end = referee.after(played.end, (move++)->move);

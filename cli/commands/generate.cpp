@@ -45,14 +45,7 @@ class GenerateCommand : public Command {
     }
     request_.materials = chosen_materials(common.variant, pieces_, per_side_, materials_);
     if (part_) request_.part = read_part();
-    try {
-      return build(common, common.variant);
-    } catch (const LimitExceeded& limit) {
-      if (common.rules_given() || !request_.draw_rules.any()) throw;
-      throw LimitExceeded(
-          fmt::format("{}; --draw-rules none builds only the tables without the official rules, which take far less",
-                      limit.what()));
-    }
+    return build(common, common.variant);
   }
 
  private:

@@ -55,7 +55,8 @@ bool has_dual_within(const Tablebase& tablebase, const Position& position, int p
   if (moves.size() > 1 && !moves[0].only_move) return true;
   if (moves.empty() || plies <= 2) return false;
   return std::ranges::any_of(rated_moves(tablebase, moves[0].after), [&](const RatedMove& reply) {
-    return reply.value.wdl == reversed(moves[0].value.wdl) && has_dual_within(tablebase, reply.after, plies - 2);
+    return reply.value.wdl == reversed(moves[0].value.wdl) &&
+           has_dual_within(tablebase, reply.after.position, plies - 2);
   });
 }
 
@@ -125,8 +126,8 @@ TEST_CASE("A composer's filters agree with a plain scan", "[find]") {
       compare_with_plain_scan(tablebase, material, {.sacrifice = true}, [&](const Position& at) {
         if (can_capture(game, at) || can_capture(game, at.passed())) return false;
         const std::vector<RatedMove> moves = rated_moves(tablebase, at);
-        const auto thrifty =
-            std::ranges::find_if(moves, [&](const RatedMove& rated) { return !can_capture(game, rated.after); });
+        const auto thrifty = std::ranges::find_if(
+            moves, [&](const RatedMove& rated) { return !can_capture(game, rated.after.position); });
         return thrifty != moves.end() && thrifty->value.wdl < moves[0].value.wdl;
       });
   CHECK((sacrifices > 0 || test::sanitized));

@@ -20,7 +20,8 @@ TEST_CASE("probe says where a value comes from, and searches only when it may", 
   CHECK_THAT(test::run_crownhead({"probe", corners, "--json"}).out, ContainsSubstring(R"("source":"table")"));
   CHECK(test::run_crownhead({"probe", corners, "--no-generate"}).status == 3);
   CHECK(test::run_crownhead({"probe", corners, "--prove", "-1"}).status == 2);
-  CHECK(run_proving({"probe", "-", "--csv"}, corners).lines().at(1) == '"' + corners + "\",draw,,,,,search,draw,draw");
+  CHECK(run_proving({"probe", "-", "--csv"}, corners).lines().at(1) ==
+        '"' + corners + "\",draw,,,,,search,draw,draw,,,,none");
   CHECK_THAT(run_proving({"probe", "W:WK15:BK20", "--moves"}).out, ContainsSubstring("15-19  win   only move"));
 
   const test::Finished distance = run_proving({"probe", "W:WK15:BK20", "--dtw", "--json"});
@@ -38,11 +39,11 @@ TEST_CASE("Under draw rules a proved win stands only if it comes in time", "[pro
   const auto probed = [](const char* fen) { return run_proving({"probe", fen, "--draw-rules", "official", "--json"}); };
   CHECK_THAT(probed("W:WK15:BK20").out, ContainsSubstring(R"("wdl":"win")") && ContainsSubstring(R"("move":"15-19")"));
   const test::Finished late = probed("W:WK15:BK20:H79");
-  CHECK(late.status == 3);
-  CHECK_THAT(late.out, ContainsSubstring(R"("at_least":"draw","at_most":"win")"));
+  CHECK(late.status == 0);
+  CHECK_THAT(late.out, ContainsSubstring(R"("wdl":"draw")") && ContainsSubstring(R"("rule":"quiet count")"));
   const std::string book = "[FEN \"W:WK15:BK20\"] 0-1\n[FEN \"W:WK15:BK20:H79\"] 0-1\n[FEN \"W:WK15:BK20:H79\"] 1-0\n";
   CHECK_THAT(run_proving({"check", "-", "--draw-rules", "official"}, book).out,
-             ContainsSubstring("1 agrees, 1 refuted, 1 unknown"));
+             ContainsSubstring("1 agrees, 2 refuted, 0 unknown"));
 }
 
 TEST_CASE("A proved problem has a solution, from probe and in a booklet", "[prove]") {

@@ -21,18 +21,18 @@ TEST_CASE("probe gives the value under draw rules, and says when it has ignored 
       run_in_folder({"probe", "-", "--json", "--draw-rules", "official"}, "W:WK4,K32:BK30:H69\nW:WK4,K32:BK30:H70\n");
   CHECK(ruled.out ==
         R"({"fen":"W:WK4,K32:BK30:H69","wdl":"win","dtw":null,"dtc":11,"source":"table","at_least":"win",)"
-        R"("at_most":"win","wdl_without_rules":"win","plies_to_spare":0,)"
-        R"("rule":null,"draw_rules":"official"})"
+        R"("at_most":"win","draw_rules":"official","wdl_without_rules":"win","dtw_without_rules":null,)"
+        R"("plies_to_spare":0,"rule":null})"
         "\n"
         R"({"fen":"W:WK4,K32:BK30:H70","wdl":"draw","dtw":null,"dtc":null,"source":"table","at_least":"draw",)"
-        R"("at_most":"draw","wdl_without_rules":"win",)"
-        R"("plies_to_spare":null,"rule":"quiet count","draw_rules":"official"})"
+        R"("at_most":"draw","draw_rules":"official","wdl_without_rules":"win","dtw_without_rules":null,)"
+        R"("plies_to_spare":null,"rule":"quiet count"})"
         "\n");
   CHECK(run_in_folder({"probe", "W:WK4,K32:BK30:H70", "--csv", "--draw-rules", "official"}).out ==
-        "fen,wdl,dtw,dtc,input,error,wdl_without_rules,rule,plies_to_spare\n"
-        "\"W:WK4,K32:BK30:H70\",draw,,,,,win,quiet count,\n");
+        "fen,wdl,dtw,dtc,input,error,wdl_without_rules,rule,plies_to_spare,draw_rules\n"
+        "\"W:WK4,K32:BK30:H70\",draw,,,,,win,quiet count,,official\n");
   CHECK_THAT(run_in_folder({"probe", "W:WK4,K32:BK30:H70"}).out,
-             ContainsSubstring("a draw for White, by the quiet count"));
+             ContainsSubstring("White to move: draw") && ContainsSubstring("what changes it is the quiet count"));
   CHECK_THAT(run_in_folder({"probe", "W:WK4,K32:BK30"}).out, !ContainsSubstring("--draw-rules"));
 }
 
@@ -54,7 +54,8 @@ TEST_CASE("generate, stats and verify work under draw rules") {
   };
   REQUIRE(run({"generate", "KKvK"}).status == 0);
   CHECK_THAT(run({"generate", "KKvK"}).err, ContainsSubstring("nothing to do"));
-  CHECK(run({"stats", "KKvK", "--json"}).out != run_in_folder({"stats", "KKvK", "--json", "--variant", "frisian"}).out);
+  CHECK(run({"stats", "KKvK", "--json"}).out !=
+        run_in_folder({"stats", "KKvK", "--json", "--variant", "frisian", "--draw-rules", "none"}).out);
   const Finished proof = run({"verify", "KvK", "--deep"});
   CHECK(proof.status == 0);
   CHECK_THAT(proof.out, ContainsSubstring("Under the official draw rules:\nok"));

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "crownhead/analysis/batch_on_demand.hpp"
+#include "crownhead/oracle/on_demand.hpp"
 #include "tests/notation/mutation.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
@@ -23,7 +23,8 @@ TEST_CASE("Every known form of FEN holds on the command line", "[probe]") {
   std::map<std::string, std::vector<test::Row>> by_variant;
   for (const test::Row& row : test::data_rows("fen-forms.tsv")) by_variant[row.at("variant")].push_back(row);
   for (const auto& [variant, rows] : by_variant) {
-    std::vector<std::string> arguments{"probe", "-", "--json", "--no-generate", "--variant", variant};
+    std::vector<std::string> arguments{"probe",     "-",     "--json",       "--no-generate",
+                                       "--variant", variant, "--draw-rules", "none"};
     std::string input;
     for (const test::Row& row : rows) input += row.at("input") + '\n';
     for (const test::Row& row : rows) arguments.push_back(row.at("input"));
@@ -49,13 +50,14 @@ TEST_CASE("Each line gets one line back, in order, whatever its fate", "[probe]"
   CHECK(run.status == 1);
   const Lines lines = run.lines();
   REQUIRE(lines.size() == 4);
-  CHECK(lines[0] ==
-        R"({"fen":"W:WK14:BK4","wdl":"win","dtw":7,"dtc":7,"source":"table","at_least":"win","at_most":"win"})");
+  CHECK(
+      lines[0] ==
+      R"({"fen":"W:WK14:BK4","wdl":"win","dtw":7,"dtc":7,"source":"table","at_least":"win","at_most":"win","draw_rules":"none"})");
   CHECK(json::parse(lines[1])["input"] == "nonsenseÿ");
   CHECK_THAT(lines[2], ContainsSubstring("at most 4096") && !ContainsSubstring(std::string(100, 'W')));
   CHECK(
       lines[3] ==
-      R"({"fen":"B:WK14:BK1","wdl":"draw","dtw":null,"dtc":null,"source":"table","at_least":"draw","at_most":"draw"})");
+      R"({"fen":"B:WK14:BK1","wdl":"draw","dtw":null,"dtc":null,"source":"table","at_least":"draw","at_most":"draw","draw_rules":"none"})");
 
   json with_moves = json::parse(probe("W:WK14:BK4", {"--json", "--moves"}).out);
   CHECK(with_moves.erase("moves") == 1);
@@ -63,21 +65,22 @@ TEST_CASE("Each line gets one line back, in order, whatever its fate", "[probe]"
 
   const test::Finished plain = probe(input, {});
   REQUIRE(plain.lines().size() == 4);
-  CHECK(plain.lines()[0] == "W:WK14:BK4                    win  dtw 7  dtc 7");
+  CHECK(plain.lines()[0] == "W:WK14:BK4                    win  dtw 7  dtc 7  rules none");
   CHECK_THAT(plain.err, ContainsSubstring("line 4: 'nonsense"));
 }
 
 TEST_CASE("Refused input stays text in a spreadsheet", "[probe]") {
   const Lines lines = probe("W:WK14:BK4\n=1+\"2\"\n @x\n1-2\nW:W33:B5\n", {"--csv"}).lines();
   REQUIRE(lines.size() == 6);
-  CHECK(lines[0] == "fen,wdl,dtw,dtc,input,error");
-  CHECK(lines[1] == "\"W:WK14:BK4\",win,7,7,,");
+  CHECK(lines[0] == "fen,wdl,dtw,dtc,input,error,wdl_without_rules,rule,plies_to_spare,draw_rules");
+  CHECK(lines[1] == "\"W:WK14:BK4\",win,7,7,,,,,,none");
   CHECK(lines[2].starts_with(R"(,,,,"'=1+""2""","no side)"));
   CHECK(lines[3].starts_with(R"(,,,,"' @x",)"));
   CHECK(lines[4].starts_with(R"(,,,,"'1-2",)"));
   CHECK(lines[5].starts_with(R"(,,,,"W:W33:B5","square off)"));
   CHECK(probe("W:W18:B14", {"--csv", "--moves", "--line"}).lines() ==
-        Lines{"fen,wdl,dtw,dtc,moves,line,input,error", R"("W:W18:B14",win,1,1,"18x9 win 1","1... 18x9",,)"});
+        Lines{"fen,wdl,dtw,dtc,moves,line,input,error,wdl_without_rules,rule,plies_to_spare,draw_rules",
+              R"("W:W18:B14",win,1,1,"18x9 win 1","1... 18x9",,,,,,none)"});
   CHECK(probe("", {"--csv", "--json"}).status == 2);
 }
 
@@ -90,7 +93,7 @@ TEST_CASE("A program that waits for each answer gets it", "[probe]") {
       printf 'W:W18:B14\r\nB:W18' >&3; read -r first <&4
       printf ':B\n' >&3; read -r second <&4
       exec 3>&-; wait $! && echo "$first $second")");
-  CHECK(run.out == "\"W:W18:B14\",win,,,, \"B:W18:B\",loss,0,0,,\n");
+  CHECK(run.out == "\"W:W18:B14\",win,,,,,,,,none \"B:W18:B\",loss,0,0,,,,,,none\n");
 }
 
 TEST_CASE("A closed pipe ends the run in silence", "[probe]") {
@@ -119,7 +122,7 @@ TEST_CASE("A table that is too large is planned once, and the run goes on", "[pr
   CHECK_THAT(run.lines().at(1), ContainsSubstring("\"win\""));
 
   const Tablebase tablebase(small_tables(), variant_named("english"));
-  BatchOnDemand tables(tablebase, {.max_cpu_seconds = 0});
+  const OnDemand tables(tablebase, {.max_cpu_seconds = 0});
   const auto refusal = [&]() -> std::exception_ptr {
     try {
       tables.answer([&] { return tablebase.wdl(parse_fen(tablebase.variant(), "W:W25-28:B5-8")); });

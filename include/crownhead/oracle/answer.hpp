@@ -81,6 +81,9 @@ struct Answer : Rating {
 [[nodiscard]] std::vector<AnsweredMove> answered_moves(const Referee& referee, const GameState& state,
                                                        std::span<const ProvedMove> moves);
 
+/// What has changed a value, as far as that can be told without tables.
+[[nodiscard]] DrawRule evident_rule(const DrawRules& rules);
+
 /// "without draw rules" or "under the official draw rules"
 [[nodiscard]] std::string rules_text(const DrawRules& rules);
 

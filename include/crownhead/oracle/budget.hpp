@@ -9,6 +9,7 @@
 
 #include "crownhead/generator/plan.hpp"
 #include "crownhead/indexing/progress.hpp"
+#include "crownhead/rules/errors.hpp"
 
 namespace crownhead {
 

@@ -1,5 +1,6 @@
-#include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/oracle/on_demand.hpp"
 
+#include "crownhead/generator/generate.hpp"
 #include "oracle/build_hint.hpp"
 #include "platform/text.hpp"
 #include "tests/support/program.hpp"
@@ -15,7 +16,7 @@ int follow_hint(const std::string& message) {
   return run_shell("\"$CROWNHEAD\"" + message.substr(message.rfind(program) + program.size())).status;
 }
 
-TEST_CASE("Small tables are built on demand, and large ones are priced", "[analysis]") {
+TEST_CASE("Small tables are built on demand, and large ones are priced") {
   const TempFolder folder;
   const Variant english = variant_named("english");
   const Tablebase tablebase(folder.path(), english);
@@ -28,7 +29,7 @@ TEST_CASE("Small tables are built on demand, and large ones are priced", "[analy
                     ContainsSubstring("crownhead generate MMMvKMMM --dir") && ContainsSubstring("of memory"));
 }
 
-TEST_CASE("A hint is priced, and its one command is enough", "[analysis]") {
+TEST_CASE("A hint is priced, and its one command is enough") {
   const std::string arguments =
       GENERATE("probe W:WK14,K15:BK32 --no-generate --dtw --dtc", "probe W:WK14,K15:BK32 --no-generate --line",
                "find KKvK --no-generate --min-plies 9 --count", "stats KKvK --variant pool", "verify --pieces 3",
@@ -46,7 +47,7 @@ TEST_CASE("A hint is priced, and its one command is enough", "[analysis]") {
   CHECK(run_shell(line).status == 0);
 }
 
-TEST_CASE("Following a hint leaves compact tables compact", "[analysis]") {
+TEST_CASE("Following a hint leaves compact tables compact") {
   const TempFolder folder;
   const Variant english = variant_named("english");
   const TableId kings{parse_material(english, "KvK")};
@@ -56,7 +57,7 @@ TEST_CASE("Following a hint leaves compact tables compact", "[analysis]") {
   CHECK(Tablebase(folder.path(), english).summary(kings).compact);
 }
 
-TEST_CASE("No command is given for a table that cannot be built", "[analysis]") {
+TEST_CASE("No command is given for a table that cannot be built") {
   const std::string line =
       GENERATE(R"("$CROWNHEAD" probe W:W31-35:B1-4 --variant international)",
                R"("$CROWNHEAD" stats MMMMMvMMMM --variant international)",
@@ -69,7 +70,7 @@ TEST_CASE("No command is given for a table that cannot be built", "[analysis]") 
   CHECK_THAT(run.out + run.err, ContainsSubstring("cannot be built here") && !ContainsSubstring("crownhead generate"));
 }
 
-TEST_CASE("A read-only folder answers from what is there", "[analysis]") {
+TEST_CASE("A read-only folder answers from what is there") {
   const TempFolder folder;
   const Variant english = variant_named("english");
   generate(make_plan(folder.path(), english, {materials_up_to(english, 2)}));
