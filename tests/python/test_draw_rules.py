@@ -103,13 +103,16 @@ def test_a_game_that_a_count_has_ended_is_over(ruled):
 
 
 def test_a_proof_is_made_under_the_rules(tmp_path):
+    crownhead.generate(tmp_path, pieces=4, variant="russian", draw_rules="official")
     tablebase = Tablebase(tmp_path, "russian", draw_rules="official")
     fen = "B:Wd2,f4,g5:Ba3,d4,h6"
+    assert tablebase.get(fen) is None
     proved = tablebase.probe(fen, prove=60, threads=1)
     assert (proved.wdl, proved.source, proved.draw_rules) == ("win", "search", "official")
     assert tablebase.best_move(fen, prove=2, threads=1).wdl == "win"
-    assert not list(tmp_path.iterdir())
+    assert tablebase.solution(fen, prove=2, threads=1).main.moves[0].move == "a3-b2"
     assert Tablebase(tmp_path).probe(f"{KINGS}:H79", prove=60).wdl == "draw"
+    assert [variant.name for variant in tmp_path.iterdir()] == ["russian"]
 
 
 def test_what_the_plain_tables_tell_is_not_lost(tmp_path):
@@ -130,7 +133,7 @@ def test_each_row_of_a_batch_has_its_own_counts_and_rules(ruled):
     assert batch.wdl[-4:].tolist() == [crownhead.WIN, crownhead.DRAW, crownhead.WIN, crownhead.WIN]
     assert batch.draw_rules[-5:].tolist() == ["none", "official", "official", "official", "none"]
     with pytest.raises(crownhead.IllegalPositionError, match="row 1"):
-        tablebase.probe_batch([KINGS, f"{KINGS}:H200"])
+        Tablebase(ruled, "frisian").probe_batch(["W:W21,K48:BK15", "W:W21,K48:BK15:+0+305"])
 
 
 def test_samples_scans_and_statistics_are_under_the_rules(ruled):
