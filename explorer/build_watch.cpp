@@ -12,16 +12,16 @@ Budget BuildWatch::watching(Budget budget) {
     {
       const std::scoped_lock lock(mutex_);
       builder_ = std::this_thread::get_id();
-      state_ = {
-          plan.variant.name(),
-          {.table = plan.jobs.front().pair, .total = plan.cost().positions, .seconds_left = plan.seconds(threads)}};
+      const Job& first = (plan.jobs.empty() ? plan.ruled_jobs : plan.jobs).at(0);
+      variant_ = plan.variant.name();
+      state_ = {variant_, {.table = first.pair, .total = plan.cost().positions, .seconds_left = plan.seconds(threads)}};
     }
     if (next) next(plan);
   };
   budget.on_progress = [this, next = budget.on_progress](const Progress& progress) {
     {
       const std::scoped_lock lock(mutex_);
-      if (state_) state_->progress = progress;
+      state_ = {variant_, progress};
     }
     if (next) next(progress);
     // The request may go on to a search.

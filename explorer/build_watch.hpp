@@ -36,6 +36,7 @@ class BuildWatch {
  private:
   mutable std::mutex mutex_;
   std::thread::id builder_;
+  std::string variant_;
   std::optional<BuildState> state_;
 };
 

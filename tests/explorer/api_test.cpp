@@ -91,7 +91,7 @@ TEST_CASE("A request that chooses no draw rules gets those of the game being pla
 }
 
 TEST_CASE("A proof keeps to the draw rules", "[explorer]") {
-  Api api({.max_cpu_seconds = 0.5});
+  Api api;
   const Parameters shot{{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "10"}};
   const Json answer =
       api.get("/api/russian", {{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "2"}});
@@ -148,7 +148,7 @@ TEST_CASE("A mistake that is certain only without the counts is marked so", "[ex
   Api api;
   REQUIRE(api.about("/api/english", "W:WK19,K23:B12,K28")["wdl"] == "win");
   const Json game = api.post("/api/english/book/game", {{"game", "1"}, {"draw_rules", "official"}, {"build", "false"}},
-                             R"([FEN "W:WK19,K23:B12,K28"] 1. 19-15 *)");
+                             R"([FEN "W:WK19,K23:B12,K28"] 1. 19-24 *)");
   REQUIRE(game["mistakes"] == 1);
   CHECK(game["remarks"][0]["confirmed"] == false);
   CHECK(game["main"]["moves"][0]["remark"]["confirmed"] == false);
@@ -349,16 +349,17 @@ TEST_CASE("Advice without distances ends the game, and gives no piece away", "[e
 
 TEST_CASE("Advice keeps to the king limit", "[explorer]") {
   Api api;
-  std::string fen = "W:W21,K48:BK15,19";
-  REQUIRE(api.about("/api/frisian", fen)["wdl"] != "draw");
-  const Json advice = api.about("/api/frisian/advice", fen);
-  REQUIRE_FALSE(advice["fens"].empty());
-  for (const Json& next : advice["fens"]) {
-    const Json answer = api.about("/api/frisian", std::exchange(fen, next));
+  std::string fen = "W:WK20,21:B5,K36";
+  int plies = 0;
+  for (Json answer; !(answer = api.about("/api/frisian", fen))["moves"].empty(); ++plies) {
+    REQUIRE(plies < 200);
+    const Json next = api.about("/api/frisian/advice", fen)["fens"].at(0);
     const auto move = std::ranges::find(answer["moves"], next, [](const Json& entry) { return entry["fen"]; });
     REQUIRE(move != answer["moves"].end());
-    CHECK((*move)["wdl"] == answer["wdl"]);
+    REQUIRE((*move)["wdl"] == answer["wdl"]);
+    fen = next;
   }
+  CHECK(plies % 2 == 1);
 }
 
 TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[explorer]") {

@@ -1,5 +1,6 @@
 #include "explorer/server.hpp"
 
+#include "crownhead/generator/generate.hpp"
 #include "explorer/api.hpp"
 #include "load_run.hpp"
 #include "tests/support/program.hpp"
