@@ -79,16 +79,19 @@ TEST_CASE("Plain tables and those under draw rules keep within one cache", "[lar
   constexpr std::size_t limit = 1 << 20;
   CHECK(bytes_held(opened_anew(truth)) > 2 * limit);
   CHECK(bytes_held(opened_anew(truth, {.cache_bytes = limit})) <= limit);
+}
 
+TEST_CASE("A refused preload names a cache that holds the tables under draw rules too", "[large]") {
+  const Tablebase truth = RuledTables(variant_named("international"), "official", 4).ruled;
   std::string refusal;
   try {
-    opened_anew(truth, {.cache_bytes = limit}).preload(3);
+    opened_anew(truth, {.cache_bytes = 0}).preload(4);
   } catch (const LimitExceeded& fault) {
     refusal = fault.what();
   }
   REQUIRE_THAT(refusal, ContainsSubstring("takes a cache of"));
   const std::size_t named_size = std::stoull(refusal.substr(refusal.find('(') + 1));
-  CHECK_NOTHROW(opened_anew(truth, {.cache_bytes = named_size}).preload(3));
+  CHECK_NOTHROW(opened_anew(truth, {.cache_bytes = named_size}).preload(4));
 }
 
 TEST_CASE("A table under draw rules that is built later is found after a refresh") {
