@@ -55,6 +55,11 @@ class Transpositions {
  public:
   explicit Transpositions(std::size_t bytes);
 
+  void prefetch(Key key) const {
+    const Bucket& bucket = buckets_[place_of(key)];
+    __builtin_prefetch(&bucket.front());
+    __builtin_prefetch(&bucket.back());
+  }
   /// An empty entry for an unknown position.
   [[nodiscard]] Transposition find(Key key, CountsLeft counts) const;
   /// The position's old proof is kept along with the new one.

@@ -71,6 +71,9 @@ Verdict Tree::search(const Node& node) {
   lines_[node.ply].clear();
   const Variant& variant = game_.variant();
   const Position& position = node.state.position;
+  const Key key = path_[past_plies_ + node.ply] = Key::of(position);
+  const Key filed_as = game_.key_of({.position = position, .runs = node.state.runs}, key);
+  transpositions_.prefetch(filed_as);
   const MoveList moves = game_.moves(node.state, budget_);
   if (moves.empty()) {
     const Outcome outcome = game_.referee.final_outcome(node.state);
@@ -78,9 +81,8 @@ Verdict Tree::search(const Node& node) {
   }
   const bool can_take = moves[0].is_capture();
   const bool must_take = can_take && variant.rules().compulsory_capture;
-  const Key key = path_[past_plies_ + node.ply] = Key::of(position);
-  Transposition known = transpositions_.find(game_.key_of({.position = position, .runs = node.state.runs}, key),
-                                             CountsLeft::of(node.state));
+
+  Transposition known = transpositions_.find(filed_as, CountsLeft::of(node.state));
   Proof likely = known.proof();
 
   // A forced capture is played out, so that progress is measured where the exchange is over.

@@ -56,14 +56,15 @@ ProofNumbers NumberSum::numbers() const { return {as_number(easiest_), as_number
 ProofEntry Assessor::assess(const GameState& state, Key key, int captures_left) {
   std::optional<ProofEntry> entry = ground_.entries.find(key);
   if (entry && (entry->proof.outcome() || !(ground_.has_rules || ground_.has_new_tables))) return *entry;
-  const std::optional<Proof> stored = entry ? std::optional(entry->proof) : std::nullopt;
-  if (!entry) {
+  const bool is_new = !entry;
+  const Proof stored = entry.value_or(ProofEntry{}).proof;
+  if (is_new) {
     entry = first_look(state, captures_left);
   } else if (ground_.has_new_tables) {
     entry->proof = together(entry->proof, ground_.tables.bounds(state, budget_));
   }
   if (!entry->proof.outcome() && ground_.only_counts_in(state.position)) follow_plain_game(state, *entry);
-  if (stored != entry->proof) ground_.entries.store(key, *entry);
+  if (is_new || stored != entry->proof) ground_.entries.store(key, *entry);
   return *entry;
 }
 

@@ -83,9 +83,9 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
         std::max(limits.miss + off.reach - found.sum.surcharge(), reply.reach + 1),
         std::max(std::min(limits.reach + off.miss, reply.miss + found.second_price - found.best_price + doubling / 4),
                  reply.miss + 1)};
-    const GameState next = ground_.referee.after(node.state, best.move);
+
     const std::size_t quiet_plies = best.is_quiet ? node.quiet_plies + 1 : 0;
-    best.entry = descend({next, best.key, opposed(node.goal), node.ply + 1, quiet_plies}, best.entry, below);
+    best.entry = descend({best.state, best.key, opposed(node.goal), node.ply + 1, quiet_plies}, best.entry, below);
     for (Branch& other : branches) {
       if (&other == &best || settles(other.entry.proof, opposed(node.goal))) continue;
       if (const std::optional<ProofEntry> newer = ground_.entries.find(other.key)) {
@@ -103,7 +103,8 @@ void Descent::list_branches(const Node& node) {
   std::vector<Branch>& branches = branches_[node.ply];
   branches.clear();
   for (const Move& move : ground_.moves(node.state, budget_)) {
-    Branch& branch = branches.emplace_back(Branch{move, ground_.key_of(ground_.referee.after(node.state, move))});
+    Branch& branch = branches.emplace_back(Branch{ground_.referee.after(node.state, move)});
+    branch.key = ground_.key_of(branch.state);
     ground_.entries.prefetch(branch.key);
     branch.is_quiet = !ends_dtc(ground_.variant(), node.state.position, move);
     branch.repeats = node.ply == deepest_ply;
@@ -112,7 +113,7 @@ void Descent::list_branches(const Node& node) {
     }
   }
   for (Branch& branch : branches) {
-    branch.entry = assessor_.assess(ground_.referee.after(node.state, branch.move), branch.key);
+    branch.entry = assessor_.assess(branch.state, branch.key);
     if (misses(branch.entry.proof, opposed(node.goal))) break;
   }
 }

@@ -22,7 +22,7 @@ class Descent {
 
  private:
   struct Branch {
-    Move move;
+    GameState state;
     Key key;
     ProofEntry entry;
     bool is_quiet = false;  ///< it can be undone

@@ -5,8 +5,9 @@
 
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/search/search.hpp"
-#include "search/proving/freedom.hpp"
+#include "search/prover/freedom.hpp"
 #include "tests/search/positions.hpp"
+#include "tests/search/smaller_tables.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
 
@@ -15,25 +16,7 @@
 namespace crownhead {
 namespace {
 
-/// The wdl tables of another folder up to some number of pieces, and no others.
-class SmallerTables {
- public:
-  SmallerTables(const Tablebase& all, int pieces) : tablebase_(folder_.path(), all.variant()) {
-    for (const Material material : all.materials()) {
-      if (material.piece_count() > pieces) continue;
-      const TableId table{material, Metric::wdl};
-      const std::filesystem::path link = table_path(folder_.path(), all.variant(), table);
-      std::filesystem::create_directories(link.parent_path());
-      std::filesystem::create_symlink(std::filesystem::absolute(table_path(all.folder(), all.variant(), table)), link);
-    }
-  }
-
-  [[nodiscard]] const Tablebase& tablebase() const { return tablebase_; }
-
- private:
-  test::TempFolder folder_;
-  Tablebase tablebase_;
-};
+using test::SmallerTables;
 
 struct ProofCount {
   int wins = 0;
@@ -56,7 +39,7 @@ void check_against(const Tablebase& truth, const Position& position, const Searc
   CHECK(result.proof.at_most >= value.wdl);
   CHECK(result.wdl == result.proof.outcome());
   REQUIRE(result.move);
-  if (result.wdl) CHECK(reversed(truth.wdl(play(position, *result.move))) == value.wdl);
+  CHECK(reversed(truth.wdl(play(position, *result.move))) >= result.proof.at_least);
   if (result.ends_within && value.dtw) CHECK(result.ends_within >= value.dtw);
   CHECK((std::abs(result.score) > max_guess_score) == (result.wdl && result.wdl != Outcome::draw));
 }
@@ -72,7 +55,7 @@ void check_against(const Tablebase& truth, const Position& position, const Proof
 /// Random positions of one and two pieces more than the prover's tables have, as far as the folder has their own.
 void prove_at_random(const Variant& variant, int table_pieces) {
   const Tablebase truth(default_folder(), variant, {.cache_bytes = std::size_t{1} << 30});
-  const SmallerTables smaller(truth, table_pieces);
+  const SmallerTables smaller(truth, {.wdl = table_pieces});
   const ProofLimits limits{.nodes = 30'000, .threads = 2};
   Prover prover(smaller.tablebase(), std::size_t{64} << 20);
   std::mt19937 random(7);
@@ -102,7 +85,7 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
   for (const Variant& variant : test::every_variant()) {
     if (test::sanitized && !variant.name().starts_with("english")) continue;
     const Tablebase truth = test::shared_tables(variant, 3);
-    const SmallerTables smaller(truth, 2);
+    const SmallerTables smaller(truth, {.wdl = 2});
     std::array provers{Prover(variant, 1 << 18), Prover(smaller.tablebase(), 1 << 18)};
     for (Prover& prover : provers) {
       for (int i = 0; i < 2; ++i) {
@@ -122,7 +105,7 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
 TEST_CASE("Neither threads nor a crowded table spoil the prover's proofs", "[prover]") {
   const Variant variant = variant_named(GENERATE(take(test::sanitized ? 1 : 2, values({"english", "russian"}))));
   const Tablebase truth = test::shared_tables(variant, 4);
-  const SmallerTables smaller(truth, 2);
+  const SmallerTables smaller(truth, {.wdl = 2});
   Prover prover(smaller.tablebase(), GENERATE(std::size_t{1} << 12, std::size_t{1} << 22));
   std::mt19937 random(6);
   ProofCount count;
@@ -154,7 +137,7 @@ TEST_CASE("Without tables the prover closes a fortress, and finds a long combina
   CHECK(prover.prove(parse_fen(english, "W:WK1:BK32"), {.nodes = 100'000}).proof == Proof::of(Outcome::draw));
   CHECK(prover.prove(english.start(), {.nodes = 1000}).proof == Proof{});
   CHECK(prover.prove(english.start(), {.seconds = 0, .threads = 2}).proof == Proof{});
-  CHECK_THROWS_AS(prover.prove({}, {}), IllegalPosition);
+  CHECK_THROWS_AS(prover.prove(Position{}, {}), IllegalPosition);
 
   const Variant international = variant_named("international");
   const Position position = parse_fen(international, "W:W25,33,41,42,48,49,50:B12,13,15,21,24,31,38");
@@ -180,7 +163,7 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
   for (const Variant& variant : test::every_variant()) {
     if (test::sanitized && !variant.name().starts_with("english")) continue;
     const Tablebase truth = test::shared_tables(variant, 3, variant.board().square_count() <= 32);
-    const SmallerTables smaller(truth, 2);
+    const SmallerTables smaller(truth, {.wdl = 2});
     std::array searchers{Searcher(variant, {1 << 16}), Searcher(smaller.tablebase(), {1 << 16})};
     for (Searcher& searcher : searchers) {
       for (int i = 0; i < 3; ++i) {
@@ -200,7 +183,7 @@ TEST_CASE("Neither a game's repetitions nor a crowded transposition table spoil 
   const Variant variant =
       variant_named(GENERATE(take(test::sanitized ? 1 : 3, values({"english", "russian", "english-losing"}))));
   const Tablebase truth = test::shared_tables(variant, 4, true);
-  const SmallerTables smaller(truth, 3);
+  const SmallerTables smaller(truth, {.wdl = 3});
   Searcher searcher(smaller.tablebase(), {GENERATE(std::size_t{1} << 10, std::size_t{1} << 20)});
   std::mt19937 random(2);
   ProofCount count;
@@ -222,7 +205,7 @@ TEST_CASE("Neither a game's repetitions nor a crowded transposition table spoil 
 TEST_CASE("A search that is cut short keeps the tables' result, and promises no quicker end", "[search]") {
   const Variant english = variant_named("english");
   const Tablebase truth = test::shared_tables(english, 4, true);
-  const SmallerTables wdl_only(truth, 3);
+  const SmallerTables wdl_only(truth, {.wdl = 3});
   std::mt19937 random(4);
   int ends_in_sight = 0;
   for (int i = 0; i < (test::sanitized ? 20 : 200); ++i) {
@@ -235,6 +218,34 @@ TEST_CASE("A search that is cut short keeps the tables' result, and promises no 
     }
   }
   CHECK(ends_in_sight > 0);
+}
+
+TEST_CASE("The move of a search keeps a proved bound, and not only a proved result", "[search]") {
+  const Variant dameo = variant_named("dameo");
+  const Tablebase tables = test::shared_tables(dameo, 2);
+  const SmallerTables smaller(tables, {.wdl = 2});
+  const Position position = parse_fen(dameo, "W:WKh2,Kg6:BKe7,Ke8");
+  const SearchResult result =
+      Searcher(smaller.tablebase(), {1 << 22})
+          .search(position, {.nodes = 30'000, .until_proved = true, .every_move = GENERATE(false, true)});
+  REQUIRE(result.proof == Proof{.at_least = Outcome::draw});
+  const std::array played{ProvedMove{*result.move}};
+  const ProofResult again = Prover(smaller.tablebase(), 1 << 22).prove_moves(position, played, {.nodes = 30'000});
+  CHECK(again.proof.at_least == Outcome::draw);
+}
+
+TEST_CASE("A search and a prover see the tables that a refresh brings", "[search][prover]") {
+  const Variant english = variant_named("english");
+  const SmallerTables smaller(test::shared_tables(english, 3), {});
+  const Position position = parse_fen(english, "W:WK4,K32:BK30");
+  Searcher searcher(smaller.tablebase(), {1 << 16});
+  Prover prover(smaller.tablebase(), 1 << 16);
+  CHECK_FALSE(searcher.search(position, {.nodes = 100}).wdl);
+  CHECK_FALSE(prover.prove(position, {.nodes = 100}).proof.outcome());
+  smaller.add(test::shared_tables(english, 3), {.wdl = 3});
+  smaller.tablebase().refresh();
+  CHECK(searcher.search(position, {.nodes = 0}).wdl == Outcome::win);
+  CHECK(prover.prove(position, {.nodes = 10}).proof == Proof::of(Outcome::win));
 }
 
 TEST_CASE("With 6-piece tables the search proves a 7-piece win", "[search][large]") {

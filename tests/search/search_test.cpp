@@ -164,7 +164,7 @@ TEST_CASE("The search refuses what makes no sense", "[search]") {
   const Variant english = variant_named("english");
   Searcher searcher(english, little_memory);
   const Position start = english.start();
-  CHECK_THROWS_AS(searcher.search({}, {}), IllegalPosition);
+  CHECK_THROWS_AS(searcher.search(Position{}, {}), IllegalPosition);
   CHECK_THROWS_AS(searcher.search(start, {.depth = 0}), InvalidInput);
   CHECK_THROWS_AS(searcher.search(start, {.depth = max_search_depth + 1}), InvalidInput);
   CHECK_THROWS_AS(searcher.search(start, {.seconds = std::numeric_limits<double>::quiet_NaN()}), InvalidInput);
