@@ -23,9 +23,9 @@ std::string missing_text(const std::filesystem::path& folder, const Variant& var
                      generate_command(folder, variant, {&missing, 1}, rules));
 }
 
-const Position& legal(const Variant& variant, const Position& position) {
+/// As require_legal(), with the quick test first.
+void require_allowed(const Variant& variant, const Position& position) {
   if (!variant.allows(position)) require_legal(variant, position);
-  return position;
 }
 
 }  // namespace
@@ -56,29 +56,31 @@ const std::filesystem::path& Tablebase::folder() const { return prober_->store()
 
 Outcome Tablebase::wdl(const Position& position) const {
   if (ruled_) return wdl(referee().start(position));
-  return *prober_->counted_wdl(legal(variant(), position), FileAccess::insist);
+  require_allowed(variant(), position);
+  return *prober_->counted_wdl(position, FileAccess::insist);
 }
 
 Outcome Tablebase::wdl(const GameState& state) const {
   if (!ruled_) return wdl(state.position);
-  legal(variant(), state.position);
+  require_allowed(variant(), state.position);
   return ruled_->wdl(state);
 }
 
 std::optional<Outcome> Tablebase::find_wdl(const Position& position) const {
   if (ruled_) return find_wdl(referee().start(position));
-  return prober_->counted_wdl(legal(variant(), position), FileAccess::read_files);
+  require_allowed(variant(), position);
+  return prober_->counted_wdl(position, FileAccess::read_files);
 }
 
 Proof Tablebase::bounds(const GameState& state) const {
-  legal(variant(), state.position);
+  require_allowed(variant(), state.position);
   if (ruled_) return ruled_->bounds(state, FileAccess::read_files);
   const std::optional<Outcome> outcome = prober_->counted_wdl(state.position, FileAccess::read_files);
   return outcome ? Proof::of(*outcome) : Proof{};
 }
 
 std::vector<std::optional<Outcome>> Tablebase::find_each_wdl(std::span<const Position> positions) const {
-  for (const Position& position : positions) legal(variant(), position);
+  for (const Position& position : positions) require_allowed(variant(), position);
   std::vector<std::optional<Outcome>> outcomes(positions.size());
   if (!ruled_) prober_->wdl(positions, outcomes, FileAccess::read_files);
   for (std::size_t nth = 0; ruled_ && nth < positions.size(); ++nth) outcomes[nth] = find_wdl(positions[nth]);
@@ -101,7 +103,7 @@ std::optional<Plies> Tablebase::distance(const Position& position, Metric metric
 
 std::optional<Plies> Tablebase::distance(const GameState& state, Metric metric) const {
   if (metric == Metric::wdl) throw InvalidInput("wdl is not a distance; ask for dtw or dtc");
-  legal(variant(), state.position);
+  require_allowed(variant(), state.position);
   if (ruled_) return ruled_->distance(state, metric);
   const Value value = prober_->value(state.position, metric == Metric::dtw, metric == Metric::dtc);
   return metric == Metric::dtw ? value.dtw : value.dtc;
@@ -129,7 +131,7 @@ Value Tablebase::probe(const GameState& state, const Move& move) const {
 
 std::vector<Need> Tablebase::needs(const GameState& state) const {
   if (!ruled_) throw InvalidInput("without draw rules there are no counts to need");
-  legal(variant(), state.position);
+  require_allowed(variant(), state.position);
   return ruled_->needs(state);
 }
 

@@ -110,7 +110,8 @@ class Verifier {
       for (const Metric metric : all_metrics) {
         const bool there = file_exists({material, metric});
         if (there) report.metrics.push_back(metric);
-        if (!there && metric != Metric::wdl && !(metric == Metric::dtc && takes_needs())) continue;
+        const bool is_required = metric == Metric::wdl || (metric == Metric::dtc && takes_needs());
+        if (!there && !is_required) continue;
         for (const TableId table : tables_behind(variant_, {material, metric})) needed.insert(table);
       }
     }

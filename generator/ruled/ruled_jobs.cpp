@@ -1,6 +1,7 @@
 #include "generator/ruled/ruled_jobs.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "compression/ruled_file.hpp"
@@ -115,10 +116,10 @@ std::vector<TableId> missing_files(const Plan& plan, Material pair) {
 void plan_ruled_jobs(Plan& plan, std::span<const Material> wanted) {
   require_playable(plan.variant, plan.request.draw_rules);
   std::set<Material> read_later;
-  for (auto pair = wanted.rbegin(); pair != wanted.rend(); ++pair) {
-    Job job{.pair = {*pair}, .writes = missing_files(plan, *pair)};
-    if (job.writes.empty() && !read_later.contains(*pair)) continue;
-    for (const TableId table : tables_behind(plan.variant, {*pair})) read_later.insert(pair_of(table.material));
+  for (const Material pair : wanted | std::views::reverse) {
+    Job job{.pair = {pair}, .writes = missing_files(plan, pair)};
+    if (job.writes.empty() && !read_later.contains(pair)) continue;
+    for (const TableId table : tables_behind(plan.variant, {pair})) read_later.insert(pair_of(table.material));
     job.cost = ruled_cost(plan, job);
     plan.ruled_jobs.insert(plan.ruled_jobs.begin(), std::move(job));
   }

@@ -1,5 +1,5 @@
-#include "indexing/table_index.hpp"
 #include "crownhead/probe/tablebase.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/generator/built_files.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"

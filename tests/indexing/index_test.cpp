@@ -1,7 +1,7 @@
 #include <random>
 
-#include "indexing/table_index.hpp"
 #include "indexing/column_masks.hpp"
+#include "indexing/table_index.hpp"
 #include "tests/support/support.hpp"
 
 namespace crownhead::test {
