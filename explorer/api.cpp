@@ -120,7 +120,8 @@ Reply diagram_reply(const Subject& subject, const Call& call) {
   return {200, svg_diagram(tablebase.variant(), subject.state.position, options), "image/svg+xml"};
 }
 
-std::uint64_t number_parameter(const Call& call, const std::string& name) {
+std::uint64_t number_parameter(const Call& call, const std::string& name, std::optional<std::uint64_t> usual = {}) {
+  if (usual && !parameter(call, name)) return *usual;
   const std::string text = needed_parameter(call, name);
   std::uint64_t number = 0;
   const auto [rest, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -136,7 +137,10 @@ ExerciseOrder exercise_order(const Variant& variant, const Call& call) {
 }
 
 Reply book_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
-  if (topic == "/book") return json_reply(book_body(inquiry, call.body));
+  if (topic == "/book") {
+    return json_reply(book_body(inquiry, call.body, number_parameter(call, "skip", 0),
+                                number_parameter(call, "limit", max_body_bytes)));
+  }
   if (topic == "/book/game") return json_reply(game_body(inquiry, call.body, number_parameter(call, "game")));
   if (topic == "/book/annotated") return {200, annotated_body(inquiry, call.body), content_type_of(".pdn")};
   if (topic == "/book/booklet") {

@@ -91,11 +91,14 @@ Json game_notes(const GameReport& report) {
 
 }  // namespace
 
-Json book_body(const Inquiry& inquiry, std::string_view text) {
+Json book_body(const Inquiry& inquiry, std::string_view text, std::uint64_t skip, std::uint64_t limit) {
+  const std::vector<PdnGame> games = games_in(text);
   BookJudge judge = judge_for(inquiry);
-  Json games = Json::array();
-  for (const PdnGame& game : games_in(text)) games.push_back(game_summary(game, judge.judge(game)));
-  return {{"games", std::move(games)}};
+  Json reports = Json::array();
+  for (std::uint64_t nth = skip; nth < games.size() && reports.size() < limit; ++nth) {
+    reports.push_back(game_summary(games[nth], judge.judge(games[nth])));
+  }
+  return {{"games", std::move(reports)}, {"total", games.size()}};
 }
 
 Json game_body(const Inquiry& inquiry, std::string_view text, std::uint64_t number) {

@@ -10,8 +10,8 @@
 
 namespace crownhead::explorer {
 
-/// Every game's report.
-[[nodiscard]] Json book_body(const Inquiry& inquiry, std::string_view text);
+/// The reports of up to `limit` games after the first `skip`, so that a long file can be asked about in turns.
+[[nodiscard]] Json book_body(const Inquiry& inquiry, std::string_view text, std::uint64_t skip, std::uint64_t limit);
 /// One game, from 1, with its moves and variations too.
 [[nodiscard]] Json game_body(const Inquiry& inquiry, std::string_view text, std::uint64_t number);
 [[nodiscard]] std::string annotated_body(const Inquiry& inquiry, std::string_view text);

@@ -155,28 +155,39 @@ const send = ({ variant, text }, rules, topic, parameters) =>
 const judged = new WeakMap();
 
 /**
- * A file's list, or one of its games. Each is asked for once, since the whole file goes with the question.
- * @param {Book} book
- * @param {string} rules
- * @param {number} [game] 0 for the list
+ * Each question about a file is asked once, since the whole file goes with it.
+ * @param {Parameters<typeof send>} question
  * @returns {Promise<any>}
  */
-async function aboutBook(book, rules, game = 0) {
+async function aboutBook(...question) {
+  const [book, ...rest] = question;
   const answers = judged.get(book) ?? new Map();
   judged.set(book, answers);
-  const key = `${rules} ${game}`;
-  if (!answers.has(key)) {
-    const response = await (game ? send(book, rules, "book/game", { game: String(game) }) : send(book, rules, "book"));
-    answers.set(key, await response.json());
-  }
+  const key = JSON.stringify(rest);
+  if (!answers.has(key)) answers.set(key, await (await send(...question)).json());
   return answers.get(key);
 }
 
-/** @type {(book: Book, rules: string) => Promise<{games: GameSummary[]}>} */
-export const getBook = aboutBook;
+/** Games beyond the tables are searched, so a long file would not be judged within the time of one request. */
+const GAMES_A_TURN = 20;
+
+/**
+ * @param {Book} book
+ * @param {string} rules
+ * @param {(done: number, total: number) => void} [onProgress]
+ */
+export async function getBook(book, rules, onProgress) {
+  /** @type {GameSummary[]} */
+  const games = [];
+  for (;;) {
+    const turn = await aboutBook(book, rules, "book", { skip: String(games.length), limit: String(GAMES_A_TURN) });
+    if (games.push(...turn.games) >= turn.total) return games;
+    onProgress?.(games.length, turn.total);
+  }
+}
 
 /** @type {(book: Book, rules: string, game: number) => Promise<Game>} */
-export const getGame = aboutBook;
+export const getGame = (book, rules, game) => aboutBook(book, rules, "book/game", { game: String(game) });
 
 /** @type {(book: Book, rules: string) => Promise<Blob>} */
 export const getAnnotated = async (book, rules) => (await send(book, rules, "book/annotated")).blob();

@@ -101,7 +101,7 @@ export async function book(scene) {
   const { place, position, variant, view } = scene;
   const file = openBook();
   if (!file) return { panel: bookForm(variant.name), hands: null };
-  const { games } = await scene.watched(getBook(file, place.rules));
+  const games = await scene.watched(getBook(file, place.rules));
   if (!games[place.game - 1]) return { panel: contents(file, place.rules, games), hands: null };
 
   const game = await scene.watched(getGame(file, place.rules, place.game));

@@ -60,7 +60,7 @@ async function load(variant, name, file, encoding) {
       );
     }
     const book = { variant, name, text: decoded(new Uint8Array(await file.arrayBuffer()), encoding) };
-    await getBook(book, currentPlace().rules);
+    await getBook(book, currentPlace().rules, (done, total) => hint(`Checking ${name}: ${done} of ${total} games…`));
     changeBook(book);
   } catch (fault) {
     hint(messageOf(fault));

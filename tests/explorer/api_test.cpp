@@ -140,15 +140,20 @@ TEST_CASE("A book's games are reported as check reports them, with its searches"
     CHECK(nlohmann::json::parse(game.dump()) == checked);
   }
   CHECK((games[2]["verdict"] == "refuted" && games[2]["source"] == "search"));
+  const Json part = api.post("/api/english/book", {{"draw_rules", rules}, {"skip", "1"}, {"limit", "1"}}, text);
+  CHECK((part["total"] == 3 && part["games"].size() == 1 && part["games"][0] == games[1]));
+  CHECK(api.post("/api/english/book", {{"skip", "9"}}, text)["games"].empty());
   const Json counted = api.post("/api/english/book/game", {{"game", "2"}, {"draw_rules", rules}}, text);
   CHECK(counted["main"]["moves"][0]["fen"] == "B:WK8,K32:BK30:H79");
 }
 
 TEST_CASE("A mistake that is certain only without the counts is marked so", "[explorer]") {
   Api api;
-  REQUIRE(api.about("/api/english", "W:WK19,K23:B12,K28")["wdl"] == "win");
+  const Json moves = api.about("/api/english", "W:WK25,K31:BK3,17")["moves"];
+  const auto drawing = std::ranges::find(moves, Json("draw"), [](const Json& move) { return move["wdl"]; });
+  REQUIRE((moves[0]["wdl"] == "win" && drawing != moves.end()));
   const Json game = api.post("/api/english/book/game", {{"game", "1"}, {"draw_rules", "official"}, {"build", "false"}},
-                             R"([FEN "W:WK19,K23:B12,K28"] 1. 19-24 *)");
+                             R"([FEN "W:WK25,K31:BK3,17"] 1. )" + (*drawing)["move"].get<std::string>() + " *");
   REQUIRE(game["mistakes"] == 1);
   CHECK(game["remarks"][0]["confirmed"] == false);
   CHECK(game["main"]["moves"][0]["remark"]["confirmed"] == false);

@@ -345,7 +345,8 @@ describe("the explorer page", () => {
     t.after(() => strict.stop());
     const explorer = await Explorer.open(t, browser, strict, "");
     assert.equal(await explorer.verdict(), "Not solved yet");
-    assert.equal(await explorer.page.locator(".group.unknown .move").count(), 6);
+    assert.equal(await explorer.page.locator(".group.unknown .move").count(), 4);
+    assert.equal(await explorer.page.locator(".group.loss .move").count(), 2, "two moves give both kings away");
     const env = { ...process.env, PATH: `${dirname(process.env.CROWNHEAD)}:${process.env.PATH}` };
     for (const gained of [/White wins/, /61 plies/]) {
       execFileSync("sh", ["-c", await explorer.text("#notice code")], { env, stdio: "ignore" });

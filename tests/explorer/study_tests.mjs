@@ -68,6 +68,23 @@ export function studyTests(open, ask) {
     assert.deepEqual(await explorer.pieces(), ["a1, white king", "c1, white king", "h6, black king"]);
     await explorer.press("Next");
     assert.match(await explorer.text("#game"), /Broken\s+invalid.*99/s);
+    await explorer.press("All games");
+    await explorer.press("Close");
+  });
+
+  test("a long file is judged in turns, under the chosen rules, and a game is shown under its own", async (t) => {
+    const explorer = await open(t, "?mode=book");
+    const { page } = explorer;
+    const late = '[FEN "W:WK4,K32:BK30:H78"] [Result "0-1"] 1. 4-8 0-1\n';
+    await page.getByLabel("Or paste").fill(late.repeat(21));
+    await explorer.press("Check it");
+    assert.equal(await explorer.text("#tally"), "pasted.pdn: 21 refuted");
+    await explorer.after(page.locator("#game-21").click());
+    await explorer.hurry("ArrowRight");
+    assert.equal(await explorer.text("#counts"), "Quiet count: 1 ply left.");
+    await explorer.after(page.getByLabel("Draw rules").selectOption("none"));
+    assert.equal(await explorer.text("#tally"), "pasted.pdn: 21 agree");
+    await explorer.press("Close");
   });
 
   test("a solution is a tree to click and step through, which outlasts a reload", async (t) => {
@@ -126,7 +143,7 @@ export function studyTests(open, ask) {
     assert.match(await explorer.text("#verdict"), /Draw.*White would win but for the.*Under the official draw rules/s);
     await explorer.visit(new URL("?variant=english&fen=W:WK4,K32:BK30:H79", explorer.page.url()).href);
     await explorer.press("Solution");
-    assert.match(await explorer.text("#panel"), /White to play and draw/i);
+    assert.match(await explorer.text("#panel"), /Drawn by the quiet count/);
     await explorer.press("Square map");
     await explorer.pick(30);
     assert.match(await explorer.text("#panel .legend .draw"), /\b30\b/);
