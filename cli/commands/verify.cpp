@@ -43,6 +43,12 @@ class VerifyCommand : public Command {
     check_.materials = chosen_materials(common.variant, pieces_, per_side_, materials_);
     const Tablebase tablebase(common.folder, common.variant);
     std::vector<MissingTable> missing;
+    const DrawRules rules = RuleChoice(common.variant, common.draw_rules).for_positions();
+    if (check_.materials.empty() &&
+        std::ranges::all_of(std::array{Metric::wdl, Metric::dtw, Metric::dtc},
+                            [&](Metric metric) { return tablebase.materials(metric).empty(); })) {
+      throw StorageError(no_tables_text(tablebase.under(rules), common.threads));  // which has their price
+    }
     const std::vector<MaterialReport> reports = verify_folder(tablebase, check_, options_for(common, missing));
     if (!common.json) print_reports(reports, level);
     report_missing(common, tablebase, missing);
