@@ -18,12 +18,12 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   for (std::size_t index = 0; index < count; ++index) work(index);
 }
 
-void run_graph(std::span<const std::vector<std::size_t>> needs, std::size_t /*at_once*/,
+void run_graph(std::span<const std::vector<std::size_t>> comes_after, std::size_t /*at_once*/,
                const std::function<void(std::size_t)>& work) {
-  parallel_for(needs.size(), work);  // a task needs only lower ones
+  parallel_for(comes_after.size(), work);  // a task needs only lower ones
 }
 
-Effort effort_of(const std::function<void()>& work) {
+WorkTime time_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
