@@ -77,7 +77,8 @@ bool Root::follow_distances() {
     best->score = signed_by(best->likely, table_win);
   for (GameState at = game_.referee.after(state_, step->move); best->line.size() + 1 < table_line_length;
        at = game_.referee.after(at, step->move)) {
-    if (!(step = game_.tables.by_distance(at, game_.referee.moves(at)))) break;
+    step = game_.tables.by_distance(at, game_.referee.moves(at));
+    if (!step) break;
     best->line.push_back(step->move);
   }
   settled_score_ = best->score;
