@@ -15,7 +15,9 @@ namespace crownhead::searching {
 // More plies left never harm a winner, and fewer never make one.
 Transposition Transposition::at(CountsLeft other) const {
   if (other == counts) return *this;
-  Transposition moved{key, score, depth, Bound::none, Outcome::loss, Outcome::win, move, age, other};
+  Transposition moved{key, score, depth};
+  moved.move = move;
+  moved.counts = other;
   const bool has_end = std::abs(score) > end_in_sight && bound != (score > 0 ? Bound::upper : Bound::lower);
   const bool has_time = other.covers(counts) || (has_end && game_over - std::abs(score) <= other.least());
   if (proof().outcome().value_or(Outcome::draw) != Outcome::draw) {

@@ -34,16 +34,17 @@ struct Transposition {
   std::int16_t score = 0;
   std::int8_t depth = 0;
   Bound bound : 2 = Bound::none;
-  Outcome at_least : 2 = Outcome::loss;
-  Outcome at_most : 2 = Outcome::win;
+  std::uint8_t least : 2 = 0;  ///< the proof, counted from a loss, since compilers differ on the sign of a bit-field
+  std::uint8_t most : 2 = 2;
   std::uint8_t move = no_move;  ///< the best one's place among the moves
   std::uint8_t age = 0;
   CountsLeft counts;
 
-  [[nodiscard]] Proof proof() const { return {at_least, at_most}; }
+  [[nodiscard]] Proof proof() const { return {static_cast<Outcome>(least - 1), static_cast<Outcome>(most - 1)}; }
   void add(Proof more) {
-    at_least = std::max(proof().at_least, more.at_least);
-    at_most = std::min(proof().at_most, more.at_most);
+    const Proof both = together(proof(), more);
+    least = (static_cast<int>(both.at_least) + 1) & 3;
+    most = (static_cast<int>(both.at_most) + 1) & 3;
   }
   /// What still holds at other counts.
   [[nodiscard]] Transposition at(CountsLeft other) const;
