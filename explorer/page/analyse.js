@@ -48,7 +48,8 @@ function moveButton(move, entry) {
 function moveGroups(entry) {
   return [...OUTCOMES, null].map((wdl) => {
     const moves = entry.moves.filter((move) => move.wdl === wdl);
-    const heading = `${wdl ? HEADINGS[wdl] : "Legal"} moves${moves[0]?.only_move ? " · only one" : ""}`;
+    const unknown = moves.length < entry.moves.length ? "Undecided" : "Legal";
+    const heading = `${wdl ? HEADINGS[wdl] : unknown} moves${moves[0]?.only_move ? " · only one" : ""}`;
     return (
       moves.length > 0 &&
       html(

@@ -33,7 +33,7 @@ test("every operation in openapi.json answers as it is described", async (t) => 
         const [[type, { schema }]] = Object.entries(content);
         return { type, fits: ajv.compile({ ...schema, components }) };
       });
-      for (const [fen, rules] of ["auto", "official"].flatMap((rules) => FENS.map((fen) => [fen, rules]))) {
+      for (const [fen, rules] of ["auto", "official"].flatMap((set) => FENS.map((one) => [one, set]))) {
         const response = await fetch(`${server.url}${address}?fen=${fen}&square=19&draw_rules=${rules}${more}`, {
           method,
           body,
