@@ -9,6 +9,7 @@ foreach(source ${sources})
   target_link_libraries(${name} PRIVATE ${libraries} benchmark::benchmark_main fmt::fmt)
 endforeach()
 
+target_sources(generate_benchmark PRIVATE ../tests/support/reference_solver.cpp)
 add_dependencies(probe_benchmark crownhead crownhead_c)
 target_compile_definitions(probe_benchmark PRIVATE CROWNHEAD_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 target_link_libraries(probe_benchmark PRIVATE ${CMAKE_DL_LIBS})

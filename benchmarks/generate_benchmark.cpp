@@ -6,7 +6,7 @@
 #include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
-#include "verify/reference_solver.hpp"
+#include "tests/support/reference_solver.hpp"
 
 namespace crownhead {
 namespace {

@@ -54,10 +54,4 @@ std::string text_diagram(const Variant& variant, const Position& position, bool 
   return text;
 }
 
-std::string numbering_diagram(const Variant& variant) {
-  std::string text;
-  for (int rank = variant.board().geometry().size - 1; rank >= 0; --rank) text += key_text(variant, rank) + '\n';
-  return text;
-}
-
 }  // namespace crownhead

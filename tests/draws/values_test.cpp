@@ -6,8 +6,8 @@
 #include "crownhead/rules/move_generator.hpp"
 #include "crownhead/verify/verifier.hpp"
 #include "tests/draws/ruled_tables.hpp"
+#include "tests/support/ruled_reference.hpp"
 #include "tests/support/tables.hpp"
-#include "verify/ruled_reference.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -8,9 +8,9 @@
 #include "crownhead/rules/move_generator.hpp"
 #include "indexing/first_dtc.hpp"
 #include "tests/generator/built_files.hpp"
+#include "tests/support/reference_solver.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
-#include "verify/reference_solver.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -7,9 +7,9 @@
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/probe/best_play.hpp"
+#include "tests/support/reference_solver.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
-#include "verify/reference_solver.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -10,7 +10,4 @@ namespace crownhead {
 /// Men are w and b, kings W and B. With `colour`, pieces carry terminal escape codes.
 [[nodiscard]] std::string text_diagram(const Variant& variant, const Position& position, bool colour = false);
 
-/// The key alone.
-[[nodiscard]] std::string numbering_diagram(const Variant& variant);
-
 }  // namespace crownhead

@@ -1,4 +1,4 @@
-#include "verify/ruled_reference.hpp"
+#include "tests/support/ruled_reference.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "verify/reference_solver.hpp"
+#include "tests/support/reference_solver.hpp"
 
 #include <algorithm>
 
