@@ -354,17 +354,19 @@ TEST_CASE("Advice without distances ends the game, and gives no piece away", "[e
 
 TEST_CASE("Advice keeps to the king limit", "[explorer]") {
   Api api;
-  std::string fen = "W:WK20,21:B5,K36";
-  int plies = 0;
-  for (Json answer; !(answer = api.about("/api/frisian", fen))["moves"].empty(); ++plies) {
-    REQUIRE(plies < 200);
-    const Json next = api.about("/api/frisian/advice", fen)["fens"].at(0);
-    const auto move = std::ranges::find(answer["moves"], next, [](const Json& entry) { return entry["fen"]; });
-    REQUIRE(move != answer["moves"].end());
-    REQUIRE((*move)["wdl"] == answer["wdl"]);
-    fen = next;
+  for (int seed = 0; seed < 20; ++seed) {
+    const Parameters order{
+        {"material", "KMvKM"}, {"goal", "win"}, {"difficulty", "hard"}, {"seed", std::to_string(seed)}};
+    std::string fen = api.get("/api/frisian/exercise", order)["fen"];
+    const Json line = api.about("/api/frisian/advice", fen)["fens"];
+    REQUIRE_FALSE(line.empty());
+    for (const Json& next : line) {
+      const Json answer = api.about("/api/frisian", std::exchange(fen, next));
+      const auto move = std::ranges::find(answer["moves"], next, [](const Json& entry) { return entry["fen"]; });
+      REQUIRE(move != answer["moves"].end());
+      CHECK((*move)["wdl"] == answer["wdl"]);
+    }
   }
-  CHECK(plies % 2 == 1);
 }
 
 TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[explorer]") {

@@ -146,7 +146,7 @@ export function studyTests(open, ask) {
     assert.match(await explorer.text("#panel"), /Drawn by the quiet count/);
     await explorer.press("Square map");
     await explorer.pick(30);
-    assert.match(await explorer.text("#panel .legend .draw"), /\b30\b/);
+    assert.equal(await explorer.square(29).getAttribute("aria-label"), "29, Draw");
     await explorer.pick(29);
     assert.equal(await explorer.fen(), "W:WK4,K32:BK29:H79");
     await explorer.press("Analyse");
