@@ -5,7 +5,7 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 set(command_list "")
 foreach(command ${commands})
   get_filename_component(name "${command}" NAME_WE)
-  string(APPEND command_list "CROWNHEAD_COMMAND(${name}_command)\n")
+  string(APPEND command_list "CROWNHEAD_COMMAND(${name})\n")
 endforeach()
 file(CONFIGURE OUTPUT commands.inc CONTENT "${command_list}")
 

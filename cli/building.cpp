@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "cli/output.hpp"
@@ -55,27 +56,20 @@ std::function<void(const Progress&)> progress_printer() {
 }
 
 std::string size_text(const Plan& plan) {
-  std::vector<Job> solved = plan.jobs;
-  std::vector<Job> expanded = plan.jobs;
-  std::erase_if(solved, [](const Job& job) { return job.expands; });
-  std::erase_if(expanded, [](const Job& job) { return !job.expands; });
+  const std::array<std::string, 5> purposes{
+      "", " to turn back from compact to standard (--compact keeps them as they are)",
+      ' ' + rules_text(plan.request.draw_rules), " to make compact", " to upgrade"};
+  std::map<JobKind, std::pair<std::size_t, std::uint64_t>> sums;
+  for (const Job& job : plan.jobs) {
+    auto& [tables, positions] = sums[job.kind];
+    tables += materials_of(job.pair.material).size();
+    positions += job.cost.positions;
+  }
   std::string text;
-  const auto add = [&](const std::vector<Job>& jobs, std::string_view what) {
-    std::size_t tables = 0;
-    std::uint64_t positions = 0;
-    for (const Job& job : jobs) {
-      tables += materials_of(job.pair.material).size();
-      positions += job.cost.positions;
-    }
-    if (tables == 0) return;
-    text += fmt::format("{}{} table{}, {} positions{}", text.empty() ? "" : "; ", tables, tables == 1 ? "" : "s",
-                        count_text(positions), what);
-  };
-  add(solved, "");
-  add(expanded, " to turn back from compact to standard (--compact keeps them as they are)");
-  add(plan.ruled_jobs, ' ' + rules_text(plan.request.draw_rules));
-  add(plan.compactions, " to make compact");
-  add(plan.upgrades, " to upgrade");
+  for (const auto& [kind, sum] : sums) {
+    text += fmt::format("{}{} table{}, {} positions{}", text.empty() ? "" : "; ", sum.first, sum.first == 1 ? "" : "s",
+                        count_text(sum.second), purposes[static_cast<int>(kind)]);
+  }
   return text;
 }
 

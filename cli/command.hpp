@@ -52,11 +52,11 @@ struct Argument {
   bool required = false;
 };
 
+/// commands/NAME.cpp defines NAME_command(), which makes the command of that name.
 class Command {
  public:
   virtual ~Command() = default;
 
-  [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::string summary() const = 0;
   /// Points at the command's own members, which are filled in before run().
   [[nodiscard]] virtual std::vector<Argument> arguments() = 0;

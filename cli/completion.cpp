@@ -61,7 +61,7 @@ struct Offer {
   std::string_view fish;
 };
 
-Offer offer_for(const OptionOutline& option) {
+Offer offer_for(const Argument& option) {
   if (option.name == "--variant") return {"variant", "_crownhead_variants", "-r -F -a '(__crownhead_variants)'"};
   if (option.value_name == "DIR") return {"folder", "_files -/", "-x -a '(__fish_complete_directories)'"};
   if (option.value_name == "FILE" || option.value_name.starts_with("OUT")) return {"file", "_files", "-r -F"};
@@ -69,7 +69,7 @@ Offer offer_for(const OptionOutline& option) {
 }
 
 bool takes_files(const CommandOutline& command) {
-  return std::ranges::count(command.operands, "FILE", &OperandOutline::name) > 0;
+  return std::ranges::count(command.operands, "FILE", &Argument::name) > 0;
 }
 
 template <class Named>
@@ -98,7 +98,7 @@ std::string fish_word(std::string_view text) { return '\'' + with_backslashes(te
 
 std::string zsh_options(const CommandOutline& command, std::string_view indent) {
   std::string lines;
-  for (const OptionOutline& option : command.options) {
+  for (const Argument& option : command.options) {
     const std::string spec = option.value_name.empty()
                                  ? fmt::format("{}[{}]", option.name, zsh_text(option.help))
                                  : fmt::format("{}=[{}]:{}:{}", option.name, zsh_text(option.help),
@@ -110,7 +110,7 @@ std::string zsh_options(const CommandOutline& command, std::string_view indent) 
 
 std::string fish_options(const CommandOutline& command, std::string_view start) {
   std::string lines;
-  for (const OptionOutline& option : command.options) {
+  for (const Argument& option : command.options) {
     const std::string value = option.value_name.empty() ? "" : fmt::format(" {}", offer_for(option).fish);
     lines += fmt::format("\n{} -l {}{} -d {}", start, option.name.substr(2), value, fish_word(option.help));
   }
@@ -124,7 +124,7 @@ std::string bash_completion(const ProgramOutline& program) {
   std::string value_cases;
   const auto add = [&](const CommandOutline& command, std::string_view label, std::string_view offer) {
     option_cases += fmt::format("    '{}') options='{}' offer={} ;;\n", label, spaced_names(command.options), offer);
-    for (const OptionOutline& option : command.options) {
+    for (const Argument& option : command.options) {
       if (option.value_name.empty()) continue;
       value_cases += fmt::format("    {}:{}) offer={} ;;\n", label, option.name, offer_for(option).bash);
     }

@@ -8,7 +8,6 @@
 
 namespace crownhead::cli {
 
-/// Bytes that are not UTF-8, as refused input may hold, become replacement characters.
-inline void print_json(const Json& object) { print_line(object.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+inline void print_json(const Json& object) { print_line(json_text(object)); }
 
 }  // namespace crownhead::cli

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <map>
 
 #include "cli/command.hpp"
 #include "cli/outline.hpp"
@@ -16,7 +17,7 @@
 
 namespace crownhead::cli {
 
-#define CROWNHEAD_COMMAND(make) std::unique_ptr<Command> make();
+#define CROWNHEAD_COMMAND(name) std::unique_ptr<Command> name##_command();
 #include "commands.inc"
 #undef CROWNHEAD_COMMAND
 
@@ -24,9 +25,9 @@ namespace {
 
 constexpr std::string_view first_example = R"(crownhead probe "W:WK19,K23:B12,K28" --line)";
 
-std::vector<std::unique_ptr<Command>> all_commands() {
-  std::vector<std::unique_ptr<Command>> commands;
-#define CROWNHEAD_COMMAND(make) commands.push_back(make());
+std::map<std::string, std::unique_ptr<Command>> all_commands() {
+  std::map<std::string, std::unique_ptr<Command>> commands;
+#define CROWNHEAD_COMMAND(name) commands[#name] = name##_command();
 #include "commands.inc"
 #undef CROWNHEAD_COMMAND
   return commands;
@@ -66,11 +67,18 @@ struct OptionAdder {
   }
 };
 
-void add_arguments(CLI::App& app, const std::vector<Argument>& arguments) {
+/// Gives the parser a command's arguments, and returns them along with its own --help and --version.
+CommandOutline add_arguments(CLI::App& app, std::vector<Argument> arguments, const std::vector<Argument>& more) {
+  CommandOutline outline{app.get_name(), app.get_description()};
+  for (const CLI::Option* const own : app.get_options())
+    outline.options.push_back({own->get_name(), {}, own->get_description()});
+  arguments.insert(arguments.end(), more.begin(), more.end());
   for (const Argument& argument : arguments) {
     CLI::Option* const option = std::visit(OptionAdder{app, argument}, argument.target);
     option->type_name(argument.value_name)->required(argument.required);
+    (option->get_positional() ? outline.operands : outline.options).push_back(argument);
   }
+  return outline;
 }
 
 struct CommonArguments {
@@ -112,26 +120,7 @@ struct CommonArguments {
   }
 };
 
-CommandOutline outline_of(const CLI::App& app) {
-  CommandOutline command{app.get_name(), app.get_description()};
-  for (const CLI::Option* const option : app.get_options()) {
-    if (option->get_positional()) {
-      command.operands.push_back(
-          {option->get_name(), option->get_description(), option->get_required(), option->get_expected_max() > 1});
-    } else {
-      const bool unnamed_value = option->get_expected_max() > 0 && option->get_type_name().empty();
-      command.options.push_back(
-          {option->get_name(), option->get_description(), unnamed_value ? "VALUE" : option->get_type_name()});
-    }
-  }
-  return command;
-}
-
-std::string description_of(const CLI::App& app, std::string_view format) {
-  ProgramOutline program{outline_of(app), {}, CROWNHEAD_VERSION, std::string(first_example)};
-  for (const CLI::App* const command : app.get_subcommands([](const CLI::App*) { return true; })) {
-    program.commands.push_back(outline_of(*command));
-  }
+std::string description_of(const ProgramOutline& program, std::string_view format) {
   if (format == "man") return manual_page(program);
   if (format == "bash") return bash_completion(program);
   if (format == "zsh") return zsh_completion(program);
@@ -155,15 +144,15 @@ ExitStatus run_program(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.allow_windows_style_options(false);  // /books/a.pdn is a path
   CommonArguments common;
-  add_arguments(app, common.arguments());
   std::optional<std::string> format;
-  add_arguments(
-      app, {{"--describe", &format, "Print the manual page (man), or completion for bash, zsh or fish", "FORMAT"}});
-  const std::vector<std::unique_ptr<Command>> commands = all_commands();
-  for (const std::unique_ptr<Command>& command : commands) {
-    CLI::App& subcommand = *app.add_subcommand(command->name(), command->summary())->footer("");
-    add_arguments(subcommand, command->arguments());
-    add_arguments(subcommand, common.arguments());
+  const Argument describe{"--describe", &format, "Print the manual page (man), or completion for bash, zsh or fish",
+                          "FORMAT"};
+  ProgramOutline program{
+      add_arguments(app, common.arguments(), {describe}), {}, CROWNHEAD_VERSION, std::string(first_example)};
+  const auto commands = all_commands();
+  for (const auto& [name, command] : commands) {
+    CLI::App& subcommand = *app.add_subcommand(name, command->summary())->footer("");
+    program.commands.push_back(add_arguments(subcommand, command->arguments(), common.arguments()));
   }
   try {
     app.parse(words_to_parse(argc, argv));
@@ -179,12 +168,11 @@ ExitStatus run_program(int argc, char** argv) {
   }
   if (format) {
     if (!app.get_subcommands().empty()) throw UsageError("--describe is about all commands, and takes none");
-    print_line(description_of(app, *format));
+    print_line(description_of(program, *format));
     return ExitStatus::done;
   }
-  for (const std::unique_ptr<Command>& command : commands) {
-    if (app.got_subcommand(command->name())) return command->run(common.resolved());
-  }
+  if (const auto given = app.get_subcommands(); !given.empty())
+    return commands.at(given[0]->get_name())->run(common.resolved());
   std::fputs(app.help().c_str(), stderr);
   return ExitStatus::usage;
 }

@@ -66,7 +66,7 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
-std::string roff_item(const OptionOutline& option) {
+std::string roff_item(const Argument& option) {
   const std::string value = option.value_name.empty() ? "" : fmt::format(" \\fI{}\\fR", roff(option.value_name));
   return fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(option.name), value, roff(option.help));
 }
@@ -74,12 +74,13 @@ std::string roff_item(const OptionOutline& option) {
 std::string roff_section(const CommandOutline& command, const CommandOutline& top) {
   std::string usage = command.name;
   std::string items;
-  for (const OperandOutline& operand : command.operands) {
-    const std::string word = operand.name + (operand.repeated ? "..." : "");
+  for (const Argument& operand : command.operands) {
+    const std::string word =
+        operand.name + (std::holds_alternative<std::vector<std::string>*>(operand.target) ? "..." : "");
     usage += ' ' + (operand.required ? word : '[' + word + ']');
     items += fmt::format(".TP\n\\fI{}\\fR\n{}\n", roff(operand.name), roff(operand.help));
   }
-  for (const OptionOutline& option : command.options) {
+  for (const Argument& option : command.options) {
     if (!top.has(option)) items += roff_item(option);
   }
   return fmt::format(".SS crownhead {}\n{}.\n{}", roff(usage), roff(command.summary), items);
@@ -92,7 +93,7 @@ std::string manual_page(const ProgramOutline& program) {
   if (summary.ends_with('.')) summary.pop_back();
   summary.at(0) = static_cast<char>(std::tolower(summary.at(0)));
   std::string options;
-  for (const OptionOutline& option : program.top.options) options += roff_item(option);
+  for (const Argument& option : program.top.options) options += roff_item(option);
   std::string commands;
   for (const CommandOutline& command : program.commands) commands += roff_section(command, program.top);
   return fmt::format(page_frame, fmt::arg("version", program.version), fmt::arg("summary", roff(summary)),

@@ -4,32 +4,20 @@
 #include <string>
 #include <vector>
 
-// What the parser knows of the commands, and the texts that are written from it. None of them ends with a line end.
+// The commands with their arguments, and the texts that are written from it. None of them ends with a line end.
+
+#include "cli/command.hpp"
 
 namespace crownhead::cli {
-
-struct OptionOutline {
-  std::string name;  ///< "--dir"
-  std::string help;
-  std::string value_name;  ///< empty for a flag
-};
-
-/// An argument by position.
-struct OperandOutline {
-  std::string name;
-  std::string help;
-  bool required;
-  bool repeated;
-};
 
 struct CommandOutline {
   std::string name;
   std::string summary;
-  std::vector<OperandOutline> operands;
-  std::vector<OptionOutline> options;
+  std::vector<Argument> operands;  ///< the arguments by position
+  std::vector<Argument> options;
 
-  [[nodiscard]] bool has(const OptionOutline& option) const {
-    return std::ranges::count(options, option.name, &OptionOutline::name) > 0;
+  [[nodiscard]] bool has(const Argument& option) const {
+    return std::ranges::count(options, option.name, &Argument::name) > 0;
   }
 };
 

@@ -18,10 +18,7 @@
 namespace crownhead::explorer {
 namespace {
 
-/// Bytes that are not UTF-8, as refused input may hold, become replacement characters.
-Reply json_reply(const Json& body, int status = 200) {
-  return {status, body.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'};
-}
+Reply json_reply(const Json& body, int status = 200) { return {status, json_text(body) + '\n'}; }
 
 /// A body that is an error has its own status.
 Reply body_reply(const Json& body) { return json_reply(body, body.value("status", 200)); }

@@ -12,7 +12,7 @@ Budget BuildWatch::watching(Budget budget) {
     {
       const std::scoped_lock lock(mutex_);
       builder_ = std::this_thread::get_id();
-      const Job& first = (plan.jobs.empty() ? plan.ruled_jobs : plan.jobs).at(0);
+      const Job& first = plan.jobs.at(0);
       variant_ = plan.variant.name();
       state_ = {variant_, {.table = first.pair, .total = plan.cost().positions, .seconds_left = plan.seconds(threads)}};
     }

@@ -7,6 +7,8 @@
 
 namespace crownhead {
 
+std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 Json json_of(std::optional<Plies> plies) { return plies ? Json(plies->count) : Json(); }
 Json json_of(std::optional<Outcome> outcome) { return outcome ? Json(name_of(*outcome)) : Json(); }
 Json json_of(std::optional<DrawRule> rule) { return rule ? Json(name_of(*rule)) : Json(); }

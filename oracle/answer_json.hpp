@@ -11,6 +11,9 @@ namespace crownhead {
 
 using Json = nlohmann::ordered_json;
 
+/// On one line. Bytes that are not UTF-8, as a path or refused input may hold, become U+FFFD.
+[[nodiscard]] std::string json_text(const Json& json);
+
 /// These give null for nothing.
 [[nodiscard]] Json json_of(std::optional<Plies> plies);
 [[nodiscard]] Json json_of(std::optional<Outcome> outcome);

@@ -43,7 +43,7 @@ bool would_expand(const Plan& plan) {
   Request request = plan.request;
   if (request.compact || request.dtw || request.dtc) return false;
   request.keep_forms = false;
-  return std::ranges::any_of(make_plan(plan.folder, plan.variant, request).jobs, &Job::expands);
+  return std::ranges::count(make_plan(plan.folder, plan.variant, request).jobs, JobKind::expand, &Job::kind) > 0;
 }
 
 std::vector<TableId> tables_of(const Request& request) {

@@ -91,7 +91,6 @@ class BookTotals {
 
 class CheckCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "check"; }
   [[nodiscard]] std::string summary() const override { return "Judge the problems and games of PDN files"; }
 
   std::vector<Argument> arguments() override {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "analysis/claims/claim_page.hpp"
 #include "analysis/claims/judgement_json.hpp"
@@ -14,7 +13,6 @@ namespace {
 
 class ClaimsCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "claims"; }
   [[nodiscard]] std::string summary() const override { return "Judge the classic claims of the books, or your own"; }
 
   std::vector<Argument> arguments() override {

@@ -10,7 +10,6 @@ namespace {
 
 class DiagramCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "diagram"; }
   [[nodiscard]] std::string summary() const override { return "Draw a position as SVG, on standard output"; }
 
   std::vector<Argument> arguments() override {

@@ -20,7 +20,6 @@ namespace {
 
 class FindCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "find"; }
   [[nodiscard]] std::string summary() const override { return "List or count the positions that pass a filter"; }
 
   std::vector<Argument> arguments() override {
@@ -32,14 +31,14 @@ class FindCommand : public Command {
         {"--on", &on_, "Such a piece stands on one of these squares, like BK:1,5", "WHERE"},
         {"--off", &off_, "No such piece stands on these squares, like W:1-4", "WHERE"},
         {"--within", &within_, "Every such piece stands on these squares, like BM:4,12,20", "WHERE"},
-        {"--no-captures", &no_captures_, "Neither side could capture"},
+        {"--no-captures", &switches_.no_captures, "Neither side could capture"},
         {"--opposition", &opposition_, "The side to move has the opposition"},
         {"--no-opposition", &no_opposition_, "The side to move does not have the opposition"},
-        {"--only-move", &only_move_, "Of several moves, exactly one keeps the win or the draw"},
-        {"--zugzwang", &zugzwang_, "Whichever side is to move would rather pass"},
-        {"--full-point-zugzwang", &full_point_zugzwang_, "Whichever side is to move loses"},
+        {"--only-move", &switches_.only_move, "Of several moves, exactly one keeps the win or the draw"},
+        {"--zugzwang", &switches_.zugzwang, "Whichever side is to move would rather pass"},
+        {"--full-point-zugzwang", &switches_.full_point_zugzwang, "Whichever side is to move loses"},
         {"--unique-solution", &unique_solution_, "An only move, and no second way within so many plies", "PLIES"},
-        {"--sacrifice", &sacrifice_, "Only giving up a piece keeps the win or the draw"},
+        {"--sacrifice", &switches_.sacrifice, "Only giving up a piece keeps the win or the draw"},
         {"--forces-capture", &shot_, "This side can force a capture within so many plies, like black:3", "COLOUR:N"},
         {"--min-plies", &min_plies_, "A win or a loss of at least this length", "N"},
         {"--max-plies", &max_plies_, "A win or a loss of at most this length", "N"},
@@ -106,6 +105,7 @@ class FindCommand : public Command {
     const Position& position = answer.state.position;
     const Value& value = *answer.value;
     std::string verdict = value.wdl == Outcome::draw ? "draw" : verdict_text(position, value);
+    if (!value.dtc && value.plies_to_spare) verdict += fmt::format(", with {} to spare", value.plies_to_spare->count);
     if (answer.rule) verdict += fmt::format(" by the {}", name_of(*answer.rule));
     if (!pdn_) {
       return print_line(fmt::format("{:{}}  {}  rules {}", to_fen(common.variant, position), 4 * most_pieces + 3,
@@ -128,13 +128,9 @@ class FindCommand : public Command {
 
   [[nodiscard]] Filter read_filter(const Variant& variant) const {
     if (opposition_ && no_opposition_) throw UsageError("give --opposition or --no-opposition, not both");
-    Filter filter{.min_plies = plies_of(min_plies_),
-                  .max_plies = plies_of(max_plies_),
-                  .no_captures = no_captures_,
-                  .only_move = only_move_,
-                  .zugzwang = zugzwang_,
-                  .sacrifice = sacrifice_,
-                  .full_point_zugzwang = full_point_zugzwang_};
+    Filter filter = switches_;
+    filter.min_plies = plies_of(min_plies_);
+    filter.max_plies = plies_of(max_plies_);
     if (unique_solution_ && (unique_solution_ < 1 || unique_solution_ > Filter::max_solution_plies)) {
       throw UsageError(fmt::format("--unique-solution takes a number from 1 to {}", Filter::max_solution_plies));
     }
@@ -218,18 +214,14 @@ class FindCommand : public Command {
   std::optional<std::int64_t> unique_solution_;
   std::optional<std::int64_t> sample_;
   std::optional<std::int64_t> seed_;
+  Filter switches_;  ///< the conditions that take no value
   std::uint64_t shown_ = 0;
-  bool full_point_zugzwang_ = false;
 
-  bool sacrifice_ = false;
   bool distinct_ = false;
   bool pdn_ = false;
   bool solution_ = false;
-  bool no_captures_ = false;
   bool opposition_ = false;
   bool no_opposition_ = false;
-  bool only_move_ = false;
-  bool zugzwang_ = false;
   bool count_ = false;
   bool no_generate_ = false;
 };

@@ -16,7 +16,6 @@ namespace {
 
 class GenerateCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "generate"; }
   [[nodiscard]] std::string summary() const override { return "Build tables, and all that they depend on"; }
 
   std::vector<Argument> arguments() override {
@@ -75,16 +74,10 @@ class GenerateCommand : public Command {
   }
 
   void announce(const Common& common, const Plan& plan, const GenerateOptions& options) const {
-    if (dry_run_ && common.json) {
-      print_jobs_json(plan.variant, plan.jobs, {});
-      print_jobs_json(plan.variant, plan.ruled_jobs, plan.request.draw_rules);
-    } else if (dry_run_) {
-      print_plan(plan);
-    }
+    if (dry_run_) common.json ? print_jobs_json(plan) : print_plan(plan);
     const Cost cost = plan.cost();
     std::uint64_t files = 0;
-    for (const Job& job : plan.jobs) files += job.cost.disk;
-    for (const Job& job : plan.ruled_jobs) files += job.cost.disk;
+    for (const Job& job : plan.jobs) files += job.converts() ? 0 : job.cost.disk;
     const std::uint64_t memory = expected_memory(plan, options);
     report(fmt::format("{}: about {}, {} of disk ({} while it runs) and {} of memory (at least {}, at most {})",
                        size_text(plan), duration_text(plan.seconds(common.threads)), bytes_text(files),
@@ -124,7 +117,7 @@ class GenerateCommand : public Command {
   ExitStatus build(const Common& common, const Variant& variant) {
     const GenerateOptions options = options_for(common);
     const Plan plan = make_plan(common.folder, variant, request_);
-    const std::string folder = variant_folder(common.folder, variant, request_.draw_rules).string();
+    const std::string folder = variant_folder(common.folder, variant).string();
     if (plan.empty()) {
       if (!dry_run_) generate(plan, options);  // which clears up after a killed build
       report(request_.materials.empty() ? "nothing to do: no table has an older format in " + folder
@@ -136,8 +129,9 @@ class GenerateCommand : public Command {
     return ExitStatus::done;
   }
 
-  static void print_jobs_json(const Variant& variant, std::span<const Job> jobs, const DrawRules& rules) {
-    for (const Job& job : jobs) {
+  static void print_jobs_json(const Plan& plan) {
+    for (const Job& job : plan.jobs) {
+      if (job.converts()) break;
       Json needs = Json::array();
       for (const TableId need : job.rests_on) {
         if (need.metric != job.pair.metric) continue;
@@ -149,29 +143,26 @@ class GenerateCommand : public Command {
                     {"metric", name_of(job.pair.metric)},
                     {"pair", name_of(job.pair.material)},
                     {"needs", needs},
-                    {"positions", position_count(variant, material)},
+                    {"positions", position_count(plan.variant, material)},
                     {"cpu_seconds", job.cost.cpu_seconds / static_cast<double>(materials.size())},
                     {"disk", job.cost.disk / materials.size()},
                     {"memory", job.cost.memory},
                     {"least_memory", job.cost.least_memory},
-                    {"draw_rules", rules.name}});
+                    {"draw_rules", job.is_plain() ? "none" : plan.request.draw_rules.name}});
       }
     }
   }
 
   static void print_plan(const Plan& plan) {
     std::vector<std::vector<std::string>> rows{{"pair", "positions", "CPU time", "disk", "memory", "at least"}};
-    const auto add_row = [&](const Job& job, const std::string& what) {
-      rows.push_back({file_name(job.pair) + what, count_text(job.cost.positions), duration_text(job.cost.cpu_seconds),
-                      bytes_text(job.cost.disk), bytes_text(job.cost.memory), bytes_text(job.cost.least_memory)});
-    };
-    for (const Job& job : plan.jobs) add_row(job, job.expands ? " to standard" : "");
-    for (const Job& job : plan.ruled_jobs) add_row(job, ", " + plan.request.draw_rules.name);
-    for (const auto& [jobs, what] : {std::pair(&plan.compactions, " to compact"), {&plan.upgrades, " to upgrade"}}) {
-      for (const Job& job : *jobs) {
-        rows.push_back(
-            {file_name(job.pair) + what, count_text(job.cost.positions), duration_text(job.cost.cpu_seconds)});
-      }
+    const std::array<std::string, 5> purposes{"", " to standard", ", " + plan.request.draw_rules.name, " to compact",
+                                              " to upgrade"};
+    for (const Job& job : plan.jobs) {
+      rows.push_back({file_name(job.pair) + purposes[static_cast<int>(job.kind)], count_text(job.cost.positions),
+                      duration_text(job.cost.cpu_seconds)});
+      if (job.converts()) continue;
+      for (const std::uint64_t bytes : {job.cost.disk, job.cost.memory, job.cost.least_memory})
+        rows.back().push_back(bytes_text(bytes));
     }
     print_table(rows, "lrrrrr");
 

@@ -10,7 +10,6 @@ namespace {
 
 class HubCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "hub"; }
   [[nodiscard]] std::string summary() const override { return "Play as an engine for Hub programs and bots"; }
 
   std::vector<Argument> arguments() override { return {}; }

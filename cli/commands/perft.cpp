@@ -12,7 +12,6 @@ namespace {
 
 class PerftCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "perft"; }
   [[nodiscard]] std::string summary() const override { return "Count the lines of play of a given length"; }
 
   std::vector<Argument> arguments() override {
@@ -39,6 +38,7 @@ class PerftCommand : public Command {
                   {"draw_rules", referee.rules().name}});
     } else {
       print_line(std::to_string(nodes));
+      if (referee.rules().any()) report(fmt::format("this is under the {} draw rules", referee.rules().name));
     }
     return ExitStatus::done;
   }

@@ -179,7 +179,6 @@ void enlarge_output_buffer() {
 
 class ProbeCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "probe"; }
   [[nodiscard]] std::string summary() const override { return "Look positions up, building small tables as needed"; }
 
   std::vector<Argument> arguments() override {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "cli/answer.hpp"
+#include "cli/answer_lines.hpp"
 #include "cli/command.hpp"
 #include "cli/input.hpp"
 #include "crownhead/notation/fen.hpp"
@@ -50,7 +51,6 @@ class Searchers {
 
 class SearchCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "search"; }
   [[nodiscard]] std::string summary() const override { return "Search any position, with whatever tables there are"; }
 
   std::vector<Argument> arguments() override {
@@ -121,6 +121,7 @@ class SearchCommand : public Command {
   ExitStatus search_standard_input(const Common& common, Searchers& searchers, const SearchLimits& limits) const {
     end_with_closed_pipe();
     ExitStatus status = ExitStatus::done;
+    AnswerLines refusals(common.json ? LineFormat::json : LineFormat::text, {}, false);
     LineReader reader(open_input("-"), max_fen_length);
     while (const std::optional<TextLine> line = reader.next()) {
       if (trimmed(line->text).empty()) continue;
@@ -136,12 +137,8 @@ class SearchCommand : public Command {
         }
       } catch (const InvalidInput& fault) {
         status = ExitStatus::refused;
-        if (common.json) {
-          print_json({{"input", line->text.substr(0, line->too_long ? 80 : max_fen_length)}, {"error", fault.what()}});
-        } else {
-          print_line(fmt::format("{:28}  no answer", excerpt(line->text)));
-          report(fmt::format("line {}: {}: {}", line->number, excerpt(line->text), fault.what()));
-        }
+        refusals.print_refusal(line->text.substr(0, line->too_long ? 80 : max_fen_length), fault.what());
+        if (!common.json) report(fmt::format("line {}: {}: {}", line->number, excerpt(line->text), fault.what()));
       }
       flush_output();
     }

@@ -14,7 +14,6 @@ namespace {
 
 class ServeCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "serve"; }
   [[nodiscard]] std::string summary() const override { return "Serve the endgame explorer and its HTTP API"; }
 
   std::vector<Argument> arguments() override {

@@ -16,7 +16,6 @@ namespace {
 
 class StatsCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "stats"; }
   [[nodiscard]] std::string summary() const override { return "Show what the folder holds"; }
 
   std::vector<Argument> arguments() override {
@@ -50,18 +49,19 @@ class StatsCommand : public Command {
     }
     if (common.json) {
       for (const MaterialStats& stats : all) print_json(stats_json(common.variant, stats));
-    } else if (!all.empty()) {
-      std::vector<MaterialStats> ruled = all;
-      std::vector<MaterialStats> plain = all;
-      std::erase_if(ruled, [](const MaterialStats& stats) { return !stats.draw_rules.any(); });
-      std::erase_if(plain, [](const MaterialStats& stats) { return stats.draw_rules.any(); });
-      if (!ruled.empty()) print_overview(ruled);
-      if (!ruled.empty() && !plain.empty()) print_line("");
-      if (!plain.empty()) print_overview(plain);
-      if (!materials_.empty()) {
-        for (const MaterialStats& stats : all) print_distances(common.variant, stats);
-      }
+      return status;
     }
+    std::vector<MaterialStats> ruled;
+    std::vector<MaterialStats> plain;
+    for (const MaterialStats& stats : all) (stats.draw_rules.any() ? ruled : plain).push_back(stats);
+    if (!ruled.empty()) print_overview(ruled);
+    if (!ruled.empty() && !plain.empty()) print_line("");
+    if (!plain.empty()) print_overview(plain);
+    if (!plain.empty() && tablebase.rules().any()) {
+      report(missing_text(tablebase, tablebase.missing(plain.front().wdl.table), common.threads));
+    }
+    if (materials_.empty()) return status;
+    for (const MaterialStats& stats : all) print_distances(common.variant, stats);
     return status;
   }
 

@@ -14,7 +14,6 @@ namespace {
 
 class VariantsCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "variants"; }
   [[nodiscard]] std::string summary() const override { return "List the variants; with --variant, show one in full"; }
   std::vector<Argument> arguments() override { return {}; }
 

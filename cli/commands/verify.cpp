@@ -18,7 +18,6 @@ namespace {
 
 class VerifyCommand : public Command {
  public:
-  [[nodiscard]] std::string name() const override { return "verify"; }
   [[nodiscard]] std::string summary() const override { return "Check the files in the folder, or prove their values"; }
 
   std::vector<Argument> arguments() override {

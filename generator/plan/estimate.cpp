@@ -1,10 +1,11 @@
 #include "generator/plan/estimate.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "generator/plan/disk_model.hpp"
 #include "generator/plan/memory_model.hpp"
+#include "generator/ruled/kept_tables.hpp"
+#include "generator/ruled/ruled_crossing.hpp"
 
 namespace crownhead {
 namespace {
@@ -21,6 +22,10 @@ double nanoseconds_each(const Variant& variant, TableId pair) {
 }
 
 std::uint64_t whole_bytes(double bytes) { return static_cast<std::uint64_t>(std::min(bytes, 1e18)); }
+
+double padded_places(const Variant& variant, double places) {
+  return places <= variant.board().square_count() ? 128 : places * 1.125 + Axis::wide_strip;
+}
 
 }  // namespace
 
@@ -71,6 +76,44 @@ Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes)
   cost.cpu_seconds = 0.002 + static_cast<double>(bytes) * 3e-8;
   cost.disk = bytes;
   return cost;
+}
+
+Cost estimate_under_rules(const Plan& plan, const Job& job) {
+  const Variant& variant = plan.variant;
+  const Material pair = job.pair.material;
+  const Limits limits = limits_of(plan.request.draw_rules, pair);
+  const bool with_needs = std::ranges::count(job.writes, Metric::dtc, &TableId::metric) > 0;
+  const bool with_outcomes = std::ranges::count(job.writes, Metric::wdl, &TableId::metric) > 0;
+  const double planes = RunPlanes(plan.request.draw_rules, pair).count();
+  const double layers = has_two_counts(limits, pair) ? limits.quiet + 2 : planes;
+  Cost cost = estimate_cost(variant, {pair});
+  cost.cpu_seconds *= limits.is_ending() ? 1 + limits.ending * layers / 40 : (0.7 + planes / 2) * (with_needs ? 3 : 1);
+  const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.9);
+  const double need_bytes = static_cast<double>(cost.positions) * (1 + planes) / 16;
+  cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (with_needs ? need_bytes : 0));
+
+  // Two crossings at once, and the captures of a patch at their worst and their best.
+  const auto tile = [&](Force force) {
+    const auto slice = static_cast<double>(choose(variant.board().square_count(), force.kings));
+    return force.size() == 1 ? 128
+                             : std::max(8.0 * Axis::wide_strip * (force.men > 0 ? 1 : 0), slice + Axis::wide_strip);
+  };
+  const double cells = std::min(tile(pair.mover) * tile(pair.waiter), 2.0 * static_cast<double>(cost.positions));
+  const double crossings =
+      (pair.mover.men + pair.waiter.men > 0 ? 4 : 2) * cells * (2.5 + layers * (with_needs ? 1.7 : 0.7));
+  const double patch = std::min(2e8, 2.0 * static_cast<double>(cost.positions));
+  cost.least_memory = uncounted_memory + whole_bytes(crossings + patch) + cost.disk;
+  return cost;
+}
+
+double kept_bytes(const Variant& variant, const DrawRules& rules, Material material, bool finished) {
+  const bool every =
+      finished ? KeptTable::keeps_every_entry(rules, material) : KeptTable::reads_every_entry(rules, material);
+  const int entries = every ? KeptTable::entry_count(rules, material) : 1;
+  const auto places = [&](Force force) {
+    return padded_places(variant, static_cast<double>(Axis::unpadded_size(variant, force)));
+  };
+  return places(material.mover) * places(material.waiter) / 4 * (entries > 1 ? entries + 2 : 1);
 }
 
 }  // namespace crownhead

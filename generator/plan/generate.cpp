@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "generator/plan/job_runner.hpp"
 #include "generator/storage/leftovers.hpp"
 #include "platform/file.hpp"
@@ -29,10 +31,11 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
   }
   const Cost cost = plan.cost();
   if (const std::uint64_t limit = memory_limit(plan, options); cost.least_memory > limit) {
+    const bool has_rules = std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0;
     const std::string advice =
         cost.least_memory > machine_memory()
             ? fmt::format("this machine has {}; build fewer pieces{}", bytes_text(machine_memory()),
-                          plan.ruled_jobs.empty() ? "" : ", or the plain tables alone with --draw-rules none")
+                          has_rules ? ", or the plain tables alone with --draw-rules none" : "")
             : fmt::format("allow it with --memory {}M", (cost.least_memory >> 20) + 1);
     throw LimitExceeded(fmt::format("the build needs at least {} of memory and may use {}; {}",
                                     bytes_text(cost.least_memory), bytes_text(limit), advice));

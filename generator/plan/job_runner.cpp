@@ -3,11 +3,12 @@
 #include <list>
 #include <thread>
 
+#include "crownhead/generator/generate.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/memory_budget.hpp"
 #include "generator/plan/progress_meter.hpp"
-#include "generator/ruled/ruled_jobs.hpp"
+#include "generator/ruled/ruled_pair.hpp"
 #include "generator/solver/expansion.hpp"
 #include "generator/solver/pair_solver.hpp"
 #include "generator/storage/conversion.hpp"
@@ -15,7 +16,7 @@
 namespace crownhead {
 namespace {
 
-/// Starts each job when its needs are met and there is a thread and memory for it, in the plan's order.
+/// Starts each job when those that it rests on are done and there is a thread and memory for it, in the plan's order.
 /// Threads without a job of their own help with the loops of the others.
 class JobRunner {
  public:
@@ -25,6 +26,7 @@ class JobRunner {
         build_(plan.folder, plan.variant, options, budget_.allowance),
         meter_(meter) {
     for (const Job& job : plan.jobs) {
+      if (!job.is_plain()) break;
       waiting_.push_back(&job);
       reached_[job.pair] = {};
       for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, 1);
@@ -41,11 +43,8 @@ class JobRunner {
 
   void convert_all() {
     with_threads(budget_.threads, [&] {
-      for (const Job& job : plan_.compactions) {
-        convert(job, [&](const ShareListener& listener) { compact_pair(build_, job.pair.material, listener); });
-      }
-      for (const Job& job : plan_.upgrades) {
-        convert(job, [&](const ShareListener& listener) { upgrade_pair(build_, job.pair, listener); });
+      for (const Job& job : plan_.jobs) {
+        if (job.converts()) convert(job);
       }
     });
   }
@@ -60,7 +59,8 @@ class JobRunner {
   /// The chain that a job must wait for; nothing while it still must. Outcomes are read from memory or the journal, so
   /// their solver need not wait for the disk. Distances may be wanted in another scale, which takes their files.
   [[nodiscard]] std::optional<double> chain_before(const Job& job) const {
-    const auto stage = job.pair.metric == Metric::wdl && !job.expands ? &Stages::solved : &Stages::written;
+    const auto stage =
+        job.pair.metric == Metric::wdl && job.kind == JobKind::solve ? &Stages::solved : &Stages::written;
     double longest = 0;
     for (const TableId earlier : job.rests_on) {
       const auto planned = reached_.find(earlier);
@@ -127,7 +127,7 @@ class JobRunner {
     std::function<void()> write_files;
     if (by_others) {
       meter_.advance(job, 1, true);
-    } else if (job.expands) {
+    } else if (job.kind == JobKind::expand) {
       expand_pair(build_, job.pair.material, *journal, [&](double share) { meter_.advance(job, share, false); });
     } else {
       write_files =
@@ -157,9 +157,11 @@ class JobRunner {
     }
   }
 
-  void convert(const Job& job, const std::function<void(const ShareListener&)>& work) {
+  void convert(const Job& job) {
     const Journal lock = lock_journal(job);
-    work([&](double share) { meter_.advance(job, share, false); });
+    const ShareListener listener = [&](double share) { meter_.advance(job, share, false); };
+    job.kind == JobKind::compact ? compact_pair(build_, job.pair.material, listener)
+                                 : upgrade_pair(build_, job.pair, listener);
     meter_.advance(job, 1, false);
     lock.remove();
   }
@@ -189,6 +191,22 @@ class JobRunner {
   TaskGroup tasks_;
 };
 
+/// These jobs run one after another, with the tables that they read held in memory.
+void solve_under_rules(const Plan& plan, const GenerateOptions& options, ProgressMeter& meter) {
+  const DrawRules& rules = plan.request.draw_rules;
+  create_folder(variant_folder(plan.folder, plan.variant, rules));
+  const std::uint64_t memory = std::min(memory_limit(plan, options), plan.cost().least_memory);
+  BuildContext build(plan.folder, plan.variant, options, {memory - uncounted_memory});
+  KeptTables kept;
+  with_threads(options.threads, [&] {
+    for (const Job& job : plan.jobs) {
+      if (job.kind != JobKind::solve_under_rules) continue;
+      solve_ruled_pair(build, rules, job, kept, [&](double share) { meter.advance(job, share, false); });
+      for (const Material material : job.frees) kept.erase(material);
+    }
+  });
+}
+
 }  // namespace
 
 void run_jobs(const Plan& plan, const GenerateOptions& options) {
@@ -196,9 +214,9 @@ void run_jobs(const Plan& plan, const GenerateOptions& options) {
   std::optional<JobRunner> runner(std::in_place, plan, options, meter);
   runner->solve_all();
   // Differences are taken from the standard form, so these come before the compactions. They need all the memory.
-  if (!plan.ruled_jobs.empty()) {
+  if (std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0) {
     runner.reset();
-    run_ruled_jobs(plan, options, meter);
+    solve_under_rules(plan, options, meter);
     runner.emplace(plan, options, meter);
   }
   runner->convert_all();

@@ -44,7 +44,7 @@ std::uint64_t scratch_disk(const Plan& plan, const GenerateOptions& options) {
   const std::uint64_t limit = memory_limit(plan, options);
   double most = 0;
   for (const Job& job : plan.jobs) {
-    if (job.cost.memory > limit) most = std::max(most, paged_bytes(plan.variant, job.pair));
+    if (job.is_plain() && job.cost.memory > limit) most = std::max(most, paged_bytes(plan.variant, job.pair));
   }
   return static_cast<std::uint64_t>(std::min(most, 1e18));
 }

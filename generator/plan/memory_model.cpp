@@ -99,9 +99,9 @@ class MemoryModel {
       bytes += blocks(table) * PagedSheet::bytes_per_entry * (metric_ == Metric::wdl ? 1 : 2);
       const auto usual = static_cast<double>(cells_per_reading(metric_));
       reading = std::max(reading, reading_back(std::min(usual, cells(table))));
-      const double piece = panel(table) * AxisShape(variant_, table.waiter).strip;
-      if (metric_ == Metric::wdl || piece <= usual) continue;
-      long_readings[table.piece_count()] = std::max(long_readings[table.piece_count()], reading_back(piece));
+      const double read_cells = panel(table) * AxisShape(variant_, table.waiter).strip;
+      if (metric_ == Metric::wdl || read_cells <= usual) continue;
+      long_readings[table.piece_count()] = std::max(long_readings[table.piece_count()], reading_back(read_cells));
     }
     for (const Material table : smaller) victims.insert(table.mover);
     double making_axis = 0;
@@ -115,8 +115,8 @@ class MemoryModel {
   }
 
   /// What one thread takes to read so many cells back. A distance's wins come from one ply of a whole panel.
-  [[nodiscard]] double reading_back(double piece) const {
-    return capture_score_bytes(scale_, piece) + (metric_ == Metric::wdl ? 0 : piece * (2 * cell_ + 0.125));
+  [[nodiscard]] double reading_back(double read_cells) const {
+    return capture_score_bytes(scale_, read_cells) + (metric_ == Metric::wdl ? 0 : read_cells * (2 * cell_ + 0.125));
   }
 
   [[nodiscard]] double man_moves() const {
@@ -178,7 +178,7 @@ double kept_for_later_jobs(const Plan& plan) {
   double dtw = 0;
   double dtc = 0;
   for (const Job& job : plan.jobs) {
-    const auto positions = static_cast<double>(job.cost.positions);
+    const auto positions = job.is_plain() ? static_cast<double>(job.cost.positions) : 0;
     (job.pair.metric == Metric::wdl ? outcomes : job.pair.metric == Metric::dtw ? dtw : dtc) += positions;
   }
   // One metric is solved after another.

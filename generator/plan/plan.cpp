@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <tuple>
 
+#include "compression/ruled_file.hpp"
 #include "compression/table_file.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
-#include "generator/ruled/ruled_jobs.hpp"
+#include "indexing/run_states.hpp"
 
 namespace crownhead {
 namespace {
@@ -66,12 +68,69 @@ void plan_outcomes(Plan& plan, Material pair) {
   if (solve || (expand && state.compact > 0)) add_job(plan, {pair});
   if (!solve && expand && state.compact > 0) {
     Job& job = plan.jobs.back();
-    job.expands = true;
+    job.kind = JobKind::expand;
     job.cost.cpu_seconds += estimate_compaction(plan.variant, pair).cpu_seconds;
   }
   if (request.compact ? solve || state.standard > 0 : solve && state.compact > 0 && !expand) {
-    plan.compactions.push_back({{pair}, {}, estimate_compaction(plan.variant, pair)});
+    plan.jobs.push_back({{pair}, {}, estimate_compaction(plan.variant, pair), JobKind::compact});
   }
+}
+
+/// Throws CorruptTable for a file that is there but damaged.
+std::vector<TableId> missing_under_rules(const Plan& plan, Material pair) {
+  // Up to here the dtc tables take so little room that they are not worth asking for.
+  constexpr int pieces_always_with_needs = 3;
+  const Request& request = plan.request;
+  const bool with_needs = request.dtw || request.dtc || pair.piece_count() <= pieces_always_with_needs ||
+                          limits_of(request.draw_rules, pair).group != 0;
+  std::vector<TableId> missing;
+  for (const Material material : materials_of(pair)) {
+    for (const TableId table : {TableId{material}, TableId{material, Metric::dtc}}) {
+      if (table.metric == Metric::dtc && !with_needs) continue;
+      if (const auto file = File::open_to_read(table_path(plan.folder, plan.variant, table, request.draw_rules))) {
+        std::ignore = RuledFile(*file, plan.variant, request.draw_rules, table);
+      } else {
+        missing.push_back(table);
+      }
+    }
+  }
+  return missing;
+}
+
+/// Each job under draw rules holds its own tables, and all earlier ones that are still to be read.
+void add_kept_memory(const Variant& variant, const DrawRules& rules, std::span<Job> jobs) {
+  double held = 0;
+  for (Job& job : jobs) {
+    double peak = held;
+    for (const Material material : materials_of(job.pair.material)) {
+      peak += kept_bytes(variant, rules, material, false);
+      held += kept_bytes(variant, rules, material, true);
+    }
+    for (const Material material : job.frees) held -= kept_bytes(variant, rules, material, true);
+    job.cost.memory = job.cost.least_memory += static_cast<std::uint64_t>(std::min(peak, 1e18));
+  }
+}
+
+/// A job for each of the wanted pairs that lacks a file under the request's rules, and for all behind those.
+/// `wanted` has every pair behind each of its own, in the order of solving.
+std::vector<Job> jobs_under_rules(const Plan& plan, std::span<const Material> wanted) {
+  require_playable(plan.variant, plan.request.draw_rules);
+  std::vector<Job> jobs;
+  std::set<Material> read_later;
+  for (const Material pair : wanted | std::views::reverse) {
+    Job job{.pair = {pair}, .kind = JobKind::solve_under_rules, .writes = missing_under_rules(plan, pair)};
+    if (job.writes.empty() && !read_later.contains(pair) && !read_later.contains(pair.swapped())) continue;
+    std::set<Material> reads = tables_after_captures(plan.variant, {pair, pair.swapped()});
+    reads.merge(crowned_tables(plan.variant, pair));
+    reads.insert({pair, pair.swapped()});
+    for (const Material table : reads) {
+      if (read_later.insert(table).second) job.frees.push_back(table);
+    }
+    job.cost = estimate_under_rules(plan, job);
+    jobs.insert(jobs.begin(), std::move(job));
+  }
+  add_kept_memory(plan.variant, plan.request.draw_rules, jobs);
+  return jobs;
 }
 
 /// Within one split, a pair comes soon after its crowned relatives, while their sheets are still in memory.
@@ -95,7 +154,8 @@ std::set<Material> plan_upgrades(Plan& plan) {
       if (state.outdated > 0) {
         outdated.insert(pair);
       } else if (state.old_bytes > 0) {
-        plan.upgrades.push_back({{pair, metric}, {}, estimate_upgrade(plan.variant, {pair, metric}, state.old_bytes)});
+        const TableId old{pair, metric};
+        plan.jobs.push_back({old, {}, estimate_upgrade(plan.variant, old, state.old_bytes), JobKind::upgrade});
       }
     }
   }
@@ -116,13 +176,13 @@ void mark_part(Plan& plan) {
                                                          : request.dtw ? Metric::dtw
                                                                        : Metric::wdl};
   const auto job = std::ranges::find(plan.jobs, pair, &Job::pair);
-  if (job == plan.jobs.end() || job->expands) return;
+  if (job == plan.jobs.end() || job->kind != JobKind::solve) return;
   job->part = request.part;
   const int parts = side * side / (pair.material == pair.material.swapped() && row != column ? 2 : 1);
   job->cost.positions /= parts;
   job->cost.cpu_seconds /= parts;
   job->cost.disk /= parts;
-  std::erase_if(plan.compactions, [&](const Job& compaction) { return compaction.pair == pair; });
+  std::erase_if(plan.jobs, [&](const Job& other) { return other.kind == JobKind::compact && other.pair == pair; });
 }
 
 }  // namespace
@@ -148,7 +208,7 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
   for (const Material material : request.materials) add_with_smaller(variant, pair_of(material), wanted);
   const std::set<Material> with_dtw = request.dtw ? wanted : std::set<Material>{};
   std::set<Material> with_dtc = request.dtc && !request.draw_rules.any() ? wanted : std::set<Material>{};
-  if (request.draw_rules.any()) plan_ruled_jobs(plan, in_solving_order(wanted));
+  if (request.draw_rules.any()) plan.jobs = jobs_under_rules(plan, in_solving_order(wanted));
   if (request.upgrade) {
     for (const Material pair : plan_upgrades(plan)) add_with_smaller(variant, pair, with_dtc);
     wanted.insert(with_dtc.begin(), with_dtc.end());
@@ -160,6 +220,7 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
       if (PairState(plan, {pair, metric}).missing > 0) add_job(plan, {pair, metric});
     }
   }
+  std::ranges::stable_sort(plan.jobs, {}, [](const Job& job) { return std::max(job.kind, JobKind::expand); });
   if (request.part) mark_part(plan);
   return plan;
 }
@@ -167,15 +228,13 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
 Cost Plan::cost() const {
   Cost sum;
   std::uint64_t largest_journal = 0;
-  for (const std::vector<Job>* list : {&jobs, &ruled_jobs, &compactions, &upgrades}) {
-    for (const Job& job : *list) {
-      sum.positions += job.cost.positions;
-      sum.cpu_seconds += job.cost.cpu_seconds;
-      if (list != &upgrades) sum.disk += job.cost.disk;  // an upgrade frees about as much as it takes
-      sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
-      sum.memory = std::max(sum.memory, job.cost.memory);
-      largest_journal = std::max(largest_journal, job.cost.disk);
-    }
+  for (const Job& job : jobs) {
+    sum.positions += job.cost.positions;
+    sum.cpu_seconds += job.cost.cpu_seconds;
+    if (job.kind != JobKind::upgrade) sum.disk += job.cost.disk;  // an upgrade frees about as much as it takes
+    sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
+    sum.memory = std::max(sum.memory, job.cost.memory);
+    largest_journal = std::max(largest_journal, job.cost.disk);
   }
   sum.disk += largest_journal;
   return sum;
@@ -189,12 +248,12 @@ double Plan::critical_share() const {
   std::map<TableId, double> done_at;
   double longest = 0;
   for (const Job& job : jobs) {
-    double start = 0;
+    if (job.converts()) break;
+    double start = job.is_plain() ? 0 : longest;  // those under draw rules run one after another
     for (const TableId earlier : job.rests_on) start = std::max(start, done_at[earlier]);
     done_at[job.pair] = start + job.cost.cpu_seconds;
     longest = std::max(longest, done_at[job.pair]);
   }
-  for (const Job& job : ruled_jobs) longest += job.cost.cpu_seconds;
   return longest > 0 ? longest / cost().cpu_seconds : 0;
 }
 

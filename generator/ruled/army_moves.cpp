@@ -1,5 +1,6 @@
 #include "generator/ruled/army_moves.hpp"
 
+#include "generator/solver/king_moves.hpp"
 #include "generator/solver/man_moves.hpp"
 #include "rules/conversion.hpp"
 
@@ -11,22 +12,15 @@ ArmyMoves::ArmyMoves(const Variant& variant, const Axis& axis, const Axis* crown
 }
 
 void ArmyMoves::list_king_steps(const Variant& variant, const Axis& axis) {
-  const Board& board = variant.board();
   SquareSet kings = SquareSet::first_squares(axis.force().kings);
   for (std::uint32_t rank = 0; rank < axis.slice_size(); ++rank) {
     king_sets_.push_back(kings);
     for (const Square from : kings) {
       const SquareSet others = kings.without(from);
-      for (const Direction direction : variant.steps(Piece::king)) {
-        std::uint8_t passed = nothing_passed;
-        for (Square to = board.neighbour(from, direction); to != no_square && !others.contains(to);
-             to = board.neighbour(to, direction)) {
-          const auto nth = static_cast<std::uint8_t>((others & SquareSet::first_squares(to.index)).size());
-          king_steps_.push_back({axis.king_rank(others.with(to)), passed, nth});
-          if (!variant.flies(Piece::king)) break;
-          passed = to.index;
-        }
-      }
+      for_each_king_step(variant, others, from, [&](Square to, std::uint8_t passed) {
+        const auto nth = static_cast<std::uint8_t>((others & SquareSet::first_squares(to.index)).size());
+        king_steps_.push_back({axis.king_rank(others.with(to)), passed, nth});
+      });
       first_king_step_.push_back(king_steps_.size());
     }
     if (king_count_ > 0) kings = next_subset(kings);

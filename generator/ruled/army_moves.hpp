@@ -12,10 +12,9 @@ class ArmyMoves {
  public:
   struct KingStep {
     std::uint32_t target;  ///< a king rank
-    std::uint8_t passed;   ///< where the step before, along the same line, ended; or nothing_passed
+    std::uint8_t passed;   ///< where the step before, along the same line, ended; or KingMoves::nothing_passed
     std::uint8_t nth_after;
   };
-  static constexpr std::uint8_t nothing_passed = max_squares;
 
   enum class Kind : std::uint8_t { crowns, leaves_tile, advances, sideways };
 

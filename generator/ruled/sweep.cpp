@@ -84,7 +84,7 @@ class StripSweep {
     }
     if constexpr (Flying) {
       unblock(SquareSet::first_squares(sweep.square_count));
-      free_[ArmyMoves::nothing_passed] = {};
+      free_[KingMoves::nothing_passed] = {};
       fresh_[0] = {};
       fresh_[1] = ~ColumnBits<W>{};
     }
@@ -131,7 +131,7 @@ class StripSweep {
     for (const ArmyMoves::KingStep step : steps) {
       const Scores<W>& after = rows_[Runs ? sweep_.runs.state(step.nth_after, length) : 0].sheet[slice + step.target];
       if constexpr (Flying) {
-        clear = (clear & free_[step.passed]) | fresh_[step.passed / ArmyMoves::nothing_passed];
+        clear = (clear & free_[step.passed]) | fresh_[step.passed / KingMoves::nothing_passed];
         best = best | (after & clear);
       } else {
         best = best | after;

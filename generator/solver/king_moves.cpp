@@ -3,20 +3,6 @@
 namespace crownhead {
 namespace {
 
-/// Calls `visit(to, passed)` for each step of a king that only `kings` can block.
-template <class Visit>
-void for_each_king_step(const Variant& variant, SquareSet kings, Square from, Visit visit) {
-  for (const Direction direction : variant.steps(Piece::king)) {
-    std::uint8_t passed = KingMoves::nothing_passed;
-    for (Square to = variant.board().neighbour(from, direction); to != no_square && !kings.contains(to);
-         to = variant.board().neighbour(to, direction)) {
-      visit(to, passed);
-      if (!variant.flies(Piece::king)) break;
-      passed = to.index;
-    }
-  }
-}
-
 /// As many edges as there would be if kings never stood in each other's way.
 std::uint64_t most_edges(const Variant& variant, int kings) {
   std::uint64_t steps = 0;

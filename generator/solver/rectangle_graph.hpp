@@ -6,10 +6,10 @@
 
 namespace crownhead {
 
-/// For each piece of an axis, a tile or a panel, the earlier ones that its men step into.
+/// For each tile or panel of an axis, the earlier ones that its men step into.
 using Reads = std::vector<std::vector<std::size_t>>;
 
-/// The rectangles that the pieces of two axes make, as tasks for run_graph().
+/// The rectangles that the tiles or panels of two axes make, as tasks for run_graph().
 struct RectangleGraph {
   std::vector<std::pair<std::size_t, std::size_t>> rectangles;
   std::vector<std::vector<std::size_t>> comes_after;

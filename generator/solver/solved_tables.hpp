@@ -68,7 +68,7 @@ class SolvedTables {
   Scoring scoring_;
   std::unique_ptr<Kernels> kernels_;
   std::mutex mutex_;
-  /// By piece count, so that no more than one large piece is read back at a time. Its captures read only smaller ones.
+  /// By piece count, so that no more than one large part is read back at a time. Its captures read only smaller ones.
   std::array<std::mutex, max_pieces + 1> long_readings_;
   std::map<SheetName, Known> sheets_;
   std::map<Material, std::shared_ptr<const Journal>> journals_;

@@ -1,6 +1,5 @@
 #include "generator/storage/spare_memory.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "platform/mapped_words.hpp"

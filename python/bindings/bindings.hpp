@@ -83,9 +83,6 @@ using Rated = std::tuple<std::string, std::optional<Text>, std::optional<int>, s
 [[nodiscard]] Rated rated(const Referee& referee, const GameState& state, const Rating& rating,
                           std::optional<DrawRule> rule);
 
-/// A path or a book may put bytes into it that are not UTF-8; they become U+FFFD.
-[[nodiscard]] std::string json_text(const Json& json);
-
 [[nodiscard]] std::vector<Material> materials_named(const Variant& variant, const Texts& names);
 
 /// The exception of crownhead.errors that stands for a fault. Throws a fault that is not crownhead's own.

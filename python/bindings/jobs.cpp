@@ -28,25 +28,20 @@ Plan plan_of(Text folder, const Game& game, const Texts& materials, bool dtw, bo
                     .draw_rules = RuleChoice(game.variant, draw_rules).for_positions()});
 }
 
-std::vector<std::string> tables_of(const std::vector<Job>& jobs) {
-  std::vector<std::string> tables;
-  for (const Job& job : jobs) {
+py::tuple describe_plan(const Plan& plan, int threads) {
+  Texts tables;
+  Texts compactions;
+  const std::filesystem::path folder = variant_folder("", plan.variant, plan.request.draw_rules).filename();
+  for (const Job& job : plan.jobs) {
+    for (const TableId table : job.writes) tables.push_back((folder / file_name(table)).generic_string());
+    if (job.kind == JobKind::solve_under_rules) continue;
     for (const Material material : materials_of(job.pair.material)) {
-      tables.push_back(file_name({material, job.pair.metric}));
+      (job.is_plain() ? tables : compactions).push_back(file_name({material, job.pair.metric}));
     }
   }
-  return tables;
-}
-
-py::tuple describe_plan(const Plan& plan, int threads) {
-  Texts tables = tables_of(plan.jobs);
-  const std::filesystem::path folder = variant_folder("", plan.variant, plan.request.draw_rules).filename();
-  for (const Job& job : plan.ruled_jobs) {
-    for (const TableId table : job.writes) tables.push_back((folder / file_name(table)).generic_string());
-  }
   const Cost cost = plan.cost();
-  return py::make_tuple(tables, tables_of(plan.compactions), cost.positions, plan.seconds(threads), cost.disk,
-                        cost.memory, cost.least_memory);
+  return py::make_tuple(tables, compactions, cost.positions, plan.seconds(threads), cost.disk, cost.memory,
+                        cost.least_memory);
 }
 
 void run_plan(const Plan& plan, std::uint64_t memory, const Control& control) {

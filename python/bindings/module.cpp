@@ -47,8 +47,6 @@ py::object error_for(const std::exception_ptr& thrown) {
   }
 }
 
-std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 }  // namespace crownhead::python
 
 PYBIND11_MODULE(_core, module) {

@@ -193,7 +193,7 @@ TEST_CASE("Compact tables are smaller, answer every position alike, and convert 
   Request request = plan.request;
   request.compact = true;
   const Plan conversion = make_plan(folder.path(), plan.variant, request);
-  CHECK(conversion.jobs.empty());
+  CHECK(std::ranges::none_of(conversion.jobs, &Job::is_plain));
   generate(conversion);
   CHECK(make_plan(folder.path(), plan.variant, request).empty());
 
@@ -211,7 +211,7 @@ TEST_CASE("Compact tables are smaller, answer every position alike, and convert 
   }
   CHECK(bytes < standard_bytes);
   const Plan back = plan_for(folder, name, material, false);
-  CHECK(std::ranges::all_of(back.jobs, &Job::expands));
+  CHECK(std::ranges::count(back.jobs, JobKind::expand, &Job::kind) == std::ssize(back.jobs));
   generate(back, {.panel_size = 512});
   CHECK(files_in(folder.path()) == standard_files);
 }

@@ -45,15 +45,28 @@ struct Cost {
   std::uint64_t memory = 0;        ///< from here on nothing that is in use goes to the scratch disk
 };
 
-/// Solving a table together with its swapped one, which it depends on and which depends on it.
+/// In the order in which they run, but that the first two are mixed.
+enum class JobKind : std::uint8_t {
+  solve,
+  expand,  ///< the pair is there but compact, and is turned back without solving
+  solve_under_rules,
+  compact,
+  upgrade,  ///< to the newest format
+};
+
+/// Work on a table together with its swapped one, which it depends on and which depends on it.
 struct Job {
   TableId pair;                   ///< as pair_of() names it
   std::vector<TableId> rests_on;  ///< the pairs that must be solved first, whether or not they are already
   Cost cost;
-  bool expands = false;  ///< the pair is there but compact, and is turned back without solving
+  JobKind kind = JobKind::solve;
   std::optional<PairPart> part;
   /// Under draw rules: the files that it writes. A pair whose files are there is solved for the sake of larger ones.
   std::vector<TableId> writes;
+  std::vector<Material> frees;  ///< under draw rules: the tables that no later job reads
+
+  [[nodiscard]] bool is_plain() const { return kind <= JobKind::expand; }
+  [[nodiscard]] bool converts() const { return kind >= JobKind::compact; }
 };
 
 /// The jobs that are still to do, each after those that it rests on.
@@ -62,14 +75,8 @@ struct Plan {
   Variant variant;
   Request request;
   std::vector<Job> jobs;
-  std::vector<Job> ruled_jobs;   ///< pairs to solve under the draw rules, after the plain ones
-  std::vector<Job> compactions;  ///< pairs to make compact once all jobs are done
-  std::vector<Job> upgrades;     ///< pairs to bring to the newest format, last of all
 
-  [[nodiscard]] bool empty() const {
-    return jobs.empty() && ruled_jobs.empty() && compactions.empty() && upgrades.empty();
-  }
-
+  [[nodiscard]] bool empty() const { return jobs.empty(); }
   /// Sums, but for memory, which is that of the most demanding job.
   [[nodiscard]] Cost cost() const;
   /// The expected time on the clock; 0 threads means every core.
