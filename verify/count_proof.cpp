@@ -1,5 +1,3 @@
-#include "verify/count_proof.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,10 +5,10 @@
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "indexing/block_grid.hpp"
 #include "indexing/run_states.hpp"
-#include "indexing/table_index.hpp"
 #include "verify/digest_terms.hpp"
-#include "verify/sample.hpp"
+#include "verify/passes.hpp"
 
 // A position's stored values are a staircase over the two counts, and so is the best of its moves. Two staircases are
 // the same if they agree at each step's corner and just outside it. Every move uses up a count or converts, so no value
@@ -146,14 +144,11 @@ void check_under_rules(Pass& pass, const VerifyOptions& options) {
           .check(position.to_move == Colour::white ? position : turned(variant.board(), position));
     });
   }
-  const ArmyIndex height = index.rows().strip();
-  const ArmyIndex width = index.columns().strip();
-  const ArmyIndex across = index.columns().size() / width;
-  parallel_for(index.rows().size() / height * across, [&](std::size_t block) {
+  const BlockGrid grid(index);
+  parallel_for(grid.block_count(), [&](std::size_t block) {
     Findings part;
     CountCheck check(pass, part, options.level == VerifyLevel::deep);
-    index.for_each({block / across * height, (block / across + 1) * height},
-                   {block % across * width, (block % across + 1) * width},
+    index.for_each(grid.rows_of(block), grid.columns_of(block),
                    [&](TableCell, const Position& position) { check.check(position); });
     pass.hand_in(part);
   });

@@ -9,11 +9,13 @@
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "digest_files.hpp"
+#include "indexing/block_grid.hpp"
 #include "indexing/table_index.hpp"
 #include "platform/file.hpp"
 #include "platform/text_file.hpp"
 #include "rules/capture_test.hpp"
 #include "verify/digest_terms.hpp"
+#include "verify/passes.hpp"
 
 namespace crownhead {
 namespace {
@@ -51,14 +53,12 @@ void digest_tables(Pass& pass) {
   const Variant& variant = pass.tablebase.variant();
   const TableIndex index(variant, pass.material);
   const CaptureTest could_capture(variant);
-  const ArmyIndex height = index.rows().strip();
-  const ArmyIndex width = index.columns().strip();
-  const ArmyIndex across = index.columns().size() / width;
-  parallel_for(index.rows().size() / height * across, [&](std::size_t block) {
-    const IndexRange rows{block / across * height, (block / across + 1) * height};
-    const IndexRange columns{block % across * width, (block % across + 1) * width};
-    std::vector<std::uint64_t> row_keys(height);
-    std::vector<std::uint64_t> column_keys(width);
+  const BlockGrid grid(index);
+  parallel_for(grid.block_count(), [&](std::size_t block) {
+    const IndexRange rows = grid.rows_of(block);
+    const IndexRange columns = grid.columns_of(block);
+    std::vector<std::uint64_t> row_keys(rows.size());
+    std::vector<std::uint64_t> column_keys(columns.size());
     index.rows().for_each(
         rows, [&](ArmyIndex row, const Army& army) { row_keys[row - rows.begin] = digest_key(army, Colour::white); });
     index.columns().for_each(columns, [&](ArmyIndex column, const Army& army) {

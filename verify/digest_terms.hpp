@@ -35,7 +35,4 @@ inline void add_to_digests(Findings& findings, std::uint64_t key, CheckedValue v
   if (distances.dtc) findings.digests[static_cast<int>(Metric::dtc)] += term(value.dtc);
 }
 
-/// Works out the plain digests and nothing else, with a probe for each position.
-void digest_tables(Pass& pass);
-
 }  // namespace crownhead

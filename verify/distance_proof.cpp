@@ -2,13 +2,12 @@
 // is probed once with Black to move, and White's steps, unless they crown, then find their successors in that array.
 // A distance falls with every ply of a win, so no ring of false wins and losses can agree with itself.
 
-#include "verify/distance_proof.hpp"
-
 #include "crownhead/platform/parallel.hpp"
 #include "indexing/table_index.hpp"
 #include "rules/capture_test.hpp"
 #include "verify/army_steps.hpp"
 #include "verify/digest_terms.hpp"
+#include "verify/passes.hpp"
 
 namespace crownhead {
 namespace {

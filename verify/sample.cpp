@@ -1,11 +1,10 @@
-#include "verify/sample.hpp"
-
 #include <random>
 
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "indexing/table_index.hpp"
 #include "rules/conversion.hpp"
+#include "verify/passes.hpp"
 
 namespace crownhead {
 namespace {

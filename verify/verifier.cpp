@@ -12,12 +12,10 @@
 #include "indexing/tables_behind.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
-#include "verify/count_proof.hpp"
 #include "verify/digest_terms.hpp"
-#include "verify/distance_proof.hpp"
+#include "verify/passes.hpp"
 #include "verify/rows/outcome_digest.hpp"
 #include "verify/rows/outcome_proof.hpp"
-#include "verify/sample.hpp"
 
 namespace crownhead {
 namespace {

@@ -6,6 +6,7 @@
 #include "crownhead/verify/verifier.hpp"
 #include "tests/support/tables.hpp"
 #include "verify/digest_terms.hpp"
+#include "verify/passes.hpp"
 #include "verify/rows/outcome_digest.hpp"
 #include "verify/rows/outcome_proof.hpp"
 #include "verify/rows/row_captures.hpp"

@@ -182,9 +182,7 @@ class CrossingProof {
 };
 
 std::uint64_t largest_tile(const Axis& axis) {
-  std::uint64_t largest = 0;
-  for (const Axis::Tile& tile : axis.tiles()) largest = std::max(largest, tile.places.size());
-  return largest;
+  return std::ranges::max(axis.tiles(), {}, [](const Axis::Tile& tile) { return tile.places.size(); }).places.size();
 }
 
 std::vector<std::span<const Axis::Tile>> bands_of(const Axis& axis) {
