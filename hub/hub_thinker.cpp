@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "crownhead/rules/errors.hpp"
 #include "platform/start_thread.hpp"
 
 namespace crownhead::hub {

@@ -1,7 +1,6 @@
 #include "indexing/axis.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "rules/conversion.hpp"
 

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"

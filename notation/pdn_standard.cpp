@@ -1,7 +1,5 @@
 // What PDN 3.0 asks of those who write it, as far as that depends on the game type.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "crownhead/notation/fen.hpp"

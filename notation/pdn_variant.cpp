@@ -116,11 +116,6 @@ GameReading reading_of(const PdnGame& game, const Variant& usual, bool forced) {
   return reading;
 }
 
-std::optional<Variant> variant_of(const PdnGame& game) {
-  GameReading reading = reading_of(game, variant_named("english"));
-  return reading.assumed ? std::nullopt : std::optional(std::move(reading.written));
-}
-
 std::optional<Variant> likelier_variant(const PdnGame& game, const Variant& assumed) {
   std::vector<Variant> common;
   for (const char* name : {"international", "russian", "italian", "czech", "turkish", "frisian", "canadian"}) {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <span>
 
 #include "crownhead/notation/line_reader.hpp"
 #include "crownhead/rules/catalogue.hpp"

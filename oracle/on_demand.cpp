@@ -56,14 +56,11 @@ bool OnDemand::try_for(Request request) const {
 bool OnDemand::try_for(TableId table) const {
   if (tablebase_.has(table)) return true;
   if (!budget_.builds(table.material.piece_count())) return false;
-  try {
+  const auto supplied = [&] {
     supply(tablebase_.missing(table), {});
-  } catch (const MissingTable&) {
-    return false;
-  } catch (const LimitExceeded&) {
-    return false;
-  }
-  return tablebase_.has(table);
+    return tablebase_.has(table);
+  };
+  return within_tables(supplied).value_or(false);
 }
 
 void OnDemand::supply(const MissingTable& missing, const std::vector<TableId>& also_needed) const {

@@ -30,14 +30,8 @@ void add_proof(Rating& rating, Proof proof) {
 
 /// All that the tables tell of a position, or of a move from it, where they cannot tell everything.
 Rating partial_rating(const Tablebase& tablebase, const GameState& state, const Move* move = nullptr) {
-  const auto value_in = [&](const Tablebase& tables) -> std::optional<Value> {
-    try {
-      return move != nullptr ? tables.probe(state, *move) : tables.probe(state);
-    } catch (const MissingTable&) {
-      return std::nullopt;
-    } catch (const LimitExceeded&) {
-      return std::nullopt;
-    }
+  const auto value_in = [&](const Tablebase& tables) {
+    return within_tables([&] { return move != nullptr ? tables.probe(state, *move) : tables.probe(state); });
   };
   const GameState judged = move != nullptr ? tablebase.referee().after(state, *move) : state;
   const Proof bounds = move != nullptr ? reversed(tablebase.bounds(judged)) : tablebase.bounds(judged);
@@ -153,13 +147,8 @@ Answer Oracle::beyond_tables(const GameState& state, Question question, Obstacle
 Proof Oracle::bounds(const GameState& state) const {
   const Proof known = tablebase().bounds(state);
   if (known.outcome() || !budget().builds(state.position.piece_count())) return known;
-  try {
-    return Proof::of(on_demand_.answer([&] { return tablebase().wdl(state); }));
-  } catch (const MissingTable&) {
-    return tablebase().bounds(state);
-  } catch (const LimitExceeded&) {
-    return tablebase().bounds(state);
-  }
+  const auto outcome = within_tables([&] { return on_demand_.answer([&] { return tablebase().wdl(state); }); });
+  return outcome ? Proof::of(*outcome) : tablebase().bounds(state);
 }
 
 ProofResult Oracle::prove(const GameState& state) {

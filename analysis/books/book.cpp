@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <list>
-#include <set>
 
 #include "analysis/books/examination.hpp"
 #include "crownhead/analysis/on_demand.hpp"
@@ -103,13 +101,7 @@ std::optional<Solution> BookJudge::solve(const GameReport& report, const GameSta
   const auto under = [&](const DrawRules& rules, const GameState& from, std::optional<Outcome> outcome) {
     Oracle& oracle = oracles_.under(*report.usual_variant, rules);
     if (!outcome) outcome = oracle.recalled(from).outcome();
-    try {
-      return outcome ? std::optional(solution_on_demand(oracle, from, *outcome)) : std::nullopt;
-    } catch (const MissingTable&) {
-      return std::optional<Solution>();
-    } catch (const LimitExceeded&) {
-      return std::optional<Solution>();
-    }
+    return outcome ? within_tables([&] { return solution_on_demand(oracle, from, *outcome); }) : std::nullopt;
   };
   const Rating known = report.start && report.start->state == state ? Rating(*report.start) : Rating{};
   const DrawRules& rules = report.referee->rules();

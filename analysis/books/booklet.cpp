@@ -5,7 +5,6 @@
 #include "analysis/books/book_notes.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/game_state.hpp"
-#include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/notation/svg_diagram.hpp"
 #include "notation/markup.hpp"

@@ -61,15 +61,10 @@ std::optional<DrawRule> GameValues::deciding_rule(const GameState& state) {
 std::vector<ProvedMove> GameValues::stored_moves(const GameState& state) const {
   std::vector<ProvedMove> moves;
   if (!oracle_.bounds(state).outcome()) return moves;
-  try {
-    for (const RatedMove& rated : oracle_.on_demand().answer([&] { return rated_moves(oracle_.tablebase(), state); })) {
-      moves.push_back({rated.move, Proof::of(rated.value.wdl)});
-    }
-  } catch (const MissingTable&) {
-    return {};
-  } catch (const LimitExceeded&) {
-    return {};
-  }
+  const auto rate = [&] { return rated_moves(oracle_.tablebase(), state); };
+  const auto rated = within_tables([&] { return oracle_.on_demand().answer(rate); });
+  if (!rated) return moves;
+  for (const RatedMove& one : *rated) moves.push_back({one.move, Proof::of(one.value.wdl)});
   return moves;
 }
 

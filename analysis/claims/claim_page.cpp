@@ -60,15 +60,8 @@ std::string best_play_paragraph(Oracle& oracle, const GameState& state) {
   const Variant& variant = referee.variant();
   const Position& position = state.position;
   if (referee.moves(state).empty()) return "";
-  const auto line = [&]() -> std::optional<Line> {
-    try {
-      return oracle.on_demand().answer([&] { return steady_line(tablebase, state); });
-    } catch (const MissingTable&) {
-      return std::nullopt;
-    } catch (const LimitExceeded&) {
-      return std::nullopt;
-    }
-  }();
+  const std::optional<Line> line =
+      within_tables([&] { return oracle.on_demand().answer([&] { return steady_line(tablebase, state); }); });
   if (line && line->outcome != Outcome::draw) {
     return fmt::format("\n{} wins in {} {}:\n\n```\n{}```\n",
                        name_of(line->outcome == Outcome::win ? position.to_move : opponent(position.to_move)),

@@ -7,8 +7,6 @@
 #include "analysis/claims/judge_play.hpp"
 #include "oracle/build_hint.hpp"
 
-#include "crownhead/notation/game_state.hpp"
-
 #include "platform/text.hpp"
 
 namespace crownhead {

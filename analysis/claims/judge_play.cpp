@@ -17,22 +17,10 @@
 namespace crownhead {
 namespace {
 
-/// Goes by the result alone, so that a verdict reads the same whatever distance tables the folder has.
-Move first_best_move(const Tablebase& tablebase, const GameState& state) {
-  const MoveList moves = tablebase.referee().moves(state);
-  return *std::ranges::min_element(
-      moves, {}, [&](const Move& move) { return tablebase.wdl(tablebase.referee().after(state, move)); });
-}
-
 /// A game that is over needs no table, however full the board.
 std::optional<Outcome> final_outcome(const Tablebase& tablebase, const GameState& state) {
   const Referee& referee = tablebase.referee();
   return referee.moves(state).empty() ? std::optional(referee.final_outcome(state)) : std::nullopt;
-}
-
-Counterexample example_at(const Tablebase& tablebase, const GameState& state, Outcome outcome,
-                          std::vector<std::string> refutation) {
-  return {state.position, outcome, std::move(refutation), to_fen(tablebase.referee(), state)};
 }
 
 /// Each check says whether the claim may still be true. One that a search leaves open also marks it as undecided.
@@ -63,11 +51,22 @@ class PlayJudge {
     return judgement_;
   }
 
+  /// Shows why a position is not what was claimed. Nothing unless it is decided.
+  std::optional<Counterexample> counterexample(const GameState& state, Outcome claimed) {
+    if (const std::optional<Outcome> outcome = final_outcome(tablebase_, state)) return example_at(state, *outcome, {});
+    return answer_to(state, best_move(state), proof_of(state).at_most < claimed);
+  }
+
  private:
-  bool refute(std::string reason, std::optional<Counterexample> counterexample = std::nullopt) {
+  [[nodiscard]] Counterexample example_at(const GameState& state, Outcome outcome,
+                                          std::vector<std::string> refutation) const {
+    return {state.position, outcome, std::move(refutation), to_fen(referee_, state)};
+  }
+
+  bool refute(std::string reason, std::optional<Counterexample> example = std::nullopt) {
     judgement_.verdict = ClaimVerdict::refuted;
     judgement_.reason = std::move(reason);
-    if (counterexample) judgement_.counterexamples = {*std::move(counterexample)};
+    if (example) judgement_.counterexamples = {*std::move(example)};
     return false;
   }
 
@@ -100,9 +99,11 @@ class PlayJudge {
     return !excludes(proof, claimed);
   }
 
-  /// For a position that has a move.
+  /// For a position that has a move. It goes by the result alone, so that a verdict reads the same whatever distance
+  /// tables the folder has.
   Move best_move(const GameState& state) {
-    if (oracle_ == nullptr) return first_best_move(tablebase_, state);
+    const auto reply = [&](const Move& move) { return tablebase_.wdl(referee_.after(state, move)); };
+    if (oracle_ == nullptr) return std::ranges::min(referee_.moves(state), {}, reply);
     if (search(state).moves.empty()) throw LimitExceeded("the position cannot be searched");
     return search(state).moves.front().move;
   }
@@ -112,19 +113,16 @@ class PlayJudge {
     const Proof truth = proof_of(state);
     std::string reason =
         fmt::format("{} is {}{}, not a {}", what, proof_text(truth), cause_of(state), name_of(*claimed));
-    if (oracle_ == nullptr || final_outcome(tablebase_, state)) {
-      return refute(std::move(reason), counterexample_to(tablebase_, state, *claimed));
-    }
     if (truth.at_least > *claimed && !truth.outcome())
       reason += ", by " + move_text(variant_, state.position, best_move(state));
-    return refute(std::move(reason), answer_to(state, best_move(state), truth.at_most < *claimed));
+    return refute(std::move(reason), counterexample(state, *claimed));
   }
 
   /// The move, and the reply that shows what it is worth. Nothing unless the position is decided.
   std::optional<Counterexample> answer_to(const GameState& state, const Move& move, bool with_reply = true) {
     const std::optional<Outcome> outcome = proof_of(state).outcome();
     if (!outcome) return std::nullopt;
-    Counterexample example = example_at(tablebase_, state, *outcome, {move_text(variant_, state.position, move)});
+    Counterexample example = example_at(state, *outcome, {move_text(variant_, state.position, move)});
     const GameState after = referee_.after(state, move);
     if (!with_reply || final_outcome(tablebase_, after)) return example;
     example.refutation.push_back(move_text(variant_, after.position, best_move(after)));
@@ -223,7 +221,7 @@ class PlayJudge {
       if (Material::of(at) == claim_.passes_through || Material::of(at.passed()) == claim_.passes_through) return true;
     }
     return refute("best play never comes to " + name_of(*claim_.passes_through),
-                  example_at(tablebase_, start_, line.outcome, line_text(variant_, claim_.position, line.moves)));
+                  example_at(start_, line.outcome, line_text(variant_, claim_.position, line.moves)));
   }
 
   bool line_keeps_result() {
@@ -258,17 +256,7 @@ class PlayJudge {
 }  // namespace
 
 Counterexample counterexample_to(const Tablebase& tablebase, const GameState& state, Outcome claimed) {
-  const Variant& variant = tablebase.variant();
-  if (const std::optional<Outcome> outcome = final_outcome(tablebase, state))
-    return example_at(tablebase, state, *outcome, {});
-  const Move best = first_best_move(tablebase, state);
-  const GameState after = tablebase.referee().after(state, best);
-  Counterexample example =
-      example_at(tablebase, state, tablebase.wdl(state), {move_text(variant, state.position, best)});
-  if (example.wdl < claimed && !final_outcome(tablebase, after)) {
-    example.refutation.push_back(move_text(variant, after.position, first_best_move(tablebase, after)));
-  }
-  return example;
+  return PlayJudge(tablebase, {state.position}, nullptr).counterexample(state, claimed).value();
 }
 
 GameState start_of(const Referee& referee, const PlayClaim& claim) {

@@ -78,11 +78,11 @@ std::vector<FilteredBlock> Bands::next() {
   std::vector<std::uint64_t> candidates(size);
   parallel_for(size, [&](std::size_t nth) {
     const std::uint64_t block = (blocks_done_ + nth) % down * grid_.blocks_across + (blocks_done_ + nth) / down;
-    FilteredBlock& sifted = band[nth];
-    sifted = {grid_.rows_of(block), grid_.columns_of(block)};
-    sifted.cells = block_filter_.candidates(sifted.rows, sifted.columns);
-    sifted.settled = block_filter_.is_exact() && !filter_.asks_about_value();
-    candidates[nth] = count_cells(sifted.cells);
+    FilteredBlock& filtered = band[nth];
+    filtered = {grid_.rows_of(block), grid_.columns_of(block)};
+    filtered.cells = block_filter_.candidates(filtered.rows, filtered.columns);
+    filtered.settled = block_filter_.is_exact() && !filter_.asks_about_value();
+    candidates[nth] = count_cells(filtered.cells);
   });
   blocks_done_ += size;
   if (should_read(std::reduce(candidates.begin(), candidates.end()), size * grid_.cells_per_block())) {

@@ -18,7 +18,7 @@ struct FilteredBlock {
   bool settled = false;               ///< all of those cells do pass
 };
 
-/// Sifts a table's blocks in the order of a scan, down one strip of columns after another.
+/// Filters a table's blocks in the order of a scan, down one strip of columns after another.
 ///
 /// Where the result matters it reads whole blocks of outcomes, but only once probing would have cost as much as
 /// getting ready for that, so that a few matches come at once and all of them at the solver's speed.

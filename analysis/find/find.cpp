@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "analysis/find/sample.hpp"
 
@@ -29,9 +30,7 @@ class PositionLister {
     if (options_.sample) return sample();
     if (!is_sorted()) return stream(0, 0);
     if (left_ > options_.sort_buffer) return sort_in_passes();
-    for (const Position& position : scans_.least(left_, [&](const Position& match) { return key_of(match); })) {
-      if (!give(position)) return;
-    }
+    give_all(scans_.least(left_, [&](const Position& match) { return key_of(match); }));
   }
 
  private:
@@ -57,9 +56,7 @@ class PositionLister {
       if (best.size() > left_) best.erase(std::prev(best.end()));
       return true;
     });
-    for (const auto& [key, position] : best) {
-      if (!give(position)) return;
-    }
+    give_all(best | std::views::values);
   }
 
   /// One pass counts the matches of each length. Each further pass gives as many lengths as fit in the buffer.
@@ -94,6 +91,10 @@ class PositionLister {
   }
   bool give(const Position& position) { return give(FoundPosition{position, tablebase_.probe(position)}); }
 
+  void give_all(const auto& positions) {
+    for (auto next = positions.begin(); next != positions.end() && left_ > 0; ++next) give(*next);
+  }
+
   void stream(int first, int last) {
     scans_.run<std::vector<FoundPosition>>(
         [&](std::vector<FoundPosition>& part, const Position& position) {
@@ -111,9 +112,7 @@ class PositionLister {
       const int key = key_of(position);
       return key >= first && key <= last ? std::optional<std::uint64_t>(key) : std::nullopt;
     };
-    for (const Position& position : scans_.least(count, key_in_range)) {
-      if (!give(position)) return;
-    }
+    give_all(scans_.least(count, key_in_range));
   }
 
   const Tablebase& tablebase_;

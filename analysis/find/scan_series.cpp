@@ -19,18 +19,16 @@ ScanSeries::ScanSeries(const Tablebase& tablebase, std::span<const Material> mat
 }
 
 Scan::Listener ScanSeries::listener(std::size_t nth, Clock::time_point start) const {
-  return [this, nth, start](double share) { report(nth, share, start); };
-}
-
-void ScanSeries::report(std::size_t nth, double share, Clock::time_point start) const {
-  if (!options_.on_progress) return;
-  const std::uint64_t own = positions_before_[nth + 1] - positions_before_[nth];
-  const std::uint64_t done = positions_before_[nth] + static_cast<std::uint64_t>(share * static_cast<double>(own));
-  const std::uint64_t total = positions_before_.back();
-  const double seconds = std::max(1e-6, std::chrono::duration<double>(Clock::now() - start).count());
-  const double rate = static_cast<double>(std::max<std::uint64_t>(done, 1)) / seconds;
-  options_.on_progress(
-      {{scans_[nth].index().material()}, done, total, seconds, rate, static_cast<double>(total - done) / rate});
+  return [this, nth, start](double share) {
+    if (!options_.on_progress) return;
+    const std::uint64_t own = positions_before_[nth + 1] - positions_before_[nth];
+    const std::uint64_t done = positions_before_[nth] + static_cast<std::uint64_t>(share * static_cast<double>(own));
+    const std::uint64_t total = positions_before_.back();
+    const double seconds = std::max(1e-6, std::chrono::duration<double>(Clock::now() - start).count());
+    const double rate = static_cast<double>(std::max<std::uint64_t>(done, 1)) / seconds;
+    options_.on_progress(
+        {{scans_[nth].index().material()}, done, total, seconds, rate, static_cast<double>(total - done) / rate});
+  };
 }
 
 OutcomeCounts ScanSeries::count() const {

@@ -23,7 +23,7 @@ class ScanSeries {
   void run(Add add, Take take) const {
     const Clock::time_point start = Clock::now();
     for (std::size_t nth = 0; nth < scans_.size(); ++nth) {
-      if (!scans_[nth].run<Part>(add, take, listener(nth, start))) return report(scans_.size() - 1, 1, start);
+      if (!scans_[nth].run<Part>(add, take, listener(nth, start))) return listener(scans_.size() - 1, start)(1);
     }
   }
 
@@ -35,7 +35,6 @@ class ScanSeries {
   using Clock = std::chrono::steady_clock;
 
   [[nodiscard]] Scan::Listener listener(std::size_t nth, Clock::time_point start) const;
-  void report(std::size_t nth, double share, Clock::time_point start) const;
 
   const FindOptions& options_;
   std::vector<Scan> scans_;

@@ -1,7 +1,5 @@
 #include "analysis/solutions/capture_race.hpp"
 
-#include "crownhead/rules/move_generator.hpp"
-
 namespace crownhead {
 
 bool CaptureRace::solve(const GameState& state, Colour winner) {

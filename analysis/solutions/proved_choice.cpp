@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "crownhead/rules/move_generator.hpp"
-
 namespace crownhead {
 namespace {
 

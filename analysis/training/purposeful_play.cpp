@@ -1,10 +1,10 @@
 #include "analysis/training/purposeful_play.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_map>
 
 #include "crownhead/rules/move_generator.hpp"
+#include "search/key.hpp"
 
 namespace crownhead {
 namespace {
@@ -56,15 +56,7 @@ class WayForwardSearch {
 
   /// A collision could only cost the line its brevity: the tables are asked about every move of it.
   static std::uint64_t key_of(const GameState& state) {
-    const Position& position = state.position;
-    std::uint64_t key = position.to_move == Colour::white ? 1 : 2;
-    key = (key * 256 + state.quiet_left) * 256 + state.ending_left;
-    for (const KingRun& run : state.runs) key = (key * 256 + run.king.index) * 256 + run.moves;
-    key *= 0xd6e8feb86659fd93;
-    for (const SquareSet set : {position.white.men, position.white.kings, position.black.men, position.black.kings}) {
-      for (const std::uint64_t word : {set.low(), set.high()}) key = std::rotl((key ^ word) * 0x9e3779b97f4a7c15, 31);
-    }
-    return key;
+    return searching::Key::of(state.position).with_counts_of(state).low;
   }
 
   [[nodiscard]] bool out_of_room() const {

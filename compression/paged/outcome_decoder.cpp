@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "compression/bit_moves.hpp"
 #include "compression/paged/outcome_codec.hpp"
 #include "compression/paged/run_tokens.hpp"

@@ -55,11 +55,16 @@ crownhead_status failure(crownhead_status status, std::string_view message) noex
   return status;
 }
 
-/// Runs the body of an exported function, and turns what it throws into a status.
+/// Runs the body of an exported function, and turns what it throws into a status. It may also return one.
 template <class Body>
 crownhead_status guarded(Body body) noexcept {
   try {
-    return body();
+    if constexpr (std::is_void_v<decltype(body())>) {
+      body();
+      return CROWNHEAD_OK;
+    } else {
+      return body();
+    }
   } catch (const MissingTable& fault) {
     return failure(CROWNHEAD_MISSING_TABLE, fault.what());
   } catch (const CorruptTable& fault) {
@@ -165,7 +170,6 @@ crownhead_status crownhead_open_under(const char* folder, const char* variant, c
     // Files are opened later, perhaps after the caller has changed its working folder.
     const Tablebase plain(std::filesystem::absolute(path), game, options);
     *tablebase = new crownhead_tablebase{{plain, draw_rules != nullptr ? draw_rules : "auto"}, Bitboards(game)};
-    return CROWNHEAD_OK;
   });
 }
 
@@ -177,7 +181,6 @@ crownhead_status crownhead_draw_rules(const crownhead_tablebase* tablebase, cons
     const Tablebase& tables = fen != nullptr ? tablebase->chosen.for_fen(fen) : tablebase->tables;
     if (fen != nullptr) std::ignore = parse_fen(tables.referee(), fen);
     *name = tables.rules().name.c_str();
-    return CROWNHEAD_OK;
   });
 }
 
@@ -197,7 +200,6 @@ crownhead_status crownhead_complete_pieces_per_side(const crownhead_tablebase* t
     tables.refresh();
     *pieces = std::min(complete_pieces(tables.variant(), tables.materials(), per_side),
                        complete_pieces(tables.variant(), tables.plain().materials(), per_side));
-    return CROWNHEAD_OK;
   });
 }
 
@@ -206,7 +208,6 @@ crownhead_status crownhead_parse_fen(const crownhead_tablebase* tablebase, const
   return guarded([&] {
     require_given("crownhead_parse_fen", tablebase, fen, position);
     *position = to_c(tablebase->bitboards, parse_fen(tablebase->tables.variant(), fen));
-    return CROWNHEAD_OK;
   });
 }
 
@@ -215,7 +216,6 @@ crownhead_status crownhead_probe_wdl(const crownhead_tablebase* tablebase, const
   return guarded([&] {
     require_given("crownhead_probe_wdl", tablebase, position, wdl);
     *wdl = to_c(tablebase->tables.wdl(from_c(tablebase->bitboards, *position)));
-    return CROWNHEAD_OK;
   });
 }
 
@@ -240,7 +240,6 @@ crownhead_status crownhead_probe(const crownhead_tablebase* tablebase, const cro
   return guarded([&] {
     require_given("crownhead_probe", tablebase, position, value);
     *value = to_c(tablebase->tables.probe(from_c(tablebase->bitboards, *position)));
-    return CROWNHEAD_OK;
   });
 }
 
@@ -249,7 +248,6 @@ crownhead_status crownhead_probe_fen(const crownhead_tablebase* tablebase, const
     require_given("crownhead_probe_fen", tablebase, fen, value);
     const Tablebase& tables = tablebase->chosen.for_fen(fen);
     *value = to_c(tables.probe(parse_fen(tables.referee(), fen)));
-    return CROWNHEAD_OK;
   });
 }
 
@@ -279,7 +277,6 @@ crownhead_status crownhead_probe_moves(const crownhead_tablebase* tablebase, con
       throw LimitExceeded(fmt::format("there are {} moves, and room for {}", found.size(), capacity));
     }
     std::ranges::copy(found, moves);
-    return CROWNHEAD_OK;
   });
 }
 
@@ -303,7 +300,6 @@ crownhead_status crownhead_probe_wdl_batch(const crownhead_tablebase* tablebase,
       }
     }
     std::ranges::copy(found, wdl);
-    return CROWNHEAD_OK;
   });
 }
 
@@ -311,7 +307,6 @@ crownhead_status crownhead_preload(const crownhead_tablebase* tablebase, int32_t
   return guarded([&] {
     require_given("crownhead_preload", tablebase);
     tablebase->tables.preload(pieces);
-    return CROWNHEAD_OK;
   });
 }
 
@@ -320,7 +315,6 @@ crownhead_status crownhead_counters(const crownhead_tablebase* tablebase, crownh
     require_given("crownhead_counters", tablebase, counters);
     const ProbeCounters now = tablebase->tables.counters();
     *counters = {now.probes, now.hits, now.reads, now.bytes_held};
-    return CROWNHEAD_OK;
   });
 }
 
@@ -342,6 +336,5 @@ crownhead_status crownhead_probe_ruled(const crownhead_tablebase* tablebase, con
       copy_text(to_fen(tables.referee(), moves.front().after), answer.fen_after);
     }
     *value = answer;
-    return CROWNHEAD_OK;
   });
 }

@@ -7,7 +7,6 @@
 #include "analysis/books/report_json.hpp"
 #include "analysis/claims/judgement_json.hpp"
 #include "crownhead/analysis/judge.hpp"
-#include "oracle/build_hint.hpp"
 #include "platform/console.hpp"
 #include "python/bindings/bindings.hpp"
 #include "verify/report_json.hpp"

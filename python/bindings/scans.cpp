@@ -10,24 +10,26 @@
 namespace crownhead::python {
 namespace {
 
+bool is_set(const py::dict& conditions, const char* key) { return py::bool_(conditions.attr("get")(key)); }
+
 /// From the dictionary that crownhead.Tablebase.find makes of its conditions.
 Filter filter_of(const Variant& variant, const py::dict& conditions) {
-  const auto text = [&](const char* key) { return conditions[key].cast<std::string>(); };
-  const auto flag = [&](const char* key) { return conditions[key].cast<bool>(); };
-  const auto given = [&](const char* key) { return !conditions[key].is_none(); };
+  const auto given = [&](const char* key) { return conditions.contains(key) && !conditions[key].is_none(); };
+  const auto flag = [&](const char* key) { return is_set(conditions, key); };
+  const auto parsed = [&](const char* key, auto parse) {
+    return given(key) ? std::optional(parse(std::string(py::str(conditions[key])))) : std::nullopt;
+  };
   const auto plies = [&](const char* key) {
     return given(key) ? std::optional(Plies{conditions[key].cast<std::uint16_t>()}) : std::nullopt;
   };
   const auto placements = [&](const char* key) {
-    std::vector<Placement> parsed;
-    for (const std::string& placement : conditions[key].cast<std::vector<std::string>>()) {
-      parsed.push_back(parse_placement(variant, placement));
-    }
-    return parsed;
+    std::vector<Placement> list;
+    for (const std::string& text : conditions[key].cast<Texts>()) list.push_back(parse_placement(variant, text));
+    return list;
   };
-  return {.to_move = parse_colour(text("to_move")),
-          .wdl = given("wdl") ? std::optional(parse_outcome(text("wdl"))) : std::nullopt,
-          .metric = parse_distance_metric(text("metric")),
+  return {.to_move = parsed("to_move", parse_colour).value_or(Colour::white),
+          .wdl = parsed("wdl", parse_outcome),
+          .metric = parsed("metric", parse_distance_metric).value_or(Metric::dtw),
           .min_plies = plies("min_plies"),
           .max_plies = plies("max_plies"),
           .on = placements("on"),
@@ -37,8 +39,8 @@ Filter filter_of(const Variant& variant, const py::dict& conditions) {
           .opposition = given("opposition") ? std::optional(flag("opposition")) : std::nullopt,
           .only_move = flag("only_move"),
           .zugzwang = flag("zugzwang"),
-          .forces_capture = given("forces_capture") ? std::optional(parse_shot(text("forces_capture"))) : std::nullopt,
-          .unique_solution = conditions["unique_solution"].cast<std::optional<int>>(),
+          .forces_capture = parsed("forces_capture", parse_shot),
+          .unique_solution = conditions.attr("get")("unique_solution").cast<std::optional<int>>(),
           .sacrifice = flag("sacrifice"),
           .full_point_zugzwang = flag("full_point_zugzwang")};
 }
@@ -61,7 +63,7 @@ void find_in(const Tables& tables, const Texts& names, const py::dict& condition
                             .stop = control.budget.stop,
                             .sample = sample,
                             .seed = seed,
-                            .distinct = conditions["distinct"].cast<bool>()};
+                            .distinct = is_set(conditions, "distinct")};
   const Oracle oracle = tables.oracle(tables.for_positions(), control);
   std::vector<Rated> found;
   std::size_t list_size = 1;
@@ -82,7 +84,7 @@ void find_in(const Tables& tables, const Texts& names, const py::dict& condition
 auto count_in(const Tables& tables, Text name, const py::dict& conditions, const Control& control) {
   const Filter filter = filter_of(tables.variant(), conditions);
   const FindOptions options{
-      .threads = control.budget.threads, .stop = control.budget.stop, .distinct = conditions["distinct"].cast<bool>()};
+      .threads = control.budget.threads, .stop = control.budget.stop, .distinct = is_set(conditions, "distinct")};
   const Oracle oracle = tables.oracle(tables.for_positions(), control);
   const py::gil_scoped_release unlocked;
   const Material material = parse_material(tables.variant(), name);

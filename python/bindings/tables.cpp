@@ -72,7 +72,7 @@ py::object ask_at_once(Tables& tables, Text fen, Text stated, bool moves, bool l
     return py::none();
   }
   tablebase->refresh(std::chrono::seconds(1));
-  try {
+  const auto from_tables = [&]() -> py::object {
     // A mere probe is so short that giving the GIL away would cost more, and far more if another thread took it.
     std::optional<py::gil_scoped_release> unlocked;
     if (moves || line) unlocked.emplace();
@@ -80,11 +80,8 @@ py::object ask_at_once(Tables& tables, Text fen, Text stated, bool moves, bool l
     unlocked.reset();
     if (may_build && answer.rule == DrawRule::unnamed) return py::none();
     return answer_tuple(*tablebase, answer);
-  } catch (const MissingTable&) {
-    return py::none();
-  } catch (const LimitExceeded&) {
-    return py::none();
-  }
+  };
+  return within_tables(from_tables).value_or(py::none());
 }
 
 /// The solution as JSON, and as PDN.

@@ -1,7 +1,7 @@
 """What `Tablebase.find` and `Tablebase.count` can ask of a position."""
 
 from collections.abc import Iterable
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from . import _arguments
 from .position import Colour
@@ -35,27 +35,13 @@ class Conditions(TypedDict, total=False):
 
 
 def completed(conditions: Conditions) -> dict[str, object]:
-    """Every condition, checked and in the type that the native code reads."""
+    """The conditions with their names and numbers checked, and their placements as lists."""
     if unknown := sorted(set(conditions) - Conditions.__optional_keys__):
         raise TypeError(f"unknown condition {unknown[0]!r}; there are {', '.join(Conditions.__annotations__)}")
-
-    def plies(name: str, count: int | None) -> int | None:
-        return None if count is None else _arguments.whole_number(name, count, 0, 2**16 - 1)
-
-    wdl, opposition = conditions.get("wdl"), conditions.get("opposition")
-    shot = conditions.get("forces_capture")
-    flags = ("no_captures", "only_move", "zugzwang", "full_point_zugzwang", "sacrifice", "distinct")
-    return {
-        "to_move": str(conditions.get("to_move", "white")),
-        "wdl": None if wdl is None else str(wdl),
-        "metric": str(conditions.get("metric", "dtw")),
-        "min_plies": plies("min_plies", conditions.get("min_plies")),
-        "max_plies": plies("max_plies", conditions.get("max_plies")),
-        "unique_solution": plies("unique_solution", conditions.get("unique_solution")),
-        "forces_capture": None if shot is None else str(shot),
-        "opposition": None if opposition is None else bool(opposition),
-        "on": list(map(str, _arguments.texts(conditions.get("on", ())))),
-        "off": list(map(str, _arguments.texts(conditions.get("off", ())))),
-        "within": list(map(str, _arguments.texts(conditions.get("within", ())))),
-        **{name: bool(conditions.get(name)) for name in flags},
-    }
+    checked: dict[str, Any] = dict(conditions)
+    for name in ("min_plies", "max_plies", "unique_solution"):
+        if checked.get(name) is not None:
+            checked[name] = _arguments.whole_number(name, checked[name], 0, 2**16 - 1)
+    for name in ("on", "off", "within"):
+        checked[name] = list(map(str, _arguments.texts(checked.get(name, ()))))
+    return checked

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "crownhead/rules/errors.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
 #include "search/alpha_beta/score.hpp"

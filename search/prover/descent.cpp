@@ -35,7 +35,7 @@ class Presence {
 }  // namespace
 
 /// What a node's branches come to.
-struct Descent::Survey {
+struct Descent::BranchTotals {
   Proof proof = Proof::of(Outcome::loss);
   NumberSum sum;
   std::size_t best = 0;
@@ -68,7 +68,7 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
 
   const ProofNumbers before = entry.of(node.goal);
   while (!branches.empty()) {
-    const Survey found = survey(node, before);
+    const BranchTotals found = add_up_branches(node, before);
     entry.proof = together(entry.proof, found.proof);
     if (settles(entry.proof, node.goal)) break;
     const ProofNumbers numbers = entry.of(node.goal) = found.sum.numbers();
@@ -118,8 +118,8 @@ void Descent::list_branches(const Node& node) {
   }
 }
 
-Descent::Survey Descent::survey(const Node& node, ProofNumbers before) const {
-  Survey found;
+Descent::BranchTotals Descent::add_up_branches(const Node& node, ProofNumbers before) const {
+  BranchTotals found;
   const Goal reply_goal = opposed(node.goal);
   const std::vector<Branch>& branches = branches_[node.ply];
   for (std::size_t i = 0; i < branches.size(); ++i) {

@@ -39,12 +39,12 @@ class Descent {
     std::size_t ply;
     std::size_t quiet_plies;  ///< since the last move that cannot be undone
   };
-  struct Survey;
+  struct BranchTotals;
 
   /// Searches until the goal is settled, or one of its numbers comes to its limit.
   [[nodiscard]] ProofEntry descend(const Node& node, ProofEntry entry, Limits limits);
   void list_branches(const Node& node);
-  [[nodiscard]] Survey survey(const Node& node, ProofNumbers before) const;
+  [[nodiscard]] BranchTotals add_up_branches(const Node& node, ProofNumbers before) const;
   [[nodiscard]] std::atomic<std::uint16_t>& visitors_of(Key key) const;
 
   static constexpr std::size_t deepest_ply = 256;

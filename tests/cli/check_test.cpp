@@ -178,7 +178,7 @@ TEST_CASE("Other ways to write moves are read to the last move", "[check]") {
   const std::string english = annotation_of(case_pdn("english-algebraic"));
   CHECK_THAT(english, ContainsSubstring("[GameType \"21,B,8,8,A0,0\"]"));
   const PdnGame game = read_pdn(english).at(0);
-  const Variant written = *variant_of(game);
+  const Variant written = reading_of(game, variant_named("english")).written;
   const Variant usual = variant_named("english");
   CHECK(replay(written, written.start(), game.main).end ==
         replay(usual, usual.start(), read_pdn("9-14 22-18 6-9 24-20").at(0).main).end);

@@ -15,7 +15,7 @@ PdnGame game_of_type(const std::string& type, const std::string& rest = "") {
   return read_pdn(fmt::format("[GameType \"{}\"] {}", type, rest)).at(0);
 }
 
-Variant typed(const std::string& type) { return *variant_of(game_of_type(type)); }
+Variant typed(const std::string& type) { return reading_of(game_of_type(type), variant_named("dameo")).written; }
 
 std::vector<std::string> opening_moves(const Variant& variant) {
   std::vector<std::string> texts;
@@ -74,7 +74,7 @@ TEST_CASE("The first square is in the corner that the first mover sees", "[pdn]"
   CHECK(parse_fen(variant, to_fen(variant, variant.start())) == variant.start());
   CHECK(outcome_of_result(variant, "1-0", variant.start().to_move) == Outcome::win);
   const PdnGame written = read_pdn(to_pdn(game_of(variant, variant.start(), {}, std::nullopt))).at(0);
-  CHECK(variant_of(written)->customs() == variant.customs());
+  CHECK(reading_of(written, variant_named("dameo")).written.customs() == variant.customs());
 }
 
 TEST_CASE("Sites' numbers and other boards are played or named", "[pdn]") {

@@ -164,13 +164,18 @@ TEST_CASE("1-0 is a win for the side that starts an ordinary game", "[pdn]") {
 }
 
 TEST_CASE("Tags name the variant", "[pdn]") {
-  CHECK(variant_of(read_pdn("[GameType \"20,W,10,10,N1,0\"]").at(0))->name() == "international");
-  CHECK(variant_of(read_pdn("[GameType \"20\"][Variant \"Antidraughts\"]").at(0))->name() == "international-losing");
-  CHECK(variant_of(read_pdn("[GameType \"21\"][Variant \"Standard\"]").at(0))->name() == "english");
-  CHECK_FALSE(variant_of(read_pdn("[Event \"a\"]").at(0)));
-  CHECK_THROWS_WITH(variant_of(read_pdn("[GameType \"77\"]").at(0)), ContainsSubstring("not a known game"));
-  CHECK(variant_of(read_pdn("[GameType \"22\"][Variant \"?\"]").at(0))->name() == "italian");
-  CHECK_FALSE(variant_of(read_pdn("[GameType \"?\"][Variant \"?\"]").at(0)));
+  CHECK(reading_of(read_pdn("[GameType \"20,W,10,10,N1,0\"]").at(0), variant_named("dameo")).written.name() ==
+        "international");
+  CHECK(reading_of(read_pdn("[GameType \"20\"][Variant \"Antidraughts\"]").at(0), variant_named("dameo"))
+            .written.name() == "international-losing");
+  CHECK(reading_of(read_pdn("[GameType \"21\"][Variant \"Standard\"]").at(0), variant_named("dameo")).written.name() ==
+        "english");
+  CHECK(reading_of(read_pdn("[Event \"a\"]").at(0), variant_named("dameo")).assumed);
+  CHECK_THROWS_WITH(reading_of(read_pdn("[GameType \"77\"]").at(0), variant_named("dameo")),
+                    ContainsSubstring("not a known game"));
+  CHECK(reading_of(read_pdn("[GameType \"22\"][Variant \"?\"]").at(0), variant_named("dameo")).written.name() ==
+        "italian");
+  CHECK(reading_of(read_pdn("[GameType \"?\"][Variant \"?\"]").at(0), variant_named("dameo")).assumed);
 }
 
 TEST_CASE("Later moves settle an abridged capture, and nothing else does", "[pdn]") {
@@ -231,7 +236,7 @@ TEST_CASE("Random games of every variant are written and read back", "[pdn]") {
     }
     const PdnGame game = read_pdn(to_pdn(game_of(variant, variant.start(), moves, Outcome::win))).at(0);
     CAPTURE(name);
-    CHECK(variant_of(game)->name() == name);
+    CHECK(reading_of(game, variant_named("dameo")).written.name() == name);
     CHECK(outcome_of_result(variant, game.tag("Result"), variant.start().to_move) == Outcome::win);
     CHECK(replay(variant, start_of(variant, game), game.main).end == position);
   }

@@ -19,7 +19,7 @@ TEST_CASE("An oracle takes the table, else a quick build, else a proof, and says
   const Answer refused = ask_once(library, {.max_cpu_seconds = 0}, fen);
   CHECK(!refused.value);
   CHECK_THAT(refused.obstacle.value().command, ContainsSubstring("generate KvK"));
-  CHECK_THROWS_AS(refused.require_whole(), TablesNeeded);
+  CHECK_THROWS_AS(std::rethrow_exception(refused.obstacle.value().fault), TablesNeeded);
 
   const Budget proving{.max_cpu_seconds = 0, .proof_seconds = std::nullopt};
   const Answer proved = ask_once(library, proving, fen);

@@ -92,7 +92,7 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
         const Position position = test::scattered(variant, 2, 1, random);
         const ProofResult result = prover.prove(position, {.nodes = 5'000});
         check_against(truth, position, result);
-        check_against(truth, position, prover.prove_moves(position, result.moves, {.nodes = 2'000}));
+        check_against(truth, position, prover.prove_moves({position}, result.moves, {.nodes = 2'000}));
         count.add(result.proof);
       }
     }
@@ -230,7 +230,7 @@ TEST_CASE("The move of a search keeps a proved bound, and not only a proved resu
           .search(position, {.nodes = 30'000, .until_proved = true, .every_move = GENERATE(false, true)});
   REQUIRE(result.proof == Proof{.at_least = Outcome::draw});
   const std::array played{ProvedMove{*result.move}};
-  const ProofResult again = Prover(smaller.tablebase(), 1 << 22).prove_moves(position, played, {.nodes = 30'000});
+  const ProofResult again = Prover(smaller.tablebase(), 1 << 22).prove_moves({position}, played, {.nodes = 30'000});
   CHECK(again.proof.at_least == Outcome::draw);
 }
 

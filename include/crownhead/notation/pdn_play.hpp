@@ -24,9 +24,6 @@ struct GameReading {
 /// Throws InvalidVariant, naming the game if it is one that cannot be played.
 [[nodiscard]] GameReading reading_of(const PdnGame& game, const Variant& usual, bool forced = false);
 
-/// The variant that the game's tags name, if they do, as the game writes it. Throws like reading_of.
-[[nodiscard]] std::optional<Variant> variant_of(const PdnGame& game);
-
 /// For a game that cannot be played in the variant that was assumed: a common one that fits it better.
 [[nodiscard]] std::optional<Variant> likelier_variant(const PdnGame& game, const Variant& assumed);
 

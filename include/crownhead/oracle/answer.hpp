@@ -63,11 +63,6 @@ struct Answer : Rating {
   std::optional<Line> line;
   /// Nothing if all that was asked is here. The moves of a position that a search has decided need not all be.
   std::optional<Obstacle> obstacle;
-
-  /// Throws the obstacle's fault, if there is one.
-  void require_whole() const {
-    if (obstacle) std::rethrow_exception(obstacle->fault);
-  }
 };
 
 /// The answer from the tables alone. Throws MissingTable for anything asked that the folder cannot tell, and otherwise

@@ -18,6 +18,18 @@ struct TablesNeeded : MissingTable {
   std::string message;
 };
 
+/// Returns `question()`, or nothing if that takes a table that is missing or too large to exist.
+template <class Question>
+auto within_tables(Question question) -> std::optional<decltype(question())> {
+  try {
+    return question();
+  } catch (const MissingTable&) {
+    return std::nullopt;
+  } catch (const LimitExceeded&) {
+    return std::nullopt;
+  }
+}
+
 /// Builds small tables when a question turns out to need them, plain ones and those under draw rules alike. It is cheap
 /// to make and safe from many threads. A table that is too large is planned only once in a while, and is used all the
 /// same if somebody else builds it meanwhile.

@@ -74,15 +74,10 @@ class Prover {
   /// among just these.
   [[nodiscard]] ProofResult prove_moves(const GameState& state, std::span<const ProvedMove> moves,
                                         const ProofLimits& limits);
-  [[nodiscard]] ProofResult prove_moves(const Position& position, std::span<const ProvedMove> moves,
-                                        const ProofLimits& limits) {
-    return prove_moves(referee().start(position), moves, limits);
-  }
 
   /// What it still remembers of a state, without a search. A proof can be followed move by move with this, and a win
   /// that is followed so stays within the counts.
   [[nodiscard]] Proof recalled(const GameState& state) const;
-  [[nodiscard]] Proof recalled(const Position& position) const { return recalled(referee().start(position)); }
 
  private:
   struct State;
