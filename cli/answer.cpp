@@ -43,6 +43,9 @@ std::string verdict_text(const Position& position, const Value& value) {
   std::string text =
       fmt::format("{} wins", name_of(value.wdl == Outcome::win ? position.to_move : opponent(position.to_move)));
   if (value.dtw) text += fmt::format(" in {} {}", value.dtw->count, value.dtw->count == 1 ? "ply" : "plies");
+  if (!value.dtw && value.dtw_without_rules && value.wdl_without_rules == value.wdl) {
+    text += fmt::format(" (dtw {} without draw rules)", value.dtw_without_rules->count);
+  }
   if (value.dtc) text += fmt::format(" (dtc {})", value.dtc->count);
   return text;
 }
@@ -85,7 +88,7 @@ void print_rules(const DrawRules& rules, std::optional<Outcome> without_rules, s
   if (plies_to_spare)
     text += fmt::format(", with {} {} to spare", plies_to_spare->count, plies_to_spare->count == 1 ? "ply" : "plies");
   if (without_rules) text += fmt::format("; without them it is a {}", name_of(*without_rules));
-  if (rule)
+  if (rule && rule != DrawRule::unnamed)
     text += without_rules ? fmt::format(", and what changes it is the {}", name_of(*rule))
                           : fmt::format("; the {} has ended the game", name_of(*rule));
   print_line(text + '.');

@@ -83,7 +83,8 @@ void OnDemand::supply(const MissingTable& missing, const std::vector<TableId>& a
     // The command is to give the whole answer, and that is under the tablebase's rules.
     std::vector<TableId> tables = also_needed;
     tables.insert(tables.begin(), missing.table);
-    const Request whole = request_for(tables, missing.table.metric == Metric::dtw ? rules : tablebase_.rules());
+    const bool lacks_only_dtw = missing.table.metric == Metric::dtw && tablebase_.has({missing.table.material});
+    const Request whole = request_for(tables, lacks_only_dtw ? rules : tablebase_.rules());
     throw TablesNeeded(make_plan(tablebase_.folder(), tablebase_.variant(), whole), missing, budget_.threads);
   } catch (const TablesNeeded&) {
     budget_.queue->note_refusal(request, std::current_exception());

@@ -14,11 +14,13 @@ Budget checked(Budget budget) {
 }
 
 /// The tables of distances that look_up() turns to once it knows the outcome.
-std::vector<TableId> distance_tables(const Tablebase& tablebase, const Position& position, Question question) {
+std::vector<TableId> distance_tables(const Tablebase& tablebase, const GameState& state, Question question) {
+  const Position& position = state.position;
   std::vector<TableId> tables;
   if (question.line) tables.push_back({Material::of(position), metric_of_lines(tablebase)});
   if (question.dtw) tables.push_back({Material::of(position), Metric::dtw});
-  if (question.dtc) tables.push_back({Material::of(position), Metric::dtc});
+  const bool uses_counts = tablebase.rules().any() && (question.moves || state != tablebase.referee().start(position));
+  if (question.dtc || uses_counts) tables.push_back({Material::of(position), Metric::dtc});
   return tables;
 }
 
@@ -72,7 +74,7 @@ Answer Oracle::from_tables(const GameState& state, Question question) const {
   const Tablebase& tables = tablebase();
   const auto ask = [&] {
     return on_demand_.answer([&] { return look_up(tables, state, question); },
-                             distance_tables(tables, state.position, question));
+                             distance_tables(tables, state, question));
   };
   if (!tables.rules().any() || !state.position.has_both_sides()) return ask();
 

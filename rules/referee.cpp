@@ -25,7 +25,7 @@ int Referee::most_left(const Position& position, const Limits& limits) const {
 }
 
 KingRun Referee::checked_run(const Army& army, KingRun run) const {
-  if (rules_.king_limit == 0 || run.moves == 0 || army.men.empty()) return {};
+  if (rules_.king_limit == 0 || run.moves == 0 || (army.men.empty() && run.king == no_square)) return {};
   if (run.moves < 0 || run.moves > rules_.king_limit) {
     throw IllegalPosition(
         fmt::format("a king's run of {} moves: the rules allow at most {}", run.moves, rules_.king_limit));
@@ -34,7 +34,7 @@ KingRun Referee::checked_run(const Army& army, KingRun run) const {
   if (run.king.index >= max_squares || !army.kings.contains(run.king)) {
     throw IllegalPosition("a king's run names no king of that side; Black's run comes first, as in +0+246");
   }
-  return run;
+  return army.men.empty() ? KingRun{} : run;
 }
 
 GameState Referee::start(const Position& position, const UsedCounts& used) const {

@@ -73,7 +73,8 @@ std::optional<Outcome> Tables::likely(const Position& position, Proof bounds) co
 }
 
 std::optional<Plies> Tables::plain_dtw(const Position& position) const {
-  return position.piece_count() <= dtw_pieces_ ? tablebase_->plain().distance(position, Metric::dtw) : std::nullopt;
+  if (position.piece_count() > dtw_pieces_ || !tablebase_->plain().find_wdl(position)) return std::nullopt;
+  return tablebase_->plain().distance(position, Metric::dtw);
 }
 
 std::optional<Plies> Tables::dtw(const GameState& state) const {

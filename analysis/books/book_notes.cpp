@@ -63,7 +63,8 @@ std::string plain_aside(Outcome outcome, const GameState& state) {
 std::string certain_remark_text(const MoveRemark& remark) {
   const std::string_view verb = remark.before == Outcome::win ? "win" : "draw";
   const std::string others =
-      fmt::format("{} {}{}", fmt::join(remark.alternatives, ", "), verb, remark.alternatives.size() == 1 ? "s" : "");
+      fmt::format("{} {}{}{}", fmt::join(remark.alternatives, ", "), remark.before_is_bound ? "keep" : verb,
+                  remark.alternatives.size() == 1 ? "s" : "", remark.before_is_bound ? " at least a draw" : "");
   if (remark.kind == MoveRemark::Kind::only_move) return fmt::format("the only move that {}s", verb);
   if (remark.kind == MoveRemark::Kind::dual) return fmt::format("has a dual: {} too", others);
   if (remark.rule) {

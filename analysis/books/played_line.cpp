@@ -8,9 +8,26 @@
 
 namespace crownhead {
 
+namespace {
+
+bool sets_up_counts(const RuleChoice& choice, const Variant& variant, const PdnLine& line) {
+  return std::ranges::any_of(line.moves, [&](const PdnMove& move) {
+    try {
+      if (move.kind == PdnMove::Kind::setup && choice.takes_for_a_game(variant, move.text)) return true;
+    } catch (const IllegalPosition&) {
+      return false;  // the replay reports it
+    }
+    return std::ranges::any_of(move.variations,
+                               [&](const PdnLine& other) { return sets_up_counts(choice, variant, other); });
+  });
+}
+
+}  // namespace
+
 const DrawRules& rules_of(Oracles& oracles, const GameReading& reading, const PdnGame& game) {
   const RuleChoice& choice = oracles.choice(reading.variant, lower_case(trimmed(game.tag("DrawRules"))));
-  if (start_of(reading.written, game).occupied() == reading.written.start().occupied()) return choice.for_games();
+  const bool is_whole_game = start_of(reading.written, game).occupied() == reading.written.start().occupied();
+  if (is_whole_game || sets_up_counts(choice, reading.written, game.main)) return choice.for_games();
   return choice.for_fen(reading.written, first_setup(game)->text);
 }
 
@@ -30,7 +47,7 @@ PlayedLine play_line(const Referee& referee, const GameState& start, const PdnLi
   auto move = bare.moves.begin();
   auto setup = bare.setups.begin();
   for (std::size_t index = 0; index < line.moves.size(); ++index) {
-    if (referee.drawn_by(played.end)) return played;
+    if (referee.drawn_by(played.end)) return {std::move(played.steps), played.end, true, bare.fault};
     const PdnMove& written = line.moves[index];
     try {
       if (setup != bare.setups.end() && setup->index == index) {

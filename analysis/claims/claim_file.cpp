@@ -170,8 +170,7 @@ Filter read_claim_filter(ClaimKeys keys, const Variant& variant) {
 
 /// The counts may be such as only draw rules allow. Whether those apply is told when the claim is judged.
 Position read_claim_position(const Variant& variant, std::string_view fen) {
-  UsedCounts used;
-  return parse_fen(variant, fen, used);
+  return parse_fen(Referee(variant, official_draw_rules(variant).value_or(DrawRules{})), fen).position;
 }
 
 PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
@@ -188,7 +187,8 @@ PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
                   .ends_in = keys.parsed("ends_in", fen),
                   .end_wdl = keys.parsed("end_wdl", parse_outcome),
                   .legal_moves = keys.parsed("legal_moves", moves_in_text),
-                  .fen = keys.text("fen").value_or("")};
+                  .fen = keys.text("fen").value_or(""),
+                  .ends_in_fen = keys.text("ends_in").value_or("")};
   keys.refuse_the_rest();
   const bool of_position = claim.dtw || claim.dtc || claim.passes_through;
   const bool of_line = !claim.line.empty() || claim.ends_in || claim.end_wdl || claim.legal_moves;

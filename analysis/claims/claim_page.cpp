@@ -124,7 +124,9 @@ std::string claim_page_section(Oracles& oracles, const Claim& claim, const Judge
   const auto* const play = std::get_if<PlayClaim>(&claim.about);
   const bool shown = play != nullptr && play->position != variant.start();
   Oracle& oracle = oracles.under(variant, judgement.draw_rules);
-  const GameState state = shown ? start_of(oracle.referee(), *play) : GameState{};
+  const GameState state = !shown                       ? GameState{}
+                          : judgement.draw_rules.any() ? start_of(oracle.referee(), *play)
+                                                       : GameState{play->position};
   if (shown) {
     std::string diagram = text_diagram(variant, play->position);
     if (!diagram.ends_with('\n')) diagram += '\n';

@@ -100,9 +100,10 @@ Judgement judge_claim(Oracles& oracles, const Claim& claim) {
   DrawRules rules;
   try {
     rules = oracles.choice(claim.variant, claim.draw_rules).for_fen(claim.variant, play != nullptr ? play->fen : "");
-  } catch (const InvalidVariant& no_rules) {
+    if (play != nullptr) std::ignore = start_of(Referee(claim.variant, rules), *play);
+  } catch (const InvalidInput& unfit) {
     return {.verdict = ClaimVerdict::unknown,
-            .reason = no_rules.what(),
+            .reason = unfit.what(),
             .without_rules = verdict_without_rules(oracles, claim)};
   }
   Judgement judgement = judge_with(oracles.under(claim.variant, rules), claim);

@@ -170,8 +170,12 @@ class PlayJudge {
       moves_.push_back(parse_move(referee_, states_.back(), text));
       states_.push_back(referee_.after(states_.back(), moves_.back()));
     }
-    const Position& end = states_.back().position;
-    if (claim_.ends_in && end != *claim_.ends_in) return refute("the line ends in " + to_fen(variant_, end));
+    const GameState& end = states_.back();
+    const bool gives_counts = referee_.rules().any() && std::ranges::count(claim_.ends_in_fen, ':') > 2;
+    if (claim_.ends_in &&
+        (gives_counts ? end != parse_fen(referee_, claim_.ends_in_fen) : end.position != claim_.ends_in)) {
+      return refute("the line ends in " + to_fen(referee_, end));
+    }
     return !claim_.legal_moves || has_just_these_moves(states_.back(), *claim_.legal_moves);
   }
 

@@ -51,6 +51,8 @@ class VerifyCommand : public Command {
     const std::vector<MaterialReport> reports = verify_folder(tablebase, check_, options_for(common, missing));
     if (!common.json) print_reports(reports, level);
     report_missing(common, tablebase, missing);
+    if (missing.empty() && tablebase.under(rules).materials().empty() && rules.any())
+      report(no_tables_text(tablebase.under(rules), common.threads));
     return status_of_reports(reports);
   }
 

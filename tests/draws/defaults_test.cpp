@@ -139,6 +139,41 @@ TEST_CASE("A mistake that is certain only without the counts is reported, until 
   CHECK(remarks("78").empty());  // it was too late to win anyway
 }
 
+TEST_CASE("Nothing in a book or a claim is passed over in silence") {
+  const auto report_on = [](const std::string& pdn) { return first_object({"check", "-"}, pdn); };
+  CHECK(
+      report_on("[FEN \"W:WK4,K32:BK30\"] 32-27 30-26 /FEN \"W:WK4,K32:BK30:H79\"/ 32-27 *")["drawn_by_rule"]["move"] ==
+      "32-27");
+  CHECK(report_on("[FEN \"W:WK4,K32:BK30:H79\"] 32-27 30-26 4-12 *")["verdict"] == "invalid");
+  const auto verdict_on = [](const std::string& keys, const std::string& rules) {
+    return first_object({"claims", "/dev/stdin", "--draw-rules", rules}, "[[claim]]\nname = 'x'\n" + keys)["verdict"];
+  };
+  const std::string line = "fen = 'W:WK4,K32:BK30:H60'\nline = '32-27'\nends_in = 'B:WK4,K27:BK30";
+  CHECK(verdict_on(line + "'", "auto") == "confirmed");
+  CHECK(verdict_on(line + ":H61'", "auto") == "confirmed");
+  CHECK(verdict_on(line + ":H5'", "auto") == "refuted");
+  CHECK(verdict_on("variant = 'frisian'\nfen = 'W:W28,K46:BK43:+0+346'\nwdl = 'draw'", "none") == "unknown");
+  CHECK_THAT(by_default({"perft", "1", "W:W28,K46:BK43:+346+0", "--variant", "frisian"}).err,
+             ContainsSubstring("Black's run comes first"));
+}
+
+TEST_CASE("With only some of the tables, a search goes on and a bound is called a bound") {
+  const TempFolder folder;
+  const auto run = [&](std::vector<std::string> arguments, const std::string& input = "") {
+    arguments.insert(arguments.end(), {"--dir", folder.path().string()});
+    return run_crownhead(arguments, input);
+  };
+  REQUIRE(run({"generate", "KKvK", "--dtw"}).status == 0);
+  CHECK(run({"search", "B:W18,22:B11,14:H1", "--nodes", "3000"}).status == 0);
+  REQUIRE(run({"generate", "KvK", "--variant", "frisian", "--draw-rules", "none"}).status == 0);
+  for (const std::string command : {"stats", "verify"}) {
+    CHECK_THAT(run({command, "--variant", "frisian"}).err, ContainsSubstring("to build with: crownhead generate"));
+  }
+  REQUIRE(run({"generate", "KKvKM"}).status == 0);
+  CHECK_THAT(run({"check", "-", "--no-generate"}, "[FEN \"W:WK19,K23:B12,K28:H10\"] 19-16 *").out,
+             ContainsSubstring("turns at least a draw into a loss") && ContainsSubstring("19-15 keep at least a draw"));
+}
+
 TEST_CASE("A booklet and its duals keep to the counts") {
   const TempFolder folder;
   const std::string page = (folder.path() / "book.html").string();

@@ -33,8 +33,9 @@ TEST_CASE("A hint is priced, and its one command is enough") {
   const std::string arguments =
       GENERATE("probe W:WK14,K15:BK32 --no-generate --dtw --dtc", "probe W:WK14,K15:BK32 --no-generate --line",
                "find KKvK --no-generate --min-plies 9 --count", "stats KKvK --variant pool", "verify --pieces 3",
-               "verify --variant spanish", "probe W:WK14,K15:BK32:H70 --no-generate --line",
-               "probe W:WK42,K47:BK5 --variant frisian --no-generate",
+               "verify --variant spanish", "probe W:WK14,K15:BK31,K32:H60 --no-generate --moves",
+               "find KKvK --variant frisian --sort longest --limit 1 --no-generate",
+               "probe W:WK14,K15:BK32:H70 --no-generate --line", "probe W:WK42,K47:BK5 --variant frisian --no-generate",
                "find KvK --variant frisian --no-generate --only-move --count",
                "stats KvK --variant frisian --draw-rules official",
                "find KvK --variant frisian --draw-rules none --no-generate --count");

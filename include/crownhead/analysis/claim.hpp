@@ -27,7 +27,8 @@ struct PlayClaim {
   std::optional<Position> ends_in;
   std::optional<Outcome> end_wdl;
   std::optional<std::vector<std::string>> legal_moves;
-  std::string fen;  ///< as written, since under draw rules its counts matter; empty for none used
+  std::string fen;          ///< as written, since under draw rules its counts matter; empty for none used
+  std::string ends_in_fen;  ///< likewise; its counts are claimed only if it gives any
 };
 
 /// About all the positions of some materials that pass a filter.

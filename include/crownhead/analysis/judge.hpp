@@ -8,8 +8,8 @@ namespace crownhead {
 /// Judges a claim of any variant, building tables and searching as far as the oracles' budget allows. With the choice
 /// "auto", the rules are those that the claim states, or else those of its position.
 ///
-/// The claim is unknown if neither settles it, or if its variant has no such draw rules. Throws StorageError for a
-/// damaged table, IllegalPosition for counts that no game can come to, and as Budget::require_time() does.
+/// The claim is unknown if neither settles it, or if its variant has no such draw rules, or if its position has no
+/// meaning under them. Throws StorageError for a damaged table, and as Budget::require_time() does.
 [[nodiscard]] Judgement judge_claim(Oracles& oracles, const Claim& claim);
 
 /// Whether the verdict is what the claim's file foresees: confirmed, or refuted if the file has a correction.
