@@ -147,9 +147,9 @@ class SearchCommand : public Command {
 
   static std::string result_row(const Referee& referee, const GameState& state, const SearchResult& result) {
     const Position& position = state.position;
-    const std::string text = fmt::format("{:28}  {}  {}  rules {}", to_fen(referee, state),
-                                         result.move ? move_text(referee.variant(), position, *result.move) : "no move",
-                                         finding_text(position, result), referee.rules().name);
+    std::string text = fmt::format("{:28}  {}  {}  rules {}", to_fen(referee, state),
+                                   result.move ? move_text(referee.variant(), position, *result.move) : "no move",
+                                   finding_text(position, result), referee.rules().name);
     if (result.moves.empty()) return text;
     return text +
            "  moves: " + moves_in_a_row(referee.variant(), position, answered_moves(referee, state, result.moves));
