@@ -157,14 +157,14 @@ TEST_CASE("Nothing in a book or a claim is passed over in silence") {
              ContainsSubstring("Black's run comes first"));
 }
 
-TEST_CASE("With only some of the tables, a search goes on and a bound is called a bound") {
+TEST_CASE("With only some of the tables, a search goes on and a bound is called a bound", "[large]") {
   const TempFolder folder;
   const auto run = [&](std::vector<std::string> arguments, const std::string& input = "") {
     arguments.insert(arguments.end(), {"--dir", folder.path().string()});
     return run_crownhead(arguments, input);
   };
-  REQUIRE(run({"generate", "KKvK", "--dtw"}).status == 0);
-  CHECK(run({"search", "B:W18,22:B11,14:H1", "--nodes", "3000"}).status == 0);
+  REQUIRE(run({"generate", "KKKvK", "--dtw", "--variant", "russian"}).status == 0);
+  CHECK(run({"search", "B:Wd2,f4,g5:Ba3,d4,h6:H1", "--variant", "russian", "--nodes", "30000"}).status == 0);
   REQUIRE(run({"generate", "KvK", "--variant", "frisian", "--draw-rules", "none"}).status == 0);
   for (const std::string command : {"stats", "verify"}) {
     CHECK_THAT(run({command, "--variant", "frisian"}).err, ContainsSubstring("to build with: crownhead generate"));
