@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ctime>
+
 #include "crownhead/oracle/answer.hpp"
 #include "crownhead/oracle/on_demand.hpp"
 
@@ -46,6 +48,7 @@ class Oracle {
 
   OnDemand on_demand_;
   std::optional<Prover> prover_;
+  std::time_t asked_at_ = 0;
   int supported_pieces_ = 0;  ///< the tables that a long search ends in have been tried for up to so many pieces
 };
 
