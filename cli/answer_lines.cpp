@@ -109,9 +109,8 @@ void AnswerLines::add_json(const Referee& referee, const Answer& answer) {
   append_plies(text_, R"(","dtw":)", value.dtw, "null");
   append_plies(text_, R"(,"dtc":)", value.dtc, "null");
   text_.append(R"(,"source":")").append(name_of(*answer.source));
-  text_.append(value.wdl == Outcome::win    ? R"(","at_least":"win","at_most":"win","draw_rules":"none"})"
-               : value.wdl == Outcome::draw ? R"(","at_least":"draw","at_most":"draw","draw_rules":"none"})"
-                                            : R"(","at_least":"loss","at_most":"loss","draw_rules":"none"})");
+  text_.append(R"(","at_least":")").append(name_of(value.wdl));
+  text_.append(R"(","at_most":")").append(name_of(value.wdl)).append(R"(","draw_rules":"none"})");
 }
 
 void AnswerLines::add_csv(const Referee& referee, const Answer& answer, std::string_view input) {

@@ -60,9 +60,7 @@ void Oracle::set_budget(Budget budget) {
 
 Answer Oracle::ask(const GameState& state, Question question) {
   budget().require_time();
-  // For distances that somebody else has built. The coarse clock spares a stream the lock and the precise clock.
-  const std::time_t now = std::time(nullptr);
-  if (std::exchange(asked_at_, now) != now) tablebase().refresh(std::chrono::seconds(1));
+  tablebase().refresh(std::chrono::seconds(1));  // for distances that somebody else has built
   try {
     return from_tables(state, question);
   } catch (const MissingTable& fault) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <ctime>
 #include <map>
 #include <mutex>
 
@@ -40,10 +41,10 @@ class TableStore {
   [[nodiscard]] std::uint32_t revision() const { return revision_.load(std::memory_order_acquire); }
 
   /// Forgets which tables were missing, and which files were open.
-  void refresh(std::chrono::milliseconds unless_within) {
-    const std::scoped_lock lock(mutex_);
-    const Clock::time_point now = Clock::now();
-    if (now - refreshed_at_ < unless_within) return;
+  void refresh(std::chrono::seconds unless_within) {
+    // Every probe of a stream comes by here, so it takes the coarse clock and no lock. That clock can be set back.
+    const std::time_t now = std::time(nullptr);
+    if (std::chrono::abs(std::chrono::seconds(now - refreshed_at_)) < unless_within) return;
     refreshed_at_ = now;
     revision_ += 2;
     memory->files.close_all();
@@ -54,11 +55,9 @@ class TableStore {
   const std::shared_ptr<TableMemory> memory;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::atomic<std::uint32_t> revision_ = 1;
+  std::atomic<std::time_t> refreshed_at_ = std::time(nullptr);
   std::mutex mutex_;
-  Clock::time_point refreshed_at_ = Clock::now();
   std::map<Force, std::shared_ptr<const Axis>> axes_;
 };
 

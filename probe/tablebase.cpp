@@ -185,7 +185,7 @@ ProbeCounters Tablebase::counters() const {
   return counters;
 }
 
-void Tablebase::refresh(std::chrono::milliseconds unless_within) const { prober_->store().refresh(unless_within); }
+void Tablebase::refresh(std::chrono::seconds unless_within) const { prober_->store().refresh(unless_within); }
 
 std::uint32_t Tablebase::revision() const { return prober_->store().revision(); }
 

@@ -69,6 +69,17 @@ TEST_CASE("The library never generates, and finds new tables after a refresh", "
   CHECK(tablebase.probe(at("W:WK1:BK32")) == Value{Outcome::draw});
 }
 
+TEST_CASE("A refresh that may be skipped is skipped only within its time", "[probe]") {
+  const TempFolder folder;
+  const Tablebase tablebase(folder.path(), english());
+  const std::uint32_t first = tablebase.revision();
+  tablebase.refresh(std::chrono::hours(1));
+  CHECK(tablebase.revision() == first);
+  std::this_thread::sleep_for(std::chrono::milliseconds(1100));
+  tablebase.refresh(std::chrono::seconds(1));
+  CHECK(tablebase.revision() != first);
+}
+
 TEST_CASE("A distance that rests on a missing table is unknown", "[probe]") {
   const TempFolder folder;
   const std::uint64_t most_with_wins = GENERATE(0, 1 << 21);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <ctime>
-
 #include "crownhead/oracle/answer.hpp"
 #include "crownhead/oracle/on_demand.hpp"
 
@@ -48,7 +46,6 @@ class Oracle {
 
   OnDemand on_demand_;
   std::optional<Prover> prover_;
-  std::time_t asked_at_ = 0;
   int supported_pieces_ = 0;  ///< the tables that a long search ends in have been tried for up to so many pieces
 };
 

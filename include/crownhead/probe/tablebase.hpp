@@ -119,8 +119,8 @@ class Tablebase {
   [[nodiscard]] ProbeCounters counters() const;
 
   /// A table found missing is not looked for again until this is called. Call it after generating.
-  /// It does nothing if the last call was less than `unless_within` ago.
-  void refresh(std::chrono::milliseconds unless_within = {}) const;
+  /// It does nothing if the last refresh was less than `unless_within` ago, counted in the clock's whole seconds.
+  void refresh(std::chrono::seconds unless_within = {}) const;
   /// Changes with every refresh, so that whoever has listed the tables knows when to do so again.
   [[nodiscard]] std::uint32_t revision() const;
 

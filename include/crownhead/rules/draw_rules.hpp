@@ -87,6 +87,7 @@ struct DrawRules {
   int king_limit = 0;         ///< quiet moves running that one king may make while its side has a man; 0 for any number
   std::vector<Ending> endings;  ///< the first that matches counts
 
+  /// Every probe asks, and a view is compared without a call to the library.
   [[nodiscard]] bool any() const { return std::string_view(name) != "none"; }
   /// Whether the king limit can bar a move here or later. If not, these rules only ever turn a result into a draw.
   [[nodiscard]] bool limit_kings_in(const Position& position) const {
