@@ -30,8 +30,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # Each folder is one target. Its CMakeLists.txt says which of those before it it may use.
-foreach(folder platform rules notation indexing compression probe generator verify search oracle analysis
-               hub explorer cli python packaging)
+foreach(folder ${CROWNHEAD_FOLDERS} cli python packaging)
   add_subdirectory(${folder})
 endforeach()
 
@@ -42,6 +41,8 @@ endif()
 if(CROWNHEAD_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
-if(CROWNHEAD_SANITIZE)
+if(CROWNHEAD_SANITIZE MATCHES "fuzzer")
+  add_subdirectory(fuzz)
+elseif(CROWNHEAD_SANITIZE)
   include(cmake/sanitized.cmake)
 endif()

@@ -1,4 +1,4 @@
-crownhead_library(analysis USES oracle verify SUBFOLDERS books claims find solutions statistics training
+crownhead_library(analysis USES oracle verify
                   LINKS fmt::fmt tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB claims CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/claims/*.toml")

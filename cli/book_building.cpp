@@ -22,19 +22,20 @@ ByteSource RereadInputs::open(const std::string& file) {
     std::array<char, 1 << 14> buffer;
     while (const std::size_t count = source(buffer)) {
       bytes.append(buffer.data(), count);
-      if (bytes.size() > most_held) throw LimitExceeded("--build takes at most 256 MiB from a pipe; save it as a file");
+      if (bytes.size() > most_held)
+        throw LimitExceeded("--build and --html take at most 256 MiB from a pipe; save it as a file");
     }
   }
   return text_source(held_[file]);
 }
 
 void build_for_books(const Common& common, const std::vector<std::string>& files,
-                     const std::function<ByteSource(const std::string&)>& open, std::optional<double> cpu_limit) {
+                     const std::function<PdnReader(const std::string&)>& open, std::optional<double> cpu_limit) {
   Budget budget = building_budget(common);
   budget.max_cpu_seconds = cpu_limit.value_or(std::numeric_limits<double>::infinity());
   BookTables needs(Library(common.folder), common.variant, {common.variant_given, common.draw_rules, budget});
   for (const std::string& file : files) {
-    PdnReader reader(open(file));
+    PdnReader reader = open(file);
     while (const std::optional<PdnGame> game = reader.next()) needs.add(*game);
   }
   const std::vector<LackingTable> tables = needs.lacking();

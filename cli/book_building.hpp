@@ -4,9 +4,9 @@
 #include <map>
 
 #include "cli/command.hpp"
-#include "crownhead/notation/line_reader.hpp"
+#include "crownhead/notation/pdn.hpp"
 
-// check --build, which reads its files twice: for the tables that they need, and then to judge them.
+// check --build and --html read their files twice: for what they will need, and then to judge them.
 
 namespace crownhead::cli {
 
@@ -22,6 +22,6 @@ class RereadInputs {
 
 /// Lists the tables that the books lack on standard error, cheapest first, and builds those that fit.
 void build_for_books(const Common& common, const std::vector<std::string>& files,
-                     const std::function<ByteSource(const std::string&)>& open, std::optional<double> cpu_limit);
+                     const std::function<PdnReader(const std::string&)>& open, std::optional<double> cpu_limit);
 
 }  // namespace crownhead::cli

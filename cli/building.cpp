@@ -56,9 +56,9 @@ std::function<void(const Progress&)> progress_printer() {
 }
 
 std::string size_text(const Plan& plan) {
-  const std::array<std::string, 5> purposes{
-      "", " to turn back from compact to standard (--compact keeps them as they are)",
-      ' ' + rules_text(plan.request.draw_rules), " to make compact", " to upgrade"};
+  const std::array<std::string, 5> purposes{"", " to turn back from compact to standard",
+                                            ' ' + rules_text(plan.request.draw_rules), " to make compact",
+                                            " to upgrade"};
   std::map<JobKind, std::pair<std::size_t, std::uint64_t>> sums;
   for (const Job& job : plan.jobs) {
     auto& [tables, positions] = sums[job.kind];

@@ -1,7 +1,10 @@
 #include "cli/input.hpp"
 
+#include <fmt/format.h>
+
 #include "cli/output.hpp"
 #include "platform/console.hpp"
+#include "platform/encoding.hpp"
 
 namespace crownhead::cli {
 
@@ -10,6 +13,18 @@ ByteSource open_input(const std::string& path) {
     flush_output();
     return input.read(buffer);
   };
+}
+
+Decoding EncodingOption::decoding_of(const std::string& path) const {
+  try {
+    if (name) std::ignore = Decoder(*name);
+  } catch (const InvalidInput& fault) {
+    throw UsageError(fault.what());
+  }
+  return {name, [path](const std::string& fault) {
+            report(fmt::format("{}: {}; --encoding names the encoding, such as windows-1252 or windows-1251",
+                               path == "-" ? "standard input" : path, fault));
+          }};
 }
 
 std::string printable(std::string_view text, std::size_t longest) {

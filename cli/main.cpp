@@ -137,6 +137,15 @@ std::vector<std::string> words_to_parse(int argc, char** argv) {
   return words;
 }
 
+std::string out_of_memory_text(const CLI::App& command) {
+  std::string text = "out of memory; close other programs";
+  for (const char* const flag : {"--memory", "--cache"}) {
+    if (command.get_option_no_throw(flag) != nullptr)
+      text += fmt::format(", or give {} a lower {}", command.get_name(), flag);
+  }
+  return text;
+}
+
 ExitStatus run_program(int argc, char** argv) {
   CLI::App app("Endgame tablebases for draughts and its variants.", "crownhead");
   app.set_version_flag("--version", "crownhead " CROWNHEAD_VERSION);
@@ -171,8 +180,13 @@ ExitStatus run_program(int argc, char** argv) {
     print_line(description_of(program, *format));
     return ExitStatus::done;
   }
-  if (const auto given = app.get_subcommands(); !given.empty())
-    return commands.at(given[0]->get_name())->run(common.resolved());
+  if (const auto given = app.get_subcommands(); !given.empty()) {
+    try {
+      return commands.at(given[0]->get_name())->run(common.resolved());
+    } catch (const std::bad_alloc&) {
+      throw StorageError(out_of_memory_text(*given[0]));
+    }
+  }
   std::fputs(app.help().c_str(), stderr);
   return ExitStatus::usage;
 }
@@ -189,7 +203,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if
     flush_output();
     return static_cast<int>(status);
   } catch (const std::bad_alloc&) {
-    report("out of memory; close other programs, or give generate a lower --memory");
+    report("out of memory; close other programs");
     return static_cast<int>(ExitStatus::storage);
   } catch (const std::exception& fault) {
     report(fault.what());

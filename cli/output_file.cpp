@@ -11,8 +11,6 @@
 namespace crownhead::cli {
 namespace {
 
-struct FileNotWanted : std::exception {};
-
 bool can_be_replaced(const std::string& path) { return !is_special_file(path) && !is_same_file(path, stdout); }
 
 void write_in_place(const std::string& path, const std::function<bool(const TextSink&)>& fill) {
@@ -25,22 +23,30 @@ void write_in_place(const std::string& path, const std::function<bool(const Text
   fill(sink);
 }
 
+File scratch_beside(const std::filesystem::path& path) {
+  try {
+    return File::open_scratch(path.has_parent_path() ? path.parent_path() : ".");
+  } catch (const StorageError& fault) {
+    throw StorageError(fmt::format("{} cannot be written: {}", path.string(), fault.what()));
+  }
+}
+
 }  // namespace
 
 void write_whole_file(const std::string& path, const std::function<bool(const TextSink&)>& fill) {
   if (!can_be_replaced(path)) return write_in_place(path, fill);
-  try {
-    replace_file(path, [&](const File& file) {
-      std::uint64_t size = 0;
-      const bool wanted = fill([&](std::string_view text) {
-        file.write(size, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
-        size += text.size();
-      });
-      if (!wanted) throw FileNotWanted();
-    });
-  } catch (const FileNotWanted&) {
-    return;  // an earlier file stays as it was
-  }
+  // The text waits in a file without a name, so that a run which is stopped leaves nothing behind.
+  const File scratch = scratch_beside(path);
+  std::uint64_t size = 0;
+  const bool wanted = fill([&](std::string_view text) {
+    scratch.write(size, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+    size += text.size();
+  });
+  if (!wanted) return;
+  replace_file(path, [&](const File& file) {
+    constexpr std::size_t piece = std::size_t{1} << 20;
+    for (std::uint64_t at = 0; at < size; at += piece) file.write(at, scratch.read(at, piece));
+  });
 }
 
 }  // namespace crownhead::cli

@@ -1,5 +1,7 @@
 # Compiler settings, and the function that turns a folder into a library.
 
+include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -73,13 +75,13 @@ function(crownhead_check_uses target name allowed)
   crownhead_make_first(${target} ${name}_uses uses.checked)
 endfunction()
 
-# Makes crownhead_NAME from the sources in the current folder and in its SUBFOLDERS. It may include and link the
+# Makes crownhead_NAME from the sources of the current folder. It may include and link the
 # libraries that it USES, and those that they use, and no others of ours. LINKS are other people's libraries.
 function(crownhead_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SUBFOLDERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
   set(library crownhead_${name})
-  list(TRANSFORM arg_SUBFOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${patterns})
+  file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  crownhead_sources(sources ${folder})
   add_library(${library} STATIC ${sources})
   target_compile_features(${library} PUBLIC cxx_std_20)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -1,1 +1,1 @@
-crownhead_library(compression USES indexing LINKS fmt::fmt PkgConfig::zstd PkgConfig::xxhash SUBFOLDERS paged packed)
+crownhead_library(compression USES indexing LINKS fmt::fmt PkgConfig::zstd PkgConfig::xxhash)

@@ -6,7 +6,7 @@
 
 // A codec's loops are mostly shifts and bit counts, which the oldest x86 processors lack.
 
-#if defined(__x86_64__) && !defined(CROWNHEAD_SANITIZED)
+#if defined(__x86_64__)
 #include <immintrin.h>
 #define CROWNHEAD_X86_CODECS
 #define CROWNHEAD_AVX512_CODEC gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
 #include "compression/packed/zstd.hpp"
+#include "compression/table_file.hpp"
 
 namespace crownhead {
 namespace {
@@ -13,6 +15,10 @@ namespace {
 constexpr std::uint64_t directory_key = ~std::uint64_t{0};
 constexpr std::size_t seal_bytes = sizeof(std::uint64_t);
 constexpr std::uint64_t max_ruled_frame = 1U << 28;
+
+/// The fingerprint of lidraughts' Russian and Brazilian rules as first released, without the limit of 30 plies while
+/// the lone king holds the long diagonal. They differ only where three pieces can come to face a king.
+constexpr std::uint64_t first_russian_lidraughts = 0xc42b19ab40ecf6a1;
 
 std::uint64_t own_checksum_of(const RuledHeader& header) {
   return checksum(bytes_of(header).first(offsetof(RuledHeader, header_checksum)));
@@ -32,6 +38,7 @@ std::uint64_t fingerprint_of(const DrawRules& rules) {
       add({range.least, range.most});
     }
     add({ending.plies, ending.group, static_cast<int>(ending.cap), ending.capped_at, ending.quiet.value_or(0)});
+    if (ending.capped_limit != no_count) add({ending.capped_limit});
   }
   return checksum(bytes);
 }
@@ -52,10 +59,12 @@ RuledFile::RuledFile(const File& file, const Variant& variant, const DrawRules& 
   header_ = ByteReader(head).read<RuledHeader>();
   const RuledHeader expected = RuledHeader::of(variant, rules, id);
   if (header_.magic != expected.magic) refuse("is not a crownhead table under draw rules");
-  if (header_.version > expected.version) refuse("has a newer format than this crownhead reads");
+  if (header_.version > expected.version) throw too_new(path_, header_.version);
   if (header_.header_checksum != own_checksum_of(header_)) refuse("has a damaged header");
   if (header_.fingerprint != expected.fingerprint) refuse("was made for another variant");
-  if (header_.draw_rules != expected.draw_rules) refuse("was made under other draw rules");
+  const bool has_old_reading = header_.draw_rules == first_russian_lidraughts && rules.name == "lidraughts";
+  if (header_.draw_rules != expected.draw_rules && !has_old_reading) refuse("was made under other draw rules");
+  outdated_ = has_old_reading && std::max(id.material.mover.size(), id.material.waiter.size()) >= 3;
   if (header_.material != expected.material || header_.metric != id.metric) refuse("holds another table");
   if (file.size() != header_.file_size) refuse(file.size() < header_.file_size ? "is cut short" : "has grown");
   try {
@@ -108,6 +117,12 @@ void RuledFile::refuse(std::string_view fault) const {
   throw CorruptTable(fmt::format("{} {}; delete the file and generate it again", path_.string(), fault));
 }
 
+std::optional<RuledFile> find_ruled_file(const std::filesystem::path& folder, const Variant& variant,
+                                         const DrawRules& rules, TableId id) {
+  const std::optional<File> file = File::open_to_read(table_path(folder, variant, id, rules));
+  return file ? std::optional(RuledFile(*file, variant, rules, id)) : std::nullopt;
+}
+
 void RuledFileWriter::add(PlaneId plane, ByteSpan bytes) {
   if (bytes[0] == 0 && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0) return;
   Bytes frame;
@@ -129,6 +144,7 @@ void RuledFileWriter::write(const std::filesystem::path& path, RuledHeader heade
   header.file_size = header.directory_offset + directory.size() + seal_bytes;
   header.header_checksum = own_checksum_of(header);
 
+  remove_draft_of(path);
   replace_file(path, [&](const File& file) {
     Bytes pending;
     std::uint64_t offset = 0;

@@ -54,6 +54,8 @@ class RuledFile {
   RuledFile(const File& file, const Variant& variant, const DrawRules& rules, TableId id);
 
   [[nodiscard]] const RuledHeader& header() const { return header_; }
+  /// Whether it was built under a reading of the rules that has since been corrected. It then counts as missing.
+  [[nodiscard]] bool is_outdated() const { return outdated_; }
   /// The planes that are stored are numbered from 0, in the order of their keys.
   [[nodiscard]] std::size_t stored_planes() const { return entries_.size(); }
   [[nodiscard]] PlaneId plane_of(std::size_t stored) const { return PlaneId::of(entries_[stored].key); }
@@ -76,8 +78,13 @@ class RuledFile {
 
   std::filesystem::path path_;
   RuledHeader header_;
+  bool outdated_ = false;
   std::vector<Entry> entries_;
 };
+
+/// Nothing if the folder has no such file.
+[[nodiscard]] std::optional<RuledFile> find_ruled_file(const std::filesystem::path& folder, const Variant& variant,
+                                                       const DrawRules& rules, TableId id);
 
 /// Collects planes in memory, from many threads and in any order.
 class RuledFileWriter {

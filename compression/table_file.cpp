@@ -46,8 +46,7 @@ void TableFile::check_header(const Variant& variant, TableId id, std::uint64_t s
   const bool unknown =
       header_.features != 0 || header_.draw_rule != 0 || header_.form > Form::losses || header_.metric > Metric::dtc;
   if (header_.version > format_version || (intact && unknown)) {
-    refuse(fmt::format("has a newer format (version {}) than this crownhead reads; upgrade crownhead, or else",
-                       header_.version));
+    throw too_new(path_, header_.version);
   }
   if (!intact || header_.version == 0 || !has_fitting_form(header_)) refuse("has a damaged header");
   if (header_.fingerprint != variant.fingerprint()) {
@@ -71,6 +70,12 @@ void TableFile::refuse(std::string_view fault) const {
                                  fault.ends_with("or else") ? "" : ";"));
 }
 
+CorruptTable too_new(const std::filesystem::path& path, int version) {
+  return CorruptTable(
+      fmt::format("{} has a newer format (version {}) than this crownhead reads; keep the file, and upgrade crownhead",
+                  path.string(), version));
+}
+
 std::optional<TableFile> find_table_file(const std::filesystem::path& folder, const Variant& variant, TableId table) {
   const std::optional<File> file = File::open_to_read(table_path(folder, variant, table));
   return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
@@ -89,6 +94,7 @@ void write_table_file(const std::filesystem::path& path, const Variant& variant,
                      .losses = tally.count(Outcome::loss),
                      .block_count = block_count};
   std::ranges::copy(variant.name(), header.variant.begin());
+  remove_draft_of(path);
   replace_file(path, [&](const File& file) {
     (header.is_paged() ? write_paged_file : write_packed_file)(file, header, tally, block_at);
   });

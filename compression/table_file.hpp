@@ -56,4 +56,7 @@ using BlockSupplier = std::function<EncodedBlock(std::uint64_t block)>;
 void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id, Form form,
                       const Tally& tally, std::uint64_t block_count, const BlockSupplier& block_at);
 
+/// The error for a file of a later release, with which nothing is wrong.
+[[nodiscard]] CorruptTable too_new(const std::filesystem::path& path, int version);
+
 }  // namespace crownhead

@@ -18,10 +18,29 @@
 namespace crownhead::explorer {
 namespace {
 
+struct NeedsLongWork : std::exception {};
+
 Reply json_reply(const Json& body, int status = 200) { return {status, json_text(body) + '\n'}; }
 
-/// A body that is an error has its own status.
-Reply body_reply(const Json& body) { return json_reply(body, body.value("status", 200)); }
+void hide_paths(const Collection& collection, Json& json) {
+  for (auto member = json.begin(); json.is_structured() && member != json.end(); ++member) {
+    const bool is_message =
+        json.is_object() && member->is_string() && (member.key() == "error" || member.key() == "command");
+    is_message ? void(*member = collection.without_paths(member->get<std::string>())) : hide_paths(collection, *member);
+  }
+}
+
+/// For a body that may have errors in it. One that is an error has its own status.
+Reply body_reply(const Collection& collection, Json body) {
+  hide_paths(collection, body);
+  return json_reply(body, body.value("status", 200));
+}
+
+/// What follows /api/VARIANT in a path.
+std::string_view topic_of(std::string_view path) {
+  constexpr std::string_view api = "/api/";
+  return path.starts_with(api) ? path.substr(std::min(path.find('/', api.size()), path.size())) : "";
+}
 
 Reply not_found(const Call& call) {
   return error_reply(404, "not_found",
@@ -65,9 +84,8 @@ Searching searching_at(const Call& call, std::string_view topic) {
 }
 
 double seconds_from(const std::string& text, double most) {
-  double seconds = 0;
-  const auto [rest, fault] = std::from_chars(text.data(), text.data() + text.size(), seconds);
-  if (seconds >= 0 && seconds <= most && fault == std::errc{} && rest == text.data() + text.size()) return seconds;
+  const double seconds = parse_decimal(text).value_or(-1);
+  if (seconds >= 0 && seconds <= most) return seconds;
   throw InvalidInput(
       fmt::format("the parameter prove is from 0 to {} seconds on this server, not {}", most, excerpt(text)));
 }
@@ -76,6 +94,7 @@ Budget budget_of(const CollectionOptions& options, const Call& call, Searching s
   constexpr double seconds_a_turn = 1.5;
   Budget budget = options.budget;
   budget.deadline = call.deadline;
+  budget.stop = call.stop;
   budget.proof_memory = std::size_t{48} << 20;  // within what the server allows for an answer
   budget.proof_seconds = 0;
   if (!switch_parameter(call, "build", true)) budget.max_cpu_seconds = 0;
@@ -154,15 +173,16 @@ Reply variant_reply(Inquiry& inquiry, const Call& call, std::string_view topic) 
   const Referee& referee = inquiry.oracles.for_positions(variant).referee();
   const auto subject = [&] { return Subject(inquiry, needed_parameter(call, "fen")); };
   if (topic.empty())
-    return body_reply(call.method == "POST" ? batch_body(inquiry, call.body) : probe_body(subject(), true));
-  if (topic == "/line") return body_reply(line_body(subject()));
-  if (topic == "/solution") return body_reply(solution_body(subject()));
+    return body_reply(inquiry.collection,
+                      call.method == "POST" ? batch_body(inquiry, call.body) : probe_body(subject(), true));
+  if (topic == "/line") return body_reply(inquiry.collection, line_body(subject()));
+  if (topic == "/solution") return body_reply(inquiry.collection, solution_body(subject()));
   if (topic == "/advice") return json_reply(advice_body(subject()));
   if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
   if (topic == "/practice")
     return json_reply(practice_body(inquiry, call.body, parse_colour(needed_parameter(call, "side"))));
   if (topic == "/proof") return json_reply(proof_body(inquiry, subject()));
-  if (topic == "/view") return json_reply(view_body(inquiry, subject()));
+  if (topic == "/view") return body_reply(inquiry.collection, view_body(inquiry, subject()));
   if (topic == "/map") return json_reply(map_body(subject(), parse_square(variant, needed_parameter(call, "square"))));
   if (topic == "/diagram") return diagram_reply(subject(), call);
   if (topic == "/board") return json_reply(board_json(referee));
@@ -182,12 +202,12 @@ const Variant& variant_at(Collection& collection, std::string_view name) {
   }
 }
 
-Reply route(Collection& collection, const Call& call) {
+Reply route(Collection& collection, const Call& call, bool only_tables) {
   constexpr std::string_view api = "/api/";
   const std::string_view path = call.path;
   const std::string_view rest = path.starts_with(api) ? path.substr(api.size()) : "";
   const std::string_view variant = rest.substr(0, rest.find('/'));
-  const std::string_view topic = rest.substr(variant.size());
+  const std::string_view topic = topic_of(path);
   const bool of_variant = !rest.empty() && rest != "variants" && rest != "building" && rest != "openapi.json";
   const bool needs_body = of_variant && (topic == "/book" || topic.starts_with("/book/") || topic == "/practice");
   const bool takes_body = needs_body || (of_variant && topic.empty());
@@ -198,11 +218,10 @@ Reply route(Collection& collection, const Call& call) {
   require_rule_choice(draw_rules);
   if (of_variant) {
     const BuildWatch::Scope scope(collection.watch());
-    Inquiry inquiry{
-        collection,
-        variant_at(collection, variant),
-        draw_rules,
-        {collection.library(), budget_of(collection.options(), call, searching_at(call, topic)), draw_rules}};
+    const Variant& asked = variant_at(collection, variant);
+    Budget budget = budget_of(collection.options(), call, searching_at(call, topic));
+    if (only_tables) budget.before_long_work = [] { throw NeedsLongWork(); };
+    Inquiry inquiry{collection, asked, draw_rules, {collection.library(), std::move(budget), draw_rules}};
     inquiry.oracles.budget().require_time();
     return variant_reply(inquiry, call, topic);
   }
@@ -217,10 +236,31 @@ Reply route(Collection& collection, const Call& call) {
 
 Reply respond(Collection& collection, const Call& call) {
   try {
-    return route(collection, call);
+    return route(collection, call, false);
   } catch (const std::exception& fault) {
-    return body_reply(error_json(fault));
+    return body_reply(collection, error_json(fault));
   }
+}
+
+std::optional<Reply> respond_from_tables(Collection& collection, const Call& call) {
+  try {
+    return route(collection, call, true);
+  } catch (const NeedsLongWork&) {
+    return std::nullopt;
+  } catch (const std::exception& fault) {
+    return body_reply(collection, error_json(fault));
+  }
+}
+
+Lane lane_of(const Call& call) {
+  const std::string_view topic = topic_of(call.path);
+  if (topic == "/proof") return Lane::proof;
+  if (topic.starts_with("/book")) return Lane::lengthy;
+  return topic == "/solution" || topic == "/exercise" || topic == "/advice" ? lane_for_long_work(call) : Lane::look_up;
+}
+
+Lane lane_for_long_work(const Call& call) {
+  return call.method == "POST" || call.parameters.contains("prove") ? Lane::lengthy : Lane::brief;
 }
 
 Reply error_reply(int status, std::string_view code, std::string_view message) {

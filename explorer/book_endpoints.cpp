@@ -14,8 +14,10 @@
 namespace crownhead::explorer {
 namespace {
 
-std::vector<PdnGame> games_in(std::string_view text) {
-  std::vector<PdnGame> games = read_pdn(text);
+std::vector<PdnGame> games_in(const Inquiry& inquiry, std::string_view text) {
+  PdnOptions options;
+  options.usual = inquiry.variant;
+  std::vector<PdnGame> games = read_pdn(text, std::move(options));
   if (games.empty()) throw InvalidInput("there is no PDN game in the text");
   return games;
 }
@@ -24,6 +26,14 @@ BookJudge judge_for(const Inquiry& inquiry) {
   return {inquiry.collection.library(),
           inquiry.variant,
           {.draw_rules = inquiry.draw_rules, .budget = inquiry.oracles.budget()}};
+}
+
+GameReport public_report(const Inquiry& inquiry, BookJudge& judge, const PdnGame& game) {
+  GameReport report = judge.judge(game);
+  const auto hide = [&](std::string& message) { message = inquiry.collection.without_paths(std::move(message)); };
+  if (report.start && report.start->obstacle) hide(report.start->obstacle->text);
+  for (MoveRemark& remark : report.remarks) hide(remark.decided_by);
+  return report;
 }
 
 Json game_summary(const PdnGame& game, const GameReport& report) {
@@ -92,22 +102,23 @@ Json game_notes(const GameReport& report) {
 }  // namespace
 
 Json book_body(const Inquiry& inquiry, std::string_view text, std::uint64_t skip, std::uint64_t limit) {
-  const std::vector<PdnGame> games = games_in(text);
+  const std::vector<PdnGame> games = games_in(inquiry, text);
   BookJudge judge = judge_for(inquiry);
   Json reports = Json::array();
   for (std::uint64_t nth = skip; nth < games.size() && reports.size() < limit; ++nth) {
-    reports.push_back(game_summary(games[nth], judge.judge(games[nth])));
+    reports.push_back(game_summary(games[nth], public_report(inquiry, judge, games[nth])));
   }
   return {{"games", std::move(reports)}, {"total", games.size()}};
 }
 
 Json game_body(const Inquiry& inquiry, std::string_view text, std::uint64_t number) {
-  const std::vector<PdnGame> games = games_in(text);
+  const std::vector<PdnGame> games = games_in(inquiry, text);
   if (number == 0 || number > games.size()) {
     throw InvalidInput(fmt::format("there is no game {}; the text has {}", number, games.size()));
   }
   const PdnGame& game = games[number - 1];
-  const GameReport report = judge_for(inquiry).judge(game);
+  BookJudge judge = judge_for(inquiry);
+  const GameReport report = public_report(inquiry, judge, game);
   Json json = game_summary(game, report);
   json["notes"] = game_notes(report);
   if (json.contains("usual_fen")) json["notes"].push_back("the file has its own names for the squares");
@@ -118,14 +129,17 @@ Json game_body(const Inquiry& inquiry, std::string_view text, std::uint64_t numb
 std::string annotated_body(const Inquiry& inquiry, std::string_view text) {
   BookJudge judge = judge_for(inquiry);
   std::string written;
-  for (const PdnGame& game : games_in(text)) written += to_pdn(annotated(game, judge.judge(game))) + '\n';
+  for (const PdnGame& game : games_in(inquiry, text))
+    written += to_pdn(annotated(game, public_report(inquiry, judge, game))) + '\n';
   return written;
 }
 
 std::string booklet_body(const Inquiry& inquiry, std::string_view text, std::string_view title) {
   BookJudge judge = judge_for(inquiry);
   Booklet booklet(judge);
-  for (const PdnGame& game : games_in(text)) booklet.add(game, judge.judge(game));
+  const std::vector<PdnGame> games = games_in(inquiry, text);
+  Booklet::require_room_for(games.size());
+  for (const PdnGame& game : games) booklet.add(game, public_report(inquiry, judge, game));
   return booklet.html(title);
 }
 

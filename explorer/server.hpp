@@ -12,10 +12,13 @@ struct ServerOptions {
   int port = 8080;                 ///< 0 for any that is free
   /// The origin, such as "https://example.org" or "*", whose pages may call the API. Empty for none.
   std::string allowed_origin;
-  int connections = 128;                                               ///< served at once; more wait their turn
+  int connections = 512;                                               ///< served at once; more wait their turn
   std::chrono::milliseconds transfer_time = std::chrono::seconds(10);  ///< to send a request, and to take a reply
-  std::chrono::milliseconds answer_time = std::chrono::seconds(60);    ///< to work a reply out, builds included
+  std::chrono::milliseconds answer_time = std::chrono::seconds(60);    ///< to work a reply out, once its turn has come
 };
+
+/// Whether only this machine can reach an address.
+[[nodiscard]] bool is_loopback(const std::string& host);
 
 /// Serves the page and the API on threads of its own, for as long as it lives.
 class Server {
@@ -23,7 +26,7 @@ class Server {
   /// Returns once it listens. Throws InvalidInput for bad options, StorageError if the address or a thread cannot be
   /// had.
   Server(CollectionOptions tables, ServerOptions options);
-  /// Stops any build, and waits for the replies under way.
+  /// Stops all work, and waits for that.
   ~Server();
 
   [[nodiscard]] int port() const;

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "platform/text.hpp"
+
 namespace crownhead::explorer {
 namespace {
 
@@ -35,14 +37,22 @@ std::string percent_decoded(std::string_view text, char plus_stands_for) {
 
 Target parse_target(std::string_view text) {
   std::string_view rest = take_until(text, '#');
+  std::optional<std::string> host;
+  for (const std::string_view scheme : {"http://", "https://"}) {
+    if (lower_case(rest.substr(0, scheme.size())) != scheme) continue;
+    rest.remove_prefix(scheme.size());
+    host = rest.substr(0, rest.find_first_of("/?"));
+    rest.remove_prefix(host->size());
+  }
   std::string path = percent_decoded(take_until(rest, '?'), '+');
+  if (host && path.empty()) path = "/";
   std::set<std::pair<std::string, std::string>> parameters;
   while (!rest.empty()) {
     std::string_view value = take_until(rest, '&');
     const std::string_view name = take_until(value, '=');
     parameters.emplace(percent_decoded(name, ' '), percent_decoded(value, ' '));
   }
-  return {std::move(path), {parameters.begin(), parameters.end()}};
+  return {std::move(host), std::move(path), {parameters.begin(), parameters.end()}};
 }
 
 }  // namespace crownhead::explorer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,7 @@ namespace crownhead::explorer {
 
 /// What a request line asks for, decoded.
 struct Target {
+  std::optional<std::string> host;  ///< if it begins as http://HOST/ does
   std::string path;
   std::multimap<std::string, std::string> parameters;  ///< one that is repeated with the same value counts once
 };

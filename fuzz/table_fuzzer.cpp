@@ -1,22 +1,17 @@
-// Probes a table file made of any bytes. Checksums would turn nearly every input away at the door, so this program
-// has its own checksum() in place of the library's, which is always 0, and zeroes those of real tables for its seeds.
-
-#include <xxhash.h>
+// Probes a table file made of any bytes.
 
 #include <array>
 #include <cstdlib>
-#include <fstream>
-#include <iterator>
 
 #include "compression/block_reader.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "fuzz/no_checksums.hpp"
 #include "indexing/stored_cells.hpp"
 
 namespace crownhead {
 namespace {
 
-std::vector<std::uint64_t>* true_checksums = nullptr;  // collected while the seeds are made
 std::filesystem::path folder;
 std::array<std::string, 4> sound_files;  // each metric in format 2, then in format 1
 
@@ -26,24 +21,6 @@ constexpr std::array metrics{Metric::wdl, Metric::dtw};
 const Variant& english() {
   static const Variant variant = variant_named("english");
   return variant;
-}
-
-void write(const std::filesystem::path& path, std::string_view bytes) {
-  std::ofstream(path, std::ios::binary) << bytes;
-}
-
-std::string without_checksums(TableId table) {
-  std::vector<std::uint64_t> checksums;
-  true_checksums = &checksums;
-  Tablebase(folder, english()).check(table);
-  true_checksums = nullptr;
-  std::ifstream file(table_path(folder, english(), table), std::ios::binary);
-  std::string bytes(std::istreambuf_iterator<char>(file), {});
-  for (const std::uint64_t sum : checksums) {
-    const std::size_t at = bytes.find(std::string_view(reinterpret_cast<const char*>(&sum), sizeof sum));
-    if (at != std::string::npos) bytes.replace(at, sizeof sum, sizeof sum, '\0');
-  }
-  return bytes;
 }
 
 void probe_all(Metric metric) {
@@ -68,12 +45,6 @@ void probe_all(Metric metric) {
 }
 
 }  // namespace
-
-std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed) {
-  if (true_checksums == nullptr) return 0;
-  return true_checksums->emplace_back(XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed));
-}
-
 }  // namespace crownhead
 
 /// $CROWNHEAD_FUZZ_DIR has english/KKvK.wdl and .dtw, which get overwritten, the same in format 1 in format-1/, and a
@@ -86,7 +57,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   const auto path_of = [](std::size_t nth) { return table_path(folder, english(), {material, metrics[nth % 2]}); };
   for (std::size_t nth = 0; nth < sound_files.size(); ++nth) {
     if (nth >= 2) std::filesystem::rename(folder / "format-1" / path_of(nth).filename(), path_of(nth));
-    sound_files[nth] = without_checksums({material, metrics[nth % 2]});
+    sound_files[nth] = without_checksums(folder, english(), {material, metrics[nth % 2]});
     write(folder / "seeds" / std::to_string(nth), static_cast<char>(nth) + sound_files[nth]);
   }
   for (const std::size_t first : {2, 0}) {

@@ -8,6 +8,7 @@
 #include "crownhead/notation/pdn_play.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "platform/encoding.hpp"
 
 // What must hold of the text readers for any bytes at all. The fuzz targets and the seeded tests share it.
 
@@ -73,12 +74,13 @@ inline bool same_tags(PdnGame a, PdnGame b) {
 /// Returns how many games have no fault.
 inline int check_pdn_properties(const Variant& variant, std::string_view text) {
   PdnReader trickle([whole = text_source(text)](std::span<char> buffer) { return whole(buffer.first(3)); });
+  const bool is_utf8 = as_utf8(text) == text && text.substr(0, 2).find('\0') == std::string_view::npos;
   int sound = 0;
   for (const PdnGame& game : read_pdn(text)) {
     const std::string written = to_pdn(game);
     const std::optional<PdnGame> twin = trickle.next();
     ensure(twin && twin->line == game.line && to_pdn(*twin) == written, "how the bytes arrive makes no difference");
-    ensure(as_utf8(written) == written, "what is written is UTF-8");
+    ensure(!is_utf8 || as_utf8(written) == written, "UTF-8 is written as UTF-8");
     check_replay(variant, game);
     if (game.fault) continue;
     const std::vector<PdnGame> again = read_pdn('\n' + ('\n' + written));

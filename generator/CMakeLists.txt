@@ -1,4 +1,4 @@
-crownhead_library(generator USES probe threads LINKS fmt::fmt SUBFOLDERS plan solver kernels storage ruled)
+crownhead_library(generator USES probe threads LINKS fmt::fmt)
 
 # The same source, compiled once for each instruction set. Vectors that the compiler makes out of neighbouring words
 # stall on those words' stores.

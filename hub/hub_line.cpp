@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <istream>
 #include <ostream>
 #include <thread>
@@ -72,11 +70,8 @@ const std::string& Arguments::text(const std::string& name) const {
 std::optional<double> Arguments::number(const std::string& name) const {
   if (!has(name)) return std::nullopt;
   const std::string& digits = text(name);
-  double value = 0;
-  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (fault != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value)) {
-    throw InvalidInput(fmt::format("{} takes a number, not {}", name, excerpt(digits)));
-  }
+  const std::optional<double> value = parse_decimal(digits);
+  if (!value) throw InvalidInput(fmt::format("{} takes a number, not {}", name, excerpt(digits)));
   return value;
 }
 

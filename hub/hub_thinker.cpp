@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "platform/start_thread.hpp"
-
 namespace crownhead::hub {
 namespace {
 
@@ -47,7 +45,13 @@ Thinker::Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go 
       go_(go),
       gap_(std::min(line_gap, Writer::Duration(level.seconds.value_or(max_seconds) / 5))),
       held_(go == Go::ponder || level.infinite()),
-      thread_(start_thread([this](const std::stop_token& stop) { think(stop); })) {}
+      thread_([this] { think(); }) {}
+
+void Thinker::stop() {
+  const std::scoped_lock lock(mutex_);
+  stop_.request_stop();
+  changed_.notify_all();
+}
 
 std::optional<double> Thinker::seconds() const {
   return level_.seconds ? std::optional(*level_.seconds - gap_.count()) : std::nullopt;
@@ -61,10 +65,10 @@ void Thinker::ponder_hit() {
   if (!level_.seconds) return;
   lock.unlock();
   try {
-    timer_ = start_thread([this, search = thread_.get_stop_source()](const std::stop_token& cancel) mutable {
+    timer_.emplace([this] {
       std::unique_lock waiting(mutex_);
-      changed_.wait_for(waiting, cancel, Writer::Duration(*seconds()), [this] { return done_; });
-      search.request_stop();
+      changed_.wait_for(waiting, Writer::Duration(*seconds()), [this] { return done_; });
+      stop_.request_stop();
     });
   } catch (const LimitExceeded&) {
     stop();  // nothing else would end the search
@@ -77,10 +81,10 @@ void Thinker::wait(Writer::Duration patience) {
   changed_.wait_for(lock, patience, [this] { return done_ || held_; });
 }
 
-void Thinker::think(const std::stop_token& stop) {
+void Thinker::think() {
   std::string done = "done";
   try {
-    const SearchResult result = search(stop);
+    const SearchResult result = search();
     writer_.send(info_line(result), gap_);
     if (result.move) done += field("move", game_.text_of(*result.move));
     if (result.line.size() > 1) done += field("ponder", game_.text_of(result.line[1]));
@@ -88,17 +92,17 @@ void Thinker::think(const std::stop_token& stop) {
     writer_.send_error(fault.what(), gap_);
   }
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, stop, [this] { return !held_; });
+  changed_.wait(lock, [this] { return !held_ || stop_.stop_requested(); });
   writer_.send(done, gap_);
   done_ = true;
   changed_.notify_all();
 }
 
-SearchResult Thinker::search(const std::stop_token& stop) {
+SearchResult Thinker::search() {
   SearchLimits limits{.depth = level_.depth,
                       .seconds = go_ == Go::ponder ? std::nullopt : seconds(),
                       .nodes = level_.nodes,
-                      .stop = stop};
+                      .stop = stop_};
   // A client may play on after a count has drawn the game. It gets the move that fresh counts would call for.
   const Referee& referee = searcher_.referee();
   const GameState state = referee.drawn_by(state_) ? referee.start(state_.position, {.runs = state_.runs}) : state_;

@@ -3,11 +3,11 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "crownhead/search/search.hpp"
 #include "hub/hub_game.hpp"
 #include "hub/hub_line.hpp"
+#include "platform/thread.hpp"
 
 namespace crownhead::hub {
 
@@ -29,16 +29,19 @@ class Thinker {
  public:
   /// Throws as Game::state() does.
   Thinker(Searcher& searcher, Writer& writer, Game game, Level level, Go go, Writer::Duration line_gap);
+  Thinker(const Thinker&) = delete;
+  Thinker& operator=(const Thinker&) = delete;
+  ~Thinker() { stop(); }
 
-  void stop() { thread_.request_stop(); }
+  void stop();
   /// The expected move was played: from now on the level's time runs.
   void ponder_hit();
   /// Gives a search that will end by itself up to this long to do so.
   void wait(Writer::Duration patience);
 
  private:
-  void think(const std::stop_token& stop);
-  [[nodiscard]] SearchResult search(const std::stop_token& stop);
+  void think();
+  [[nodiscard]] SearchResult search();
   [[nodiscard]] std::string info_line(const SearchResult& result) const;
   /// The level's time, less what sending the answer takes.
   [[nodiscard]] std::optional<double> seconds() const;
@@ -52,11 +55,12 @@ class Thinker {
   const Writer::Duration gap_;
 
   std::mutex mutex_;
-  std::condition_variable_any changed_;
+  std::condition_variable changed_;
   bool held_;  ///< `done` must wait for `stop` or `ponder-hit`
   bool done_ = false;
-  std::jthread thread_;
-  std::jthread timer_;
+  StopSource stop_;
+  Thread thread_;
+  std::optional<Thread> timer_;
 };
 
 }  // namespace crownhead::hub

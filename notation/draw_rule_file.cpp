@@ -67,7 +67,7 @@ void add_endings(const toml::node& node, std::vector<Ending>& endings) {
                 .capped_at = number_at(table, "cap", max_count).value_or(0)};
   if (table.contains("cap") || table.contains("cap_while")) {
     constexpr std::array<std::string_view, 3> words{"weak-holds-diagonal", "strong-on-diagonal", "weak-to-move"};
-    const auto* const found = std::ranges::find(words, table["cap_while"].value_or(std::string_view{}));
+    const auto found = std::ranges::find(words, table["cap_while"].value_or(std::string_view{}));
     if (found == words.end() || ending.capped_at == 0) {
       refuse_node(node, fmt::format("cap goes with cap_while, which is one of {}", fmt::join(words, ", ")));
     }

@@ -10,13 +10,15 @@
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "notation/game_type.hpp"
+#include "notation/position_words.hpp"
+#include "notation/typed_text.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
 namespace {
 
 bool is_letter(char c, char small) { return (c | 0x20) == small; }
-bool is_decimal(char c) { return c >= '0' && c <= '9'; }
 
 std::optional<Colour> colour_of(char letter) {
   if (is_letter(letter, 'w')) return Colour::white;
@@ -32,26 +34,19 @@ std::string_view next_part(std::string_view& text, char separator) {
   return trimmed(part);
 }
 
-/// Undoes what word processors and web pages do to blanks, quotes and dashes.
-std::string plainly_typed(std::string_view text) {
-  constexpr auto stand_ins = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"\uFEFF", ""}, {"\u200B", ""}, {"\u00A0", " "}, {"“", "\""}, {"”", "\""}, {"‘", "'"}, {"’", "'"}, {"–", "-"}});
-  std::string plain;
-  while (!text.empty()) {
-    const auto* found = text[0] >= ' ' && text[0] <= '~'
-                            ? stand_ins.end()
-                            : std::ranges::find_if(stand_ins, [&](auto pair) { return text.starts_with(pair.first); });
-    plain += found != stand_ins.end() ? found->second : text.substr(0, 1);
-    text.remove_prefix(found != stand_ins.end() ? found->first.size() : 1);
-  }
-  return plain;
+/// For a message about text that is no position at all.
+std::string example_text(const Variant& variant) {
+  const Position start = variant.start();
+  const Position example{{.men = SquareSet(start.white.men.first())}, {.men = SquareSet(start.black.men.first())}};
+  return "a FEN looks like " + to_fen(variant, example) + ", with K before a king's square";
 }
 
-/// Takes off a [FEN ...] tag, quotes and the final dot.
+/// Takes off a [FEN ...] tag with any result after it, quotes and the final dot.
 std::string_view unwrapped(std::string_view text) {
   text = trimmed(text);
-  if (text.starts_with('[') && text.ends_with(']')) {
-    const std::string_view tag = trimmed(text.substr(1, text.size() - 2));
+  const std::size_t end = text.find(']');
+  if (text.starts_with('[') && end != text.npos && text.find_first_not_of(" \t012/-*=.,5", end + 1) == text.npos) {
+    const std::string_view tag = trimmed(text.substr(1, end - 1));
     if (tag.size() > 3 && is_letter(tag[0], 'f') && is_letter(tag[1], 'e') && is_letter(tag[2], 'n')) {
       text = trimmed(tag.substr(3));
     }
@@ -71,7 +66,8 @@ class FenReader {
   Position read(std::string_view text) {
     const std::string_view turn = next_part(text, ':');
     if (turn.size() != 1 || !colour_of(turn[0])) {
-      throw IllegalPosition(fmt::format("no side to move: a FEN begins with W: or B:, not {}", excerpt(turn)));
+      throw IllegalPosition(
+          fmt::format("no side to move: W: or B: comes first, not {}; {}", excerpt(turn), example_text(variant_)));
     }
     position_.to_move = *colour_of(turn[0]);
     if (has_junk_turn(text)) position_.to_move = *colour_of(next_part(text, ':')[0]);
@@ -293,6 +289,30 @@ char* write_army(char* out, const Variant& variant, const Army& army) {
   return places.empty() ? out : out - 1;
 }
 
+/// PlayStrategy numbers the Spanish board from the top left, and adds a move number, which we never write.
+void require_own_numbering(const Variant& variant, std::string_view text) {
+  const Customs& customs = variant.customs();
+  if (customs.naming != Naming::from_bottom_right || customs.first_to_move != Colour::white) return;
+  const std::size_t number = lower_case(text).find(":f");
+  if (number == std::string::npos) return;
+  const auto reading_by = [&](const Variant& written) -> std::string {
+    try {
+      UsedCounts used;
+      const std::string fen = to_fen(variant, FenReader(written, &used).read(text));
+      return used.quiet > 0 ? fmt::format("{}:H{}", fen, used.quiet) : fen;
+    } catch (const IllegalPosition&) {
+      return "";
+    }
+  };
+  const std::string ours = reading_by(variant);
+  const std::string theirs = reading_by(written_by_playstrategy(variant, false));
+  if (theirs.empty() || theirs == ours) return;
+  throw IllegalPosition(fmt::format(
+      "ambiguous: the field F suggests PlayStrategy, which numbers this board from the top left; for that site's "
+      "position write {}{}",
+      theirs, ours.empty() ? "" : ", and for the usual numbering " + ours));
+}
+
 Position read_fen(const Variant& variant, std::string_view text, UsedCounts* used) {
   if (text.size() > max_fen_length) {
     throw IllegalPosition(fmt::format("a FEN may have at most {} characters", max_fen_length));
@@ -300,7 +320,16 @@ Position read_fen(const Variant& variant, std::string_view text, UsedCounts* use
   if (const std::optional<Position> position = parse_plain_fen(variant, text)) return *position;
   const std::string plain = plainly_typed(text);
   text = unwrapped(plain);
-  if (!looks_like_board_string(text)) return FenReader(variant, used).read(text);
+  std::optional<std::string> worded;
+  try {
+    worded = fen_of_words(text);
+  } catch (const IllegalPosition& fault) {
+    throw IllegalPosition(fmt::format("{}; {}", fault.what(), example_text(variant)));
+  }
+  if (worded || !looks_like_board_string(text)) {
+    require_own_numbering(variant, text);
+    return FenReader(variant, used).read(worded ? *worded : text);
+  }
   if (variant.board().geometry().size == 8 && variant.customs().naming != Naming::algebraic) {
     throw IllegalPosition(fmt::format(
         "a Hub string is ambiguous in {}, since some programs turn the board round; write a FEN", variant.name()));

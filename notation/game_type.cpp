@@ -115,7 +115,7 @@ GameType parse_game_type(std::string_view text) {
 Variant variant_of_type(const GameType& type) {
   std::optional<Variant> variant = variant_of_number(type.number);
   if (!variant) {
-    const auto* other = std::ranges::find(other_games, type.number, &std::pair<int, std::string_view>::first);
+    const auto other = std::ranges::find(other_games, type.number, &std::pair<int, std::string_view>::first);
     if (other == other_games.end()) throw InvalidVariant(fmt::format("GameType '{}' is not a known game", type.number));
     throw InvalidVariant(fmt::format("GameType '{}' is {}, which crownhead does not play", type.number, other->second));
   }
@@ -144,6 +144,11 @@ Variant written_as(const Variant& variant, const GameType& type) {
     customs.ranks_reversed = (reversed & at_top) != 0;
   }
   return {variant.name(), variant.rules(), customs, variant.rule_file()};
+}
+
+Variant written_by_playstrategy(const Variant& variant, bool algebraic) {
+  return written_as(
+      variant, {.first_to_move = Colour::white, .notation = BoardNotation{algebraic, algebraic ? 0 : at_top, false}});
 }
 
 std::string game_type_text(const Variant& variant) {

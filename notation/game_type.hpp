@@ -40,6 +40,10 @@ struct GameType {
 /// The variant with the tag's first mover and names of squares. The board must fit.
 [[nodiscard]] Variant written_as(const Variant& variant, const GameType& type);
 
+/// As PlayStrategy writes every game of 8 by 8: W is whoever starts, from the bottom, and a1 is a playing square.
+/// Numbers run from the top left.
+[[nodiscard]] Variant written_by_playstrategy(const Variant& variant, bool algebraic);
+
 /// The tag for a variant that has a number: the number alone, unless the variant is not written as usual.
 [[nodiscard]] std::string game_type_text(const Variant& variant);
 

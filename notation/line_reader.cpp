@@ -1,5 +1,7 @@
 #include "crownhead/notation/line_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -16,17 +18,20 @@ bool is_ascii_text(std::string_view text) {
   return all < 0x80;
 }
 
-}  // namespace
-
-std::string as_utf8(std::string_view text) {
-  return is_ascii_text(text) || is_utf8(text) ? std::string(text) : from_windows_1252(text);
+/// UTF-16 shows in its first two bytes, by its mark or by the empty half of an ASCII character.
+std::string unicode_form_of(std::string_view head) {
+  if (head.size() < 2) return "UTF-8";
+  if (head.starts_with("\xFF\xFE") || (head[0] != 0 && head[1] == 0)) return "UTF-16LE";
+  return head.starts_with("\xFE\xFF") || (head[0] == 0 && head[1] != 0) ? "UTF-16BE" : "UTF-8";
 }
 
-std::string plain_text(std::string_view bytes) {
+}  // namespace
+
+std::string plain_text(std::string_view bytes, const Decoding& decoding) {
   std::string text;
-  LineReader reader(text_source(bytes), std::string::npos);
+  LineReader reader(text_source(bytes), std::string::npos, decoding);
   while (const std::optional<TextLine> line = reader.next()) text.append(line->text) += '\n';
-  return text;
+  return as_utf8(text);
 }
 
 ByteSource text_source(std::string_view text) {
@@ -37,8 +42,12 @@ ByteSource text_source(std::string_view text) {
   };
 }
 
-LineReader::LineReader(ByteSource source, std::size_t max_line_bytes)
-    : source_(std::move(source)), max_line_bytes_(max_line_bytes), chunk_(chunk_bytes, '\0') {}
+LineReader::LineReader(ByteSource source, std::size_t max_line_bytes, Decoding decoding)
+    : source_(std::move(source)),
+      max_line_bytes_(max_line_bytes),
+      decoding_(std::move(decoding)),
+      decoder_(decoding_.encoding ? std::make_shared<Decoder>(*decoding_.encoding) : nullptr),
+      chunk_(chunk_bytes, '\0') {}
 
 std::optional<TextLine> LineReader::next() {
   for (std::size_t seen = 0;;) {
@@ -79,40 +88,29 @@ TextLine LineReader::finished(std::string_view text) {
   if (!is_ascii_text(text)) {
     // On any line, because files get joined with their marks.
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    if (!is_utf8(text)) {
-      if (!too_long) latest_guessed_line_ = count_ + 1;
-      recoded_ = from_windows_1252(text);
-      text = recoded_;
+    if (decoding_.on_fault && !too_long && as_utf8(text) != text) {
+      std::exchange(decoding_.on_fault, nullptr)(fmt::format("line {} is not {}", count_ + 1, *decoding_.encoding));
     }
   }
   return {text, ++count_, too_long};
 }
 
 bool LineReader::fill() {
-  if (!std::exchange(begun_, true)) begin();
   if (ended_) return false;
   buffer_.erase(0, start_);
   next_cr_ -= std::exchange(start_, 0);
   const std::size_t count = source_(chunk_);
   ended_ = count == 0;
-  buffer_.append(chunk_.data(), count);
+  undecoded_.append(chunk_.data(), count);
+  if (!decoding_.encoding) {
+    if (undecoded_.size() < 2 && !ended_) return true;
+    decoding_.encoding = unicode_form_of(undecoded_);
+    if (decoding_.encoding != "UTF-8") decoder_ = std::make_shared<Decoder>(*decoding_.encoding);
+  }
+  std::string_view rest = undecoded_;
+  decoder_ ? decoder_->decode(rest, buffer_, ended_) : void(buffer_ += std::exchange(rest, {}));
+  undecoded_.erase(0, undecoded_.size() - rest.size());
   return true;
-}
-
-/// UTF-16 shows in its first two bytes, by its mark or by the empty half of an ASCII character.
-void LineReader::begin() {
-  std::string head;
-  std::size_t count = 1;
-  while (head.size() < 2 && count > 0) head.append(chunk_.data(), count = source_(chunk_));
-  const bool little = count > 0 && (head.starts_with("\xFF\xFE") || (head[0] != 0 && head[1] == 0));
-  const bool big = count > 0 && (head.starts_with("\xFE\xFF") || (head[0] == 0 && head[1] != 0));
-  source_ = [head, rest = count > 0 ? std::move(source_) : text_source("")](std::span<char> buffer) mutable {
-    if (head.empty()) return rest(buffer);
-    const std::size_t given = head.copy(buffer.data(), buffer.size());
-    head.erase(0, given);
-    return given;
-  };
-  if (little || big) source_ = decoded_source(std::move(source_), little ? "UTF-16LE" : "UTF-16BE");
 }
 
 }  // namespace crownhead

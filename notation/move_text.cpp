@@ -8,6 +8,7 @@
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "notation/typed_text.hpp"
 #include "platform/text.hpp"
 #include "rules/routes.hpp"
 
@@ -57,6 +58,16 @@ std::vector<Move> moves_along(const Variant& variant, const Position& position, 
   std::vector<Move> exact = abridged;
   std::erase_if(exact, [&](const Move& move) { return std::max(move.captured.size(), 1) + 1 != std::ssize(written); });
   return exact.empty() ? abridged : exact;
+}
+
+/// The shortest form, "c:e", gives two files alone.
+std::vector<Move> moves_between_files(const Variant& variant, const Position& position, int from, int to) {
+  const auto file_of = [&](Square square) { return named_cell(variant, variant.board().cell(square)).file; };
+  std::vector<Move> matches;
+  for (const Move& move : legal_moves(variant, position)) {
+    if (file_of(move.from) == from && file_of(move.to) == to) matches.push_back(move);
+  }
+  return matches;
 }
 
 template <class Moves>
@@ -109,8 +120,10 @@ std::vector<Move> moves_matching(const Variant& variant, const Position& positio
   if (text.size() > max_move_length) {
     throw IllegalMove(fmt::format("a move may have at most {} characters", max_move_length));
   }
-  std::string_view squares = bare_move(text);
+  const std::string plain = plainly_typed(text);
+  std::string_view squares = bare_move(plain);
   const std::optional<int> file = take_bare_file(variant, squares);
+  if (file && squares.size() == 1) return moves_between_files(variant, position, *file, (squares[0] | 0x20) - 'a');
   Route written;
   try {
     written = squares_in(variant, squares);

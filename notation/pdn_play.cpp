@@ -11,6 +11,7 @@
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "crownhead/rules/move_generator.hpp"
+#include "notation/typed_text.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
@@ -152,7 +153,20 @@ MoveNumbers numbers_of(const Variant& variant, const PdnGame& game, const Positi
   const std::string& first = first_move->number;
   std::uint16_t from = 1;
   std::from_chars(first.data(), first.data() + first.size(), from);
-  return {from, first.ends_with("...")};
+  // After "1. h6:f8" comes "2. a7-b6", and not "2. a7-b6 3. a3-b2", if the first move is really a reply.
+  const auto has_number = [&](int later) {
+    return game.main.moves.end() - first_move > later && !first_move[later].number.empty() &&
+           !first_move[later].number.ends_with("...") && first_move[later].number != first;
+  };
+  return {from, first.ends_with("...") || (has_number(1) && !has_number(2))};
+}
+
+std::optional<std::string> written_number(const PdnLine& line, std::size_t index) {
+  const std::string& own = line.moves[index].number;
+  const std::string& earlier = line.moves[index > 0 ? index - 1 : 0].number;
+  if (own.empty() && (earlier.empty() || earlier.ends_with("..."))) return std::nullopt;
+  std::string number = own.empty() || (index > 0 && own == earlier && !own.ends_with("...")) ? earlier + ".." : own;
+  return number.erase(0, std::min(number.find_first_not_of('0'), number.find('.') - 1));
 }
 
 std::optional<PdnMove> first_setup(const PdnGame& game) {
@@ -172,15 +186,25 @@ Position start_of(const Variant& variant, const PdnGame& game) {
 
 std::optional<Outcome> outcome_of_result(const Variant& variant, std::string_view result, Colour side) {
   std::string text;
-  for (const char c : result.substr(0, 32)) {
-    if (c != ' ') text += c == ':' ? '-' : c;
+  for (const char c : lower_case(plainly_typed(result.substr(0, 32)))) {
+    if (c != ' ' && c != '!') text += c == ':' ? '-' : c == ',' ? '.' : c;
   }
-  if (const std::size_t dash = text.find("–"); dash != std::string::npos) text.replace(dash, 3, "-");
-  constexpr auto draws = std::to_array<std::string_view>({"1/2-1/2", "1-1", "½-½", "1/2", "½", "0.5-0.5"});
-  if (std::ranges::find(draws, text) != draws.end()) return Outcome::draw;
-  const bool first_won = text == "1-0" || text == "2-0";
-  if (!first_won && text != "0-1" && text != "0-2") return std::nullopt;
-  return first_won == (side == variant.customs().first_to_move) ? Outcome::win : Outcome::loss;
+  if (text.ends_with('.')) text.pop_back();
+  if (text.starts_with("and")) text.erase(0, 3);
+  const auto is = [&](std::initializer_list<std::string_view> forms) {
+    return std::ranges::find(forms, text) != forms.end();
+  };
+  const auto won_by = [&](Colour winner) { return winner == side ? Outcome::win : Outcome::loss; };
+  if (is({"1/2-1/2", "1-1", "1/2", "0.5-0.5", "0.5", "=", "=-=", "draw", "drawn", "remise"})) return Outcome::draw;
+  if (is({"1-0", "2-0", "1.0-0.0"})) return won_by(variant.customs().first_to_move);
+  if (is({"0-1", "0-2", "0.0-1.0"})) return won_by(opponent(variant.customs().first_to_move));
+  if (is({"whitewins", "whitewin", "whitewon"})) return won_by(Colour::white);
+  if (is({"blackwins", "blackwin", "blackwon", "redwins", "redwin", "redwon"})) return won_by(Colour::black);
+  return std::nullopt;
+}
+
+bool is_no_result(std::string_view result) {
+  return result.empty() || result == "*" || result == "?" || result == "-" || result == "0-0";
 }
 
 Replay replay(const Variant& variant, const Position& start, const PdnLine& line) {

@@ -85,6 +85,15 @@ bool describes(std::string_view game_type, const Variant& variant) {
   }
 }
 
+/// Whether the game would be read by these rules. A rule file is named by no tag, so any tags will do for it.
+bool tags_name(const PdnGame& game, const Variant& variant) {
+  try {
+    return !variant.rule_file().path.empty() || reading_of(game, variant).variant.rules() == variant.rules();
+  } catch (const InvalidVariant&) {
+    return false;
+  }
+}
+
 void standardise_result(const Variant& variant, PdnGame& game) {
   const std::optional<Outcome> in_tag = outcome_of_result(variant, game.tag("Result"), Colour::white);
   const std::optional<Outcome> at_end = outcome_of_result(variant, game.result, Colour::white);
@@ -131,9 +140,13 @@ PdnGame standardised(PdnGame game, const Variant& variant, bool certain) {
   if (const std::string_view fen = game.tag("FEN"); !fen.empty() && fen != "?") {
     game.set_tag("FEN", standard_fen(variant, fen, start));
   }
-  if (game.tags.size() + 2 <= max_pdn_tags) {
+  if (game.tags.size() + 3 <= max_pdn_tags) {
     if (certain && variant.customs().game_type != 0 && !describes(game.tag("GameType"), variant)) {
       game.set_tag("GameType", game_type_text(variant));
+    }
+    if (certain && !tags_name(game, variant)) {
+      game.set_tag("Variant", variant.name());
+      if (!tags_name(game, variant)) game.set_tag("GameType", "?");
     }
     standardise_result(variant, game);
   }

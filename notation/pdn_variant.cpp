@@ -28,16 +28,26 @@ int progress_in(const Variant& variant, const PdnGame& game) {
   }
 }
 
+/// Without the words that py-draughts and others add, as in "Russian draughts".
+std::string short_name(std::string_view tag) {
+  std::string name = lower_case(tag);
+  if (name == "standard (international) checkers") return "international";
+  for (const std::string_view word : {" draughts", " checkers"}) {
+    if (name.ends_with(word)) return name.substr(0, name.size() - word.size());
+  }
+  return name;
+}
+
 /// Sites use this tag for games that share a GameType, and call whatever they mainly play "Standard".
 std::optional<Variant> variant_by_tag(std::string_view tag) {
-  const std::string name = lower_case(tag);
+  const std::string name = short_name(tag);
   for (const std::string_view nothing : {"", "?", "-", "standard", "normal", "from position"}) {
     if (name == nothing) return std::nullopt;
   }
   if (name == "american/english" || name == "anglo american") return variant_named("english");
   if (name == "frysk!" || name == "frysk") return variant_of_type({.number = 97});
   if (name == "breakthrough") return variant_of_type({.number = 96});
-  return variant_named(name);
+  return variant_named(name.size() == tag.size() ? tag : name);
 }
 
 std::optional<GameType> game_type_of(const PdnGame& game) {
@@ -61,6 +71,55 @@ std::optional<GameType> own_fields_of(const PdnGame& game) {
 bool opens_with_algebraic_move(const PdnGame& game) {
   const auto first = std::ranges::find(game.main.moves, PdnMove::Kind::move, &PdnMove::kind);
   return first != game.main.moves.end() && !first->text.empty() && first->text[0] > '9' && !first_setup(game);
+}
+
+/// The game that the GameType tag names, if it names one for certain.
+std::optional<Variant> variant_by_number(const PdnGame& game) {
+  constexpr int any_position = 99;
+  try {
+    const std::optional<GameType> type = game_type_of(game);
+    return type && type->number != any_position ? std::optional(variant_of_type(*type)) : std::nullopt;
+  } catch (const InvalidVariant&) {
+    return std::nullopt;
+  }
+}
+
+/// What the Variant tag makes of the game, if it says anything. It may turn the GameType's game into the losing one.
+std::optional<Variant> variant_by_both_tags(const PdnGame& game) {
+  const std::string name = short_name(game.tag("Variant"));
+  const std::optional<Variant> numbered = name.empty() ? std::nullopt : variant_by_number(game);
+  for (const std::string_view word : {"giveaway", "suicide", "antidraughts", "losing"}) {
+    if (numbered && name == word)
+      return numbered->rules().losing ? *numbered : variant_named(numbered->name() + "-losing");
+  }
+  std::optional<Variant> named = variant_by_tag(game.tag("Variant"));
+  if (!named || !numbered) return named;
+  Rules either = numbered->rules();
+  either.losing = either.losing || named->rules().losing;
+  if (either == named->rules()) return named;
+  throw InvalidVariant(
+      fmt::format("Variant {} is {}, but GameType {} is {}; remove one, or name the game with --variant",
+                  excerpt(game.tag("Variant")), named->name(), excerpt(game.tag("GameType")), numbered->name()));
+}
+
+bool is_from_playstrategy(const PdnGame& game) {
+  const auto names_site = [&](const char* tag) {
+    return lower_case(game.tag(tag)).find("playstrategy.org") != std::string::npos;
+  };
+  return names_site("Site") || names_site("Annotator") || lower_case(game.tag("Variant")) == "american/english";
+}
+
+/// That site writes a study with numbers, and a game with letters. A game in letters from the usual start shows by
+/// itself which way up the board is, and so keeps the usual colours.
+std::optional<Variant> playstrategy_reading(const Variant& variant, const PdnGame& game) {
+  const bool differs = variant.customs().naming != Naming::algebraic && variant.board().geometry().size == 8;
+  if (!differs || !is_from_playstrategy(game)) return std::nullopt;
+  const std::optional<PdnMove> setup = first_setup(game);
+  if (!setup)
+    return opens_with_algebraic_move(game) ? std::nullopt : std::optional(written_by_playstrategy(variant, false));
+  const std::size_t digit = setup->text.find_first_of("0123456789");
+  return written_by_playstrategy(variant, digit != std::string::npos && digit > 0 && setup->text[digit - 1] >= 'a' &&
+                                              setup->text[digit - 1] <= 'h');
 }
 
 /// Programs differ on which way up they name a numbered board. From the usual start, the first move shows it.
@@ -98,10 +157,14 @@ bool has_square_named(const Variant& variant, const std::string& name) {
 }  // namespace
 
 GameReading reading_of(const PdnGame& game, const Variant& usual, bool forced) {
-  std::optional<Variant> named = forced ? usual : variant_by_tag(game.tag("Variant"));
+  std::optional<Variant> named = forced ? usual : variant_by_both_tags(game);
   const std::optional<GameType> type = named ? own_fields_of(game) : game_type_of(game);
   if (!named && type) named = variant_of_type(*type);
   const Variant& variant = named ? *named : usual;
+  const bool has_own_notation = game.tag("GameType").find(',') != std::string_view::npos;
+  if (std::optional<Variant> site = has_own_notation ? std::nullopt : playstrategy_reading(variant, game)) {
+    return {variant, *std::move(site), !named};
+  }
   GameReading reading{variant, type && type->fits(variant) ? written_as(variant, *type) : variant, !named};
   if (reading.written.customs() != variant.customs()) {
     const Variant usual_squares = written_as(variant, {.first_to_move = reading.written.customs().first_to_move});

@@ -91,7 +91,7 @@ class ChoiceReader {
     const std::string expected = fmt::format("one of {}", fmt::join(words.begin(), words.end(), ", "));
     const std::optional<std::string> word = read<std::string>(key, expected);
     if (!word) return;
-    const auto* found = std::ranges::find(words, *word);
+    const auto found = std::ranges::find(words, *word);
     if (found == words.end()) refuse(key, expected);
     value = static_cast<Enum>(found - words.begin());
   }

@@ -38,14 +38,6 @@ Request without_implied(const Variant& variant, Request request) {
   return request;
 }
 
-/// Whether `generate`, asked for these tables without --compact, would turn compact ones back to the standard form.
-bool would_expand(const Plan& plan) {
-  Request request = plan.request;
-  if (request.compact || request.dtw || request.dtc) return false;
-  request.keep_forms = false;
-  return std::ranges::count(make_plan(plan.folder, plan.variant, request).jobs, JobKind::expand, &Job::kind) > 0;
-}
-
 std::vector<TableId> tables_of(const Request& request) {
   std::vector<TableId> tables;
   for (const Material material : request.materials) {
@@ -73,7 +65,7 @@ std::string BuildHint::text() const {
 }
 
 Request request_for(std::span<const TableId> tables, const DrawRules& rules) {
-  Request request{.keep_forms = true, .draw_rules = rules};
+  Request request{.draw_rules = rules};
   for (const TableId table : tables) {
     request.materials.push_back(table.material);
     request.dtw |= table.metric == Metric::dtw;
@@ -83,10 +75,6 @@ Request request_for(std::span<const TableId> tables, const DrawRules& rules) {
 }
 
 BuildHint build_hint(const Plan& plan, int threads) {
-  if (Request request = plan.request; would_expand(plan)) {
-    request.compact = true;
-    return build_hint(make_plan(plan.folder, plan.variant, request), threads);
-  }
   BuildHint hint{.obstacle = lack_of_room(plan, {.memory = machine_memory()}),
                  .cost = plan.cost(),
                  .seconds = plan.seconds(threads)};
@@ -94,7 +82,6 @@ BuildHint build_hint(const Plan& plan, int threads) {
   hint.cost.memory = expected_memory(plan, {.threads = threads});
   hint.command = generate_command(plan.folder, plan.variant, tables_of(without_implied(plan.variant, plan.request)),
                                   plan.request.draw_rules);
-  if (plan.request.compact) hint.command += " --compact";
   if (!lack_of_room(plan, {}).empty()) hint.command += fmt::format(" --memory {}M", (hint.cost.least_memory >> 20) + 1);
   if (const std::filesystem::path folder = variant_folder(plan.folder, plan.variant); !may_write_in(folder)) {
     hint.read_only_folder = folder.string();
@@ -113,9 +100,8 @@ BuildHint build_hint(const Tablebase& tablebase, std::span<const TableId> tables
 
 std::string missing_text(const std::filesystem::path& folder, const Variant& variant, const MissingTable& missing,
                          const BuildHint& hint) {
-  return fmt::format("{}{} is missing; {}",
-                     missing.draw_rules.any() ? "the value under draw rules is unknown, as " : "",
-                     table_path(folder, variant, missing.table, missing.draw_rules).string(), hint.text());
+  return fmt::format("{}{}; {}", missing.draw_rules.any() ? "the value under draw rules is unknown, as " : "",
+                     absence_text(folder, variant, missing.table, missing.draw_rules), hint.text());
 }
 
 std::string missing_text(const Tablebase& tablebase, const MissingTable& missing, int threads) {

@@ -10,6 +10,17 @@
 #include "platform/file.hpp"
 
 namespace crownhead {
+namespace {
+
+/// A quick build comes unasked, so it does without the memory that would only make it quicker. 0 is the usual share.
+std::uint64_t memory_for(const Plan& plan) {
+  constexpr std::uint64_t modest = std::uint64_t{400} << 20;
+  const Cost cost = plan.cost();
+  const std::uint64_t limit = std::max(modest, cost.least_memory);
+  return cost.cpu_seconds <= Budget{}.max_cpu_seconds && limit < memory_limit(plan, {}) ? limit : 0;
+}
+
+}  // namespace
 
 TablesNeeded::TablesNeeded(const Plan& plan, const MissingTable& missing, int threads) : MissingTable(missing) {
   const BuildHint hint = build_hint(plan, threads);
@@ -28,13 +39,13 @@ bool OnDemand::affords(const Plan& plan) const {
          may_write_in(variant_folder(plan.folder, plan.variant, plan.request.draw_rules));
 }
 
-bool OnDemand::try_for(Request request) const {
-  request.keep_forms = true;
+bool OnDemand::try_for(const Request& request) const {
   const auto planned = [&] { return make_plan(tablebase_.folder(), tablebase_.variant(), request); };
   Plan plan = planned();
   // A refusal need not wait for someone else's build, but what is left to do is known only after it.
   if (!plan.empty()) {
     if (!affords(plan)) return false;
+    if (budget_.before_long_work) budget_.before_long_work();
     budget_.queue->in_turn(budget_, [&] {
       plan = planned();
       if (plan.empty() || !affords(plan)) return 0.0;
@@ -42,7 +53,8 @@ bool OnDemand::try_for(Request request) const {
         budget_.require_time();
         if (budget_.on_progress) budget_.on_progress(progress);
       };
-      const GenerateOptions options{.threads = budget_.threads, .on_progress = on_progress, .stop = budget_.stop};
+      const GenerateOptions options{
+          .threads = budget_.threads, .memory = memory_for(plan), .on_progress = on_progress, .stop = budget_.stop};
       require_room(plan, options);
       if (budget_.on_build) budget_.on_build(plan);
       generate(plan, options);

@@ -189,6 +189,7 @@ ProofLimits Oracle::limits(std::optional<std::uint64_t> nodes, double seconds_sp
 
 Prover& Oracle::prover_for(const Position& position) {
   budget().require_time();
+  if (budget().before_long_work) budget().before_long_work();
   constexpr int most_quick_pieces = 7;
   const int most = std::min({position.piece_count() - 1, most_quick_pieces, budget().most_pieces_built});
   if (budget().proof_seconds && budget().builds(2) && most > supported_pieces_) {

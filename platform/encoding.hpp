@@ -1,36 +1,27 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace crownhead {
 
-/// Turns text from one encoding into another: by iconv, or where that is not at hand by tables. For one thread.
-class Recoder {
+/// Turns bytes into UTF-8, by iconv. For one thread.
+class Decoder {
  public:
-  enum class Stop : std::uint8_t { done, in_mid_character, at_bad_bytes };
+  /// Throws InvalidInput if the name is not known.
+  explicit Decoder(const std::string& encoding);
 
-  /// Throws InvalidInput if the system does not know one of the names.
-  Recoder(const std::string& from, const std::string& to);
-
-  /// Moves as much as it can from the front of `in` to the end of `out`.
-  Stop convert(std::string_view& in, std::string& out);
-  /// Adds a last letter that was held back in case an accent followed.
-  void finish(std::string& out);
+  /// Moves bytes from the front of `in` to the end of `out`, and leaves half a character unless they are the `last`.
+  /// Bytes that mean nothing in the encoding become `stand_in`, or stay as they are if that is empty.
+  void decode(std::string_view& in, std::string& out, bool last, std::string_view stand_in = {});
 
  private:
   std::shared_ptr<void> descriptor_;
+  std::size_t unit_bytes_;
 };
 
-[[nodiscard]] bool is_utf8(std::string_view text);
-
-/// In UTF-8. Any bytes can be read, and to_windows_1252 gives them back.
-[[nodiscard]] std::string from_windows_1252(std::string_view bytes);
-
-/// Nothing if the text has a letter that Windows-1252 lacks.
-[[nodiscard]] std::optional<std::string> to_windows_1252(std::string_view text);
+/// With U+FFFD in place of each byte that is not UTF-8.
+[[nodiscard]] std::string as_utf8(std::string_view text);
 
 }  // namespace crownhead

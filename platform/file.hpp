@@ -27,6 +27,8 @@ class File {
   [[nodiscard]] static std::optional<File> open_to_read(const std::filesystem::path& path);
   /// Creates the file if need be, and keeps what it holds.
   [[nodiscard]] static File open_to_write(const std::filesystem::path& path);
+  /// Nothing if the name is taken.
+  [[nodiscard]] static std::optional<File> create_new(const std::filesystem::path& path);
   /// A new file without a name, which is gone once it is closed or the process dies.
   [[nodiscard]] static File open_scratch(const std::filesystem::path& folder);
 
@@ -61,12 +63,12 @@ class File {
 
 /// Has `write` fill a file of a temporary name, and gives that the path once it is all on the disk. Whatever happens,
 /// even a power cut, the path holds all of the old contents or all of the new. A file that is there keeps its mode,
-/// and a link is followed. The caller sees to it that nobody else replaces the same file meanwhile.
+/// and a link is followed. The temporary name is one that no file had, so of several writers the last one wins.
 void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write);
 void replace_file(const std::filesystem::path& path, std::string_view content);
 
-/// The temporary name that replace_file() uses.
-[[nodiscard]] std::filesystem::path replacement_path(std::filesystem::path path);
+/// Removes what a killed replace_file() has left. Only for a name of our own, whose lock the caller holds.
+void remove_draft_of(const std::filesystem::path& path);
 
 /// Creates a folder and those above it, so that they outlast a power cut.
 void create_folder(const std::filesystem::path& folder);

@@ -8,6 +8,24 @@
 #include "platform/file.hpp"
 
 namespace crownhead {
+namespace {
+
+/// NAME.new, or else NAME.new2, NAME.new3 and so on.
+File create_draft_of(const std::filesystem::path& path) {
+  for (int nth = 1;; ++nth) {
+    const std::string ending = nth == 1 ? ".new" : fmt::format(".new{}", nth);
+    if (std::optional<File> file = File::create_new(std::filesystem::path(path) += ending)) return *std::move(file);
+  }
+}
+
+/// The file that a path stands for, which is another if the path is a link.
+std::filesystem::path file_behind(const std::filesystem::path& path) {
+  std::error_code absent;
+  const bool is_link = std::filesystem::is_regular_file(path, absent) && std::filesystem::is_symlink(path, absent);
+  return is_link ? std::filesystem::canonical(path) : path;
+}
+
+}  // namespace
 
 StorageError file_error(const std::filesystem::path& path, std::string_view action, std::string_view cause,
                         bool disk_is_full) {
@@ -33,11 +51,10 @@ void replace_file(const std::filesystem::path& path, const std::function<void(co
   namespace fs = std::filesystem;
   std::error_code fault;
   const fs::file_status old = fs::status(path, fault);
-  const fs::path target = fs::is_regular_file(old) && fs::is_symlink(path, fault) ? fs::canonical(path) : path;
-  const File file = File::open_to_write(replacement_path(target));
+  const fs::path target = file_behind(path);
+  const File file = create_draft_of(target);
   try {
     if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions() | fs::perms::owner_write, fault);
-    file.resize(0);
     write(file);
     if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions(), fault);
     file.sync();
@@ -55,7 +72,10 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
   });
 }
 
-std::filesystem::path replacement_path(std::filesystem::path path) { return path += ".new"; }
+void remove_draft_of(const std::filesystem::path& path) {
+  std::error_code absent;
+  std::filesystem::remove(file_behind(path) += ".new", absent);
+}
 
 void create_folder(const std::filesystem::path& folder) {
   std::error_code fault;

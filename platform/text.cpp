@@ -5,20 +5,34 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <cmath>
+#include <sstream>
 
 #include "crownhead/platform/errors.hpp"
 
 namespace crownhead {
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 60;
+  constexpr int longest = 60;
   std::string result = "'";
-  for (const char c : text.substr(0, longest)) {
-    result += c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+  for (int count = 0; count < longest && !text.empty(); ++count) {
+    const std::string_view character = first_character(text);
+    text.remove_prefix(character.size());
+    if (character[0] >= ' ' && character[0] <= '~') {
+      result += character;
+    } else {
+      const std::string quoted = fmt::format("{:?}", character);
+      result.append(quoted, 1, quoted.size() - 2);
+    }
   }
-  return result + (text.size() > longest ? "...'" : "'");
+  return result + (text.empty() ? "'" : "...'");
+}
+
+std::string_view first_character(std::string_view text) {
+  const bool is_lead = !text.empty() && (text[0] & 0xC0) == 0xC0;
+  std::size_t size = 1;
+  while (is_lead && size < std::min<std::size_t>(text.size(), 4) && (text[size] & 0xC0) == 0x80) ++size;
+  return text.substr(0, size);
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -32,6 +46,14 @@ std::string lower_case(std::string_view text) {
   std::string lowered(text);
   for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return lowered;
+}
+
+std::optional<double> parse_decimal(std::string_view text) {
+  if (text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return std::nullopt;
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
 }
 
 std::string count_text(std::uint64_t count) {
@@ -58,9 +80,9 @@ std::string duration_text(double seconds) {
 
 std::uint64_t parse_bytes(std::string_view text) {
   text = trimmed(text);
-  double amount = 0;
-  const auto [rest, fault] = std::from_chars(text.begin(), text.end(), amount, std::chars_format::fixed);
-  std::string unit(trimmed({rest, text.end()}));
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  double amount = parse_decimal(digits).value_or(0);
+  std::string unit(trimmed(text.substr(digits.size())));
   for (char& c : unit) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   if (const std::size_t power = unit.empty() ? std::string::npos : std::string_view("KMGT").find(unit[0]);
       power != std::string::npos) {
@@ -68,7 +90,7 @@ std::uint64_t parse_bytes(std::string_view text) {
     unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
   }
   const bool in_range = amount >= 1 && amount < 1e18;
-  if (fault != std::errc{} || !(unit.empty() || unit == "B") || !in_range) {
+  if (!(unit.empty() || unit == "B") || !in_range) {
     throw InvalidInput(fmt::format("{} is not a size; write it like 512M or 8G", excerpt(text)));
   }
   return static_cast<std::uint64_t>(amount);

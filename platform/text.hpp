@@ -1,19 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace crownhead {
 
-/// Users' text for a message: in quotes, cut to a readable length, with no control characters.
+/// Users' text for a message: in quotes, cut to a readable length, with control characters and stray bytes escaped.
 [[nodiscard]] std::string excerpt(std::string_view text);
+
+/// The bytes of a text's first character in UTF-8, or else its first byte.
+[[nodiscard]] std::string_view first_character(std::string_view text);
 
 /// Without blanks and line ends at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
 /// With A to Z made small, whatever the locale.
 [[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The number that is the whole text, such as "-1.5" or "2e6", whatever the locale.
+[[nodiscard]] std::optional<double> parse_decimal(std::string_view text);
 
 /// "2,571,945,320"
 [[nodiscard]] std::string count_text(std::uint64_t count);

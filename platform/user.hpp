@@ -23,4 +23,9 @@ inline constexpr bool on_windows = false;
 /// A word that the system's shell passes on unchanged, for commands that users will paste.
 [[nodiscard]] std::string command_word(std::string_view text);
 
+/// A path from a program that keeps to the system's own encoding, which on Windows is the ANSI code page, and UTF-8
+/// text for such a program.
+[[nodiscard]] std::filesystem::path path_from_system_text(const char* text);
+[[nodiscard]] std::string as_system_text(std::string_view text);
+
 }  // namespace crownhead

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "crownhead/notation/game_state.hpp"
+#include "indexing/first_dtc.hpp"
 #include "platform/user.hpp"
 
 namespace crownhead {
@@ -28,6 +29,17 @@ std::string generate_command(const std::filesystem::path& folder, const Variant&
     if (std::ranges::count(tables, metric, &TableId::metric) > 0) command.append(" --").append(name_of(metric));
   }
   return command + place_options(folder, variant, rules);
+}
+
+std::string absence_text(const std::filesystem::path& folder, const Variant& variant, TableId table,
+                         const DrawRules& rules) {
+  const std::filesystem::path path = table_path(folder, variant, table, rules);
+  const bool may_be_outdated =
+      rules.any() || (table.metric == Metric::dtc && dtc_differs_from_format_1(variant, table.material));
+  if (std::error_code unknown; !may_be_outdated || !std::filesystem::exists(path, unknown))
+    return path.string() + " is missing";
+  return path.string() + (rules.any() ? " is outdated, as it follows an earlier reading of the rules"
+                                      : " is outdated, as it ends the count at a man's sideways step");
 }
 
 }  // namespace crownhead

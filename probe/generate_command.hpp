@@ -16,4 +16,8 @@ namespace crownhead {
 [[nodiscard]] std::string generate_command(const std::filesystem::path& folder, const Variant& variant,
                                            std::span<const TableId> tables, const DrawRules& rules);
 
+/// Names a table's file, and says that it is missing or, if it is there all the same, why it is outdated.
+[[nodiscard]] std::string absence_text(const std::filesystem::path& folder, const Variant& variant, TableId table,
+                                       const DrawRules& rules);
+
 }  // namespace crownhead

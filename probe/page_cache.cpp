@@ -12,18 +12,14 @@ constexpr std::size_t least_cache_bytes = std::size_t{1} << 20;
 constexpr std::size_t most_frames = std::size_t{1} << 28;
 /// Enough for the pages of one block that is decoded whole.
 constexpr std::size_t frames_never_pinned = 160;
-
-template <class Number>
-void publish(Number& number, std::type_identity_t<Number> value) {
-  std::atomic_ref(number).store(value, std::memory_order_release);
-}
+constexpr std::size_t frames_committed_at_once = 512;
 
 }  // namespace
 
 PageCache::PageCache(std::size_t bytes)
     : frame_count_(std::min(std::max(bytes, least_cache_bytes) / bytes_per_frame, most_frames)),
       bucket_bits_(static_cast<int>(std::bit_width(frame_count_)) + 1),
-      words_(map_words(frame_count_ * page_words, true)),
+      words_(reserve_words(frame_count_ * page_words, true)),
       frames_(map_words(2 * (frame_count_ + 1))),
       buckets_(map_words(std::size_t{1} << (bucket_bits_ - 1))),
       used_(map_words(frame_count_ / 8 + 1)),
@@ -40,8 +36,8 @@ void PageCache::store(PageKey key, std::span<const std::uint64_t> page, Keep kee
   } else {
     frame = free_a_frame();
     std::uint64_t* target = &words_[(frame - 1) * page_words];
-    for (const std::uint64_t word : page) publish(*target++, word);
-    publish(key_of(frame), static_cast<std::uint64_t>(key));
+    for (const std::uint64_t word : page) store_release(*target++, word);
+    store_release(key_of(frame), static_cast<std::uint64_t>(key));
   }
   pinned_of(frame) = keep == Keep::for_good ? 1 : 0;
   link_in(key, frame);
@@ -49,27 +45,33 @@ void PageCache::store(PageKey key, std::span<const std::uint64_t> page, Keep kee
 
 // The clock algorithm: pass over the pages that were used since the hand last came by, at most once round.
 std::size_t PageCache::free_a_frame() {
-  if (filled_ < frame_count_) return ++filled_;
+  if (filled_ < frame_count_) {
+    if (filled_ % frames_committed_at_once == 0) {
+      commit_words(
+          {&words_[filled_ * page_words], std::min(frames_committed_at_once, frame_count_ - filled_) * page_words});
+    }
+    return ++filled_;
+  }
   for (std::size_t passed = 0;; ++passed) {
     hand_ = hand_ % frame_count_ + 1;
     if (pinned_of(hand_) != 0) continue;
-    const bool used = load(used_of(hand_)) != 0;
-    if (used) publish(used_of(hand_), 0);
+    const bool used = load_acquire(used_of(hand_)) != 0;
+    if (used) store_release(used_of(hand_), 0);
     if (!used || passed >= frame_count_) break;
   }
-  unlink(PageKey{load(key_of(hand_))}, hand_);
-  publish(key_of(hand_), 0);
-  publish(link_of(hand_), load(link_of(hand_)) + (std::uint64_t{1} << 32));
+  unlink(PageKey{load_acquire(key_of(hand_))}, hand_);
+  store_release(key_of(hand_), 0);
+  store_release(link_of(hand_), load_acquire(link_of(hand_)) + (std::uint64_t{1} << 32));
   return hand_;
 }
 
 std::size_t PageCache::after(PageKey key, std::size_t frame) const {
-  return frame == 0 ? load(bucket_of(key)) : static_cast<std::uint32_t>(load(link_of(frame)));
+  return frame == 0 ? load_acquire(bucket_of(key)) : static_cast<std::uint32_t>(load_acquire(link_of(frame)));
 }
 
 void PageCache::set_after(PageKey key, std::size_t frame, std::size_t next) {
-  if (frame == 0) return publish(bucket_of(key), static_cast<std::uint32_t>(next));
-  publish(link_of(frame), load(link_of(frame)) >> 32 << 32 | next);
+  if (frame == 0) return store_release(bucket_of(key), static_cast<std::uint32_t>(next));
+  store_release(link_of(frame), load_acquire(link_of(frame)) >> 32 << 32 | next);
 }
 
 // A reader on a frame that moves to another chain misses the rest of its own. Pinned pages must never be missed, so

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <span>
 
+#include "platform/atomics.hpp"
 #include "platform/mapped_words.hpp"
 
 namespace crownhead {
@@ -44,10 +45,9 @@ class PageCache {
     const auto [frame, link] = find(key);
     if (frame == 0) return false;
     std::uint64_t* source = &words_[(frame - 1) * page_words + first];
-    for (std::uint64_t& word : words) word = load(*source++);
-    if ((load(link_of(frame)) ^ link) >> 32 != 0) return false;
-    const std::atomic_ref used(used_of(frame));
-    if (used.load(std::memory_order_relaxed) == 0) used.store(1, std::memory_order_relaxed);
+    for (std::uint64_t& word : words) word = load_acquire(*source++);
+    if ((load_acquire(link_of(frame)) ^ link) >> 32 != 0) return false;
+    if (load_relaxed(used_of(frame)) == 0) store_relaxed(used_of(frame), 1);
     return true;
   }
 
@@ -76,15 +76,10 @@ class PageCache {
     std::uint64_t link;
   };
 
-  template <class Number>
-  [[nodiscard]] static Number load(Number& number) {
-    return std::atomic_ref(number).load(std::memory_order_acquire);
-  }
-
   [[nodiscard]] Found find(PageKey key) const {
-    for (std::size_t frame = load(bucket_of(key)); frame != 0;) {
-      const std::uint64_t link = load(link_of(frame));
-      if (PageKey{load(key_of(frame))} == key) return {frame, link};
+    for (std::size_t frame = load_acquire(bucket_of(key)); frame != 0;) {
+      const std::uint64_t link = load_acquire(link_of(frame));
+      if (PageKey{load_acquire(key_of(frame))} == key) return {frame, link};
       frame = static_cast<std::uint32_t>(link);
     }
     return {};

@@ -109,8 +109,7 @@ Proof Tablebase::RuleProber::with_counts_used(const GameState& state, TableCell 
 }
 
 bool Tablebase::RuleProber::ends_in_time(const GameState& state, std::optional<Plies> dtw) const {
-  return dtw && dtw->count <= std::min(state.plies_left(), shortest_count_) &&
-         !referee_.rules().limit_kings_in(state.position);
+  return dtw && dtw->count <= referee_.safe_plies(state) && !referee_.rules().limit_kings_in(state.position);
 }
 
 Proof Tablebase::RuleProber::without_table(const GameState& state, TableId missing, Proof known, Visit& visit) {
@@ -126,7 +125,7 @@ Proof Tablebase::RuleProber::without_table(const GameState& state, TableId missi
     visit.reads += optional.reads;
     if (ends_in_time(state, dtw)) return Proof::of(plain);
     // Neither count can start afresh before a conversion. A sideways step starts the quiet count, but ends no dtc.
-    const int left = men_step_sideways(variant) ? state.ending_left : state.plies_left();
+    const int left = std::min(referee_.longest_ending(state), men_step_sideways(variant) ? no_count : state.quiet_left);
     if (dtc && left != no_count && dtc->count > left) return Proof::of(Outcome::draw);
   }
   if (visit.access == FileAccess::insist) {

@@ -12,7 +12,6 @@ class Tablebase::RuleProber {
       : plain_(std::move(plain)),
         prober_(*plain_.prober_),
         referee_(plain_.variant(), std::move(rules)),
-        shortest_count_(referee_.rules().shortest_count()),
         tables_(prober_.store(), referee_.rules()) {}
 
   [[nodiscard]] const Tablebase& plain() const { return plain_; }
@@ -44,7 +43,6 @@ class Tablebase::RuleProber {
   Tablebase plain_;
   Prober& prober_;
   Referee referee_;
-  int shortest_count_;
   OpenTables<RuledTable> tables_;
 };
 

@@ -11,9 +11,11 @@ namespace crownhead {
 /// Look-ups give nothing if they take a read that the visit may not make, and throw as OpenTable's do.
 class RuledTable final : public TableHandle {
  public:
+  /// Null for a file that is outdated.
   [[nodiscard]] static std::unique_ptr<RuledTable> open(TableStore& store, const File& file, TableId id,
                                                         const DrawRules& rules) {
-    return std::make_unique<RuledTable>(store, file, id, rules);
+    auto table = std::make_unique<RuledTable>(store, file, id, rules);
+    return table->file_.is_outdated() ? nullptr : std::move(table);
   }
   RuledTable(TableStore& store, const File& file, TableId id, const DrawRules& rules);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "crownhead/notation/fen.hpp"
-#include "indexing/first_dtc.hpp"
 #include "probe/generate_command.hpp"
 #include "probe/rule_prober.hpp"
 #include "rules/conversion.hpp"
@@ -13,13 +12,9 @@ namespace {
 
 std::string missing_text(const std::filesystem::path& folder, const Variant& variant, TableId missing,
                          const DrawRules& rules) {
-  const std::filesystem::path path = table_path(folder, variant, missing, rules);
-  std::error_code fault;
-  const bool outdated = missing.metric == Metric::dtc && dtc_differs_from_format_1(variant, missing.material) &&
-                        std::filesystem::exists(path, fault);
-  return fmt::format("{}{} {}; if there is room (--dry-run tells the cost), build it with: {}",
-                     rules.any() ? "the value under draw rules is unknown, as " : "", path.string(),
-                     outdated ? "is outdated, as it ends the count at a man's sideways step" : "is missing",
+  return fmt::format("{}{}; if there is room (--dry-run tells the cost), build it with: {}",
+                     rules.any() ? "the value under draw rules is unknown, as " : "",
+                     absence_text(folder, variant, missing, rules),
                      generate_command(folder, variant, {&missing, 1}, rules));
 }
 

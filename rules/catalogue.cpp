@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "crownhead/rules/errors.hpp"
+#include "platform/text.hpp"
 
 namespace crownhead {
 namespace {
@@ -143,11 +143,7 @@ std::vector<std::string> variant_names() {
 }
 
 Variant variant_named(std::string_view name) {
-  std::string lowered(name.substr(0, Variant::max_name_length));
-  for (char& c : lowered) {
-    const auto byte = static_cast<unsigned char>(c);
-    c = std::isprint(byte) != 0 ? static_cast<char>(std::tolower(byte)) : '?';
-  }
+  const std::string lowered = lower_case(name.substr(0, Variant::max_name_length));
   std::string_view base = lowered;
   bool losing = remove_losing_suffix(base);
   for (const auto& [alias, meaning] : aliases) {
@@ -156,10 +152,10 @@ Variant variant_named(std::string_view name) {
     losing = remove_losing_suffix(base) || losing;
     break;
   }
-  const auto* entry = std::ranges::find(catalogue, base, &CatalogueEntry::name);
+  const auto entry = std::ranges::find(catalogue, base, &CatalogueEntry::name);
   if (entry == catalogue.end()) {
-    throw InvalidVariant(fmt::format("unknown variant '{}'; the known ones are {}, each also as NAME-losing", lowered,
-                                     fmt::join(variant_names(), ", ")));
+    throw InvalidVariant(fmt::format("unknown variant {}; the known ones are {}, each also as NAME-losing",
+                                     excerpt(name), fmt::join(variant_names(), ", ")));
   }
   if (!losing) return {std::string(base), entry->rules, entry->customs};
   Customs customs = entry->customs;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
@@ -28,7 +29,16 @@ std::vector<Ending> russian_endings(bool lidraughts) {
   const std::optional<int> quiet = lidraughts ? std::optional(no_count) : std::nullopt;
   std::vector<Ending> endings{{two_with_a_king, lone_king, {}, 10, 1},
                               {kings_alone(3), lone_king, {}, 60, 0, Cap::weak_holds_diagonal, 10},
-                              {three_with_a_king, lone_king, {}, 60, 0, Cap::weak_holds_diagonal, 10, quiet}};
+                              {three_with_a_king, lone_king, {}, 60, 0, Cap::weak_holds_diagonal, 10}};
+  if (lidraughts) {
+    // The site has one count, whose limit is 30 for three kings, and for any three while the lone king holds the
+    // diagonal.
+    for (Ending& three : std::span(endings).subspan(1)) {
+      three.quiet = no_count;
+      three.capped_limit = 30;
+    }
+    endings[1].plies = 30;
+  }
   for (const auto& [pieces, plies] : {std::pair(NumberRange{4, 5}, 60), std::pair(NumberRange{6, 7}, 120)}) {
     if (lidraughts) endings.push_back({{.men = {0, 0}}, lone_king, pieces, plies});
     endings.push_back({.strong = with_a_king, .weak = with_a_king, .pieces = pieces, .plies = plies, .quiet = quiet});
@@ -62,12 +72,11 @@ std::optional<DrawRules> draw_rules_named(std::string_view variant, std::string_
 
 }  // namespace
 
-int Limits::most_left(bool mover_on_diagonal, bool waiter_on_diagonal) const {
+bool Limits::is_capped(bool mover_on_diagonal, bool waiter_on_diagonal) const {
   const bool weak_on = weak_moves ? mover_on_diagonal : waiter_on_diagonal;
   const bool strong_on = weak_moves ? waiter_on_diagonal : mover_on_diagonal;
-  const bool capped = (cap == Cap::weak_holds_diagonal && weak_on && !strong_on) ||
-                      (cap == Cap::strong_on_diagonal && strong_on) || (cap == Cap::weak_to_move && weak_moves);
-  return capped ? capped_at : ending;
+  return (cap == Cap::weak_holds_diagonal && weak_on && !strong_on) || (cap == Cap::strong_on_diagonal && strong_on) ||
+         (cap == Cap::weak_to_move && weak_moves);
 }
 
 int DrawRules::shortest_count() const {
@@ -91,7 +100,8 @@ Limits DrawRules::limits(Headcount mover, Headcount waiter) const {
             ending.group,
             ending.cap,
             ending.capped_at,
-            !strong_moves};
+            !strong_moves,
+            ending.capped_limit};
   }
   return {quiet};
 }
@@ -130,6 +140,11 @@ void require_playable(const Variant& variant, const DrawRules& rules) {
             "an ending needs a count before that can run on or be capped");
     require(rules.king_limit == 0 || ending.plies == no_count || ending.strong.men.most + ending.weak.men.most == 0,
             "with a king limit, only endings without men can have a count");
+    require(
+        ending.capped_limit == no_count ||
+            (ending.cap == Cap::weak_holds_diagonal && ending.group == 0 && ending.quiet == no_count &&
+             ending.capped_at <= ending.capped_limit && ending.capped_limit <= ending.plies),
+        "a capped limit is for the long diagonal, lies between the cap and the count, and goes with no other count");
     if (ending.cap == Cap::never) continue;
     require(ending.capped_at >= 1 && ending.capped_at < ending.plies, "a cap lies between 0 and its ending's count");
     require(ending.cap == Cap::weak_to_move || variant.board().checkered(),

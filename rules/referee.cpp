@@ -16,12 +16,31 @@ Referee::Referee(Variant variant, DrawRules rules)
     : variant_(std::move(variant)),
       rules_(std::move(rules)),
       has_rules_(rules_.any()),
+      shortest_count_(rules_.shortest_count()),
       diagonal_(long_diagonal(variant_.board())) {
   require_playable(variant_, rules_);
 }
 
+bool Referee::is_capped(const Position& position, const Limits& limits) const {
+  return limits.is_capped(position.mover().all().intersects(diagonal_), position.waiter().all().intersects(diagonal_));
+}
+
 int Referee::most_left(const Position& position, const Limits& limits) const {
-  return limits.most_left(position.mover().all().intersects(diagonal_), position.waiter().all().intersects(diagonal_));
+  return is_capped(position, limits) ? limits.capped_at : limits.ending;
+}
+
+int Referee::ending_limit(const Position& position, const Limits& limits) const {
+  return limits.capped_limit != no_count && is_capped(position, limits) ? limits.capped_limit : limits.ending;
+}
+
+int Referee::longest_ending(const GameState& state) const {
+  const Limits limits = rules_.limits(state.position);
+  return state.ending_left + limits.ending - ending_limit(state.position, limits);
+}
+
+int Referee::safe_plies(const GameState& state) const {
+  const int until_capped_limit = longest_ending(state) - rules_.limits(state.position).shortfall();
+  return std::clamp(until_capped_limit, 0, std::min(state.plies_left(), shortest_count_));
 }
 
 KingRun Referee::checked_run(const Army& army, KingRun run) const {
@@ -48,7 +67,7 @@ GameState Referee::start(const Position& position, const UsedCounts& used) const
   }
   return {position,
           left_of(limits.quiet, used.quiet),
-          std::min(left_of(limits.ending, ending), most_left(position, limits)),
+          std::min(left_of(ending_limit(position, limits), ending), most_left(position, limits)),
           {checked_run(position.white, used.runs[0]), checked_run(position.black, used.runs[1])}};
 }
 
@@ -57,7 +76,7 @@ UsedCounts Referee::used(const GameState& state) const {
   const int most = most_left(state.position, limits);
   UsedCounts used{.runs = state.runs};
   if (limits.quiet == no_count) {
-    if (state.ending_left < most) used.quiet = limits.ending - state.ending_left;
+    if (state.ending_left < most) used.quiet = ending_limit(state.position, limits) - state.ending_left;
     return used;
   }
   used.quiet = limits.quiet - state.quiet_left;
@@ -84,14 +103,24 @@ void Referee::keep_allowed(const GameState& state, MoveList& legal) const {
   legal.erase_if([&](const Move& move) { return bars(state, move); });
 }
 
+/// Before any cap. `limits` are those of the next position.
+int Referee::ending_after(const GameState& state, const Move& move, const Position& next, const Limits& limits) const {
+  const bool same_material = !move.is_capture() && !move.crowns;
+  if (same_material && limits.capped_limit == no_count) return left_of(state.ending_left, 1);
+  const Limits earlier = rules_.limits(state.position);
+  if (earlier.runs_on_into(limits)) return left_of(state.ending_left, 1);
+  if (move.is_capture() || !earlier.crowns_on_into(limits) || (move.crowns && !is_capped(next, limits)))
+    return no_count;
+  return left_of(ending_limit(next, limits), ending_limit(state.position, earlier) - state.ending_left + 1);
+}
+
 GameState Referee::counted_after(const GameState& state, const Move& move) const {
   const Position& before = state.position;
   GameState next{play(before, move), no_count, no_count, state.runs};
   const Limits limits = rules_.limits(next.position);
   const bool quiet = !converts(before, move);
   next.quiet_left = quiet ? left_of(state.quiet_left, 1) : limits.quiet;
-  const bool runs_on = (!move.is_capture() && !move.crowns) || rules_.limits(before).runs_on_into(limits);
-  next.ending_left = std::min(runs_on ? left_of(state.ending_left, 1) : no_count, most_left(next.position, limits));
+  next.ending_left = std::min(ending_after(state, move, next.position, limits), most_left(next.position, limits));
 
   KingRun& own = next.run(before.to_move);
   const bool limited = quiet && rules_.king_limit > 0 && !before.mover().men.empty();

@@ -1,1 +1,1 @@
-crownhead_library(search USES probe threads SUBFOLDERS alpha_beta prover LINKS fmt::fmt PkgConfig::xxhash)
+crownhead_library(search USES probe threads LINKS fmt::fmt PkgConfig::xxhash)

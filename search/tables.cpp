@@ -81,7 +81,7 @@ std::optional<Plies> Tables::dtw(const GameState& state) const {
   if (!has_rules_) return plain_dtw(state.position);
   const DrawRules& rules = tablebase_->rules();
   const std::optional<Plies> plies = rules.limit_kings_in(state.position) ? std::nullopt : plain_dtw(state.position);
-  return plies && plies->count <= std::min(state.plies_left(), rules.shortest_count()) ? plies : std::nullopt;
+  return plies && plies->count <= tablebase_->referee().safe_plies(state) ? plies : std::nullopt;
 }
 
 std::optional<Tables::Step> Tables::by_distance(const GameState& state, std::span<const Move> moves) const {

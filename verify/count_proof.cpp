@@ -11,8 +11,8 @@
 #include "verify/passes.hpp"
 
 // A position's stored values are a staircase over the two counts, and so is the best of its moves. Two staircases are
-// the same if they agree at each step's corner and just outside it. Every move uses up a count or converts, so no value
-// can rest on itself; where no count runs, dtc does that job.
+// the same if they agree at each step's corner and just outside it. A move uses up a count or cannot be taken back, so
+// no value can rest on itself. Where no count runs, dtc does that job, and for sideways steps prove_progress() does.
 
 namespace crownhead {
 namespace {
@@ -152,6 +152,7 @@ void check_under_rules(Pass& pass, const VerifyOptions& options) {
                    [&](TableCell, const Position& position) { check.check(position); });
     pass.hand_in(part);
   });
+  if (options.level == VerifyLevel::deep && pass.findings().wrong == 0) prove_progress(pass);
 }
 
 }  // namespace crownhead

@@ -24,6 +24,10 @@ void prove_distances(Pass& pass);
 /// About the most bytes that prove_distances() holds at a time, apart from the probe's cache.
 [[nodiscard]] std::uint64_t distance_proof_memory(const Variant& variant, Material material);
 
+/// Where a man's sideways step starts the quiet count afresh, values that agree with their moves may still only rest on
+/// each other. This shows that each win and loss of the material comes to a capture or an advance in time.
+void prove_progress(Pass& pass);
+
 /// The pass over a material's tables under draw rules, at any level that looks at values.
 void check_under_rules(Pass& pass, const VerifyOptions& options);
 

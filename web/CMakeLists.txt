@@ -17,8 +17,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   set(fast -O2)
 endif()
 add_compile_options(-fwasm-exceptions -msimd128)
-# This libc++ keeps std::stop_token among its experiments.
-add_compile_definitions(_LIBCPP_ENABLE_EXPERIMENTAL FMT_HEADER_ONLY XXH_INLINE_ALL)
+add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL)
 include_directories("${root}/include")
 include_directories(SYSTEM "${tools}/include" "${zstd}")
 
@@ -29,31 +28,27 @@ target_compile_options(zstd PRIVATE -w -UXXH_INLINE_ALL)
 
 # Sizes of what is in memory are narrowed to 32 bits, and the native build is the one that heeds warnings.
 add_compile_options(-w -Wno-c++11-narrowing)
-set(standard_library "${root}/web/platform/standard_library.hpp")
-
-# Left out is what a browser lacks, and what platform/ here replaces.
-set(left_out "/(c_api|egdb|threads|windows)/"
-             "^/platform/(.*/)?(browser|cgroup|console|input_stream|machine|mapped_words|processor|signals)\\.cpp$"
-             "^/explorer/(node_modules/|server\\.cpp$)|/kernels/(avx2|avx512|neon)\\.cpp$")
-list(JOIN left_out | left_out)
 
 # Makes one library of some folders, each compiled as one file.
 function(compile_folders library)
   add_library(${library} OBJECT)
   set_target_properties(${library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  target_precompile_headers(${library} PRIVATE "${standard_library}" <algorithm> <chrono> <filesystem> <functional> <map>
-                            <mutex> <optional> <set> <span> <stop_token> <vector> <fmt/format.h> <fmt/ranges.h>)
+  target_precompile_headers(${library} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
+                            <mutex> <optional> <set> <span> <vector> <fmt/format.h> <fmt/ranges.h>)
   foreach(folder ${ARGN})
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/${folder}/*.cpp")
-    list(TRANSFORM sources PREPEND /)
-    list(FILTER sources EXCLUDE REGEX "${left_out}")
-    list(TRANSFORM sources PREPEND "${root}")
+    crownhead_sources(sources ${folder})
+    if(NOT folder STREQUAL web)
+      list(FILTER sources EXCLUDE REGEX "${CROWNHEAD_WEB_LEAVES_OUT}")
+    endif()
     target_sources(${library} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
 endfunction()
-compile_folders(building indexing compression generator)
-compile_folders(asking platform rules notation probe verify search oracle analysis explorer web)
+set(builders indexing compression generator)
+set(askers ${CROWNHEAD_FOLDERS} web)
+list(REMOVE_ITEM askers ${builders} hub)
+compile_folders(building ${builders})
+compile_folders(asking ${askers})
 target_compile_options(building PRIVATE ${fast})
 set_source_files_properties("${root}/generator/kernels/portable.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -fno-strict-aliasing
@@ -73,4 +68,5 @@ target_link_options(module PRIVATE -fwasm-exceptions --no-entry "--js-library=${
                     -sEXPORTED_FUNCTIONS=_crownhead_start,_crownhead_ask,_malloc,_free
                     -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,stringToNewUTF8)
 # From -O2 on the link runs Binaryen, and the one that conda-forge pairs with this Emscripten is too old for it.
-target_link_options(module PRIVATE $<$<CONFIG:Release>:-O1>)
+# Without it, the linker itself must take the padding out of addresses.
+target_link_options(module PRIVATE "$<$<CONFIG:Release>:-O1;-Wl,--strip-debug,--compress-relocations>")

@@ -34,6 +34,14 @@ void read_claimed_result(const PdnGame& game, Colour to_move, GameReport& report
         {game.line, fmt::format("the Result tag says {}, but the moves end with {}; the tag counts",
                                 excerpt(game.tag("Result")), excerpt(game.result))});
   }
+  const auto warn_unless_understood = [&](std::string_view text, std::optional<Outcome> outcome) {
+    if (outcome || is_no_result(text)) return;
+    report.warnings.push_back(
+        {game.line,
+         fmt::format("the result {} is not understood, and claims nothing; write 1-0, 0-1 or 1/2-1/2", excerpt(text))});
+  };
+  warn_unless_understood(game.tag("Result"), in_tag);
+  if (game.result != game.tag("Result")) warn_unless_understood(game.result, at_end);
   report.claimed = in_tag ? in_tag : at_end;
   if (!in_tag && at_end) report.result = game.result;
 }

@@ -69,9 +69,12 @@ std::string unsolved_task(const GameReport& report) {
 
 }  // namespace
 
+void Booklet::require_room_for(std::uint64_t games) {
+  if (games > max_games) throw LimitExceeded(fmt::format("a booklet has at most {} games", count_text(max_games)));
+}
+
 void Booklet::add(const PdnGame& game, const GameReport& report) {
-  if (games_ == max_games) throw LimitExceeded(fmt::format("a booklet has at most {} games", count_text(max_games)));
-  ++games_;
+  require_room_for(++games_);
   const bool corrected = add_corrections(game, report);
   const auto mistake = std::ranges::find(report.remarks, MoveRemark::Kind::mistake, &MoveRemark::kind);
   if (report.start && report.start->state.position != report.variant().start()) {

@@ -10,6 +10,8 @@ namespace crownhead {
 class Booklet {
  public:
   static constexpr int max_games = 10'000;
+  /// Throws LimitExceeded beyond max_games. Ask first, since each game takes a solution.
+  static void require_room_for(std::uint64_t games);
 
   /// The judge gives the solutions, and must outlive the booklet.
   explicit Booklet(BookJudge& judge) : judge_(judge) {}

@@ -42,8 +42,9 @@ void Examination::run() {
   if (played.has_moves() && !report_.fault) follow_main_line(played);
 }
 
-NumberedMove Examination::numbered(const LineStep& step, int ply) const {
-  return {ply, numbers_.of(ply - 1), move_text(referee_.variant(), step.state.position, *step.move)};
+NumberedMove Examination::numbered(const PdnLine& line, const LineStep& step, int ply) const {
+  return {ply, written_number(line, step.index).value_or(numbers_.of(ply - 1)),
+          move_text(referee_.variant(), step.state.position, *step.move)};
 }
 
 // From the end backwards, for as long as positions are decided.
@@ -72,16 +73,17 @@ void Examination::follow_main_line(const PlayedLine& played) {
     if (!step.move) continue;
     ++ply;
     const GameState after = referee_.after(step.state, *step.move);
-    if (const std::optional<DrawRule> rule = referee_.drawn_by(after)) report_.drawn = {numbered(step, ply), *rule};
+    if (const std::optional<DrawRule> rule = referee_.drawn_by(after))
+      report_.drawn = {numbered(game_.main, step, ply), *rule};
     if (report_.start->value) continue;
     const std::optional<Outcome> wdl = values_.proof_of(after).outcome();
     const GameReach* const plain = plain_report_ != nullptr && plain_report_->reach ? &*plain_report_->reach : nullptr;
     if (report_.reach) {
       report_.reach->unbroken = report_.reach->unbroken && (wdl || !report_.reach->confirmed);
     } else if (wdl && step.certain) {
-      report_.reach = {numbered(step, ply), after, *wdl, values_.source_of(after)};
+      report_.reach = {numbered(game_.main, step, ply), after, *wdl, values_.source_of(after)};
     } else if (plain != nullptr && plain->ply == ply) {
-      report_.reach = {numbered(step, ply), after, plain->wdl, plain->source, plain->unbroken, false};
+      report_.reach = {numbered(game_.main, step, ply), after, plain->wdl, plain->source, plain->unbroken, false};
     }
   }
   if (!played.whole) return;
@@ -99,7 +101,8 @@ void Examination::examine(const PdnLine& line, const PlayedLine& played, int pli
     if (!step.certain) continue;
     const PdnMove& written = line.moves[step.index];
     path_.push_back(step.index);
-    if (step.move) remark_on(step, written, ply);
+    if (step.move) remark_on(line, step, ply);
+    if (!step.move && path_.size() == 1) solution_.clear();  // a set-up begins another
     for (std::size_t nth = 0; nth < written.variations.size(); ++nth) {
       const PlayedLine variation = play_line(referee_, step.state, written.variations[nth]);
       if (values_.proof_of(step.state).outcome()) search_line(variation);
@@ -112,13 +115,14 @@ void Examination::examine(const PdnLine& line, const PlayedLine& played, int pli
   }
 }
 
-void Examination::remark_on(const LineStep& step, const PdnMove& written, int ply) {
+void Examination::remark_on(const PdnLine& line, const LineStep& step, int ply) {
   const GameState& state = step.state;
   const GameState after = referee_.after(state, *step.move);
   const MoveRemark* plain = nullptr;
   if (plain_report_ != nullptr) {
-    const auto found = std::ranges::find(plain_report_->remarks, path_, &MoveRemark::path);
-    if (found != plain_report_->remarks.end()) plain = &*found;
+    // Remarks are made in the order of their paths.
+    const auto found = std::ranges::lower_bound(plain_report_->remarks, path_, std::less(), &MoveRemark::path);
+    if (found != plain_report_->remarks.end() && found->path == path_) plain = &*found;
   }
   if (plain != nullptr && plain->kind == MoveRemark::Kind::mistake) {
     values_.search(after);
@@ -140,9 +144,9 @@ void Examination::remark_on(const LineStep& step, const PdnMove& written, int pl
       values_.wdl_without_rules(after).value_or(Outcome::win) < reversed(remark->after)) {
     remark->rule = values_.deciding_rule(after);
   }
-  static_cast<NumberedMove&>(*remark) = numbered(step, ply);
+  static_cast<NumberedMove&>(*remark) = numbered(line, step, ply);
   remark->path = path_;
-  remark->line = written.line;
+  remark->line = line.moves[step.index].line;
   remark->state = state;
   report_.remarks.push_back(*std::move(remark));
 }

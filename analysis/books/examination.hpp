@@ -21,13 +21,13 @@ class Examination {
   /// A game from the usual start has no solution, and no search would decide it.
   [[nodiscard]] bool is_problem() const { return start_.position.occupied() != referee_.variant().start().occupied(); }
   [[nodiscard]] std::optional<Colour> solver() const;
-  [[nodiscard]] NumberedMove numbered(const LineStep& step, int ply) const;
+  [[nodiscard]] NumberedMove numbered(const PdnLine& line, const LineStep& step, int ply) const;
 
   void search_line(const PlayedLine& played);
   void judge_start();
   void follow_main_line(const PlayedLine& played);
   void examine(const PdnLine& line, const PlayedLine& played, int plies_before);
-  void remark_on(const LineStep& step, const PdnMove& written, int ply);
+  void remark_on(const PdnLine& line, const LineStep& step, int ply);
   [[nodiscard]] std::optional<MoveRemark> remark_by(std::span<const ProvedMove> moves, const LineStep& step,
                                                     bool in_solution);
   void keep_true_duals(const GameState& state, std::size_t legal, std::vector<Move>& others);

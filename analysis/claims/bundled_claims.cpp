@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <iterator>
 
-#include <algorithm>
-
 #include "claim_files.hpp"
 #include "crownhead/analysis/claim.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "platform/text.hpp"
+#include "platform/text_file.hpp"
 
 namespace crownhead {
 
@@ -22,17 +21,28 @@ const std::vector<Claim>& bundled_claims() {
   return claims;
 }
 
-std::vector<Claim> chosen_claims(std::span<const std::string> files, const Variant& variant, bool only,
-                                 std::string_view name) {
-  std::vector<Claim> claims = files.empty() ? bundled_claims() : std::vector<Claim>{};
-  for (const std::string& file : files) std::ranges::move(read_claims(file, variant), std::back_inserter(claims));
-
-  std::erase_if(claims, [&](const Claim& claim) {
-    return (files.empty() && only && claim.variant.name() != variant.name()) ||
-           lower_case(claim.name).find(lower_case(name)) == std::string::npos;
-  });
-  if (!claims.empty()) return claims;
-  throw InvalidInput(name.empty() ? "no claim is bundled for " + variant.name() : "no claim has that in its name");
+void for_each_claim(const ClaimChoice& choice, const ClaimVisitor& visit) {
+  std::vector<std::string> texts;
+  for (const std::string& file : choice.files) {
+    const Decoding decoding = choice.decoding_of ? choice.decoding_of(file) : Decoding{};
+    texts.push_back(plain_text(read_limited_file(file, max_claim_file_bytes), decoding));
+  }
+  const auto pass = [&, name = lower_case(choice.name)](const ClaimVisitor& take) {
+    const auto offer = [&](const Claim& claim) {
+      if (lower_case(claim.name).find(name) != std::string::npos) take(claim);
+    };
+    for (std::size_t nth = 0; nth < texts.size(); ++nth)
+      for_each_claim(texts[nth], choice.variant, choice.files[nth], offer);
+    if (!texts.empty()) return;
+    for (const Claim& claim : bundled_claims()) {
+      if (!choice.only_variant || claim.variant.name() == choice.variant.name()) offer(claim);
+    }
+  };
+  bool any = false;
+  pass([&](const Claim&) { any = true; });
+  if (any) return pass(visit);
+  throw InvalidInput(choice.name.empty() ? "no claim is bundled for " + choice.variant.name()
+                                         : "no claim has that in its name");
 }
 
 std::vector<Classic> classic_positions() {

@@ -192,7 +192,6 @@ PlayClaim read_play_claim(ClaimKeys& keys, const Variant& variant) {
   keys.refuse_the_rest();
   const bool of_position = claim.dtw || claim.dtc || claim.passes_through;
   const bool of_line = !claim.line.empty() || claim.ends_in || claim.end_wdl || claim.legal_moves;
-  keys.require(keys.has("fen") || claim.move || of_line, "a claim needs a fen, a line or a material");
   keys.require(claim.move || !claim.only_move, "only_move needs a move");
   keys.require(!claim.move || !(of_position || of_line), "a move goes with wdl and only_move alone");
   keys.require(claim.wdl || claim.only_move || of_position || of_line, "this claims nothing; give it a wdl, say");
@@ -350,8 +349,10 @@ void require_shallow_keys(std::string_view text, std::uint32_t& line) {
 
 }  // namespace
 
-std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, const std::filesystem::path& origin) {
+void for_each_claim(std::string_view text, const Variant& variant, const std::filesystem::path& origin,
+                    const ClaimVisitor& visit) {
   std::uint32_t line = 1;
+  bool is_visiting = false;  // what the visitor throws is no fault of the file's
   const auto located = [&](std::string_view fault) {
     return fmt::format("{}, line {}: {}", origin.string(), std::max(line, 1U), fault);
   };
@@ -364,25 +365,33 @@ std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, c
     const std::vector<const toml::node*> entries = keys.list("claim");
     keys.refuse_the_rest();
     keys.require(!entries.empty(), "there is no claim; each begins with a line [[claim]]");
-    std::vector<Claim> claims;
-    claims.reserve(entries.size());
     for (const toml::node* const entry : entries) {
       ClaimKeys own = keys.nested(*entry);
       const std::vector<Variant> variants = read_claim_variants(own, usual, origin);
       for (const Variant& each : variants) {
-        claims.push_back(read_claim(own, each, usual_rules));
-        if (variants.size() > 1) claims.back().name += fmt::format(" ({})", each.name());
+        Claim claim = read_claim(own, each, usual_rules);
+        if (variants.size() > 1) claim.name += fmt::format(" ({})", each.name());
+        is_visiting = true;
+        visit(claim);
+        is_visiting = false;
       }
     }
-    return claims;
   } catch (const toml::parse_error& fault) {
     line = fault.source().begin.line;
     throw InvalidInput(located(fault.description()));
   } catch (const InvalidInput& fault) {
+    if (is_visiting) throw;
     throw InvalidInput(located(fault.what()));
   } catch (const StorageError& fault) {
+    if (is_visiting) throw;
     throw StorageError(located(fault.what()));
   }
+}
+
+std::vector<Claim> parse_claims(std::string_view text, const Variant& variant, const std::filesystem::path& origin) {
+  std::vector<Claim> claims;
+  for_each_claim(text, variant, origin, [&](const Claim& claim) { claims.push_back(claim); });
+  return claims;
 }
 
 std::vector<Claim> read_claims(const std::filesystem::path& path, const Variant& variant) {

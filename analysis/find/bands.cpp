@@ -53,7 +53,7 @@ std::vector<OutcomeBits> transposed_block(const std::vector<OutcomeBits>& swappe
 }  // namespace
 
 Bands::Bands(const Tablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes,
-             std::stop_token stop)
+             StopToken stop)
     : tablebase_(tablebase.plain()),
       index_(index),
       filter_(filter),

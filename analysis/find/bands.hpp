@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <stop_token>
 
 #include "analysis/find/block_filter.hpp"
+#include "crownhead/platform/stop.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "generator/solver/outcome_reader.hpp"
 
@@ -26,8 +26,7 @@ class Bands {
  public:
   /// With `wants_outcomes` they are worth reading even if the filter does not ask about them. Under draw rules
   /// none are read.
-  Bands(const Tablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes,
-        std::stop_token stop);
+  Bands(const Tablebase& tablebase, const TableIndex& index, const Filter& filter, bool wants_outcomes, StopToken stop);
 
   /// The next rectangle of blocks, or none after the last. Use it within with_threads().
   [[nodiscard]] std::vector<FilteredBlock> next();
@@ -42,7 +41,7 @@ class Bands {
   const Filter& filter_;
   BlockGrid grid_;
   BlockFilter block_filter_;
-  std::stop_token stop_;
+  StopToken stop_;
   bool may_read_;
   std::uint64_t cells_held_;
   std::uint64_t blocks_done_ = 0;

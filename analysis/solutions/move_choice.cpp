@@ -38,6 +38,16 @@ std::span<const RatedMove> MoveChoice::sound_moves(const GameState& state) {
           std::ranges::find_if(all, [&](const RatedMove& rated) { return rated.value.wdl != all[0].value.wdl; })};
 }
 
+bool MoveChoice::can_rank(const GameState& state, Colour winner) {
+  const std::span<const RatedMove> sound = sound_moves(state);
+  const auto all_have = [&](std::optional<Plies> Value::* distance) {
+    return std::ranges::all_of(sound, [&](const RatedMove& rated) { return (rated.value.*distance).has_value(); });
+  };
+  return sound.size() < 2 || all_have(&Value::dtw) || all_have(&Value::dtc) ||
+         (tablebase_.rules().any() && tablebase_.has({Material::of(state.position), Metric::dtc})) ||
+         race_.solve(state, winner);
+}
+
 std::vector<RatedMove> MoveChoice::in_a_win(const GameState& state, Colour winner) {
   const Variant& variant = tablebase_.variant();
   const std::span<const RatedMove> sound = sound_moves(state);

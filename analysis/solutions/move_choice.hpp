@@ -24,6 +24,8 @@ class MoveChoice {
   /// A win's sound moves, best first: the winner's quickest, or the loser's slowest and then most testing.
   /// Empty if several moves win and it is not known which of them gets on.
   [[nodiscard]] std::vector<RatedMove> in_a_win(const GameState& state, Colour winner);
+  /// Whether in_a_win() knows how long each move takes, so that the loser's first is no blunder.
+  [[nodiscard]] bool can_rank(const GameState& state, Colour winner);
   /// A draw's sound moves, best first: the holder's safest, or the other side's most testing.
   [[nodiscard]] std::vector<RatedMove> in_a_draw(const GameState& state, Colour holder);
 

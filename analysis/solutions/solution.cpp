@@ -130,8 +130,9 @@ class Annotator {
       std::optional<Move> move = std::exchange(first, std::nullopt);
       const bool beyond = is_beyond(at);
       if (!end && !move) move = beyond ? next_proved_move(line, course) : next_move(at, course, passed);
-      // The first move is given even where it is not known to be the quickest.
-      if (!end && !move && !beyond && line.moves.empty()) move = choice_.moves(at).front().move;
+      // The solver's first move is given even where it is not known to be the quickest.
+      if (!end && !move && !beyond && line.moves.empty() && at.position.to_move == course.solver)
+        move = choice_.moves(at).front().move;
       if (end || !move) {
         line.end = end.value_or(beyond ? LineEnd::cut : LineEnd::unranked);
         line.drawn_by = referee_.drawn_by(at);
@@ -170,6 +171,8 @@ class Annotator {
       const TableId distances{Material::of(at.position), metric_of_lines(tablebase_)};
       if (distances.metric == Metric::dtw || !tablebase_.has(distances)) throw tablebase_.missing(distances);
     }
+    if (!course.drawn && at.position.to_move != course.solver && !choice_.can_rank(at, course.solver))
+      return std::nullopt;
     const std::vector<RatedMove> moves =
         course.drawn ? choice_.in_a_draw(at, course.solver) : choice_.in_a_win(at, course.solver);
     if (moves.empty()) return std::nullopt;

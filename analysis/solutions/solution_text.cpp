@@ -130,7 +130,8 @@ std::string closing_words(const SolutionLine& line) {
     if (line.end == LineEnd::repeats) return "The position repeats: drawn.";
     return line.end == LineEnd::cut ? fmt::format("And so on: {} holds the draw.", solver) : "Drawn.";
   }
-  if (line.end == LineEnd::unranked) return fmt::format("{} wins; the way on needs the dtw tables.", solver);
+  if (line.end == LineEnd::unranked)
+    return fmt::format("{} wins, but this line is incomplete: the way on needs the dtw tables.", solver);
   if (line.end == LineEnd::cut) {
     return line.value.dtw ? fmt::format("{} wins in {} more plies.", solver, line.value.dtw->count)
                           : fmt::format("And so on: {} wins.", solver);

@@ -14,24 +14,11 @@
 #include "cli/output_file.hpp"
 #include "oracle/build_hint.hpp"
 #include "platform/console.hpp"
-#include "platform/encoding.hpp"
-#include "platform/file.hpp"
 #include "platform/signals.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead::cli {
 namespace {
-
-/// Undoes the reading as Windows-1252, which was a guess: the bytes are right whatever their encoding is.
-std::string in_bytes_as_read(std::string_view text) {
-  std::string bytes;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-    bytes += to_windows_1252(line).value_or(std::string(line));
-    text.remove_prefix(line.size());
-  }
-  return bytes;
-}
 
 /// What a run has found so far.
 class BookTotals {
@@ -98,7 +85,7 @@ class CheckCommand : public Command {
             {"--annotate", &annotate_, "Also write the games, with the findings as comments", "OUT.pdn"},
             {"--html", &html_, "Also write a booklet to print, with diagrams, solutions and corrections", "OUT.html"},
             {"--brief", &brief_, "Show only what is wrong"},
-            {"--encoding", &encoding_, "The files' encoding, such as windows-1251 (UTF-8)", "NAME"},
+            encoding_.argument(),
             prove_.argument(),
             {"--build", &build_, "First build the tables that the problems need, cheapest first, as far as they fit"},
             {"--build-limit", &build_limit_, "With --build, the most CPU time for one table, as estimated", "SECONDS"},
@@ -106,18 +93,19 @@ class CheckCommand : public Command {
   }
 
   ExitStatus run(const Common& common) override {
-    require_known_encoding();
     if (build_ && no_generate_) throw UsageError("give --build or --no-generate, not both");
     if (const bool in_range = build_ && build_limit_ >= 0; build_limit_ && !in_range) {
       throw UsageError("--build-limit takes a number of seconds from 0, and goes with --build");
     }
     require_new_outputs();
+    if (html_) require_room_in_booklet(common);
 
     if (!annotate_ && !html_) end_with_closed_pipe();
     BookOptions options{common.variant_given, common.draw_rules, prove_.budget(common, !no_generate_, !no_generate_)};
     if (no_generate_) options.budget.most_pieces_built = 0;
     if (build_) {
-      build_for_books(common, files_, [&](const std::string& file) { return open_book(file, [] {}); }, build_limit_);
+      build_for_books(
+          common, files_, [&](const std::string& file) { return open_book(common, file, false); }, build_limit_);
     }
     const Library library(common.folder);
     totals_.emplace(library);
@@ -140,14 +128,6 @@ class CheckCommand : public Command {
   }
 
  private:
-  void require_known_encoding() const {
-    try {
-      if (encoding_) std::ignore = Recoder(*encoding_, "UTF-8");
-    } catch (const InvalidInput& fault) {
-      throw UsageError(fault.what());
-    }
-  }
-
   static void write_if_asked(const std::optional<std::string>& path, const std::function<bool(const TextSink&)>& fill) {
     path ? write_whole_file(*path, fill) : void(fill({}));
   }
@@ -171,44 +151,39 @@ class CheckCommand : public Command {
   void require_new_output(std::string_view flag, const std::string& path) const {
     if (path.empty() || path == "-") throw UsageError(fmt::format("{} takes the name of a file", flag));
     for (const std::string& file : files_) {
-      for (const std::string& written : {path, replacement_path(path).string()}) {
-        std::error_code absent;
-        if (!(file == "-" ? is_same_file(written, stdin) : std::filesystem::equivalent(file, written, absent)))
-          continue;
-        throw UsageError(fmt::format("{} would replace {}, which is being read; name another file", flag, written));
-      }
+      std::error_code absent;
+      if (!(file == "-" ? is_same_file(path, stdin) : std::filesystem::equivalent(file, path, absent))) continue;
+      throw UsageError(fmt::format("{} would replace {}, which is being read; name another file", flag, path));
     }
   }
 
-  ByteSource open_book(const std::string& file, const std::function<void()>& on_bad_bytes) {
-    const ByteSource bytes = build_ ? inputs_.open(file) : open_input(file);
-    return encoding_ ? decoded_source(bytes, *encoding_, on_bad_bytes) : bytes;
+  /// Only the `last` reading of a file reports on its text.
+  PdnReader open_book(const Common& common, const std::string& file, bool last) {
+    Decoding decoding = encoding_.decoding_of(file);
+    if (!last) decoding.on_fault = nullptr;
+    return PdnReader(build_ || html_ ? inputs_.open(file) : open_input(file),
+                     {std::move(decoding), common.variant, common.variant_given});
+  }
+
+  void require_room_in_booklet(const Common& common) {
+    std::uint64_t games = 0;
+    for (const std::string& file : files_) {
+      for (PdnReader reader = open_book(common, file, false); reader.next();) Booklet::require_room_for(++games);
+    }
   }
 
   bool check_file(const Common& common, BookJudge& judge, const std::string& file, const TextSink& output) {
-    bool bad_bytes = false;
-    PdnReader reader(open_book(file, [&] { bad_bytes = true; }));
+    PdnReader reader = open_book(common, file, true);
     if (files_.size() > 1 && !common.json) print_line(printable(file, 200));
     bool found = false;
-    std::uint64_t guessed_line = 0;
     while (std::optional<PdnGame> game = reader.next()) {
       found = any_game_ = true;
-      // The first game's text includes whatever comes before it.
-      const bool guessed = reader.latest_guessed_line() >= (game->number == 1 ? 1 : game->line);
-      if (guessed_line == 0) guessed_line = reader.latest_guessed_line();
       const GameReport verdict = judge.judge(*game);
       totals_->add(verdict);
       if (common.json) print_game_json(file, *game, verdict);
       if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, brief_);
       if (booklet_) booklet_->add(*game, verdict);
-      if (!output) continue;
-      const std::string text = to_pdn(annotated(*std::move(game), verdict)) + '\n';
-      output(guessed ? in_bytes_as_read(text) : text);
-    }
-    if (bad_bytes) report(fmt::format("{}: some bytes are not {}, and were read as U+FFFD", file, *encoding_));
-    if (guessed_line != 0) {
-      report(fmt::format("{}: line {} is not UTF-8, and was read as windows-1252{}; --encoding names the encoding",
-                         file, guessed_line, output ? " and written back as it was" : ""));
+      if (output) output(to_pdn(annotated(*std::move(game), verdict)) + '\n');
     }
     if (!found) report(fmt::format("{}: there is no PDN game in it", file));
     return found;
@@ -217,7 +192,7 @@ class CheckCommand : public Command {
   std::vector<std::string> files_;
   std::optional<std::string> annotate_;
   std::optional<std::string> html_;
-  std::optional<std::string> encoding_;
+  EncodingOption encoding_;
   std::optional<Booklet> booklet_;
   ProveOption prove_;
   std::optional<double> build_limit_;

@@ -6,6 +6,7 @@
 #include "analysis/claims/claim_page.hpp"
 #include "analysis/claims/judgement_json.hpp"
 #include "cli/building.hpp"
+#include "cli/input.hpp"
 #include "cli/json.hpp"
 
 namespace crownhead::cli {
@@ -21,6 +22,7 @@ class ClaimsCommand : public Command {
             {"--markdown", &markdown_, "Write a page with diagrams and best play"},
             {"--build-limit", &build_limit_, "The most CPU time for one build, as estimated (20)", "SECONDS"},
             prove_.argument(),
+            encoding_.argument(),
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -28,14 +30,15 @@ class ClaimsCommand : public Command {
     if (markdown_ && common.json) throw UsageError("give --markdown or --json, not both");
     if (build_limit_ && no_generate_) throw UsageError("give --build-limit or --no-generate, not both");
     if (build_limit_ && !(*build_limit_ >= 0)) throw UsageError("--build-limit takes a number of seconds from 0");
-    const std::vector<Claim> claims = chosen_claims(files_, common.variant, common.variant_given, name_.value_or(""));
+    const ClaimChoice choice{files_, common.variant, common.variant_given, name_.value_or(""),
+                             [&](const std::string& file) { return encoding_.decoding_of(file); }};
     Budget budget = prove_.budget(common, !no_generate_, !no_generate_);
     budget.max_cpu_seconds = build_limit_.value_or(budget.max_cpu_seconds);
     Oracles oracles(Library(common.folder), budget, common.draw_rules);
     ExitStatus status = ExitStatus::done;
     std::array<int, 3> counts{};
-    if (markdown_) print_lines(claim_page_heading());
-    for (const Claim& claim : claims) {
+    for_each_claim(choice, [&](const Claim& claim) {
+      if (markdown_ && counts == std::array{0, 0, 0}) print_lines(claim_page_heading());
       const Judgement judgement = judge_claim(oracles, claim);
       if (markdown_) print_lines(claim_page_section(oracles, claim, judgement));
       if (common.json) print_json(judgement_json(claim, judgement));
@@ -43,7 +46,7 @@ class ClaimsCommand : public Command {
       flush_output();
       ++counts[static_cast<int>(judgement.verdict)];
       status = std::max(status, status_for(claim, judgement));
-    }
+    });
     if (!markdown_ && !common.json) {
       print_line(
           fmt::format("\n{} confirmed, {} refuted, {} unknown. A verdict is without draw rules unless it names some.",
@@ -85,6 +88,7 @@ class ClaimsCommand : public Command {
   std::optional<std::string> name_;
   std::optional<double> build_limit_;
   ProveOption prove_;
+  EncodingOption encoding_;
   bool markdown_ = false;
   bool no_generate_ = false;
 };

@@ -19,25 +19,27 @@ class GenerateCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "Build tables, and all that they depend on"; }
 
   std::vector<Argument> arguments() override {
-    return {{"MATERIAL", &materials_, "Endings such as KKMvKM: kings and men, one side against the other"},
-            {"--pieces", &pieces_, "Every ending with up to so many pieces", "N"},
-            {"--per-side", &per_side_, "With --pieces: only endings with at most N pieces a side", "N"},
-            {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
-            {"--dtc", &request_.dtc, "Also the distances to the next capture or advance of a man"},
-            {"--compact", &request_.compact,
-             "Write, or convert to, the smallest files; without it they are converted back"},
-            {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format"},
-            {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
-            {"--scratch", &scratch_, "Where what does not fit the memory waits (the tables' folder)", "DIR"},
-            {"--part", &part_, "Solve one part of a pair, such as 2,3/4, for a cluster's job", "ROW,COLUMN/SIDE"},
-            {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
+    return {
+        {"MATERIAL", &materials_, "Endings such as KKMvKM: kings and men, one side against the other"},
+        {"--pieces", &pieces_, "Every ending with up to so many pieces", "N"},
+        {"--per-side", &per_side_, "With --pieces: only endings with at most N pieces a side", "N"},
+        {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
+        {"--dtc", &request_.dtc, "Also the distances to the next capture or advance of a man"},
+        {"--compact", &request_.compact, "Write, or convert to, the smallest files"},
+        {"--standard", &request_.standard, "Convert compact tables back to those that are quick to probe"},
+        {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format, and rebuild outdated ones"},
+        {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
+        {"--scratch", &scratch_, "Where what does not fit the memory waits (the tables' folder)", "DIR"},
+        {"--part", &part_, "Solve one part of a pair, such as 2,3/4, for a cluster's job", "ROW,COLUMN/SIDE"},
+        {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
   }
 
   ExitStatus run(const Common& common) override {
-    if (common.rules_given() || (!request_.upgrade && !part_)) {
+    const bool only_upgrades = request_.upgrade && !pieces_ && materials_.empty();
+    if (!only_upgrades && (common.rules_given() || (!request_.upgrade && !part_))) {
       request_.draw_rules = RuleChoice(common.variant, common.draw_rules).for_positions();
     }
-    if (request_.draw_rules.any() && request_.upgrade) throw UsageError("--upgrade does not go with --draw-rules");
+    if (request_.compact && request_.standard) throw UsageError("give --compact or --standard, not both");
     if (!pieces_ && materials_.empty()) {
       if (!request_.upgrade) throw UsageError("generate needs --pieces N, or a material such as KKvK");
       if (!common.variant_given) return upgrade_every_variant(common);

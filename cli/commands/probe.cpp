@@ -7,6 +7,7 @@
 #include "cli/answer_lines.hpp"
 #include "cli/building.hpp"
 #include "cli/input.hpp"
+#include "cli/position_list.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
@@ -29,6 +30,7 @@ struct ProbeFlags {
   bool no_generate = false;
   std::optional<Size> cache;
   ProveOption prove;
+  EncodingOption encoding;
 };
 
 /// Positions in no order touch every block, and decoding one costs as much as hundreds of probes. The cache takes its
@@ -60,14 +62,10 @@ class ProbeRun {
   [[nodiscard]] ExitStatus status() const { return status_; }
 
   void probe_standard_input() {
-    LineReader reader(open_input("-"), max_fen_length);
-    while (const std::optional<TextLine> line = reader.next()) {
-      if (line->too_long) {
-        refuse(line->text.substr(0, 80), line->number,
-               LimitExceeded(fmt::format("a line may have at most {} characters", max_fen_length)));
-      } else if (!trimmed(line->text).empty()) {
-        probe(line->text, line->number);
-      }
+    PositionList list(open_input("-"), flags_.encoding.decoding_of("-"), common_.variant);
+    while (const std::optional<ListedPosition> listed = list.next()) {
+      listed->fault.empty() ? probe(listed->text, listed->line)
+                            : refuse(listed->text, listed->line, InvalidInput(listed->fault));
     }
   }
 
@@ -183,7 +181,7 @@ class ProbeCommand : public Command {
 
   std::vector<Argument> arguments() override {
     return {
-        {"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for one a line on standard input", "", true},
+        {"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for a list of them on standard input", "", true},
         {"--moves", &flags_.asked.moves, "Add every move, best first"},
         {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
         {"--solution", &flags_.solution, "Add the solution as a book gives it, with defences and tries"},
@@ -193,6 +191,7 @@ class ProbeCommand : public Command {
         {"--pdn", &flags_.pdn, "Print the best play, or the solution, as a PDN game"},
         {"--cache", &flags_.cache, "The most memory for the tables (256M; for -, a quarter of all, up to 4G)", "SIZE"},
         flags_.prove.argument(),
+        flags_.encoding.argument(),
         {"--no-generate", &flags_.no_generate, "Never build a table"}};
   }
 

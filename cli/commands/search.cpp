@@ -10,6 +10,7 @@
 #include "cli/answer_lines.hpp"
 #include "cli/command.hpp"
 #include "cli/input.hpp"
+#include "cli/position_list.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -54,14 +55,15 @@ class SearchCommand : public Command {
   [[nodiscard]] std::string summary() const override { return "Search any position, with whatever tables there are"; }
 
   std::vector<Argument> arguments() override {
-    return {{"FEN", &fen_, "A position such as B:W30,K27,K32:BK20,21,K22,K28, or - for one a line on standard input",
-             "", true},
+    return {{"FEN", &fen_,
+             "A position such as B:W30,K27,K32:BK20,21,K22,K28, or - for a list of them on standard input", "", true},
             {"--depth", &depth_, "Stop at this many plies", "N"},
             {"--time", &seconds_, "Stop after this long (5, if no limit is given)", "SECONDS"},
             {"--nodes", &nodes_, "Stop after this many positions", "N"},
             {"--memory", &memory_, "The size of each table of positions (24M, and for proofs what the time can use)",
              "SIZE"},
             {"--moves", &moves_, "Add what is proved of every move"},
+            encoding_.argument(),
             {"--no-tables", &no_tables_, "Search without the tables"}};
   }
 
@@ -122,11 +124,10 @@ class SearchCommand : public Command {
     end_with_closed_pipe();
     ExitStatus status = ExitStatus::done;
     AnswerLines refusals(common.json ? LineFormat::json : LineFormat::text, {}, false);
-    LineReader reader(open_input("-"), max_fen_length);
-    while (const std::optional<TextLine> line = reader.next()) {
-      if (trimmed(line->text).empty()) continue;
+    PositionList list(open_input("-"), encoding_.decoding_of("-"), common.variant);
+    while (const std::optional<ListedPosition> line = list.next()) {
       try {
-        if (line->too_long) throw LimitExceeded(fmt::format("a line may have at most {} characters", max_fen_length));
+        if (!line->fault.empty()) throw InvalidInput(line->fault);
         Searcher& searcher = searchers.for_fen(line->text);
         const GameState state = parse_fen(searcher.referee(), line->text);
         const SearchResult result = searcher.search(state, limits);
@@ -137,8 +138,8 @@ class SearchCommand : public Command {
         }
       } catch (const InvalidInput& fault) {
         status = ExitStatus::refused;
-        refusals.print_refusal(line->text.substr(0, line->too_long ? 80 : max_fen_length), fault.what());
-        if (!common.json) report(fmt::format("line {}: {}: {}", line->number, excerpt(line->text), fault.what()));
+        refusals.print_refusal(line->text, fault.what());
+        if (!common.json) report(fmt::format("line {}: {}: {}", line->line, excerpt(line->text), fault.what()));
       }
       flush_output();
     }
@@ -202,6 +203,7 @@ class SearchCommand : public Command {
   std::optional<std::int64_t> nodes_;
   std::optional<Size> memory_;
 
+  EncodingOption encoding_;
   bool moves_ = false;
   bool no_tables_ = false;
   bool iterated_ = false;

@@ -20,7 +20,8 @@ class ServeCommand : public Command {
     return {{"--port", &port_, "The port to listen on; 0 for any that is free (8080)", "N"},
             {"--host", &host_, "The address to listen on; 0.0.0.0 lets other machines in (127.0.0.1)", "ADDRESS"},
             {"--allow-origin", &origin_, "A site whose pages may call the API, or * for all (none)", "ORIGIN"},
-            {"--build-seconds", &build_seconds_, "The most CPU time for one build on demand (20)", "SECONDS"},
+            {"--build-seconds", &build_seconds_, "The most CPU time for one build on demand (20 on loopback, else 0)",
+             "SECONDS"},
             {"--prove", &proof_seconds_,
              "The longest search for a proof that a request may ask for (10; 0 with --no-generate)", "SECONDS"},
             {"--no-generate", &no_generate_, "Never build a table"},
@@ -38,12 +39,19 @@ class ServeCommand : public Command {
       print_line(fmt::format("The explorer is at {} (Ctrl-C stops it)", server.url()));
     }
     flush_output();
+    if (!builds() && !no_generate_)
+      report("other machines can reach this server, so it builds no tables; --build-seconds allows that");
     if (open_ || (on_windows && !common.json && !no_open_)) show(server);
     wait_for_request_to_end();
     return ExitStatus::done;
   }
 
  private:
+  /// Strangers may use the disk only if the owner says how much.
+  [[nodiscard]] bool builds() const {
+    return !no_generate_ && (build_seconds_ || !host_ || explorer::is_loopback(*host_));
+  }
+
   void show(const explorer::Server& server) const {
     const bool everywhere = host_ == "0.0.0.0" || host_ == "::";  // no address that a browser can go to
     const std::string url = everywhere ? fmt::format("http://localhost:{}/", server.port()) : server.url();
@@ -51,7 +59,7 @@ class ServeCommand : public Command {
   }
 
   [[nodiscard]] explorer::CollectionOptions table_options(const Common& common) const {
-    explorer::CollectionOptions options{common.folder, common.variant, building_budget(common, !no_generate_)};
+    explorer::CollectionOptions options{common.folder, common.variant, building_budget(common, builds())};
     options.draw_rules = common.draw_rules;
     options.proof_seconds = proof_seconds_.value_or(no_generate_ ? 0 : options.proof_seconds);
     if (const bool in_range = options.proof_seconds >= 0 && options.proof_seconds <= 60; !in_range) {

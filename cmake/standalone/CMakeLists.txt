@@ -1,6 +1,6 @@
 # Installs the libraries that a standalone build carries, under the names by which the main build looks for them.
-# scripts/standalone runs this, with the sources of zstd, oneTBB and fmt in SOURCES. The rest are this machine's
-# headers.
+# scripts/standalone runs this, with the sources of zstd, oneTBB and fmt in SOURCES, and a built iconv in ICONV.
+# The rest are this machine's headers.
 cmake_minimum_required(VERSION 3.22)
 project(crownhead_carried LANGUAGES C CXX)
 
@@ -19,6 +19,12 @@ foreach(path /usr/include/boost /usr/include/catch2 /usr/include/CLI /usr/includ
   file(CREATE_LINK "${path}" "${headers}/${name}" SYMBOLIC)
 endforeach()
 include_directories("${headers}")
+
+# A static C library cannot load its own iconv's modules, and Windows has no iconv.
+if(ICONV)
+  file(COPY "${ICONV}/include/iconv.h" DESTINATION "${headers}")
+  file(COPY "${ICONV}/lib/libiconv.a" DESTINATION "${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}")
+endif()
 
 # Describes TARGET to find_package(PACKAGE). Further arguments are its properties.
 function(describe_package package target)
@@ -67,7 +73,7 @@ list(FILTER sources EXCLUDE REGEX parallel_pipeline) # not used, and it will not
 add_library(tbb STATIC ${sources})
 set_target_properties(tbb PROPERTIES CXX_STANDARD 17 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(tbb PRIVATE __TBB_BUILD __TBB_DYNAMIC_LOAD_ENABLED=0 __TBB_SOURCE_DIRECTLY_INCLUDED=1)
-target_compile_options(tbb PRIVATE -flifetime-dse=1)
+target_compile_options(tbb PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flifetime-dse=1>)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(tbb PRIVATE -mrtm -mwaitpkg)
 endif()

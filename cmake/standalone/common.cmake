@@ -14,4 +14,4 @@ set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF) # or / would lead it to this machine's
 set(CMAKE_CXX_FLAGS_QUICK_INIT -Og) # sooner compiled than -O0, which leaves far more functions to assemble
 string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -static")
 string(APPEND CMAKE_SHARED_LINKER_FLAGS_INIT " -static-libstdc++ -static-libgcc")
-set(CROWNHEAD_WITHOUT_ICONV ON CACHE BOOL "")
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)

@@ -18,7 +18,7 @@ void require_disk(const std::filesystem::path& folder, std::uint64_t bytes, std:
   if (!free || bytes <= *free) return;
   throw LimitExceeded(fmt::format(
       "the build needs about {} of disk{} and {} has {} free; make room or choose another {}", bytes_text(bytes),
-      scratch > 0 ? fmt::format(", {} of it for what --memory has no room for,", bytes_text(scratch)) : "",
+      scratch > 0 ? fmt::format(", {} of it for what the memory has no room for,", bytes_text(scratch)) : "",
       folder.string(), bytes_text(*free), flag));
 }
 
@@ -36,7 +36,7 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
         cost.least_memory > machine_memory()
             ? fmt::format("this machine has {}; build fewer pieces{}", bytes_text(machine_memory()),
                           has_rules ? ", or the plain tables alone with --draw-rules none" : "")
-            : fmt::format("allow it with --memory {}M", (cost.least_memory >> 20) + 1);
+            : fmt::format("allow it with crownhead generate --memory {}M", (cost.least_memory >> 20) + 1);
     throw LimitExceeded(fmt::format("the build needs at least {} of memory and may use {}; {}",
                                     bytes_text(cost.least_memory), bytes_text(limit), advice));
   }

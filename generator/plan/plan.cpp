@@ -62,7 +62,7 @@ void add_job(Plan& plan, TableId pair) {
 
 void plan_outcomes(Plan& plan, Material pair) {
   const Request& request = plan.request;
-  const bool expand = !request.compact && !request.keep_forms && !request.dtw && !request.dtc && !request.upgrade;
+  const bool expand = request.standard;
   const PairState state(plan, {pair});
   const bool solve = state.missing > 0;
   if (solve || (expand && state.compact > 0)) add_job(plan, {pair});
@@ -86,12 +86,8 @@ std::vector<TableId> missing_under_rules(const Plan& plan, Material pair) {
   std::vector<TableId> missing;
   for (const Material material : materials_of(pair)) {
     for (const TableId table : {TableId{material}, TableId{material, Metric::dtc}}) {
-      if (table.metric == Metric::dtc && !with_needs) continue;
-      if (const auto file = File::open_to_read(table_path(plan.folder, plan.variant, table, request.draw_rules))) {
-        std::ignore = RuledFile(*file, plan.variant, request.draw_rules, table);
-      } else {
-        missing.push_back(table);
-      }
+      const std::optional<RuledFile> file = find_ruled_file(plan.folder, plan.variant, request.draw_rules, table);
+      if (file ? file->is_outdated() : table.metric == Metric::wdl || with_needs) missing.push_back(table);
     }
   }
   return missing;
@@ -162,6 +158,18 @@ std::set<Material> plan_upgrades(Plan& plan) {
   return outdated;
 }
 
+/// The pairs that have an outdated file under the rules, and all behind those.
+std::set<Material> outdated_under(const Plan& plan, const DrawRules& rules) {
+  std::set<Material> pairs;
+  for (const Metric metric : {Metric::wdl, Metric::dtc}) {
+    for (const Material material : materials_in(plan.folder, plan.variant, metric, rules)) {
+      const std::optional<RuledFile> file = find_ruled_file(plan.folder, plan.variant, rules, {material, metric});
+      if (file && file->is_outdated()) add_with_smaller(plan.variant, pair_of(material), pairs);
+    }
+  }
+  return pairs;
+}
+
 void mark_part(Plan& plan) {
   const Request& request = plan.request;
   const auto [row, column, side] = *request.part;
@@ -203,12 +211,23 @@ bool is_finished(const std::filesystem::path& folder, const Variant& variant, Ta
 }
 
 Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
+  if (request.compact && request.standard) throw InvalidInput("tables are compact or standard, not both");
   Plan plan{folder, variant, request};
   std::set<Material> wanted;
   for (const Material material : request.materials) add_with_smaller(variant, pair_of(material), wanted);
   const std::set<Material> with_dtw = request.dtw ? wanted : std::set<Material>{};
   std::set<Material> with_dtc = request.dtc && !request.draw_rules.any() ? wanted : std::set<Material>{};
-  if (request.draw_rules.any()) plan.jobs = jobs_under_rules(plan, in_solving_order(wanted));
+  std::set<Material> under_rules = request.draw_rules.any() ? wanted : std::set<Material>{};
+  if (request.upgrade) {
+    // Only that set has ever changed.
+    const DrawRules rules = request.draw_rules.any() ? request.draw_rules
+                                                     : built_in_draw_rules(variant, "lidraughts").value_or(DrawRules{});
+    const std::set<Material> outdated = rules.any() ? outdated_under(plan, rules) : std::set<Material>{};
+    if (!outdated.empty()) plan.request.draw_rules = rules;
+    under_rules.insert(outdated.begin(), outdated.end());
+    wanted.insert(outdated.begin(), outdated.end());
+  }
+  if (!under_rules.empty()) plan.jobs = jobs_under_rules(plan, in_solving_order(under_rules));
   if (request.upgrade) {
     for (const Material pair : plan_upgrades(plan)) add_with_smaller(variant, pair, with_dtc);
     wanted.insert(with_dtc.begin(), with_dtc.end());

@@ -36,13 +36,13 @@ void ArmyMoves::list_man_steps(const Variant& variant, const Axis& axis, const A
       const SquareSet men = axis.slices()[slice].men;
       for_each_man_step(variant, men, [&](Square from, Square to) {
         if (crowning.contains(to))
-          return man_steps_.push_back({crowned->slice_begin(men.without(from)), to, Kind::crowns});
+          return man_steps_.push_back({crowned->slice_begin(men.without(from)), from, to, Kind::crowns});
         const ArmyIndex target = axis.slice_begin(men.without(from).with(to));
         const Kind kind = !tile.places.contains(target)         ? Kind::leaves_tile
                           : advances(variant.board(), from, to) ? Kind::advances
                                                                 : Kind::sideways;
         if (kind == Kind::leaves_tile) level = std::max(level, level_of_strip[target / axis.strip()] + 1);
-        man_steps_.push_back({target, to, kind});
+        man_steps_.push_back({target, from, to, kind});
       });
       first_man_step_.push_back(man_steps_.size());
     }

@@ -20,6 +20,7 @@ class ArmyMoves {
 
   struct ManStep {
     ArmyIndex slice_begin;  ///< on the crowned axis, if it crowns
+    Square from;
     Square to;
     Kind kind;
   };

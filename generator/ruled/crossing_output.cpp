@@ -18,19 +18,21 @@ void CrossingOutput::note_quiet_need(const Layer& layer, int plane, int plies) {
   });
 }
 
-void CrossingOutput::note_need(const Layer& layer, const Layer* lesser, Need need) {
+void CrossingOutput::note_need(const Layer& layer, const Layer* lesser, Need need, const Grid* uncapped) {
   if (!wants_needs()) return;
   needs_noted_.resize(cell_count());
+  const int shortfall = side_.table().limits.shortfall();
   const GridWords open = side_.bits(side_.open());
   side_.for_each_change(layer, [&](std::size_t strip, std::size_t row, std::size_t word, std::uint64_t cells) {
     if (lesser != nullptr) {
       const std::uint64_t* const scores = side_.scores(lesser->result).row(strip, row);
       cells &= scores[side_.strip() / 64 + word] & ~scores[word];
     }
+    const std::uint64_t capped = uncapped != nullptr ? ~side_.bits(*uncapped).row(strip, row)[word] : 0;
     for (cells &= open.row(strip, row)[word]; cells != 0; cells &= cells - 1) {
       const std::size_t cell = cell_at(strip, row, word) + std::countr_zero(cells);
       const std::size_t nth = needs_noted_[cell]++;
-      needs(2 * nth)[cell] = static_cast<std::uint8_t>(need.ending);
+      needs(2 * nth)[cell] = static_cast<std::uint8_t>(need.ending - ((capped & cells & -cells) != 0 ? shortfall : 0));
       if (need.quiet != 0) needs(2 * nth + 1)[cell] = static_cast<std::uint8_t>(need.quiet);
     }
   });

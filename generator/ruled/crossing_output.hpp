@@ -15,7 +15,8 @@ class CrossingOutput {
   /// Without an ending count: the layer's changes need so many quiet plies.
   void note_quiet_need(const Layer& layer, int plane, int plies);
   /// With one: they have this need, unless they are decided in `lesser`, which has one quiet ply fewer.
-  void note_need(const Layer& layer, const Layer* lesser, Need need);
+  /// Cells that are not `uncapped` need less by their limit's shortfall.
+  void note_need(const Layer& layer, const Layer* lesser, Need need, const Grid* uncapped = nullptr);
 
   /// Takes the results at fresh counts, by plane, and a need that none exceeds.
   void finish(std::span<const Layer* const> layers, Need most);

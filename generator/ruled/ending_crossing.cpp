@@ -6,7 +6,8 @@ namespace crownhead {
 namespace {
 
 // Every move uses up a ply of the ending count, so one sweep leads from all values at one count to those at the next.
-// A capped position stops changing at its cap.
+// A capped position stops changing at its cap. If it has a shorter limit than the others, its plies left are fewer than
+// theirs by that shortfall, so it also begins to change that much later.
 //
 // Where the quiet count runs as well, there is a *level* for each number of its plies left: a king's step leads to
 // the level below, and a man's to the top. Levels that would equal the top one are left out.
@@ -68,7 +69,9 @@ class EndingCrossing {
 
   void sweep(int own, int after, int level, int left) {
     Half& half = halves_[own];
-    const bool capped = limits_.cap != Cap::never && left > limits_.capped_at;
+    const int left_if_capped = left - limits_.shortfall();
+    const bool capped = limits_.cap != Cap::never && (left_if_capped > limits_.capped_at || left_if_capped < 1);
+    if (left_if_capped == 1) std::ranges::fill(half.levels[after].stale, 1);
     sides_[own].sweep(half.levels[after], half.levels[level], half.base,
                       capped ? half.uncapped : sides_[own].positions(), InnerSteps::none);
   }
@@ -76,7 +79,8 @@ class EndingCrossing {
   void sweep_single(int left) {
     for (const int own : {0, 1}) {
       sweep(own, 0, 0, left);
-      outputs_[own].note_need(layer(own, 0), nullptr, {left, limits_.quiet == no_count ? 0 : left});
+      outputs_[own].note_need(layer(own, 0), nullptr, {left, limits_.quiet == no_count ? 0 : left},
+                              &halves_[own].uncapped);
     }
   }
 

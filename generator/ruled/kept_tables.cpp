@@ -25,7 +25,7 @@ bool KeptTable::reads_every_entry(const DrawRules& rules, Material material) {
 
 bool KeptTable::keeps_every_entry(const DrawRules& rules, Material material) {
   const Limits limits = limits_of(rules, material);
-  return !limits.is_ending() || limits.group != 0;
+  return !limits.is_ending() || limits.group != 0 || limits.capped_limit != no_count;
 }
 
 std::shared_ptr<const Sheet> KeptTable::new_sheet() const {

@@ -147,19 +147,24 @@ void RuledSide::reset(Stack& stack) const {
   }
 }
 
+std::vector<std::uint64_t> RuledSide::columns_on(SquareSet squares) const {
+  std::vector<std::uint64_t> columns(masks_.words());
+  for (const Square square : squares) {
+    for (std::size_t word = 0; word < columns.size(); ++word) columns[word] |= masks_.occupied(square)[word];
+  }
+  return columns;
+}
+
 Grid RuledSide::uncapped() const {
   const SquareSet diagonal = long_diagonal(job_.build.variant().board());
   const Limits& limits = table().limits;
-  std::vector<std::uint64_t> waiter_on(masks_.words());
-  for (const Square square : diagonal) {
-    for (std::size_t word = 0; word < waiter_on.size(); ++word) waiter_on[word] |= masks_.occupied(square)[word];
-  }
+  const std::vector<std::uint64_t> waiter_on = columns_on(diagonal);
   Grid grid = new_bits();
   const GridWords cells = bits(grid);
   std::ranges::copy(bits(positions_).all(), cells.all().begin());
   for_each_army([&](std::size_t slice, std::uint32_t rank, std::size_t row) {
     const bool mover_on = (axis_.slices()[slice].men | table().moves.kings(rank)).intersects(diagonal);
-    const auto all_if_free = [&](bool on) { return -std::uint64_t{limits.most_left(mover_on, on) == limits.ending}; };
+    const auto all_if_free = [&](bool on) { return -std::uint64_t{!limits.is_capped(mover_on, on)}; };
     for (std::size_t word = 0; word < waiter_on.size(); ++word) {
       cells.row(word / width_, row)[word % width_] &=
           (waiter_on[word] & all_if_free(true)) | (~waiter_on[word] & all_if_free(false));
@@ -229,6 +234,15 @@ void RuledSide::fill_base(const Grid& base, int entry) const {
   }
   if (own.material.mover.men == 0) return;
 
+  // After a crowning the count runs on in the columns that hold the long diagonal, if the mover leaves it to them.
+  const Sheet* crowned_if_held = nullptr;
+  if (crowned != nullptr && own.limits.crowns_on_into(own.after_crowning->limits())) {
+    const int used = own.limits.ending - entry + 1;
+    crowned_if_held = own.after_crowning->sheet(std::max(own.after_crowning->limits().ending - used, 0)).get();
+  }
+  const SquareSet diagonal = crowned_if_held != nullptr ? long_diagonal(job_.build.variant().board()) : SquareSet{};
+  const std::vector<std::uint64_t> holding = columns_on(diagonal);
+
   with_width(width_, [&](auto width) {
     for_each_army([&](std::size_t slice, std::uint32_t rank, std::size_t row) {
       const SquareSet kings = own.moves.kings(rank);
@@ -237,11 +251,22 @@ void RuledSide::fill_base(const Grid& base, int entry) const {
         const bool crowns = step.kind == ArmyMoves::Kind::crowns;
         const GridWords sheet = scores(crowns ? *crowned : *stepped);
         const ArmyIndex target = step.slice_begin + (crowns ? own.crowned->king_rank(kings.with(step.to)) : rank);
+        const bool may_be_held =
+            crowns && crowned_if_held != nullptr &&
+            !(axis_.slices()[slice].men.without(step.from) | kings.with(step.to)).intersects(diagonal);
         for (std::size_t strip = 0; strip < strips_; ++strip) {
           std::uint64_t* const best = words.row(strip, row);
           const std::uint64_t* const there = sheet.row(columns().begin / strip_ + strip, target);
           const std::uint64_t* const legal = open.row(strip, row);
-          for (std::size_t word = 0; word < 2 * width; ++word) best[word] |= there[word] & legal[word % width];
+          if (!may_be_held) {
+            for (std::size_t word = 0; word < 2 * width; ++word) best[word] |= there[word] & legal[word % width];
+            continue;
+          }
+          const std::uint64_t* const if_held = scores(*crowned_if_held).row(columns().begin / strip_ + strip, target);
+          for (std::size_t word = 0; word < 2 * width; ++word) {
+            const std::uint64_t held = holding[strip * width + word % width];
+            best[word] |= ((if_held[word] & held) | (there[word] & ~held)) & legal[word % width];
+          }
         }
       }
     });

@@ -82,6 +82,8 @@ class RuledSide {
   template <class Work>
   void for_each_strip(Work work) const;
   [[nodiscard]] Grid new_bits() const;
+  /// A bit for each column that has a piece on one of the squares.
+  [[nodiscard]] std::vector<std::uint64_t> columns_on(SquareSet squares) const;
   [[nodiscard]] const std::uint64_t* captures_row(const Grid& grid, int planes, std::size_t strip) const;
   [[nodiscard]] Position position_at(std::size_t strip, std::size_t row, unsigned column) const;
   void play_varying_captures();

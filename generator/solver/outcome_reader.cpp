@@ -32,7 +32,7 @@ std::vector<OutcomeBits> outcomes_in(const CaptureScores& results, StripPart blo
 }  // namespace
 
 struct OutcomeReader::State {
-  State(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory, std::stop_token stop)
+  State(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory, StopToken stop)
       : options{.stop = std::move(stop), .scratch = std::filesystem::temp_directory_path()},
         build(folder, variant, options, {memory}) {}
 
@@ -57,7 +57,7 @@ std::uint64_t OutcomeReader::cells_held(const Variant& variant, Material materia
 std::uint64_t OutcomeReader::memory_for(std::uint64_t cells) { return cells / 2 + (std::uint64_t{64} << 20); }
 
 OutcomeReader::OutcomeReader(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory,
-                             std::stop_token stop)
+                             StopToken stop)
     : state_(std::make_unique<State>(folder, variant, memory, std::move(stop))) {}
 
 OutcomeReader::~OutcomeReader() = default;

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <stop_token>
 
 #include "compression/block.hpp"
+#include "crownhead/platform/stop.hpp"
 
 namespace crownhead {
 
@@ -23,8 +23,7 @@ class OutcomeReader {
   [[nodiscard]] static std::uint64_t memory_for(std::uint64_t cells);
 
   /// The variant must outlive the reader.
-  OutcomeReader(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory,
-                std::stop_token stop);
+  OutcomeReader(const std::filesystem::path& folder, const Variant& variant, std::uint64_t memory, StopToken stop);
   ~OutcomeReader();
 
   /// False for a compact table that leaves blocks out.

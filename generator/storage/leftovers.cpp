@@ -16,10 +16,7 @@ void remove_if_spent(const std::filesystem::path& folder, const Variant& variant
   if (!solved) return;
   const std::optional<Journal> journal = Journal::try_lock(folder, variant, pair);
   if (!journal) return;
-  std::error_code ignored;
-  for (const Material material : materials) {
-    std::filesystem::remove(replacement_path(table_path(folder, variant, {material, pair.metric})), ignored);
-  }
+  for (const Material material : materials) remove_draft_of(table_path(folder, variant, {material, pair.metric}));
   journal->remove();
 }
 

@@ -35,6 +35,13 @@ File File::open_to_write(const std::filesystem::path& path) {
   return {path, descriptor};
 }
 
+std::optional<File> File::create_new(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor >= 0) return File(path, descriptor);
+  if (errno == EEXIST) return std::nullopt;
+  fail_on(path, "create");
+}
+
 File File::open_scratch(const std::filesystem::path& folder) {
   std::string name = (folder / "scratch-XXXXXX").string();
   const int descriptor = ::mkostemp(name.data(), O_CLOEXEC);

@@ -6,7 +6,7 @@ namespace crownhead {
 
 void Unmap::operator()(void* memory) const { ::munmap(memory, bytes); }
 
-MappedWords map_words(std::size_t count, [[maybe_unused]] bool huge_pages) {
+MappedWords reserve_words(std::size_t count, [[maybe_unused]] bool huge_pages) {
   const std::size_t bytes = count * sizeof(std::uint64_t);
   void* const memory =
       ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -16,5 +16,7 @@ MappedWords map_words(std::size_t count, [[maybe_unused]] bool huge_pages) {
 #endif
   return {static_cast<std::uint64_t*>(memory), Unmap{bytes}};
 }
+
+void commit_words(std::span<std::uint64_t> /*words*/) {}
 
 }  // namespace crownhead

@@ -18,4 +18,8 @@ std::filesystem::path user_data_folder() {
 
 std::string command_word(std::string_view text) { return shell_word(text); }
 
+std::filesystem::path path_from_system_text(const char* text) { return text; }
+
+std::string as_system_text(std::string_view text) { return std::string(text); }
+
 }  // namespace crownhead

@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "platform/cgroup.hpp"
-#include "platform/start_thread.hpp"
+#include "platform/thread.hpp"
 
 #ifdef CROWNHEAD_TSAN
 #include <sanitizer/tsan_interface.h>
@@ -55,7 +55,8 @@ class Fork {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
     const WorkTime spent = stopwatch.read();
-    work_ += spent.work;
+    for (double sum = work_; !work_.compare_exchange_weak(sum, sum + spent.work);) {
+    }
     for (double longest = chain_; longest < spent.chain && !chain_.compare_exchange_weak(longest, spent.chain);) {
     }
     leave();
@@ -162,7 +163,7 @@ void work_in(tbb::task_arena& arena, const std::function<void()>& work) {
 /// they start one another, and end the process when that fails.
 class Helper {
  public:
-  explicit Helper(tbb::task_arena& arena) : thread_(start_thread([this, &arena] { help(arena); })) {}
+  explicit Helper(tbb::task_arena& arena) : thread_([this, &arena] { help(arena); }) {}
   Helper(const Helper&) = delete;
   Helper& operator=(const Helper&) = delete;
   ~Helper() { never_run_ = {}; }
@@ -177,7 +178,7 @@ class Helper {
 
   tbb::task_group shift_;
   tbb::task_handle never_run_ = shift_.defer([] {});  ///< whoever waits for it takes other tasks meanwhile
-  std::jthread thread_;
+  Thread thread_;
 };
 
 }  // namespace

@@ -11,16 +11,8 @@
 #include "platform/file_steps.hpp"
 #include "platform/windows/system.hpp"
 
-// It needs windows.h first.
-#include <winternl.h>
-
-// ReadFile and WriteFile take an offset only with an OVERLAPPED, whose completion Wine reports to its server, at a
-// round trip each. These are what they call; MinGW's headers for programs leave them out.
-extern "C" {
-using Transfer = NTSTATUS NTAPI(HANDLE file, HANDLE event, PIO_APC_ROUTINE routine, void* context,
-                                IO_STATUS_BLOCK* result, void* bytes, ULONG count, LARGE_INTEGER* offset, ULONG* key);
-Transfer NtReadFile, NtWriteFile;
-}
+// Windows serves the calls on a synchronous handle one at a time, so files are opened for overlapped use. Each call
+// then waits for its own end, and threads read one file side by side.
 
 namespace crownhead {
 namespace {
@@ -63,14 +55,40 @@ struct Moved {
   DWORD cause;  ///< 0 if all is well
 };
 
-/// Our files are opened for synchronous use, so the call has ended when it returns.
-Moved transfer(Transfer* call, int file, std::uint64_t offset, ByteSpan bytes) {
-  IO_STATUS_BLOCK result{};
-  LARGE_INTEGER place{.QuadPart = static_cast<LONGLONG>(offset)};
-  const NTSTATUS status =
-      call(LongToHandle(file), nullptr, nullptr, nullptr, &result, const_cast<std::uint8_t*>(bytes.data()),
-           std::min(bytes.size(), most_bytes), &place, nullptr);
-  return NT_SUCCESS(status) ? Moved{result.Information, 0} : Moved{0, ::RtlNtStatusToDosError(status)};
+/// Tells one call that it has ended. The file's own handle would tell of any thread's.
+class Event {
+ public:
+  Event() {
+    if (handle_ == nullptr) throw std::bad_alloc();
+  }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { ::CloseHandle(handle_); }
+
+  [[nodiscard]] HANDLE handle() const { return handle_; }
+
+ private:
+  HANDLE handle_ = ::CreateEventW(nullptr, TRUE, FALSE, nullptr);
+};
+
+/// Waits for a call that returned `done`.
+Moved outcome_of(BOOL done, int file, OVERLAPPED& place) {
+  DWORD bytes = 0;
+  const bool has_begun = done != 0 || ::GetLastError() == ERROR_IO_PENDING;
+  if (has_begun && ::GetOverlappedResult(LongToHandle(file), &place, &bytes, TRUE) != 0) return {bytes, 0};
+  return {0, ::GetLastError()};
+}
+
+/// `call` is ReadFile or WriteFile.
+template <class Call, class Byte>
+Moved transfer(Call call, int file, std::uint64_t offset, std::span<Byte> bytes) {
+  const Event ended;
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  place.hEvent = ended.handle();
+  const auto count = static_cast<DWORD>(std::min(bytes.size(), most_bytes));
+  return outcome_of(call(LongToHandle(file), bytes.data(), count, nullptr, &place), file, place);
 }
 
 std::string unique_ending() {
@@ -117,7 +135,8 @@ bool rename_in_two_steps(const std::filesystem::path& from, const std::filesyste
 
 std::optional<File> File::open_to_read(const std::filesystem::path& path) {
   int file = -1;
-  const DWORD cause = persist([&] { return (file = open_shared(path, GENERIC_READ, OPEN_EXISTING)) != -1; });
+  const DWORD cause =
+      persist([&] { return (file = open_shared(path, GENERIC_READ, OPEN_EXISTING, FILE_FLAG_OVERLAPPED)) != -1; });
   if (cause == 0) return File(path, file);
   if (is_absent(cause)) return std::nullopt;
   fail_on(path, "open", cause);
@@ -125,15 +144,26 @@ std::optional<File> File::open_to_read(const std::filesystem::path& path) {
 
 File File::open_to_write(const std::filesystem::path& path) {
   int file = -1;
-  const DWORD cause =
-      persist([&] { return (file = open_shared(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS)) != -1; });
+  const DWORD cause = persist([&] {
+    return (file = open_shared(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, FILE_FLAG_OVERLAPPED)) != -1;
+  });
   if (cause != 0) fail_on(path, "create", cause);
   return {path, file};
 }
 
+std::optional<File> File::create_new(const std::filesystem::path& path) {
+  const int file = open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_OVERLAPPED);
+  if (file != -1) return File(path, file);
+  const DWORD cause = ::GetLastError();
+  // A folder of that name only denies access.
+  if (cause == ERROR_FILE_EXISTS || ::GetFileAttributesW(path.c_str()) != INVALID_FILE_ATTRIBUTES) return std::nullopt;
+  fail_on(path, "create", cause);
+}
+
 File File::open_scratch(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / ("scratch" + unique_ending());
-  const int file = open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_DELETE_ON_CLOSE);
+  const int file =
+      open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_OVERLAPPED | FILE_FLAG_DELETE_ON_CLOSE);
   if (file == -1) fail_on(path, "create");
   return {path, file};
 }
@@ -155,7 +185,7 @@ FileVersion File::version() const {
 std::size_t File::read_into(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
   std::size_t done = 0;
   while (done < bytes.size()) {
-    const auto [got, cause] = transfer(NtReadFile, descriptor_, offset + done, bytes.subspan(done));
+    const auto [got, cause] = transfer(::ReadFile, descriptor_, offset + done, bytes.subspan(done));
     if (cause != 0 && cause != ERROR_HANDLE_EOF) fail_on(path_, "read", cause);
     if (got == 0) break;
     done += got;
@@ -165,7 +195,7 @@ std::size_t File::read_into(std::uint64_t offset, std::span<std::uint8_t> bytes)
 
 void File::write(std::uint64_t offset, ByteSpan bytes) const {
   for (std::size_t done = 0; done < bytes.size();) {
-    const auto [put, cause] = transfer(NtWriteFile, descriptor_, offset + done, bytes.subspan(done));
+    const auto [put, cause] = transfer(::WriteFile, descriptor_, offset + done, bytes.subspan(done));
     if (cause != 0) fail_on(path_, "write", cause);
     done += put;
   }
@@ -188,9 +218,12 @@ bool File::try_lock() const {
   OVERLAPPED place{};
   place.OffsetHigh = 1 << 30;
   const DWORD at_once = LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY;
-  if (::LockFileEx(LongToHandle(descriptor_), at_once, 0, 1, 0, &place) != 0) return true;
-  if (::GetLastError() == ERROR_LOCK_VIOLATION) return false;
-  fail_on(path_, "lock");
+  const Event ended;
+  place.hEvent = ended.handle();
+  const DWORD cause =
+      outcome_of(::LockFileEx(LongToHandle(descriptor_), at_once, 0, 1, 0, &place), descriptor_, place).cause;
+  if (cause != 0 && cause != ERROR_LOCK_VIOLATION) fail_on(path_, "lock", cause);
+  return cause == 0;
 }
 
 bool File::still_at_path() const {

@@ -15,10 +15,11 @@ MEMORY_BASIC_INFORMATION region_at(const void* place) {
   return region;
 }
 
-bool is_all_given_back(void* allocation) {
+/// The bytes from `place` to the end of an allocation that has no page left; 0 if it has some.
+std::size_t rest_if_given_back(void* allocation, const std::byte* place) {
   const MEMORY_BASIC_INFORMATION first = region_at(allocation);
-  return first.State == MEM_RESERVE &&
-         region_at(static_cast<std::byte*>(allocation) + first.RegionSize).AllocationBase != allocation;
+  const std::byte* const end = static_cast<std::byte*>(allocation) + first.RegionSize;
+  return first.State == MEM_RESERVE && region_at(end).AllocationBase != allocation ? end - place : 0;
 }
 
 }  // namespace
@@ -30,20 +31,27 @@ void Unmap::operator()(void* memory) const {
   auto* place = static_cast<std::byte*>(memory);
   for (std::size_t left = bytes; left > 0;) {
     const MEMORY_BASIC_INFORMATION region = region_at(place);
-    const std::size_t part = std::min<std::size_t>(left, region.RegionSize);
+    std::size_t part = std::min<std::size_t>(left, region.RegionSize);
     ::VirtualFree(place, part, MEM_DECOMMIT);
-    if (is_all_given_back(region.AllocationBase)) ::VirtualFree(region.AllocationBase, 0, MEM_RELEASE);
+    if (const std::size_t rest = rest_if_given_back(region.AllocationBase, place); rest > 0) {
+      ::VirtualFree(region.AllocationBase, 0, MEM_RELEASE);
+      part = std::min(left, rest);
+    }
     place += part;
     left -= part;
   }
 }
 
 // Large pages need a privilege that users lack.
-MappedWords map_words(std::size_t count, bool /*huge_pages*/) {
+MappedWords reserve_words(std::size_t count, bool /*huge_pages*/) {
   const std::size_t bytes = count * sizeof(std::uint64_t);
-  void* const memory = ::VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+  void* const memory = ::VirtualAlloc(nullptr, bytes, MEM_RESERVE, PAGE_READWRITE);
   if (memory == nullptr) throw std::bad_alloc();
   return {static_cast<std::uint64_t*>(memory), Unmap{bytes}};
+}
+
+void commit_words(std::span<std::uint64_t> words) {
+  if (::VirtualAlloc(words.data(), words.size_bytes(), MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::bad_alloc();
 }
 
 }  // namespace crownhead

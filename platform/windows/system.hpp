@@ -12,11 +12,13 @@
 namespace crownhead {
 
 /// Half a pair of surrogates becomes U+FFFD.
-[[nodiscard]] inline std::string utf8_of(std::wstring_view wide) {
+[[nodiscard]] inline std::string narrow_of(std::wstring_view wide, UINT code_page) {
   std::string text(3 * wide.size(), '\0');
-  text.resize(::WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()), text.data(),
+  text.resize(::WideCharToMultiByte(code_page, 0, wide.data(), static_cast<int>(wide.size()), text.data(),
                                     static_cast<int>(text.size()), nullptr, nullptr));
   return text;
 }
+
+[[nodiscard]] inline std::string utf8_of(std::wstring_view wide) { return narrow_of(wide, CP_UTF8); }
 
 }  // namespace crownhead

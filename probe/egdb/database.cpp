@@ -9,6 +9,7 @@
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "platform/text.hpp"
+#include "platform/user.hpp"
 #include "probe/complete_pieces.hpp"
 #include "probe/generate_command.hpp"
 
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 
 /// Absolute, since files are opened later, when the engine may have changed its working folder.
 fs::path full_path(const char* directory) {
-  const fs::path path = fs::absolute(directory).lexically_normal();
+  const fs::path path = fs::absolute(path_from_system_text(directory)).lexically_normal();
   return path.has_filename() ? path : path.parent_path();
 }
 

@@ -78,13 +78,11 @@ int Driver::unanswered(const Position& position, bool conditional) {
 
 int Driver::distance(const Position& position) {
   constexpr int shortest_conversion = 10;
-  constexpr int below_shortest = 1;
-  if (!has_table(position)) return ended(Ending::no_table, unavailable);
+  if (!has_table(position)) return ended(Ending::no_table, no_value());
   const std::optional<Plies> plies = tables_.distance(position, metric_);
   if (!plies) {
-    // Engines ask for the conversion before they know the result, and take this answer to mean that there is none.
     const bool drawn = metric_ == Metric::dtc && tables_.wdl(position) == Outcome::draw;
-    return drawn ? ended(Ending::answered, below_shortest) : ended(Ending::no_table, unavailable);
+    return ended(drawn ? Ending::answered : Ending::no_table, no_value());
   }
   if (metric_ == Metric::dtw) return ended(Ending::answered, plies->count / 2);
   return ended(Ending::answered, plies->count < shortest_conversion ? below_shortest : (plies->count + 1) / 2 * 2);

@@ -59,7 +59,7 @@ class Driver {
     try {
       const Position asked = read();
       const int pieces = asked.piece_count();
-      if (pieces > reach_.pieces && asked.has_both_sides()) return ended(Ending::no_table, unavailable);
+      if (pieces > reach_.pieces && asked.has_both_sides()) return ended(Ending::no_table, no_value());
       if (metric_ != Metric::wdl) return distance(asked);
       const std::optional<Outcome> outcome = conditional ? tables_.cached_wdl(asked) : tables_.find_wdl(asked);
       if (!outcome) return unanswered(asked, conditional);
@@ -90,6 +90,10 @@ class Driver {
 
  private:
   [[noreturn]] static void refuse_colour(int colour);
+
+  static constexpr int below_shortest = 1;
+  /// Engines take any other answer about a conversion for a distance, so that one also stands for a draw and no table.
+  [[nodiscard]] int no_value() const { return metric_ == Metric::dtc ? below_shortest : unavailable; }
 
   int ended(Ending ending, int answer) {
     counts_.add(ending);

@@ -86,8 +86,9 @@ EGDB_DRIVER* egdb_open(EGDB_BITBOARD_TYPE bitboard_type, int pieces, int cache_m
   return guarded<EGDB_DRIVER*>({msg_fn}, nullptr, [&] {
     const Database database = find_database(directory, games_on_8x8);
     if (const int most = database.reach().pieces; most < pieces) {
-      throw StorageError(fmt::format("{} has tables of up to {} pieces, not {}; build more with: {}", directory, most,
-                                     pieces, database.command_for(std::min(pieces, max_pieces))));
+      throw StorageError(fmt::format("{} has tables of up to {} pieces, not {}; build more with: {}",
+                                     path_from_system_text(directory).string(), most, pieces,
+                                     database.command_for(std::min(pieces, max_pieces))));
     }
     auto* const handle = new Handle{Driver(database, pieces, cache_mb, {msg_fn})};
     handle->face = {

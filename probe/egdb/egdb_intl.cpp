@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "platform/atomics.hpp"
 #include "platform/text.hpp"
 #include "probe/egdb/driver.hpp"
 
@@ -89,7 +90,7 @@ int egdb_verify(const EGDB_DRIVER* handle, void (*msg_fn)(const char* msg), int*
   Verdicts words;
   if (msgs != nullptr)
     words = {text_in(msgs->crc_failed), text_in(msgs->ok), text_in(msgs->errors), text_in(msgs->no_errors)};
-  const auto stopped = [&] { return abort != nullptr && std::atomic_ref(*abort).load(std::memory_order_relaxed) != 0; };
+  const auto stopped = [&] { return abort != nullptr && load_relaxed(*abort) != 0; };
   return guarded({msg_fn}, 1, [&] { return handle->driver.verify({msg_fn}, words, stopped); });
 }
 

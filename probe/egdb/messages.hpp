@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "platform/user.hpp"
+
 namespace crownhead::egdb {
 
 /// An engine's message function, if it has one.
@@ -12,7 +14,7 @@ struct Messages {
   void (*function)(const char*) = nullptr;
 
   void say(std::string_view line) const {
-    if (function != nullptr) function((std::string(line) + '\n').c_str());
+    if (function != nullptr) function((as_system_text(line) + '\n').c_str());
   }
 };
 

@@ -45,7 +45,7 @@ struct Control {
   /// Without `build_seconds` a missing table is not even priced, which takes far longer than a probe.
   Control(std::optional<double> build_seconds, std::optional<double> proof_seconds, int threads);
 
-  std::stop_source stop;
+  StopSource stop;
   std::mutex mutex;
   std::optional<Progress> progress;
   Budget budget;

@@ -8,11 +8,18 @@
 #include "analysis/claims/judgement_json.hpp"
 #include "crownhead/analysis/judge.hpp"
 #include "platform/console.hpp"
+#include "platform/encoding.hpp"
 #include "python/bindings/bindings.hpp"
 #include "verify/report_json.hpp"
 
 namespace crownhead::python {
 namespace {
+
+Decoding decoding_of(const std::string& file, const std::optional<std::string>& encoding, Texts& warnings) {
+  return {encoding, [&warnings, file](const std::string& fault) {
+            warnings.push_back(fmt::format("{}: {}; encoding= names the encoding", as_utf8(file), fault));
+          }};
+}
 
 /// The games' reports, and remarks on the files' encodings.
 std::pair<Texts, Texts> check_books(Text folder, const Game& game, bool force_variant, const std::string& draw_rules,
@@ -22,9 +29,8 @@ std::pair<Texts, Texts> check_books(Text folder, const Game& game, bool force_va
   Texts reports;
   Texts warnings;
   for (const std::string& file : files) {
-    bool has_bad_bytes = false;
-    const ByteSource bytes = [input = InputStream(file)](std::span<char> buffer) { return input.read(buffer); };
-    PdnReader reader(encoding ? decoded_source(bytes, *encoding, [&] { has_bad_bytes = true; }) : bytes);
+    PdnReader reader([input = InputStream(file)](std::span<char> buffer) { return input.read(buffer); },
+                     {decoding_of(file, encoding, warnings), game.variant, force_variant});
     const std::size_t before = reports.size();
     while (const std::optional<PdnGame> read = reader.next()) {
       control.budget.require_time();
@@ -33,26 +39,22 @@ std::pair<Texts, Texts> check_books(Text folder, const Game& game, bool force_va
       reports.push_back(json_text(report));
     }
     if (reports.size() == before) throw InvalidInput(file + ": there is no PDN game in it");
-    if (has_bad_bytes) {
-      warnings.push_back(fmt::format("{}: some bytes are not {}, and were read as U+FFFD", as_utf8(file), *encoding));
-    }
-    if (const std::uint64_t line = reader.latest_guessed_line(); line != 0) {
-      warnings.push_back(fmt::format("{}: line {} is not UTF-8, and was read as windows-1252; encoding= names another",
-                                     as_utf8(file), line));
-    }
   }
   return {reports, warnings};
 }
 
-Texts judge_claims(Text folder, const Game& game, bool only_variant, const std::string& draw_rules, const Texts& files,
-                   Text name, const Control& control) {
+/// Likewise.
+std::pair<Texts, Texts> judge_claims(Text folder, const Game& game, bool only_variant, const std::string& draw_rules,
+                                     const Texts& files, const std::optional<std::string>& encoding,
+                                     const std::string& name, const Control& control) {
   Oracles oracles(Library(folder), control.budget, draw_rules);
   Texts judgements;
-  for (const Claim& claim : chosen_claims(files, game.variant, only_variant, name)) {
-    control.budget.require_time();
+  Texts warnings;
+  const auto decoding = [&](const std::string& file) { return decoding_of(file, encoding, warnings); };
+  for_each_claim({files, game.variant, only_variant, name, decoding}, [&](const Claim& claim) {
     judgements.push_back(json_text(judgement_json(claim, judge_claim(oracles, claim))));
-  }
-  return judgements;
+  });
+  return {judgements, warnings};
 }
 
 Texts verify(Text folder, const Game& game, const std::string& draw_rules, const Texts& materials, bool deep,

@@ -24,7 +24,7 @@ Plan plan_of(Text folder, const Game& game, const Texts& materials, bool dtw, bo
                     .dtw = dtw,
                     .dtc = dtc,
                     .compact = compact.value_or(false),
-                    .keep_forms = !compact,
+                    .standard = compact == false,
                     .draw_rules = RuleChoice(game.variant, draw_rules).for_positions()});
 }
 

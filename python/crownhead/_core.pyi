@@ -141,10 +141,11 @@ def claims(
     only_variant: bool,
     draw_rules: str,
     files: Sequence[bytes],
+    encoding: str | None,
     name: str,
     control: Control,
     /,
-) -> list[_Json]: ...
+) -> tuple[list[_Json], list[str]]: ...
 def verify(
     folder: bytes,
     game: Game,

@@ -19,6 +19,12 @@ def _place(path: PathLike | None, variant: VariantLike | None) -> tuple[bytes, _
     return os.fsencode(_arguments.folder(path)), as_variant("english" if variant is None else variant)._game
 
 
+def _reports(lines: list[str], remarks: list[str]) -> list[Report]:
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=3)
+    return list(map(json.loads, lines))
+
+
 def check(
     files: PathLike | Iterable[PathLike],
     path: PathLike | None = None,
@@ -45,10 +51,7 @@ def check(
     work = functools.partial(
         _core.check, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), encoding
     )
-    reports, remarks = _jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit))
-    for remark in remarks:
-        warnings.warn(remark, stacklevel=2)
-    return list(map(json.loads, reports))
+    return _reports(*_jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit)))
 
 
 def claims(
@@ -58,6 +61,7 @@ def claims(
     variant: VariantLike | None = None,
     name: str = "",
     draw_rules: DrawRules = "auto",
+    encoding: str | None = None,
     prove: float | None = None,
     auto_generate: bool = True,
     build_limit: float | None = None,
@@ -70,9 +74,15 @@ def claims(
     :raises InvalidInputError: For a faulty file, and if no claim is left to judge.
     """
     work = functools.partial(
-        _core.claims, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), name
+        _core.claims,
+        *_place(path, variant),
+        variant is not None,
+        draw_rules,
+        _arguments.file_names(files),
+        encoding,
+        name,
     )
-    return list(map(json.loads, _jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit))))
+    return _reports(*_jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit)))
 
 
 def verify(

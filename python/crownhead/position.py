@@ -24,7 +24,6 @@ PositionLike: TypeAlias = str | Board
 _FOREIGN_NAMES = {
     "from position": "international",
     "standard (international) checkers": "international",
-    "american checkers": "english",
     "russian draughts": "russian",
     "brazilian draughts": "brazilian",
     "frysk": "frisian",
@@ -32,8 +31,19 @@ _FOREIGN_NAMES = {
 }
 
 
-def _variant_of(board: object) -> Variant | None:
+# That board of py-draughts has the squares of English draughts, but not its compulsory captures.
+_OPTIONAL_CAPTURES = "american checkers"
+
+
+def _variant_of(board: object, wanted: Variant | None = None) -> Variant | None:
     named = getattr(board, "VARIANT_NAME", None) or getattr(board, "variant", None)
+    if isinstance(named, str) and named.lower() == _OPTIONAL_CAPTURES:
+        if wanted is not None and is_rule_file(wanted._source):
+            return as_variant("english")
+        raise InvalidVariantError(
+            "on py-draughts' American board a capture is optional, so it is not English draughts; give as the variant "
+            'a rule file with base = "english" and compulsory_capture = false, or pass board.fen for the English rules'
+        )
     if not isinstance(named, str):
         return named if isinstance(named, Variant) else None
     return as_variant(_FOREIGN_NAMES.get(named.lower(), named))
@@ -47,7 +57,7 @@ def fen_of(position: PositionLike, variant: Variant) -> str:
     fen = getattr(position, "fen", None)
     if not isinstance(fen, str):
         raise TypeError(f"a position is a FEN or a board with a 'fen', not {type(position).__name__}")
-    own = _variant_of(position)
+    own = _variant_of(position, variant)
     if own is None or own == variant:
         return fen
     # No other package can name a rule file, so its boards need only have the same squares.

@@ -38,8 +38,7 @@ ProofResult Attempt::run(const ProofLimits& limits) {
 }
 
 void Attempt::work_on_threads(const ProofLimits& limits) {
-  const std::stop_callback pass_on(limits.stop, [this] { finished_.request_stop(); });
-  SearchLimits own{.seconds = limits.seconds, .nodes = limits.nodes, .stop = finished_.get_token()};
+  SearchLimits own{.seconds = limits.seconds, .nodes = limits.nodes, .stop = either(limits.stop, finished_)};
   const SearchBudget clock(own);
   const int threads = limits.threads > 0 ? std::min(limits.threads, most_threads()) : available_threads();
   // A node that is the first on its page costs more than a thread.
@@ -47,7 +46,7 @@ void Attempt::work_on_threads(const ProofLimits& limits) {
   const std::uint64_t alone = pages > 0 ? std::min<std::uint64_t>(nodes_alone, 8 + pages / 8) : nodes_alone;
   if (threads > 1) own.nodes = std::min(alone, limits.nodes.value_or(alone));
   work(own, false);
-  if (threads == 1 || finished_.stop_requested() || asked_.proof.outcome()) return;
+  if (threads == 1 || own.stop.stop_requested() || asked_.proof.outcome()) return;
 
   if (limits.seconds) own.seconds = *limits.seconds - clock.seconds();
   own.nodes = limits.nodes ? std::optional((*limits.nodes - nodes_) / threads) : std::nullopt;

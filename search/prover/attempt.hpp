@@ -59,7 +59,7 @@ class Attempt {
 
   std::size_t memory_;
   MoveList moves_;
-  std::stop_source finished_;
+  StopSource finished_;
   std::mutex mutex_;  ///< for all below
   Inquiry asked_;
   std::optional<Inquiry> plain_;

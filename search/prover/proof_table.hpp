@@ -1,13 +1,13 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <bit>
 #include <optional>
 #include <utility>
 
 #include "crownhead/platform/parallel.hpp"
 #include "crownhead/rules/proof.hpp"
+#include "platform/atomics.hpp"
 #include "platform/mapped_words.hpp"
 #include "search/key.hpp"
 
@@ -54,9 +54,8 @@ class ProofTable {
   /// The system clears a huge page when it is first used, and a few keys for each page use them all. This has the
   /// threads share that work.
   void claim_pages() {
-    parallel_for(std::exchange(unclaimed_pages_, 0), [&](std::size_t page) {
-      std::atomic_ref(words_[page * page_words]).fetch_or(0, std::memory_order_relaxed);
-    });
+    parallel_for(std::exchange(unclaimed_pages_, 0),
+                 [&](std::size_t page) { __atomic_fetch_or(&words_[page * page_words], 0, __ATOMIC_RELAXED); });
   }
   [[nodiscard]] std::size_t unclaimed_pages() const { return unclaimed_pages_; }
 
@@ -65,8 +64,8 @@ class ProofTable {
   [[nodiscard]] std::optional<ProofEntry> find(Key key) const {
     std::uint64_t* const bucket = bucket_of(key);
     for (std::size_t at = 0; at < bucket_words; at += 2) {
-      const std::uint64_t data = load(bucket[at]);
-      if ((load(bucket[at + 1]) ^ data) == key.high && data != 0) return unpacked(data);
+      const std::uint64_t data = load_relaxed(bucket[at]);
+      if ((load_relaxed(bucket[at + 1]) ^ data) == key.high && data != 0) return unpacked(data);
     }
     return std::nullopt;
   }
@@ -77,8 +76,8 @@ class ProofTable {
     std::size_t place = 0;
     std::uint64_t least_worth = ~std::uint64_t{0};
     for (std::size_t at = 0; at < bucket_words; at += 2) {
-      const std::uint64_t data = load(bucket[at]);
-      if ((load(bucket[at + 1]) ^ data) == key.high && data != 0) {
+      const std::uint64_t data = load_relaxed(bucket[at]);
+      if ((load_relaxed(bucket[at + 1]) ^ data) == key.high && data != 0) {
         const ProofEntry old = unpacked(data);
         entry.proof = together(entry.proof, old.proof);
         entry.work = std::max(entry.work, old.work);
@@ -92,8 +91,8 @@ class ProofTable {
       }
     }
     const std::uint64_t data = packed(entry);
-    std::atomic_ref(bucket[place]).store(data, std::memory_order_relaxed);
-    std::atomic_ref(bucket[place + 1]).store(data ^ key.high, std::memory_order_relaxed);
+    store_relaxed(bucket[place], data);
+    store_relaxed(bucket[place + 1], data ^ key.high);
   }
 
   /// Entries that were stored for other roots stay, but give way first.
@@ -106,8 +105,6 @@ class ProofTable {
   static constexpr std::size_t page_words = huge_page_bytes / sizeof(std::uint64_t);
   static constexpr int work_shift = 52;
   static constexpr int age_shift = 57;
-
-  static std::uint64_t load(std::uint64_t& word) { return std::atomic_ref(word).load(std::memory_order_relaxed); }
 
   [[nodiscard]] std::uint64_t* bucket_of(Key key) const {
     return &words_[((key.low >> 32) * buckets_ >> 32) * bucket_words];

@@ -113,7 +113,7 @@ TEST_CASE("They do so under other rules, in larger tables and in compact ones", 
 
 TEST_CASE("A composer's filters agree with a plain scan", "[find]") {
   const Variant game = variant_named("english");
-  const Material material = parse_material(game, test::sanitized ? "MvM" : "MMvMM");
+  const Material material = parse_material(game, test::sanitized ? "MMvK" : "MMvMM");
   const Tablebase tablebase = test::shared_tables(game, Request{.materials = {material}});
   std::size_t before = 1'000'000;
   for (const int plies : {1, 3, 6}) {
@@ -130,7 +130,7 @@ TEST_CASE("A composer's filters agree with a plain scan", "[find]") {
             moves, [&](const RatedMove& rated) { return !can_capture(game, rated.after.position); });
         return thrifty != moves.end() && thrifty->value.wdl < moves[0].value.wdl;
       });
-  CHECK((sacrifices > 0 || test::sanitized));
+  CHECK(sacrifices > 0);
   CHECK_THROWS_AS(count_positions(tablebase, material, {.unique_solution = 26}), InvalidInput);
 }
 

@@ -84,12 +84,12 @@ TEST_CASE("Solutions replay, keep their result against each defence, and are rea
   if (test::sanitized && name != "english") return;
   CAPTURE(name);
   const Variant game = variant_named(name);
-  const Material material = parse_material(game, test::sanitized ? "KMvM" : ending);
+  const Material material = parse_material(game, ending);
   const Tablebase tablebase = test::shared_tables(game, {.materials = {material}, .dtw = distances});
   const TableIndex index(game, material);
   std::mt19937_64 random(16);
   SolutionAudit audit{tablebase};
-  for (int nth = 0; nth < (test::sanitized || !distances ? 10 : 60); ++nth) {
+  for (int nth = 0; nth < (!distances ? 10 : test::sanitized ? 25 : 60); ++nth) {
     const Position sampled = index.sample(random);
     const Position position = nth % 2 == 0 ? sampled : turned(game.board(), sampled);
     const Solution solution = solution_of(tablebase, position);
@@ -98,7 +98,7 @@ TEST_CASE("Solutions replay, keep their result against each defence, and are rea
   }
   CHECK(audit.faults == 0);
   CHECK((audit.unranked == 0 || !distances));
-  CHECK((test::sanitized || std::min({audit.defences, audit.tries, audit.only_moves}) > 0));
+  CHECK(std::min({audit.defences, audit.tries, audit.only_moves}) > 0);
 }
 
 TEST_CASE("So do solutions under draw rules, from any count and with the king limit", "[solution][large]") {

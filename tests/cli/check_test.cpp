@@ -96,8 +96,12 @@ TEST_CASE("Line ends, byte order marks and encodings change no report", "[check]
   const std::string latin1 = replaced(book(), "é", "\xE9");
   const std::string windows = replaced(latin1, "\n", "\r\n");
   const std::string expected = check(book(), {"--json"}).out;
+  for (const std::string& bytes : {latin1, windows}) {
+    CHECK(check(bytes, {"--json", "--encoding", "latin1"}).out == expected);
+    CHECK(check(bytes, {"--json"}).out == replaced(expected, "é", "\uFFFD"));
+  }
   for (const std::string& bytes :
-       {latin1, windows, replaced(book(), "\n", "\r"), "\xEF\xBB\xBF" + book(), "\xFF\xFE" + utf16_of(windows, false),
+       {replaced(book(), "\n", "\r"), "\xEF\xBB\xBF" + book(), "\xFF\xFE" + utf16_of(windows, false),
         "\xFE\xFF" + utf16_of(latin1, true), utf16_of(latin1, false)}) {
     CHECK(check(bytes, {"--json"}).out == expected);
   }
@@ -224,7 +228,9 @@ TEST_CASE("An encoding can be named, and without its name no text is lost", "[ch
   CHECK_THAT(annotation_of(bytes, {"--encoding", "CP1251"}), ContainsSubstring("[Black \"Чёрные\"]"));
   CHECK_THAT(check(bytes).err, ContainsSubstring("is not UTF-8") && ContainsSubstring("--encoding"));
   CHECK(check(bytes, {"--encoding", "klingon"}).status == 2);
-  CHECK_THAT(check(bytes, {"--encoding", "utf-8"}).err, ContainsSubstring("some bytes are not utf-8"));
+  CHECK_THAT(check(bytes, {"--encoding", "utf-8"}).err, ContainsSubstring("is not utf-8"));
+  CHECK_THAT(annotation_of(bytes, {"--encoding", "utf-8"}),
+             ContainsSubstring(bytes.substr(0, bytes.find("[GameType"))));
 
   std::string every_byte;
   for (int byte = 0x80; byte <= 0xFF; ++byte) every_byte += static_cast<char>(byte);

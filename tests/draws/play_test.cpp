@@ -178,8 +178,7 @@ TEST_CASE("Tables under draw rules can be built over compact ones", "[large]") {
   const Material material = parse_material(frisian, "KMvK");
   generate(make_plan(folder.path(), frisian, {.materials = {material}, .compact = true}));
   const RuledTables usual(frisian, "official", 3);
-  generate(make_plan(folder.path(), frisian,
-                     {.materials = {material}, .keep_forms = true, .draw_rules = usual.ruled.rules()}));
+  generate(make_plan(folder.path(), frisian, {.materials = {material}, .draw_rules = usual.ruled.rules()}));
   const Tablebase plain(folder.path(), frisian);
   const Tablebase ruled = plain.under(usual.ruled.rules());
   std::mt19937_64 random(3);

@@ -289,6 +289,9 @@ TEST_CASE("distances come in Kingsrow's units") {
     }
   }
   CHECK(long_conversions > 20);
+  const Position beyond = parse_fen(variant, "W:WK1,K2,K3:BK31,K32");
+  CHECK(ask(mtc, variant, beyond) == MTC_LESS_THAN_THRESHOLD);
+  CHECK(ask(dtw, variant, beyond) == EGDB_SUBDB_UNAVAILABLE);
 
   const fs::path folder = shared_tables(variant_named("international"), 2, true).folder();
   CHECK(intl::is_dtw(open_large(folder / "dtw").get()));

@@ -8,6 +8,7 @@
 
 #include "crownhead/notation/rule_file.hpp"
 #include "oracle/answer_json.hpp"
+#include "platform/thread.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 
@@ -432,7 +433,7 @@ TEST_CASE("Builds of different variants take turns", "[explorer]") {
     --starting;
   }});
   std::atomic<int> answered = 0;
-  std::vector<std::jthread> users;
+  std::vector<Thread> users;
   for (const std::string variant : {"english", "pool", "italian", "spanish"}) {
     users.emplace_back([&, variant] {
       if (api.call("GET", "/api/" + variant, {{"fen", "W:WK1:BK31"}}).status == 200) ++answered;

@@ -38,8 +38,11 @@ class HttpClient {
   HttpClient& operator=(const HttpClient&) = delete;
   ~HttpClient() { ::close(socket_); }
 
+  void send(std::string_view request) const { ::send(socket_, request.data(), request.size(), MSG_NOSIGNAL); }
+  void stop_sending() const { ::shutdown(socket_, SHUT_WR); }
+
   HttpResponse ask(std::string_view request) {
-    ::send(socket_, request.data(), request.size(), MSG_NOSIGNAL);
+    if (!request.empty()) send(request);
     while (unread_.find("\r\n\r\n") == std::string::npos) {
       if (!receive()) return {};
     }
@@ -74,14 +77,17 @@ class HttpClient {
   std::string unread_;
 };
 
-/// Each of `headers` ends in CR LF.
+/// Each of `headers` ends in CR LF. They get a Host unless they begin with one.
+inline std::string head_lines(const std::string& headers) {
+  return " HTTP/1.1\r\n" + (headers.starts_with("Host:") ? headers : "Host: localhost\r\n" + headers);
+}
+
 inline std::string get_request(const std::string& target, const std::string& headers = "") {
-  return "GET " + target + " HTTP/1.1\r\n" + headers + "\r\n";
+  return "GET " + target + head_lines(headers) + "\r\n";
 }
 
 inline std::string post_request(const std::string& target, const std::string& body, const std::string& headers = "") {
-  return "POST " + target + " HTTP/1.1\r\nContent-Length: " + std::to_string(body.size()) + "\r\n" + headers + "\r\n" +
-         body;
+  return "POST " + target + head_lines(headers) + "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
 }
 
 }  // namespace crownhead::test

@@ -9,6 +9,7 @@
 #include "crownhead/notation/fen.hpp"
 #include "http_client.hpp"
 #include "oracle/answer_json.hpp"
+#include "platform/thread.hpp"
 
 // Many clients at once, each checking every answer. The test makes a short run, and the benchmark a long one.
 
@@ -71,9 +72,9 @@ inline int run_load(int port, const std::vector<LoadCase>& cases, int connection
       if (response.closes()) client.reset();
     }
   };
-  std::vector<std::jthread> clients;
+  std::vector<Thread> clients;
   clients.reserve(connections);
-  for (int i = 0; i < connections; ++i) clients.emplace_back(run_client, i);
+  for (int i = 0; i < connections; ++i) clients.emplace_back([&, i] { run_client(i); });
   clients.clear();
   return right;
 }

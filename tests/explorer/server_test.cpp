@@ -51,12 +51,12 @@ TEST_CASE("Requests past a limit, or malformed, get a JSON error and end the con
       {get_request("/api/english?fen=" + std::string(9000, 'W')), 414},
       {get_request("/api/english?fen=" + std::string(40'000, 'W')), 414},
       {get_request("/", "X-Filler: " + std::string(70'000, 'x') + "\r\n"), 431},
-      {"POST /api/english HTTP/1.1\r\n\r\n", 411},
-      {"POST /api/english HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 999999\r\n\r\n", 413},
+      {"POST /api/english HTTP/1.1\r\nHost: localhost\r\n\r\n", 411},
+      {"POST /api/english HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 999999\r\n\r\n", 413},
       {get_request("/", many_headers), 431},
       {post_request("/api/english", std::string(explorer::max_body_bytes + 1, ' ')), 413},
-      {"POST /api/english HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n", 411},
-      {"POST /api/english HTTP/1.1\r\nContent-Length: -1\r\n\r\n", 411},
+      {"POST /api/english HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n", 411},
+      {"POST /api/english HTTP/1.1\r\nHost: localhost\r\nContent-Length: -1\r\n\r\n", 411},
       {post_request("/api/english", "{}", "Content-Encoding: gzip\r\n"), 415}};
   for (const auto& [request, status] : cases) {
     CAPTURE(request.substr(0, 70));
@@ -71,7 +71,7 @@ TEST_CASE("Requests past a limit, or malformed, get a JSON error and end the con
 TEST_CASE("A request that never ends is given up", "[explorer]") {
   const Served served({.port = 0, .transfer_time = std::chrono::milliseconds(100)});
   CHECK(served.ask("GET / HTTP/1.1\r\nHost: local").status == 408);
-  CHECK(served.ask("POST /api/english HTTP/1.1\r\nContent-Length: 10\r\n\r\n{").status == 408);
+  CHECK(served.ask("POST /api/english HTTP/1.1\r\nHost: localhost\r\nContent-Length: 10\r\n\r\n{").status == 408);
 }
 
 TEST_CASE("A client that waits for 100 Continue gets it", "[explorer]") {
@@ -108,7 +108,8 @@ TEST_CASE("Requests sent together are answered in order, and HEAD has no body", 
   CHECK(client.ask(post_request("/api/english", R"({"fens": []})") + get_request("/nothing")).status == 200);
   CHECK(client.ask("").status == 404);
   // The client takes what follows the head for its body.
-  CHECK(client.ask("HEAD /icon.svg HTTP/1.1\r\n\r\nGET / HTTP/1.0\r\n\r\n").body.starts_with("HTTP/1.1 200"));
+  CHECK(client.ask("HEAD /icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\nGET / HTTP/1.0\r\n\r\n")
+            .body.starts_with("HTTP/1.1 200"));
 }
 
 TEST_CASE("A connection past the limit waits its turn", "[explorer]") {
@@ -165,7 +166,7 @@ TEST_CASE("Other sites reach a server on loopback only if they are allowed to", 
   const HttpResponse response = open.ask(get_request("/api/variants", cross_site));
   CHECK(response.status == 200);
   CHECK_THAT(response.head, ContainsSubstring("Access-Control-Allow-Origin: https://example.org"));
-  CHECK(open.ask("OPTIONS /api/english HTTP/1.1\r\n\r\n").status == 204);
+  CHECK(open.ask("OPTIONS /api/english HTTP/1.1\r\nHost: localhost\r\n\r\n").status == 204);
   CHECK_THROWS_AS(Served({.port = 0, .allowed_origin = "*\r\nX: y"}), InvalidInput);
 }
 

@@ -1,4 +1,4 @@
-# The four front ends that a native build has. The script `run` tests them together with the web build.
+# The four front ends that a native build has. .ci/web adds the web build.
 if(TARGET crownhead_python AND NOT CROWNHEAD_SANITIZE)
   get_target_property(python crownhead_python PYTHON_EXECUTABLE)
   add_test(NAME native_front_ends COMMAND "${python}" -m pytest -q -k "not Web" "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -5,6 +5,7 @@
 #include "generator/solver/crossing_solver.hpp"
 #include "generator/solver/pair_solver.hpp"
 #include "generator/storage/journal.hpp"
+#include "platform/thread.hpp"
 #include "tests/generator/built_files.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
@@ -163,7 +164,7 @@ TEST_CASE("Two builds in one folder give the files of one", "[generator]") {
   const TempFolder folder;
   const Plan plan = plan_for(folder, "english", "KMvKM", false);
   {
-    const std::jthread other([&] { generate(plan); });
+    const Thread other([&] { generate(plan); });
     generate(plan);
   }
   CHECK(files_in(folder.path()) == built("english", "KMvKM", false, {}));
@@ -210,13 +211,15 @@ TEST_CASE("Compact tables are smaller, answer every position alike, and convert 
     CHECK(wrong == 0);
   }
   CHECK(bytes < standard_bytes);
-  const Plan back = plan_for(folder, name, material, false);
+  CHECK(plan_for(folder, name, material, false).empty());
+  std::swap(request.compact, request.standard);
+  const Plan back = make_plan(folder.path(), plan.variant, request);
   CHECK(std::ranges::count(back.jobs, JobKind::expand, &Job::kind) == std::ssize(back.jobs));
   generate(back, {.panel_size = 512});
   CHECK(files_in(folder.path()) == standard_files);
 }
 
-TEST_CASE("A compact folder can grow, and stays compact when forms are kept", "[generator]") {
+TEST_CASE("A compact folder can grow, and stays compact", "[generator]") {
   const Variant english = variant_named("english");
   const auto compact_plan = [&](const TempFolder& folder, const char* material) {
     return make_plan(folder.path(), english, {.materials = {parse_material(english, material)}, .compact = true});
@@ -226,7 +229,7 @@ TEST_CASE("A compact folder can grow, and stays compact when forms are kept", "[
   generate(compact_plan(at_once, "KMvKK"));
   generate(compact_plan(in_steps, "KKvKK"));
   const Tablebase tablebase(in_steps.path(), english);
-  generate(make_plan(in_steps.path(), english, {.materials = {parse_material(english, "KMvKK")}, .keep_forms = true}));
+  generate(make_plan(in_steps.path(), english, {.materials = {parse_material(english, "KMvKK")}}));
   CHECK(tablebase.summary({parse_material(english, "KKvKK")}).compact);
   generate(compact_plan(in_steps, "KMvKK"));
   CHECK(files_in(in_steps.path()) == files_in(at_once.path()));

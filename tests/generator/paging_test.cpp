@@ -4,6 +4,7 @@
 #include "crownhead/platform/parallel.hpp"
 #include "generator/solver/solved_tables.hpp"
 #include "generator/storage/paged_sheet.hpp"
+#include "platform/thread.hpp"
 #include "tests/support/support.hpp"
 
 namespace crownhead::test {
@@ -97,7 +98,8 @@ TEST_CASE("A sheet that is being taken into use is not dropped by a job that end
   BuildContext build({}, english, options, {std::uint64_t{1} << 30});
   SolvedTables& solved = build.solved();
   const Material material = parse_material(english, "MvM");
-  const std::jthread ending_jobs([&](const std::stop_token& stop) {
+  const StopSource stop;
+  const Thread ending_jobs([&] {
     while (!stop.stop_requested()) solved.drop_unread();
   });
   int replaced = 0;
@@ -105,6 +107,7 @@ TEST_CASE("A sheet that is being taken into use is not dropped by a job that end
     const std::shared_ptr<PagedSheet> sheet = solved.sheet(material);
     replaced += solved.sheet(material) != sheet ? 1 : 0;
   }
+  stop.request_stop();
   CHECK(replaced == 0);
 }
 

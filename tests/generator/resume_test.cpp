@@ -29,7 +29,7 @@ struct PatchedBuild {
   std::filesystem::path journal = journal_of(plan, last);
 
   /// Calls `act` with the size of the journal after each patch, once ten are in it.
-  void run(const std::function<void(const std::vector<std::uint64_t>&)>& act, std::stop_token stop = {}) const {
+  void run(const std::function<void(const std::vector<std::uint64_t>&)>& act, StopToken stop = {}) const {
     std::vector<std::uint64_t> ends;
     const auto on_progress = [&](const Progress& progress) {
       if (progress.table != last) return;
@@ -54,7 +54,7 @@ struct PatchedBuild {
 
 TEST_CASE("A stopped build resumes inside a table, even with a torn journal", "[generator]") {
   const PatchedBuild build;
-  std::stop_source stop;
+  StopSource stop;
   CHECK_THROWS_AS(build.run([&](const auto&) { stop.request_stop(); }, stop.get_token()), Cancelled);
   CHECK_FALSE(is_finished(build.folder.path(), build.plan.variant, build.last));
   std::filesystem::resize_file(build.journal, std::filesystem::file_size(build.journal) - 3);

@@ -95,9 +95,8 @@ TEST_CASE("A build goes on from format 1, standard or compact, and leaves it as 
   const Variant variant = variant_named(name);
   const int old_files = folder.files_in_format_1();
   const bool distances = name == "english";
-  generate(make_plan(
-      folder.path(), variant,
-      {.materials = {parse_material(variant, "KMvKM")}, .dtw = distances, .dtc = distances, .keep_forms = true}));
+  generate(make_plan(folder.path(), variant,
+                     {.materials = {parse_material(variant, "KMvKM")}, .dtw = distances, .dtc = distances}));
   CHECK(folder.files_in_format_1() == old_files);
   const Files mixed = files_in(folder.path() / name);
   for (const auto& [file, sum] : built(name, "KMvKM", distances, {})) {

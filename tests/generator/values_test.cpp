@@ -97,6 +97,7 @@ void check_published_rows(const std::function<bool(const Variant&, int pieces, M
     }
   }
   CHECK(checked > 0);
+  REQUIRE(checked > 0);
   WARN(checked << " published positions checked");
 }
 

@@ -11,6 +11,7 @@
 #include "crownhead/rules/move_generator.hpp"
 #include "hub/hub_game.hpp"
 #include "hub/hub_thinker.hpp"
+#include "platform/thread.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
@@ -87,7 +88,7 @@ class HubClient {
  private:
   Pipe to_engine_;
   Pipe from_engine_;
-  std::jthread engine_;
+  Thread engine_;
 };
 
 std::vector<std::string> texts_of(const hub::Game& game) {

@@ -43,15 +43,15 @@ TEST_CASE("Lines are the same in any encoding, however the bytes arrive", "[pdn]
   using Lines = std::vector<std::string>;
   const std::size_t chunk = GENERATE(1, 2, 3, 1000);
   CHECK(lines_of("a\r\nb\rc\n\r\n\nd", chunk) == Lines{"a", "b", "c", "", "", "d"});
-  CHECK(lines_of("\xEF\xBB\xBFé\n\xE9\x80\n", chunk) == Lines{"é", "é€"});
+  CHECK(lines_of("\xEF\xBB\xBFé\n\xE9\x80\n", chunk) == Lines{"é", "\xE9\x80"});
   CHECK(lines_of("\xFF\xFE\xE9\0\r\0\n\0\x3D\xD8\0\xDE"s, chunk) == Lines{"é", "\U0001F600"});
-  CHECK(lines_of("\xFE\xFF\0\xE9\0\n\xD8\x3D"s, chunk) == Lines{"é", "\uFFFD"});
+  CHECK(lines_of("\xFE\xFF\0\xE9\0\n\xD8\x3D"s, chunk) == Lines{"é", "\xD8\x3D"});
   CHECK(lines_of("W\0\n\0"s, chunk) == Lines{"W"});
   CHECK(lines_of("1234\n12345\r\n123456789\nok\n123456", chunk, 4) == Lines{"1234", "long", "long", "ok", "long"});
   CHECK(lines_of("", chunk).empty());
 }
 
-TEST_CASE("A named encoding is decoded however the bytes arrive, and bad bytes are reported", "[pdn]") {
+TEST_CASE("A named encoding is decoded however the bytes arrive, and bad bytes are kept and reported", "[pdn]") {
   using namespace std::string_literals;
   const std::size_t chunk = GENERATE(1, 3, 1000);
   int faults = 0;
@@ -59,22 +59,18 @@ TEST_CASE("A named encoding is decoded however the bytes arrive, and bad bytes a
     const ByteSource trickle = [&, all = text_source(bytes)](std::span<char> buffer) {
       return all(buffer.first(chunk));
     };
-    LineReader reader(decoded_source(trickle, encoding, [&] { ++faults; }), 100);
+    LineReader reader(trickle, 100, {encoding, [&](const std::string&) { ++faults; }});
     return std::string(reader.next()->text);
   };
   CHECK(decoded("\xD7\xB8\xF0\xED\xFB\xE5", "windows-1251") == "Чёрные");
   CHECK(decoded("Dvo\xF8\xE1k", "ISO-8859-2") == "Dvořák");
-#ifndef CROWNHEAD_WITHOUT_ICONV
   CHECK(decoded("\xCC\xF8\xC6\xE5", "gbk") == "跳棋");
   CHECK(decoded("Ha", "windows-1258") == "Ha");  // the decoder holds a letter back, in case an accent follows
-#endif
   CHECK(faults == 0);
-  CHECK(decoded("a\x98z", "windows-1251") == "a\uFFFDz");
-  CHECK(decoded("\0\xDCz\0"s, "UTF-16LE") == "\uFFFDz");
+  CHECK(decoded("a\x98z", "windows-1251") == "a\x98z");
+  CHECK(decoded("\0\xDCz\0"s, "UTF-16LE") == "\0\xDCz"s);
   CHECK(faults == 2);
   for (const char* name : {"", "klingon", "utf-8//IGNORE"}) CHECK_THROWS_AS(decoded("a", name), InvalidInput);
-  CHECK(as_utf8("\x81\x9D\x9F") == "\u0081\u009DŸ");
-  CHECK(as_utf8("\xF4\x90\x80\x80") == "ô\u0090€€");  // beyond Unicode
 }
 
 TEST_CASE("Moves are read as they are really written", "[pdn]") {
@@ -88,6 +84,76 @@ TEST_CASE("Moves are read as they are really written", "[pdn]") {
   CHECK(outline("Ch1 Endings\n1. ef4 de5 2. f:d6 *") == "<ef4 de5 f:d6|*>");
   CHECK(outline("1. 9x18 18x27! 32x23 *") == "<9x18x27! 32x23|*>");
   CHECK(outline("[Result \"4-6\"] 1. 10-4 4-6") == "<10-4|4-6>");
+}
+
+TEST_CASE("So are moves as they are printed", "[pdn]") {
+  CHECK(outline("1. 28 x 19 X 2-0 1. 28 x 1 *") == "<28x19|2-0><28x1|*>");
+  CHECK(outline("1) 32-28, 19-23 2) 28x19 +. 1-0") == "<32-28 19-23 28x19|1-0>");
+  CHECK(outline("1. \u04413:\u04355 \u0430 : c5 2. e:g × 0,5-0,5") == "<c3:e5 a:c5 e:g|1/2-1/2>");
+  CHECK(outline("1. 32\x96"
+                "28\xA0"
+                "19\xD7"
+                "23 \xBD-\xBD") == "<32-28 19x23|1/2-1/2>");
+  CHECK(outline("1. 9-13 * {only} 22-18 *\n2. * 10-14 * 0-1") == "<9-13* 22-18* 10-14**|0-1>");
+  CHECK(outline("1. 9-13 * 1. 9-14 *\n\n2. 9-15 *") == "<9-13|*><9-14|*><9-15|*>");
+  CHECK(outline("9-13 *\n9-14 *") == "<9-13|*><9-14|*>");
+  CHECK(outline("1. 9-13 and wins\n\n2. The next one\n[Event \"b\"]\nWhite to play\n9-14. Drawn.") ==
+        "<9-13|><9-14|Drawn.>");
+  CHECK_THAT(outline("[Event \"a\"]\n\nSolution: 9-13\n\n[Event \"b\"]"),
+             ContainsSubstring("'Solution:' is not a move"));
+}
+
+TEST_CASE("No move is lost in what is taken for prose, or after a star", "[pdn]") {
+  CHECK(outline("1. cd4 fe5\n2. d : f6 hg7\n3. c:e hg7") == "<cd4 fe5 d:f6 hg7 c:e hg7|>");
+  CHECK(outline("1. c3:e5 winning h8-g7 и белые выигрывают.") == "<c3:e5 h8-g7|>");
+  CHECK(outline("[Event a] 9-13 *\n22-18 1:0") == "<9-13* 22-18|1:0>");
+  CHECK(outline("1. 9-13 and Black wins.") == "<9-13|and Black wins.>");
+  CHECK(outline("1. The opposition (Payne)\n[Event a] *\n13. Drummond, 1850-51\n[Event b] *") == "<|*><|*>");
+  CHECK(outline("1. 9-13 *! 22-18 *; 2. 10-14 * $1 18x9 0-1") == "<9-13*! 22-18* 10-14* 18x9|0-1>");
+  CHECK(outline("1. 9-13 22-18 *\n9-14 * 9-15 *") == "<9-13 22-18|*><9-14|*><9-15|*>");
+}
+
+TEST_CASE("What follows a semicolon is moves only if the game can go on so", "[pdn]") {
+  CHECK(outline("1. 9-13 22-18; 2. 10-14 18x9; 3. 5x14; 1-0") == "<9-13 22-18 10-14 18x9 5x14|1-0>");
+  CHECK(outline("1. 9-13 ; 9-14 is better\n22-18 *") == "<9-13 22-18|*>");
+  CHECK(outline("1. 9-13 ; 22-17 is the usual reply\n*") == "<9-13|*>");
+  CHECK(outline("1. 9-13 ; 1. 9-14 22-18\n22-18 *") == "<9-13 22-18|*>");
+  CHECK(outline("1. 9-13 ; 22-17\n22-18; 2. 10-14 *") == "<9-13 22-18 10-14|*>");
+  CHECK(outline("1. 9-13\n; 22-18\n*") == "<9-13|*>");
+  CHECK(outline("1. 9-13 22-18; 2. 10-14 18x9 e as brancas ganham.") == "<9-13 22-18 10-14 18x9|>");
+  CHECK(outline("1. 9-13 22-18 ; 10-14 only draws") == "<9-13 22-18|>");
+  CHECK(outline("[Result \"1-0\"] 1. 9-13 ; 1-0\n22-18; {a\nb} 2. 10-14") == "<9-13 22-18 10-14|>");
+  CHECK(outline("[GameType \"20\"] 1. 32-28 (19-23); 2. 28x19 (14x23) ; 15-20\n3. 37-32") ==
+        "<32-28 19-23 28x19 14x23 37-32|>");
+  CHECK(read_pdn("1. 9-13 22-18; 2. 10-16 18-14").at(0).warnings.size() == 1);
+  const PdnGame slip = read_pdn("9-13 *\n\n[Event \"a\"]\n1. 9-13 22-18; 2. 10-14 18x9;\n3. 5x14; 31-20").at(1);
+  CHECK((slip.number == 2 && slip.main.moves.size() == 5));
+  CHECK(slip.warnings.at(0).line == 5);
+}
+
+TEST_CASE("A move in brackets is a reply only if it is no variation", "[pdn]") {
+  CHECK(outline("[GameType \"20\"] 1. 32-28 (31-27) (19-23) (18-23) 2. 28x19 (14x23)") ==
+        "<32-28 (31-27) 19-23 (18-23) 28x19 14x23|>");
+  CHECK(outline("[GameType \"20\"] [FEN \"B:W32:B19\"] 1... (19-23) 2. 32-27") == "<19-23 32-27|>");
+  CHECK(outline("[GameType \"20\"] 1. 32-28 (19-23) 18-23") == "<32-28 (19-23) 18-23|>");
+}
+
+TEST_CASE("Tags that no moves follow stay with their own game", "[pdn]") {
+  const auto events = [](const std::string& pdn) {
+    std::string text;
+    for (const PdnGame& game : read_pdn(pdn))
+      text += std::string(game.tag("Event")) + std::string(game.tag("FEN")) + ' ';
+    return text;
+  };
+  CHECK(events("[Event a][FEN 1][Result 1-0][Event b][FEN 2][Result 1-0]") == "a1 b2 ");
+  CHECK(events("[FEN 1]\n\n[Event b]\n[FEN 2]\n\n[Event c]\n[White x]\n[White y]\n[FEN 3]") == "1 b2 c3 ");
+  CHECK(events("[FEN 1]\n\n{Second}\n[Event b]\n[FEN 2]") == "1 b2 ");
+  CHECK(events("[FEN 1][Result 1-0][Event b][FEN 2]") == "1 b2 ");
+  CHECK(events("[Event a][FEN 1][Event b] 9-13") == "a1 b ");
+  CHECK(read_pdn("[FEN 1][GameType 25][FEN 2]").at(1).warnings.size() == 1);
+  CHECK(read_pdn("[FEN 1][GameType 25][FEN 2][GameType 21]").at(1).warnings.empty());
+  CHECK(events("[Event a][Result 1-0][Event b][Result 0-1]") == "a b ");
+  CHECK(to_pdn(read_pdn("[FEN 1]\n\n[Event b]\n[FEN 2]\noops 1-0").at(1)) == "[Event b]\n[FEN 2]\noops 1-0\n");
 }
 
 TEST_CASE("A game ends at a result, at the next tags or with the file", "[pdn]") {

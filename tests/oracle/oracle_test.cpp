@@ -36,7 +36,7 @@ TEST_CASE("An oracle takes the table, else a quick build, else a proof, and says
 TEST_CASE("A build reports its progress, and a stop or a deadline ends a build or a proof") {
   const TempFolder folder;
   const Library library(folder.path());
-  std::stop_source stop;
+  StopSource stop;
   const Budget impatient{.stop = stop.get_token(), .on_progress = [&](const Progress&) { stop.request_stop(); }};
   CHECK_THROWS_AS(ask_once(library, impatient, "W:WK19,K23:B12,K28"), Cancelled);
 

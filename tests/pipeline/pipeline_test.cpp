@@ -53,7 +53,7 @@ TEST_CASE("Each line gets one line back, in order, whatever its fate", "[probe]"
   CHECK(
       lines[0] ==
       R"({"fen":"W:WK14:BK4","wdl":"win","dtw":7,"dtc":7,"source":"table","at_least":"win","at_most":"win","draw_rules":"none"})");
-  CHECK(json::parse(lines[1])["input"] == "nonsenseÿ");
+  CHECK(json::parse(lines[1])["input"] == "nonsense\uFFFD");
   CHECK_THAT(lines[2], ContainsSubstring("at most 4096") && !ContainsSubstring(std::string(100, 'W')));
   CHECK(
       lines[3] ==

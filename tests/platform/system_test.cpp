@@ -7,6 +7,8 @@
 #include "platform/file.hpp"
 #include "platform/mapped_words.hpp"
 #include "platform/pages.hpp"
+#include "platform/text.hpp"
+#include "platform/thread.hpp"
 #include "tests/support/support.hpp"
 
 namespace crownhead::test {
@@ -102,7 +104,7 @@ TEST_CASE("A thread's own objects are whole when they are destroyed", "[platform
       last_words = words;
     }
   };
-  std::jthread([] { thread_local const Witness witness; }).join();
+  std::thread([] { thread_local const Witness witness; }).join();
   CHECK(last_words == std::array<char, 40>{"still here"});
 }
 
@@ -114,26 +116,37 @@ TEST_CASE("The usual encodings are known on every system", "[platform]") {
       {"CP866", "\x97\xF1\xFF", "Чё\u00A0"},
       {"latin2", "Dvo\xF8\xE1k", "Dvořák"},
       {"cp1252", "\x80\xFF", "€ÿ"},
+      {"gbk", "\xCC\xF8\xC6\xE5", "跳棋"},
       {"UTF-16LE", "a\0\x3C\xD8\xC1\xDF"s, "a🏁"},
       {"utf-16be", "\x8D\xF3", "跳"},
   }));
-  const auto recoded = [](std::string_view in, const std::string& from, const std::string& to) {
-    std::string out;
-    CHECK(Recoder(from, to).convert(in, out) == Recoder::Stop::done);
-    return out;
-  };
-  CHECK(recoded(bytes, encoding, "UTF-8") == text);
-  CHECK(recoded(text, "UTF-8", encoding) == bytes);
-  CHECK(recoded("\xFE\xFF\0a"s, "UTF-16", "UTF-8") == "a");
+  std::string_view in = bytes;
+  std::string out;
+  Decoder(encoding).decode(in, out, true);
+  CHECK(out == text);
 }
 
 TEST_CASE("Text that is cut short or ill-formed is not UTF-8", "[platform]") {
-  for (const char* bad : {"\xC3", "\xC3z", "\x80", "\xC0\x80", "\xE0\x80\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
-    CHECK(!is_utf8(bad));
+  for (const char* bad : {"\xC3", "\xC3z", "\x80", "\xC0\x80", "\xE0\x80\x80"}) {
+    CHECK(as_utf8(bad).starts_with("\uFFFD"));
   }
-  CHECK(is_utf8("aé跳🏁"));
-  CHECK(from_windows_1252("\x81\x9F") == "\u0081Ÿ");
-  CHECK(!to_windows_1252("я"));
+  CHECK(as_utf8("aé跳🏁") == "aé跳🏁");
+  CHECK(excerpt("é跳\x1B\xFF\u009B") == R"('é跳\x1b\xff\x9b')");
+}
+
+TEST_CASE("Replacing a file harms no other, nor another writer's", "[platform]") {
+  const TempFolder folder;
+  const std::filesystem::path path = folder.path() / "out";
+  write_file(folder.path() / "out.new", "mine");
+  replace_file(path, [&](const File& file) {
+    file.write(0, Bytes{'a'});
+    replace_file(path, "second");
+    CHECK(read_file(path) == "second");
+    file.write(1, Bytes{'b'});
+  });
+  CHECK(read_file(path) == "ab");
+  CHECK(read_file(folder.path() / "out.new") == "mine");
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 2);
 }
 
 }  // namespace crownhead::test

@@ -3,6 +3,7 @@
 
 #include "crownhead/generator/generate.hpp"
 #include "indexing/table_index.hpp"
+#include "platform/thread.hpp"
 #include "probe/page_cache.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
@@ -89,9 +90,9 @@ TEST_CASE("Counters add up over threads that come and go, and a batch equals its
   std::atomic<int> wrong = 0;
   constexpr int rounds = 50;
   for (int round = 0; round < rounds; ++round) {
-    std::array<std::jthread, 3> threads;
-    for (std::jthread& thread : threads)
-      thread = std::jthread([&] { wrong += tablebase.find_each_wdl(positions) == expected ? 0 : 1; });
+    std::array<std::optional<Thread>, 3> threads;
+    for (auto& thread : threads)
+      thread.emplace([&] { wrong += tablebase.find_each_wdl(positions) == expected ? 0 : 1; });
   }
   CHECK(wrong == 0);
   CHECK(tablebase.counters().probes == (3 * rounds + 1) * positions.size());
@@ -103,6 +104,7 @@ TEST_CASE("A file that is replaced while in use is opened again", "[probe]") {
   for (const bool compact : {true, false}) {
     for (const Material material : tablebase.materials()) REQUIRE(tablebase.has({material}));
     tables.request.compact = compact;
+    tables.request.standard = !compact;
     generate(make_plan(tables.folder.path(), tables.variant, tables.request));
     for (const Position& position : sampled(tablebase, 20))
       REQUIRE(tablebase.wdl(position) == tables.sound.wdl(position));
@@ -145,9 +147,9 @@ TEST_CASE("Readers of the page cache never get another page's words, nor miss a 
   for (std::uint64_t number = 0; number < pinned; ++number) store(number, PageCache::Keep::for_good);
   std::atomic<int> wrong = 0;
   {
-    std::array<std::jthread, 4> threads;
-    for (unsigned seed = 0; std::jthread & thread : threads) {
-      thread = std::jthread([&, random = std::mt19937_64(++seed)]() mutable {
+    std::array<std::optional<Thread>, 4> threads;
+    for (unsigned seed = 0; auto& thread : threads) {
+      thread.emplace([&, random = std::mt19937_64(++seed)]() mutable {
         std::array<std::uint64_t, PageCache::page_words> words{};
         for (int round = 0; round < (sanitized ? 400 : 40'000); ++round) {
           const std::uint64_t number = random() % 600;

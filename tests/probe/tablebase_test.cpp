@@ -7,6 +7,7 @@
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/rule_file.hpp"
 #include "crownhead/probe/best_play.hpp"
+#include "platform/thread.hpp"
 #include "tests/support/reference_solver.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/tables.hpp"
@@ -116,7 +117,7 @@ TEST_CASE("Many threads get the right values from a tiny cache and two file hand
   const Tablebase tiny(roomy.folder(), english(), {.cache_bytes = 0, .max_open_files = 2});
   std::atomic<int> wrong = 0;
   {
-    std::vector<std::jthread> threads;
+    std::vector<Thread> threads;
     threads.reserve(4);
     for (std::size_t stride : {1, 7, 11, 13}) {
       threads.emplace_back([&, stride] {
@@ -139,7 +140,10 @@ TEST_CASE("Any changed byte and any cut is noticed", "[probe]") {
     changed[place] ^= static_cast<char>(1 << place % 8);
     for (const std::string& contents : {changed, whole.substr(0, place)}) {
       write_file(tables.file, contents);
-      REQUIRE_THROWS_WITH(tables.probe(), ContainsSubstring("KvKK.wdl") && ContainsSubstring("generate it again"));
+      const bool raises_version = contents == changed && (place == 8 || place == 9);
+      REQUIRE_THROWS_WITH(tables.probe(),
+                          ContainsSubstring("KvKK.wdl") &&
+                              ContainsSubstring(raises_version ? "upgrade crownhead" : "generate it again"));
     }
   }
 }

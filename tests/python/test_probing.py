@@ -88,7 +88,6 @@ def test_positions_and_results_draw_themselves(tablebase):
         (SimpleNamespace(fen="W:W28:B9", variant="frysk!"), "frisian", "W:W28:B9"),
         (SimpleNamespace(fen='[FEN "W:W22:B9"]', VARIANT_NAME="Russian draughts"), "russian", "W:Wc3:Bb6"),
         (SimpleNamespace(fen='[FEN "W:B:W28:B9"]', VARIANT_NAME="Antidraughts"), "international-losing", "B:W28:B9"),
-        (SimpleNamespace(fen='[FEN "W:W22:B9"]', VARIANT_NAME="American checkers"), "english", "W:W22:B9"),
     ],
 )
 def test_boards_of_other_packages_are_read_in_their_own_game(board, variant, fen, folder):
@@ -169,6 +168,13 @@ def test_a_rule_file_may_be_named_in_capitals(tmp_path, monkeypatch):
     rules = crownhead.Variant("FLY.TOML")
     monkeypatch.chdir("/")
     assert pickle.loads(pickle.dumps(rules)) == rules
+
+
+def test_a_board_with_optional_captures_is_not_answered_by_the_english_rules(folder):
+    board = SimpleNamespace(fen='[FEN "W:W22:B18"]', VARIANT_NAME="American checkers")
+    for ask in (Position, Tablebase(folder).probe):
+        with pytest.raises(crownhead.InvalidVariantError, match="capture is optional"):
+            ask(board)
 
 
 def test_house_rules_come_from_a_file():

@@ -83,12 +83,12 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
   std::mt19937 random(5);
   ProofCount count;
   for (const Variant& variant : test::every_variant()) {
-    if (test::sanitized && !variant.name().starts_with("english")) continue;
+    if (test::sanitized && !variant.name().starts_with("english") && variant.name() != "russian") continue;
     const Tablebase truth = test::shared_tables(variant, 3);
     const SmallerTables smaller(truth, {.wdl = 2});
     std::array provers{Prover(variant, 1 << 18), Prover(smaller.tablebase(), 1 << 18)};
     for (Prover& prover : provers) {
-      for (int i = 0; i < 2; ++i) {
+      for (int i = 0; i < (test::sanitized ? 6 : 2); ++i) {
         const Position position = test::scattered(variant, 2, 1, random);
         const ProofResult result = prover.prove(position, {.nodes = 5'000});
         check_against(truth, position, result);
@@ -98,7 +98,7 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
     }
   }
   CHECK(count.wins > 0);
-  CHECK((count.draws > 0 || test::sanitized));  // the few games of a sanitized run have none
+  CHECK(count.draws > 0);
   CHECK(count.losses > 0);
 }
 
@@ -161,12 +161,12 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
   std::mt19937 random(1);
   ProofCount count;
   for (const Variant& variant : test::every_variant()) {
-    if (test::sanitized && !variant.name().starts_with("english")) continue;
+    if (test::sanitized && !variant.name().starts_with("english") && variant.name() != "russian") continue;
     const Tablebase truth = test::shared_tables(variant, 3, variant.board().square_count() <= 32);
     const SmallerTables smaller(truth, {.wdl = 2});
     std::array searchers{Searcher(variant, {1 << 16}), Searcher(smaller.tablebase(), {1 << 16})};
     for (Searcher& searcher : searchers) {
-      for (int i = 0; i < 3; ++i) {
+      for (int i = 0; i < (test::sanitized ? 6 : 3); ++i) {
         const Position position = test::scattered(variant, 2, 1, random);
         const SearchResult result = searcher.search(position, {.nodes = 10'000});
         check_against(truth, position, result);
@@ -175,7 +175,7 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
     }
   }
   CHECK(count.wins > 0);
-  CHECK((count.draws > 0 || test::sanitized));  // the few games of a sanitized run have none
+  CHECK(count.draws > 0);
   CHECK(count.losses > 0);
 }
 

@@ -2,6 +2,9 @@
 
 #include <limits>
 #include <nlohmann/json.hpp>
+#if __has_include(<stop_token>)
+#include <stop_token>
+#endif
 
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -151,7 +154,11 @@ TEST_CASE("Each limit ends the search, and there is always a move", "[search]") 
   CHECK(searcher.search(variant.start(), {.seconds = 0}).move);
   CHECK(searcher.search(variant.start(), {.seconds = 0.02}).seconds >= 0.02);
 
-  std::stop_source stop;
+#ifdef __cpp_lib_jthread
+  std::stop_source stop;  // the standard's tokens convert to ours
+#else
+  const StopSource stop;
+#endif
   SearchLimits limits{.stop = stop.get_token()};
   limits.on_iteration = [&](const SearchResult& result) {
     if (result.depth == 6) stop.request_stop();

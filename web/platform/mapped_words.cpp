@@ -65,7 +65,7 @@ void Unmap::operator()(void* memory) const {
   if (run != runs.begin()) join_next(std::prev(run));
 }
 
-MappedWords map_words(std::size_t count, bool /*huge_pages*/) {
+MappedWords reserve_words(std::size_t count, bool /*huge_pages*/) {
   if (count > (std::numeric_limits<std::intptr_t>::max() - 2 * mapping_unit) / sizeof(std::uint64_t)) {
     throw std::bad_alloc();
   }
@@ -73,5 +73,7 @@ MappedWords map_words(std::size_t count, bool /*huge_pages*/) {
   std::byte* const reused = reused_run(bytes);
   return {reinterpret_cast<std::uint64_t*>(reused != nullptr ? reused : new_run(bytes)), Unmap{bytes}};
 }
+
+void commit_words(std::span<std::uint64_t> /*words*/) {}
 
 }  // namespace crownhead

@@ -18,7 +18,7 @@ enum class BookVerdict : std::uint8_t { agrees, refuted, unknown, invalid };
 /// A move of a game, as a report names it.
 struct NumberedMove {
   int ply;             ///< from 1
-  std::string number;  ///< "3." or "3...", counted from the first move's number
+  std::string number;  ///< "3." or "3...", as the file has it, or else counted from the first move's number
   std::string move;
 };
 

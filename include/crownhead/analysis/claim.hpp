@@ -1,13 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "crownhead/analysis/filter.hpp"
+#include "crownhead/notation/line_reader.hpp"
 
 // What a claim file says. docs/claims.md describes the form; each member is named after its key.
 
@@ -70,10 +71,16 @@ struct Claim {
 
 inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;
 
+using ClaimVisitor = std::function<void(const Claim&)>;
+
 /// Reads claims from TOML. `variant` serves where the text names none, and a rule file is looked for beside `origin`.
 /// Throws InvalidInput, or StorageError for a rule file that cannot be read, naming the origin, the line and the fault.
 [[nodiscard]] std::vector<Claim> parse_claims(std::string_view text, const Variant& variant,
                                               const std::filesystem::path& origin);
+
+/// The same, a claim at a time, since a claim takes a hundred times the room of its text.
+void for_each_claim(std::string_view text, const Variant& variant, const std::filesystem::path& origin,
+                    const ClaimVisitor& visit);
 
 /// Throws StorageError if the file cannot be read, and otherwise as parse_claims does.
 [[nodiscard]] std::vector<Claim> read_claims(const std::filesystem::path& path, const Variant& variant);
@@ -81,10 +88,18 @@ inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;
 /// The claims of data/claims, which are built into the library.
 [[nodiscard]] const std::vector<Claim>& bundled_claims();
 
-/// The claims of these files, or else the bundled ones, of every variant or `only` of this one; and of those, the ones
-/// with `name` in their name, in any case. Throws InvalidInput if none is left, and as read_claims() does.
-[[nodiscard]] std::vector<Claim> chosen_claims(std::span<const std::string> files, const Variant& variant, bool only,
-                                               std::string_view name);
+/// The claims of some files, or else the bundled ones.
+struct ClaimChoice {
+  std::vector<std::string> files;
+  Variant variant;            ///< serves where a file names none
+  bool only_variant = false;  ///< leaves out the bundled claims of other variants
+  std::string name;           ///< only the claims with this in their name, in any case
+  /// Given a file's name, how to read it. Empty for the default.
+  std::function<Decoding(const std::string&)> decoding_of;
+};
+
+/// Throws before the first visit: InvalidInput if no claim is chosen, and as read_claims() does.
+void for_each_claim(const ClaimChoice& choice, const ClaimVisitor& visit);
 
 /// A named position of the literature, with the result that the books give it for the side to move.
 struct Classic {

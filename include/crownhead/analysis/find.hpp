@@ -4,10 +4,10 @@
 #include <functional>
 #include <optional>
 #include <span>
-#include <stop_token>
 
 #include "crownhead/analysis/filter.hpp"
 #include "crownhead/indexing/progress.hpp"
+#include "crownhead/platform/stop.hpp"
 
 namespace crownhead {
 
@@ -21,7 +21,7 @@ struct FindOptions {
   FindOrder order = FindOrder::table;
   std::optional<std::uint64_t> limit;  ///< the most positions to give
   int threads = 0;                     ///< 0 for every core
-  std::stop_token stop;                ///< a request to stop throws Cancelled
+  StopToken stop;                      ///< a request to stop throws Cancelled
   /// The most positions held for sorting. More matches than this cost further passes, not memory.
   std::size_t sort_buffer = std::size_t{1} << 20;
   /// Only so many of the matches, each as likely as any other and none twice. They come in a random order unless they

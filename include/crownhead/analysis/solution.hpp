@@ -18,7 +18,7 @@ enum class LineEnd : std::uint8_t {
   transposes,  ///< the position stands in the main line or in an earlier defence
   repeats,     ///< it has stood in this line before
   cut,         ///< the line has used up its room
-  unranked,    ///< several moves win, and without distances nothing tells which of them gets on
+  unranked,    ///< without distances, nothing tells which win gets on or which defence holds out
 };
 
 [[nodiscard]] std::string_view name_of(LineEnd end);

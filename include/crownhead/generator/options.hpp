@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <stop_token>
 
 #include "crownhead/indexing/progress.hpp"
 #include "crownhead/platform/instruction_set.hpp"
+#include "crownhead/platform/stop.hpp"
 
 namespace crownhead {
 
@@ -18,7 +18,7 @@ struct GenerateOptions {
   /// Called often, from any thread but one at a time. It may throw to stop the build.
   std::function<void(const Progress&)> on_progress;
   /// A request to stop makes the build throw Cancelled within moments. What is done is kept.
-  std::stop_token stop;
+  StopToken stop;
   /// The best that the processor has, unless a lower one is given.
   std::optional<InstructionSet> instructions;
 

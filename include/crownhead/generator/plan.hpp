@@ -23,11 +23,11 @@ struct Request {
   std::vector<Material> materials;
   bool dtw = false;
   bool dtc = false;
-  /// Make the wdl tables compact. Without it, a request for wdl tables alone turns compact ones back to standard.
+  /// Make the wdl tables compact, or else turn compact ones back to standard. With neither, each keeps its form.
   bool compact = false;
-  /// Leave every table that is there in the form that it has.
-  bool keep_forms = false;
-  /// Also bring all the variant's tables in the folder to the newest format, each in the form that it has.
+  bool standard = false;
+  /// Also bring all the variant's tables in the folder to the newest format, each in the form that it has, and build
+  /// again those that are outdated.
   bool upgrade = false;
   /// Of the one material's last metric, solve just this part, and leave it in a journal for a later build to finish.
   std::optional<PairPart> part;

@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "crownhead/notation/line_reader.hpp"
+#include "crownhead/rules/variant.hpp"
 
-// Portable Draughts Notation as text. Nothing here knows the rules: pdn_play.hpp gives a game its meaning.
+// Portable Draughts Notation as text. pdn_play.hpp gives a game its meaning.
 
 namespace crownhead {
 
@@ -27,6 +28,7 @@ struct PdnTag {
   friend bool operator==(const PdnTag&, const PdnTag&) = default;
 };
 
+class PdnParser;
 struct PdnMove;
 
 /// A game's moves, or a variation's.
@@ -82,29 +84,35 @@ struct PdnGame {
   [[nodiscard]] std::string title() const;
 };
 
+struct PdnOptions {
+  Decoding decoding;
+  /// Only the rules tell moves after a semicolon from a comment, and Black's move in brackets from a variation.
+  /// They are those of reading_of(), with these as its arguments. Without a variant, the usual one is English.
+  std::optional<Variant> usual;
+  bool forced = false;
+};
+
 /// Reads games one at a time, in time and memory bounded by each game's size. Throws only what the source throws:
 /// a game that cannot be read comes with its fault, and the next one is read as usual.
 class PdnReader {
  public:
-  explicit PdnReader(ByteSource source);
+  /// Throws InvalidInput for an unknown encoding.
+  explicit PdnReader(ByteSource source, PdnOptions options = {});
   PdnReader(PdnReader&&) noexcept;
   PdnReader& operator=(PdnReader&&) noexcept;
   ~PdnReader();
 
   [[nodiscard]] std::optional<PdnGame> next();
 
-  /// The latest line that was not UTF-8 and was read as Windows-1252, or 0.
-  [[nodiscard]] std::uint64_t latest_guessed_line() const;
-
  private:
-  class Parser;
-  std::unique_ptr<Parser> parser_;
+  PdnOptions options_;
+  std::unique_ptr<PdnParser> parser_;
 };
 
 /// All the games of a text.
-[[nodiscard]] std::vector<PdnGame> read_pdn(std::string_view text);
+[[nodiscard]] std::vector<PdnGame> read_pdn(std::string_view text, PdnOptions options = {});
 
-/// The game in UTF-8 and in the grammar of PDN 3.0: it ends with "*" and a line end, and its result is in a tag.
+/// The game in the grammar of PDN 3.0: it ends with "*" and a line end, and its result is in a tag.
 /// Moves keep their text; standardised() corrects that. A game with a fault is given as it stood.
 [[nodiscard]] std::string to_pdn(const PdnGame& game);
 

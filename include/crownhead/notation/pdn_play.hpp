@@ -21,7 +21,7 @@ struct GameReading {
 };
 
 /// Follows the GameType and Variant tags. `usual` serves for a game that names no variant, or for any if `forced`.
-/// Throws InvalidVariant, naming the game if it is one that cannot be played.
+/// Throws InvalidVariant, naming the game if it is one that cannot be played, or both tags if they cannot both hold.
 [[nodiscard]] GameReading reading_of(const PdnGame& game, const Variant& usual, bool forced = false);
 
 /// For a game that cannot be played in the variant that was assumed: a common one that fits it better.
@@ -33,6 +33,9 @@ struct GameReading {
 /// As the game numbers its own moves. Books number a problem from whichever side starts.
 [[nodiscard]] MoveNumbers numbers_of(const Variant& variant, const PdnGame& game, const Position& start);
 
+/// The number that the file gives a move, as "3." or "3...", if it numbers that move or the one that it answers.
+[[nodiscard]] std::optional<std::string> written_number(const PdnLine& line, std::size_t index);
+
 /// The FEN tag or else a set-up that the moves begin with, as a set-up. Nothing for a game from the usual start.
 [[nodiscard]] std::optional<PdnMove> first_setup(const PdnGame& game);
 
@@ -42,6 +45,9 @@ struct GameReading {
 /// A result for one side, or nothing if the text is not one that names a winner or a draw.
 /// "1-0" says that the side that starts an ordinary game won: Black in English, White in most others.
 [[nodiscard]] std::optional<Outcome> outcome_of_result(const Variant& variant, std::string_view result, Colour side);
+
+/// Whether the text says that the result is unknown, or that there is none, as "*" does.
+[[nodiscard]] bool is_no_result(std::string_view result);
 
 /// "1-0", "0-1" or "1/2-1/2"; "2-0", "0-2" or "1-1" in international and Canadian draughts.
 [[nodiscard]] std::string_view result_text(const Variant& variant, Outcome outcome, Colour side);

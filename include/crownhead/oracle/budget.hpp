@@ -5,10 +5,10 @@
 #include <limits>
 #include <memory>
 #include <optional>
-#include <stop_token>
 
 #include "crownhead/generator/plan.hpp"
 #include "crownhead/indexing/progress.hpp"
+#include "crownhead/platform/stop.hpp"
 #include "crownhead/rules/errors.hpp"
 
 namespace crownhead {
@@ -33,9 +33,12 @@ struct Budget {
 
   int threads = 0;  ///< 0 for every core
   /// A request to stop throws Cancelled within moments, and passing the deadline throws OutOfTime.
-  std::stop_token stop;
+  StopToken stop;
   Clock::time_point deadline = Clock::time_point::max();
 
+  /// Called before a build waits for its turn, and before a search. It may throw, to have the question asked again on a
+  /// thread that can spare the time.
+  std::function<void()> before_long_work;
   /// Called before each build, so that a front end can say what it is doing.
   std::function<void(const Plan&)> on_build;
   /// Called often during a build, from any thread but one at a time.

@@ -60,7 +60,7 @@ class OnDemand {
   /// Builds a table that would only improve an answer, if the budget allows it. Says whether the table is there.
   bool try_for(TableId table) const;
   /// The same for a whole request, which keeps the forms of the tables that are there.
-  bool try_for(Request request) const;
+  bool try_for(const Request& request) const;
 
  private:
   void supply(const MissingTable& missing, const std::vector<TableId>& also_needed) const;

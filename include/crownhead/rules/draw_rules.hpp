@@ -61,6 +61,9 @@ struct Ending {
   Cap cap = Cap::never;
   int capped_at = 0;
   std::optional<int> quiet;  ///< in place of the usual quiet count
+  /// If set, a capped position has this limit in place of `plies`, on the same count of plies used, and a crowning that
+  /// leads to one does not start the count afresh. The cap then only uses up plies: it leaves capped_at of this limit.
+  int capped_limit = no_count;
 };
 
 /// The counts of one material, with one side to move.
@@ -71,13 +74,23 @@ struct Limits {
   Cap cap = Cap::never;
   int capped_at = 0;
   bool weak_moves = false;
+  int capped_limit = no_count;
 
   [[nodiscard]] bool is_ending() const { return ending != no_count; }
   [[nodiscard]] bool runs_on_into(const Limits& other_material) const {
     return group != 0 && group == other_material.group;
   }
+  /// Whether a crowning that leads to a capped position of the other material leaves the count running.
+  [[nodiscard]] bool crowns_on_into(const Limits& other_material) const {
+    return capped_limit != no_count && other_material.capped_limit != no_count;
+  }
+  /// By how much a capped position's limit is the shorter.
+  [[nodiscard]] int shortfall() const { return capped_limit == no_count ? 0 : ending - capped_limit; }
+  [[nodiscard]] bool is_capped(bool mover_on_diagonal, bool waiter_on_diagonal) const;
   /// The most plies of the ending count that a position can have left, given who stands on the long diagonal.
-  [[nodiscard]] int most_left(bool mover_on_diagonal, bool waiter_on_diagonal) const;
+  [[nodiscard]] int most_left(bool mover_on_diagonal, bool waiter_on_diagonal) const {
+    return is_capped(mover_on_diagonal, waiter_on_diagonal) ? capped_at : ending;
+  }
 };
 
 /// By default there is no rule, and a game may last for ever.

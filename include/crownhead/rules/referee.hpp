@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <optional>
 
 #include "crownhead/rules/draw_rules.hpp"
@@ -34,7 +35,7 @@ struct GameState {
   [[nodiscard]] KingRun& run(Colour colour) { return runs[static_cast<int>(colour)]; }
   /// Of the count that runs out first; no_count if none runs.
   [[nodiscard]] int plies_left() const { return std::min(quiet_left, ending_left); }
-  friend constexpr auto operator<=>(const GameState&, const GameState&) = default;
+  friend constexpr std::strong_ordering operator<=>(const GameState&, const GameState&) = default;
 };
 
 enum class DrawRule : std::uint8_t {
@@ -77,17 +78,27 @@ class Referee {
     return drawn_by(state) ? Outcome::draw : variant_.outcome_without_moves();
   }
 
+  /// A game that ends within so many plies does so before any count, whatever the moves.
+  [[nodiscard]] int safe_plies(const GameState& state) const;
+  /// The most plies that the ending count can last before a capture or a crowning, whatever the moves.
+  [[nodiscard]] int longest_ending(const GameState& state) const;
+
   /// The count that has run out, if one has and the side to move still has a move.
   [[nodiscard]] std::optional<DrawRule> drawn_by(const GameState& state) const;
 
  private:
   [[nodiscard]] GameState counted_after(const GameState& state, const Move& move) const;
   [[nodiscard]] int most_left(const Position& position, const Limits& limits) const;
+  [[nodiscard]] bool is_capped(const Position& position, const Limits& limits) const;
+  [[nodiscard]] int ending_limit(const Position& position, const Limits& limits) const;
+  [[nodiscard]] int ending_after(const GameState& state, const Move& move, const Position& next,
+                                 const Limits& limits) const;
   [[nodiscard]] KingRun checked_run(const Army& army, KingRun run) const;
 
   Variant variant_;
   DrawRules rules_;
   bool has_rules_;
+  int shortest_count_;
   SquareSet diagonal_;
 };
 

@@ -5,9 +5,9 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stop_token>
 #include <vector>
 
+#include "crownhead/platform/stop.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/move.hpp"
 #include "crownhead/rules/proof.hpp"
@@ -19,7 +19,7 @@ struct ProofLimits {
   std::optional<double> seconds;       ///< on the clock
   std::optional<std::uint64_t> nodes;  ///< of all threads together
   int threads = 1;                     ///< 0 for every core; only on one does a limit of nodes give repeatable answers
-  std::stop_token stop;
+  StopToken stop;
 };
 
 /// What is certain of a move, for the player who makes it.

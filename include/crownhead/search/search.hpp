@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stop_token>
 #include <vector>
 
+#include "crownhead/platform/stop.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/move.hpp"
 #include "crownhead/search/prover.hpp"
@@ -52,7 +52,7 @@ struct SearchLimits {
   std::optional<double> seconds;  ///< on the clock
   std::optional<std::uint64_t> nodes;
   /// A request to stop makes the search return its best so far within moments.
-  std::stop_token stop;
+  StopToken stop;
   /// Give most of the work to a proof, and do not look for a quicker win once a position beyond the tables is proved.
   bool until_proved = false;
   /// If not empty, search as if these were the only moves that the referee allows.

@@ -2,11 +2,11 @@
 
 #include <functional>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "crownhead/indexing/progress.hpp"
+#include "crownhead/platform/stop.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/verify/digest.hpp"
 
@@ -57,7 +57,7 @@ struct VerifyOptions {
   std::function<void(const Progress&)> on_progress;
   /// Called on the caller's thread as each report is ready.
   std::function<void(const MaterialReport&)> on_report;
-  std::stop_token stop;  ///< a request to stop throws Cancelled
+  StopToken stop;  ///< a request to stop throws Cancelled
   /// Words the fault of a table that is not there, in place of MissingTable's message.
   std::function<std::string(const MissingTable&)> describe_missing;
   /// Values under draw rules are checked through their dtc tables. This is asked to build each one that is not there,
