@@ -47,7 +47,7 @@ class Server::Listener {
     site_.closing.request_stop();
     sockets_.stop();
     thread_.reset();
-    for (asio::thread_pool& lane : site_.lanes) lane.join();
+    for (LanePool& lane : site_.lanes) lane.finish();
     sockets_.restart();
     sockets_.poll();
   }
@@ -112,9 +112,8 @@ Server::Server(CollectionOptions tables, ServerOptions options) {
   tables.hides_paths = true;
   try {
     listener_ = std::make_unique<Listener>(std::move(tables), std::move(options));
-  } catch (const boost::system::system_error& fault) {
-    throw StorageError(
-        fmt::format("cannot start a thread for the server: {}; see the limits in 'ulimit -a'", fault.what()));
+  } catch (const LimitExceeded&) {
+    throw StorageError("cannot start a thread for the server; see the limits in 'ulimit -a'");
   }
 }
 

@@ -4,19 +4,45 @@
 #include <array>
 #include <atomic>
 #include <boost/asio/thread_pool.hpp>
+#include <vector>
 
 #include "crownhead/platform/parallel.hpp"
 #include "explorer/api.hpp"
 #include "explorer/server.hpp"
 #include "platform/machine.hpp"
+#include "platform/thread.hpp"
 
 namespace crownhead::explorer {
 
+/// A pool that starts its own threads waits for ever if the system refuses a later one, so these are attached to it.
+struct LanePool {
+  ~LanePool() { finish(); }
+
+  /// Throws LimitExceeded.
+  void start(std::size_t count) {
+    threads.reserve(count);
+    while (threads.size() < count) threads.emplace_back([this] { pool.attach(); });
+  }
+
+  /// Waits for all that has been posted.
+  void finish() {
+    if (!threads.empty()) pool.wait();
+    threads.clear();
+  }
+
+  boost::asio::thread_pool pool{0};
+  std::vector<Thread> threads;
+};
+
 /// What all connections share.
 struct Site {
-  Site(CollectionOptions tables, ServerOptions given) : options(std::move(given)), collection(std::move(tables)) {}
+  Site(CollectionOptions tables, ServerOptions given) : options(std::move(given)), collection(std::move(tables)) {
+    for (const Lane lane : {Lane::look_up, Lane::brief, Lane::lengthy, Lane::proof}) {
+      lanes[static_cast<int>(lane)].start(lane == Lane::proof ? 1 : threads_a_lane());
+    }
+  }
 
-  [[nodiscard]] boost::asio::thread_pool& threads_of(Lane lane) { return lanes[static_cast<int>(lane)]; }
+  [[nodiscard]] boost::asio::thread_pool& threads_of(Lane lane) { return lanes[static_cast<int>(lane)].pool; }
 
   /// A thread's stack, heap and search reserve this much in addresses, which count against `ulimit -v` though unused.
   [[nodiscard]] static std::size_t threads_a_lane() {
@@ -29,9 +55,7 @@ struct Site {
   Collection collection;
   std::atomic<int> connections = 0;
   int long_calls = 0;  ///< those that wait or run beyond the lane of look-ups; for the thread of the sockets
-  std::array<boost::asio::thread_pool, 4> lanes{
-      boost::asio::thread_pool(threads_a_lane()), boost::asio::thread_pool(threads_a_lane()),
-      boost::asio::thread_pool(threads_a_lane()), boost::asio::thread_pool(1)};
+  std::array<LanePool, 4> lanes;
 };
 
 }  // namespace crownhead::explorer

@@ -137,9 +137,12 @@ TEST_CASE("The server works in a gigabyte of address space, and says so if it ca
   CHECK(limited.status == 0);
   CHECK(limited.lines() == std::vector<std::string>(40, "HTTP/1.1 200 OK\r"));
 
-  const Finished starved = run_shell(R"(ulimit -v 1000000 && ulimit -s 1000000 && "$CROWNHEAD" serve --port 0)");
-  CHECK(starved.status == 3);
-  CHECK_THAT(starved.err, ContainsSubstring("cannot start a thread"));
+  for (const std::string stack : {"2000000", "500000"}) {  // room for no thread, and for some
+    const Finished starved =
+        run_shell("ulimit -v 2000000 && ulimit -s " + stack + " && timeout -s KILL 60 \"$CROWNHEAD\" serve --port 0");
+    CHECK(starved.status == 3);
+    CHECK_THAT(starved.err, ContainsSubstring("cannot start a thread"));
+  }
 }
 
 TEST_CASE("A batch is read as JSON whatever its stated type", "[explorer]") {
