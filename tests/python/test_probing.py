@@ -99,7 +99,7 @@ def test_boards_of_other_packages_are_read_in_their_own_game(board, variant, fen
 def test_what_is_not_a_position_is_refused(tablebase):
     with pytest.raises(TypeError, match="FEN"):
         tablebase.probe(19)
-    with pytest.raises(crownhead.InvalidVariantError, match="breakthrough"):
+    with pytest.raises(crownhead.InvalidVariantError, match="Breakthrough"):
         tablebase.probe(SimpleNamespace(fen="W:W28:B9", VARIANT_NAME="Breakthrough"))
     for text in ("", "W:W22:B9\0", "W:W22:Bé", "W:W22:B\udcff", "W:W" + "1," * 10_000):
         with pytest.raises(crownhead.IllegalPositionError):
