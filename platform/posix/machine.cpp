@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <sys/statvfs.h>
 #include <algorithm>
 
 #include "platform/cgroup.hpp"
@@ -22,8 +23,10 @@ std::uint64_t machine_memory() {
 std::optional<std::uint64_t> free_disk(const std::filesystem::path& folder) {
   std::error_code fault;
   for (std::filesystem::path place = std::filesystem::absolute(folder, fault);; place = place.parent_path()) {
-    const std::filesystem::space_info space = std::filesystem::space(place, fault);
-    if (!fault) return space.capacity == 0 ? std::nullopt : std::optional(space.available);
+    // With libc++, std::filesystem::space() would give the largest number in place of 0.
+    if (struct statvfs disk{}; ::statvfs(place.c_str(), &disk) == 0) {
+      return disk.f_blocks == 0 ? std::nullopt : std::optional(std::uint64_t{disk.f_bavail} * disk.f_frsize);
+    }
     if (!place.has_relative_path()) return std::nullopt;
   }
 }

@@ -53,7 +53,8 @@ TEST_CASE("A cgroup's quota of processor time is rounded up to cores", "[platfor
 TEST_CASE("A file system that reports no size is not taken as full", "[platform]") {
 #ifdef __linux__
   // Like ramfs it has no blocks, and it needs no right to mount.
-  REQUIRE(std::filesystem::space("/proc").capacity == 0);
+  const std::uintmax_t capacity = std::filesystem::space("/proc").capacity;
+  REQUIRE((capacity == 0 || capacity == ~std::uintmax_t{0}));  // the latter is libc++'s word for 0
   CHECK(!free_disk("/proc/tables"));
 #endif
   CHECK(free_disk(TempFolder().path() / "not/yet").value_or(0) > 0);
