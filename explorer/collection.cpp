@@ -12,13 +12,15 @@ CollectionOptions with_whole_path(CollectionOptions options) {
   return options;
 }
 
+void replace_text(std::string& message, const std::string& text, std::string_view stand_in) {
+  for (std::size_t at = 0; (at = message.find(text, at)) != std::string::npos; at += stand_in.size()) {
+    message.replace(at, text.size(), stand_in);
+  }
+}
+
 void replace_path(std::string& message, const std::string& path, std::string_view stand_in) {
   if (!std::filesystem::path(path).has_relative_path()) return;
-  for (const std::string& spelling : {command_word(path), path}) {
-    for (std::size_t at = 0; (at = message.find(spelling, at)) != std::string::npos; at += stand_in.size()) {
-      message.replace(at, spelling.size(), stand_in);
-    }
-  }
+  for (const std::string& spelling : {command_word(path), path}) replace_text(message, spelling, stand_in);
 }
 
 }  // namespace
@@ -45,6 +47,9 @@ std::string Collection::without_paths(std::string message) const {
   if (!options_.hides_paths) return message;
   const std::filesystem::path rule_file = options_.home.rule_file().path;
   replace_path(message, rule_file.string(), command_word(rule_file.filename().string()));
+  // A command must work when it is pasted, or else fail, and never build in some other folder.
+  replace_text(message, "--dir " + command_word(options_.folder.string()),
+               on_windows ? R"(--dir "%CROWNHEAD_DIR%")" : R"(--dir "$CROWNHEAD_DIR")");
   replace_path(message, options_.folder.string(), options_.folder.has_filename() ? "DIR" : "DIR/");
   return message;
 }

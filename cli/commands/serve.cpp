@@ -37,6 +37,10 @@ class ServeCommand : public Command {
       print_json({{"url", server.url()}, {"port", server.port()}});
     } else {
       print_line(fmt::format("The explorer is at {} (Ctrl-C stops it)", server.url()));
+      if (common.folder != default_folder()) {
+        print_line("For the commands that it gives, set CROWNHEAD_DIR to " +
+                   command_word(std::filesystem::absolute(common.folder).string()));
+      }
     }
     flush_output();
     if (!builds() && !no_generate_)

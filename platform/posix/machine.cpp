@@ -1,9 +1,9 @@
 #include "platform/machine.hpp"
 
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
-#include <sys/statvfs.h>
 #include <algorithm>
 
 #include "platform/cgroup.hpp"

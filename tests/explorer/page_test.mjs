@@ -347,7 +347,8 @@ describe("the explorer page", () => {
     assert.equal(await explorer.verdict(), "Not solved yet");
     assert.equal(await explorer.page.locator(".group.unknown .move").count(), 4);
     assert.equal(await explorer.page.locator(".group.loss .move").count(), 2, "two moves give both kings away");
-    const env = { ...process.env, PATH: `${dirname(process.env.CROWNHEAD)}:${process.env.PATH}` };
+    const PATH = `${dirname(process.env.CROWNHEAD)}:${process.env.PATH}`;
+    const env = { ...process.env, PATH, CROWNHEAD_DIR: strict.folder };
     for (const gained of [/White wins/, /61 plies/]) {
       execFileSync("sh", ["-c", await explorer.text("#notice code")], { env, stdio: "ignore" });
       await explorer.after(explorer.page.reload());
