@@ -3,6 +3,9 @@
 // The rows under_rules/ give what a probe of the C++ library costs under the official draw rules, as a multiple of a
 // plain probe of the same positions, and how many times as fast as one thread two are for each.
 //
+// The rows 4v4 need the 8-piece tables, which take 8 GB and over an hour, so they run only if the filter names them.
+// `p99` is the time that one probe in a hundred exceeds.
+//
 // $CROWNHEAD_OTHER_BUILD may name the build folder of another version, which is then measured in the same run, on
 // tables that its own program generates. $CROWNHEAD_BENCHMARK_DIR keeps the tables between runs. They take 2 GB and
 // some minutes to build, each set when a benchmark first needs it.
@@ -157,6 +160,7 @@ struct Case {
 
   Call call = Call::wdl;
   int threads = 1;
+  int preloaded_pieces = 0;
 };
 
 void run(benchmark::State& state, const Version& version, const Case& task) {
@@ -181,6 +185,7 @@ void run(benchmark::State& state, const Version& version, const Case& task) {
     std::ignore = dependent_read_nanoseconds();
     CROWNHEAD_FUNCTION(version, crownhead_open)(version.tables(task.tables).c_str(), nullptr, task.cache_bytes,
                                                 &tablebase);
+    if (task.preloaded_pieces > 0) CROWNHEAD_FUNCTION(version, crownhead_preload)(tablebase, task.preloaded_pieces);
     probe_range(0, task.warm_up);
   }
   double each = 0;
@@ -188,6 +193,16 @@ void run(benchmark::State& state, const Version& version, const Case& task) {
     const Clock::time_point start = Clock::now();
     probe_range(task.warm_up + state.thread_index() * position_total / 2, task.timed);
     each = nanoseconds_since(start) / static_cast<double>(task.timed) / state.threads();
+  }
+  if (task.call != Call::batch && task.threads == 1) {
+    std::vector<double> times(task.timed / 4);
+    for (std::size_t nth = 0; nth < times.size(); ++nth) {
+      const Clock::time_point start = Clock::now();
+      probe_range(task.warm_up + task.timed + nth, 1);
+      times[nth] = nanoseconds_since(start);
+    }
+    std::ranges::sort(times);
+    state.counters["p99"] = times[times.size() * 99 / 100];
   }
   state.counters["ns"] = {each, benchmark::Counter::kAvgThreads};
   state.counters["reads"] = {each / dependent_read_nanoseconds(), benchmark::Counter::kAvgThreads};
@@ -267,18 +282,33 @@ const bool registered = [] {
   if (const char* const other = std::getenv("CROWNHEAD_OTHER_BUILD")) versions.emplace_back("other", other);
   constexpr std::size_t all = position_total;
   constexpr auto three_v_three = once<at_random, 6, true>;
+  constexpr auto four_v_four = once<at_random, 8, true>;
+  constexpr const char* eight = "--pieces 8 --per-side 5";
+  constexpr const char* eight_compact = "--pieces 8 --per-side 5 --compact";
+  // Of the standard files.
+  constexpr std::size_t quarter_of_6 = 42'000'000 / 4;
+  constexpr std::size_t quarter_of_8 = 6'630'000'000 / 4;
   static const std::vector<Case> cases{
       {"first_probes", "--pieces 6", three_v_three, 0, 0, 2048},
       {"3v3", "--pieces 6", three_v_three, 64 * megabyte, all, all},
       {"3v3_two_threads", "--pieces 6", three_v_three, 64 * megabyte, all, all, Call::wdl, 2},
       {"3v3_batch", "--pieces 6", three_v_three, 64 * megabyte, all, all, Call::batch},
       {"3v3_small_cache", "--pieces 6", three_v_three, 4 * megabyte, all / 8, all / 2},
-      {"3v3_compact", "--pieces 6 --compact", three_v_three, 64 * megabyte, 256, 256},
+      {"3v3_quarter_cache", "--pieces 6", three_v_three, quarter_of_6, all / 4, all / 2},
+      {"3v3_compact", "--pieces 6 --compact", three_v_three, 64 * megabyte, all / 4, all / 2},
+      {"3v3_compact_quarter_cache", "--pieces 6 --compact", three_v_three, quarter_of_6, all / 4, all / 2},
+      {"4v4", eight, four_v_four, 8192 * megabyte, 0, all / 2, Call::wdl, 1, 8},
+      {"4v4_quarter_cache", eight, four_v_four, quarter_of_8, all, all / 2},
+      {"4v4_compact", eight_compact, four_v_four, 8192 * megabyte, 0, all / 2, Call::wdl, 1, 8},
+      {"4v4_compact_quarter_cache", eight_compact, four_v_four, quarter_of_8, all, all / 2},
       {"games", "--pieces 6", once<along_games>, 1024 * megabyte, all, all},
       {"dtw", "--pieces 6 --dtw", once<at_random, 6, false>, 0, all / 8, all / 8, Call::distance},
+      {"dtw_compact", "--pieces 6 --dtw --compact", once<at_random, 6, false>, 0, all / 8, all / 8, Call::distance},
       {"7_pieces", "--pieces 7", once<at_random, 7, false>, 512 * megabyte, all, all}};
   for (const Case& task : cases) {
     for (const Version& version : versions) {
+      // An older compact form takes milliseconds a probe.
+      if (&version != &versions.front() && std::string_view(task.name).find("compact") != std::string_view::npos) continue;
       benchmark::RegisterBenchmark(fmt::format("{}/{}", task.name, version.name()).c_str(), run, std::cref(version),
                                    task)
           ->Iterations(1)

@@ -32,6 +32,28 @@ struct OutcomeBits {
 /// A bit for each cell of a block, in reading order: those that the file stores.
 using StoredCells = std::span<const std::uint64_t>;
 
+/// A block of a table, and which of its cells are stored.
+struct BlockPlace {
+  const Variant& variant;
+  const TableIndex& index;
+  IndexRange rows;
+  IndexRange columns;
+  StoredCells stored;
+
+  [[nodiscard]] BlockShape shape() const { return BlockShape::of(rows.size(), columns.size()); }
+
+  /// Calls `visit(column)` for each stored cell of a row of the block.
+  template <class Visit>
+  void for_each_stored(unsigned row, Visit visit) const {
+    const auto across = static_cast<unsigned>(columns.size() / 64);
+    for (unsigned word = 0; word < across; ++word) {
+      for (std::uint64_t rest = stored[row * across + word]; rest != 0; rest &= rest - 1) {
+        visit(64 * word + std::countr_zero(rest));
+      }
+    }
+  }
+};
+
 /// The values of a block in reading order. Cells that are not stored count as draws.
 struct BlockValues {
   BlockValues(BlockShape of, Metric metric)
@@ -45,9 +67,9 @@ struct BlockValues {
   }
   /// For a cell that is still a draw.
   void set(std::size_t cell, Code code) {
-    const OutcomeBits bits = OutcomeBits::all(code, std::uint64_t{1} << cell % 64);
-    outcomes[cell / 64].wins |= bits.wins;
-    outcomes[cell / 64].losses |= bits.losses;
+    const std::uint64_t lost = code.number % 2;
+    outcomes[cell / 64].wins |= ((code.number != 0 ? 1U : 0U) - lost) << cell % 64;
+    outcomes[cell / 64].losses |= lost << cell % 64;
     if (steps) steps[cell] = static_cast<std::uint16_t>(code.steps());
   }
 
@@ -62,7 +84,7 @@ struct EncodedBlock {
   Bytes bytes;
 };
 
-/// In place of a uniform block's code: the block is not stored, and its values follow from the moves.
+/// In place of a uniform block's code in a packed file: the block is not stored, and its values follow from the moves.
 inline constexpr Code left_out{0xFFFF};
 
 /// A block's word in the directory. The next block's word tells where it ends.

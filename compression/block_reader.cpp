@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compression/paged/paged_file.hpp"
+#include "compression/learned/learned_codec.hpp"
 
 namespace crownhead {
 
@@ -18,10 +19,23 @@ BlockValues decode_block(const EncodedBlock& block, Metric metric, BlockShape sh
   return values;
 }
 
+std::optional<Model> read_model(const File& file, const TableFile& table, const Variant& variant) {
+  const TableHeader& header = table.header();
+  if (header.version != compact_format) return std::nullopt;
+  try {
+    const Bytes bytes = PagedFile(file, table).read_model();
+    if (bytes.empty()) return std::nullopt;
+    return Model(variant, header.id().material, subject_of(header.metric, header.form), bytes);
+  } catch (const MalformedBytes&) {
+    table.refuse("has a malformed model");
+  }
+}
+
 BlockReader::BlockReader(File file, const Variant& variant, TableId id, TableIndex index)
     : file_(std::move(file)), variant_(variant), table_(file_, variant, id), index_(std::move(index)), grid_(index_) {
   table_.require_grid(grid_);
   if (!table_.header().is_paged()) packed_.emplace(file_, table_);
+  model_ = read_model(file_, table_, variant);
 }
 
 EncodedBlock BlockReader::read(std::uint64_t block) const {
@@ -37,6 +51,10 @@ BlockValues BlockReader::decode(const EncodedBlock& encoded, std::uint64_t block
   const Metric metric = table_.header().metric;
   try {
     if (packed_ && !encoded.bytes.empty()) return decode_packed_block(encoded, metric, place(block, stored));
+    if (is_learned(encoded)) {
+      if (!model_) throw MalformedBytes();
+      return decode_learned_block(*model_, encoded, place(block, stored));
+    }
     return decode_block(encoded, metric, grid_.shape(), stored);
   } catch (const MalformedBytes&) {
     refuse_block(block);

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "compression/packed/zstd.hpp"
+#include "compression/zstd.hpp"
 #include "compression/table_file.hpp"
 
 namespace crownhead {

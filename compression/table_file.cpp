@@ -19,8 +19,9 @@ std::uint64_t most_blocks(const Variant& variant, Material material) {
 }
 
 bool has_fitting_form(const TableHeader& header) {
+  if (header.version == compact_format) return header.is_paged();
   if (header.form == Form::losses) return header.metric != Metric::wdl && header.version > 1;
-  return header.form == Form::standard || header.metric == Metric::wdl;
+  return header.form == Form::whole || header.metric == Metric::wdl;
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ void TableFile::check_header(const Variant& variant, TableId id, std::uint64_t s
   const bool intact = header_.header_checksum == header_.own_checksum();
   const bool unknown =
       header_.features != 0 || header_.draw_rule != 0 || header_.form > Form::losses || header_.metric > Metric::dtc;
-  if (header_.version > format_version || (intact && unknown)) {
+  if (header_.version > compact_format || (intact && unknown)) {
     throw too_new(path_, header_.version);
   }
   if (!intact || header_.version == 0 || !has_fitting_form(header_)) refuse("has a damaged header");
@@ -81,22 +82,25 @@ std::optional<TableFile> find_table_file(const std::filesystem::path& folder, co
   return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
 }
 
-void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id, Form form,
-                      const Tally& tally, std::uint64_t block_count, const BlockSupplier& block_at) {
+void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id, const TableContents& contents,
+                      const std::function<void(const File&)>& check) {
+  const Tally& tally = contents.tally;
   const auto byte = [](int count) { return static_cast<std::uint8_t>(count); };
   const auto [mover, waiter] = id.material;
-  TableHeader header{.metric = id.metric,
-                     .form = form,
+  TableHeader header{.version = contents.format,
+                     .metric = id.metric,
+                     .form = contents.form,
                      .material = {byte(mover.kings), byte(mover.men), byte(waiter.kings), byte(waiter.men)},
                      .fingerprint = variant.fingerprint(),
                      .wins = tally.count(Outcome::win),
                      .draws = tally.count(Outcome::draw),
                      .losses = tally.count(Outcome::loss),
-                     .block_count = block_count};
+                     .block_count = contents.block_count};
   std::ranges::copy(variant.name(), header.variant.begin());
   remove_draft_of(path);
   replace_file(path, [&](const File& file) {
-    (header.is_paged() ? write_paged_file : write_packed_file)(file, header, tally, block_at);
+    write_paged_file(file, header, contents);
+    if (check) check(file);
   });
 }
 

@@ -49,12 +49,20 @@ class TableFile {
 [[nodiscard]] std::optional<TableFile> find_table_file(const std::filesystem::path& folder, const Variant& variant,
                                                        TableId table);
 
-using BlockSupplier = std::function<EncodedBlock(std::uint64_t block)>;
+/// What goes into a file.
+struct TableContents {
+  Form form;
+  const Tally& tally;
+  std::uint64_t block_count;
+  std::function<EncodedBlock(std::uint64_t block)> block_at;  ///< is asked for the blocks in order
+  std::uint16_t format = standard_format;
+  ByteSpan model;  ///< compressed; empty unless a block is learned
+};
 
-/// Writes a table under a temporary name and, once it is all on the disk, gives it its own. It asks for the blocks in
-/// order. The caller sees to it that nobody else writes the same table meanwhile.
-void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id, Form form,
-                      const Tally& tally, std::uint64_t block_count, const BlockSupplier& block_at);
+/// Writes a table under a temporary name and, once it is all on the disk and `check` has not thrown, gives it its own.
+/// The caller sees to it that nobody else writes the same table meanwhile.
+void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id,
+                      const TableContents& contents, const std::function<void(const File&)>& check = {});
 
 /// The error for a file of a later release, with which nothing is wrong.
 [[nodiscard]] CorruptTable too_new(const std::filesystem::path& path, int version);

@@ -8,24 +8,24 @@
 
 namespace crownhead {
 
-inline constexpr std::uint16_t format_version = 2;
+/// A file has the oldest format that has its features, so that as many releases as possible read it.
+inline constexpr std::uint16_t standard_format = 2;
+inline constexpr std::uint16_t compact_format = 3;
 
-/// What a file leaves out and how it codes the rest. A probe answers every position from any.
+/// Which values a file holds. A probe answers every position from any.
 enum class Form : std::uint8_t {
-  standard,  ///< the fastest to probe
-  compact,   ///< wdl only: tightly coded, and between equal forces half left out
-  implied,   ///< wdl only: the swapped table of a compact one, with all but its uniform blocks left out
-  losses,    ///< distances only: wins are stored as draws, since one ply of search leads from each to a loss
+  whole,
+  kept,     ///< wdl, packed: tightly coded, and between equal forces half left out
+  implied,  ///< wdl, packed: the swapped table of a kept one, with all but its uniform blocks left out
+  losses,   ///< wins may be stored as draws, since one ply of search leads from each to a loss
 };
-
-[[nodiscard]] constexpr bool is_compact(Form form) { return form == Form::compact || form == Form::implied; }
 
 /// The first bytes of every table file.
 struct TableHeader {
   static constexpr std::array<char, 8> table_magic{'\x89', 'C', 'R', 'O', 'W', 'N', '\r', '\n'};
 
   std::array<char, 8> magic = table_magic;
-  std::uint16_t version = format_version;
+  std::uint16_t version = standard_format;
   Metric metric{};
   Form form{};
   std::array<std::uint8_t, 4> material{};
@@ -40,14 +40,17 @@ struct TableHeader {
   std::uint64_t directory_offset = 0;
   std::uint64_t file_size = 0;
   std::uint64_t directory_checksum = 0;  ///< of a packed file
-  /// Of a paged file. An encoder that lays a table out in another way takes another number, so that no page of one
+  /// Of a paged file. Another encoder, or another model, gives another number, so that no page of one
   /// passes for a page of the other.
   std::uint64_t edition = 0;
   std::uint64_t reserved = 0;
   std::uint64_t header_checksum = 0;
 
   /// Whether the file is in pages that are probed in place, and not in packed blocks that are decoded whole.
-  [[nodiscard]] bool is_paged() const { return version > 1 && !is_compact(form); }
+  [[nodiscard]] bool is_paged() const { return version > 1 && form != Form::kept && form != Form::implied; }
+  [[nodiscard]] bool is_compact() const {
+    return version == compact_format || form == Form::kept || form == Form::implied;
+  }
 
   /// Ties each block or page to what the table is about.
   [[nodiscard]] std::uint64_t identity() const {

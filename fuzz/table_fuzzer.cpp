@@ -13,7 +13,7 @@ namespace crownhead {
 namespace {
 
 std::filesystem::path folder;
-std::array<std::string, 4> sound_files;  // each metric in format 2, then in format 1
+std::array<std::string, 6> sound_files;  // each metric in format 2, then in formats 1 and 3
 
 constexpr Material material{{.kings = 2}, {.kings = 1}};
 constexpr std::array metrics{Metric::wdl, Metric::dtw};
@@ -47,7 +47,7 @@ void probe_all(Metric metric) {
 }  // namespace
 }  // namespace crownhead
 
-/// $CROWNHEAD_FUZZ_DIR has english/KKvK.wdl and .dtw, which get overwritten, the same in format 1 in format-1/, and a
+/// $CROWNHEAD_FUZZ_DIR has english/KKvK.wdl and .dtw, which get overwritten, the same in format-1/ and format-3/, and a
 /// folder seeds/.
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   using namespace crownhead;
@@ -56,11 +56,11 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   folder = given;
   const auto path_of = [](std::size_t nth) { return table_path(folder, english(), {material, metrics[nth % 2]}); };
   for (std::size_t nth = 0; nth < sound_files.size(); ++nth) {
-    if (nth >= 2) std::filesystem::rename(folder / "format-1" / path_of(nth).filename(), path_of(nth));
+    if (nth >= 2) std::filesystem::rename(folder / (nth < 4 ? "format-1" : "format-3") / path_of(nth).filename(), path_of(nth));
     sound_files[nth] = without_checksums(folder, english(), {material, metrics[nth % 2]});
     write(folder / "seeds" / std::to_string(nth), static_cast<char>(nth) + sound_files[nth]);
   }
-  for (const std::size_t first : {2, 0}) {
+  for (const std::size_t first : {4, 2, 0}) {
     for (const std::size_t nth : {first, first + 1}) write(path_of(nth), sound_files[nth]);
     for (const Metric metric : metrics) probe_all(metric);  // throws unless the seeds get past every check
   }

@@ -30,8 +30,8 @@ class OpenTable : public TableHandle {
 
   /// Nothing if that takes a read which the visit may not make. Throws CorruptTable, StorageError and FileReplaced.
   template <bool Distances>
-  [[nodiscard]] std::optional<Code> look_up(TableCell cell, Visit& visit) const {
-    return look_up_place(place_of<Distances>(cell), visit);
+  [[nodiscard]] std::optional<Code> look_up(const Position& position, TableCell cell, Visit& visit) const {
+    return look_up_place(position, place_of<Distances>(cell), visit);
   }
 
   /// Starts to fetch the memory that a look-up of an outcome will read. A second call, a little later and with
@@ -84,7 +84,7 @@ class OpenTable : public TableHandle {
     return pick<Distances>(words.data(), place.cell);
   }
 
-  [[nodiscard]] virtual std::optional<Code> look_up_place(const Place& place, Visit& visit) const = 0;
+  [[nodiscard]] virtual std::optional<Code> look_up_place(const Position& position, const Place& place, Visit& visit) const = 0;
 
   [[nodiscard]] PageKey decoded_page(std::uint64_t block, std::size_t nth) const {
     return first_decoded_page_ + (block * pages_per_block_ + nth);

@@ -38,7 +38,7 @@ void PackedTable::store_directory_page(std::span<const BlockEntry> entries, std:
   memory_.pages.store(first_directory_page_ + page, page_from(entries.subspan(page * blocks_per_directory_page)), keep);
 }
 
-std::optional<Code> PackedTable::look_up_place(const Place& place, Visit& visit) const {
+std::optional<Code> PackedTable::look_up_place(const Position& /*position*/, const Place& place, Visit& visit) const {
   const std::uint64_t page = place.block / blocks_per_directory_page;
   std::array<std::uint64_t, 2> words;
   if (!memory_.pages.read(first_directory_page_ + page, place.block % blocks_per_directory_page, words)) {

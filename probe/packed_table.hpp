@@ -4,7 +4,7 @@
 
 namespace crownhead {
 
-/// A table of format 1, or a compact one. A look-up decodes a whole block, and the cache keeps its decoded pages and
+/// A table of format 1, or a compact one of format 2. A look-up decodes a whole block, and the cache keeps its decoded pages and
 /// those of the directory.
 class PackedTable final : public OpenTable {
  public:
@@ -17,7 +17,7 @@ class PackedTable final : public OpenTable {
   /// A block's entry and the next.
   using Entries = std::array<BlockEntry, 2>;
 
-  [[nodiscard]] std::optional<Code> look_up_place(const Place& place, Visit& visit) const override;
+  [[nodiscard]] std::optional<Code> look_up_place(const Position& position, const Place& place, Visit& visit) const override;
   [[nodiscard]] std::vector<BlockEntry> read_directory(Visit& visit) const;
   [[nodiscard]] std::uint64_t directory_pages() const;
   void store_directory_page(std::span<const BlockEntry> entries, std::uint64_t page, PageCache::Keep keep) const;

@@ -5,6 +5,9 @@
 #include "compression/paged/distance_codec.hpp"
 #include "compression/paged/paged_file.hpp"
 #include "indexing/stored_cells.hpp"
+#include "compression/block_reader.hpp"
+#include "compression/learned/learned_codec.hpp"
+#include "compression/best_instructions.hpp"
 
 namespace crownhead {
 namespace {
@@ -78,7 +81,7 @@ PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
   return true;
 }
 
-[[gnu::flatten]] std::optional<Code> PagedTable::look_up_place(const Place& place, Visit& visit) const {
+[[gnu::flatten]] std::optional<Code> PagedTable::look_up_place(const Position& position, const Place& place, Visit& visit) const {
   try {
     const std::optional<BlockEntry> entry = Stream::entry(*this, visit, place.block);
     if (!entry) return std::nullopt;
@@ -87,6 +90,7 @@ PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
       return entry->code();
     }
     const Stream block{*this, visit, entry->offset()};
+    if (LearnedLayout{entry->note()}.is_learned()) return learned_value(block, *entry, position, place.cell);
     if (has_distances()) return distance_in(block, place);
     if (const std::optional<Code> code = decoded<false>(place)) return code;
     if (visit.thread.visits_often(place.page, visits_to_decode_outcomes)) {
@@ -96,6 +100,25 @@ PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
   } catch (const MalformedBytes&) {
     file_.refuse(fmt::format("has a malformed block {}", place.block));
   }
+}
+
+[[gnu::noinline]] const Model* PagedTable::load_model(Visit& visit) const {
+  const std::scoped_lock lock(loading_model_);
+  if (!model_) model_ = read_file(visit, [&](const File& file) { return read_model(file, file_, variant_); });
+  has_model_.store(model_.has_value(), std::memory_order_release);
+  return model_ ? &*model_ : nullptr;
+}
+
+[[gnu::noinline]] std::optional<Code> PagedTable::learned_value(const Stream& block, BlockEntry entry,
+                                                                const Position& position, BlockCell cell) const {
+  if (!has_model_.load(std::memory_order_acquire)) {
+    if (!block.visit.may_read()) return std::nullopt;
+    if (load_model(block.visit) == nullptr) throw MalformedBytes();
+  }
+  const Forecast forecast = model_->forecast(position);
+  return with_best_instructions([&](InstructionSet) {
+    return learned_value_at(block, model_->subject(), forecast, {entry.note()}, cell.row << grid_.column_shift | cell.column);
+  });
 }
 
 [[gnu::noinline]] std::optional<Code> PagedTable::decode_outcome_page(const Stream& block, BlockEntry entry,
@@ -148,15 +171,17 @@ PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
 
 void PagedTable::prefetch(TableCell cell, bool deeper) const {
   const Place place = place_of<false>(cell);
-  if (memory_.pages.prefetch(place.page, place.word)) return;
   Visit visit{FileAccess::memory_only};
   try {
     const std::optional<BlockEntry> entry = Stream::entry(*this, visit, place.block);
     if (!entry || !entry->is_coded()) return;
     const Stream block{*this, visit, entry->offset()};
     const OutcomeLayout layout{entry->note()};
-    const Segments spans = layout.spans(grid_.shape());
-    const unsigned span = plot_of(grid_.shape(), place.cell) >> layout.span_shift();
+    const LearnedLayout learned{entry->note()};
+    if (learned.is_learned() ? learned.sure_level() == 0 : memory_.pages.prefetch(place.page, place.word)) return;
+    const Segments spans = learned.is_learned() ? learned.segments() : layout.spans(grid_.shape());
+    const unsigned span = learned.is_learned() ? learned.segment_of(static_cast<std::uint32_t>(grid_.offset_of(cell)))
+                                               : plot_of(grid_.shape(), place.cell) >> layout.span_shift();
     if (!deeper) return block.prefetch(spans.mark_of(span));
     std::array<std::uint64_t, words_to_fetch(Segments::mark_bytes)> buffer;
     const std::uint8_t* const mark = block.fetch(spans.mark_of(span), Segments::mark_bytes, buffer.data());
@@ -171,6 +196,7 @@ void PagedTable::prefetch(TableCell cell, bool deeper) const {
 std::uint64_t PagedTable::pages_to_preload() const { return PagedFile::page_count(file_); }
 
 void PagedTable::preload(Visit& visit) const {
+  if (file_.header().is_compact()) load_model(visit);
   constexpr std::size_t at_once = 64;
   std::vector<std::uint64_t> words(at_once * PageCache::page_words);
   for (std::uint64_t first = 0, end = pages_to_preload(); first < end; first += at_once) {

@@ -13,37 +13,41 @@ const OpenTable* Tablebase::Prober::open_table(TableId id, FileAccess access) {
   return id.material.piece_count() <= max_pieces ? tables_.open(id) : nullptr;
 }
 
-std::optional<Outcome> Tablebase::Prober::wdl(const Position& position, Visit& visit, int depth) {
-  if (!is_stored(position)) return best_reply(position, visit, depth);
+std::optional<Outcome> Tablebase::Prober::search(const Position& position, Visit& visit, Window window) {
+  if (!is_stored(position)) return best_reply(position, visit, window);
   const OpenTable* const open = table({Material::of(position)}, visit.access);
   if (open == nullptr) return std::nullopt;
-  return stored_wdl(position, *open, open->index().rank(position), visit, depth);
+  return stored_wdl(position, *open, open->index().rank(position), visit, window);
 }
 
 std::optional<Outcome> Tablebase::Prober::stored_wdl(const Position& position, const OpenTable& table, TableCell cell,
-                                                     Visit& visit, int depth) {
-  const std::optional<Code> code =
-      tables_.with_current(table, [&](const OpenTable& current) { return current.look_up<false>(cell, visit); });
+                                                     Visit& visit, Window window) {
+  Form form{};
+  const std::optional<Code> code = tables_.with_current(table, [&](const OpenTable& current) {
+    form = current.file().form();
+    return current.look_up<false>(position, cell, visit);
+  });
   if (!code) return std::nullopt;
-  if (*code != left_out) [[likely]]
+  const bool may_win = form == Form::losses && code == Code{} && window.best == Outcome::win;
+  if (*code != left_out && !may_win) [[likely]]
     return code->outcome();
   // Each further ply of this search takes a capture or a crowning, unless both tables of a pair are left out.
-  if (depth > 8 * max_pieces) {
+  if (window.depth > 8 * max_pieces) {
     if (!visit.may_read()) return std::nullopt;
     const Material material = table.index().material();
     const bool own_replaced = tables_.close_if_replaced({material});
     if (tables_.close_if_replaced({material.swapped()}) || own_replaced) return wdl(position, visit);
     table.file().refuse("is left to its swapped table, and that one to it");
   }
-  return best_reply(position, visit, depth);
+  return may_win ? win_or_draw(position, visit, window.depth) : best_reply(position, visit, window);
 }
 
 std::optional<Outcome> Tablebase::Prober::wdl(const Position& position, const OpenTable& table, TableCell cell,
                                               Visit& visit) {
-  return stored_wdl(position, table, cell, visit, 0);
+  return stored_wdl(position, table, cell, visit, any_outcome);
 }
 
-std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, Visit& visit, int depth) {
+std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, Visit& visit, Window window) {
   if (position.mover().all().empty()) return variant().outcome_without_moves();
   // Without a bound on the pieces, a crowded board could make the captures branch for ever.
   if (position.piece_count() > 2 * max_pieces && !position.waiter().all().empty()) {
@@ -52,14 +56,47 @@ std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, V
   }
   const MoveList moves = legal_moves(variant(), position);
   if (moves.empty()) return variant().outcome_without_moves();
-  Outcome best = Outcome::loss;
   for (const Move& move : moves) {
-    const std::optional<Outcome> reply = wdl(play(position, move), visit, depth + 1);
+    const std::optional<Outcome> reply = search(play(position, move), visit, window.of_reply());
     if (!reply) return std::nullopt;
-    best = std::max(best, reversed(*reply));
-    if (best == Outcome::win) break;
+    window.worst = std::max(window.worst, reversed(*reply));
+    if (window.worst >= window.best) break;
   }
-  return best;
+  return window.worst;
+}
+
+// Replies that are stored come first, as they are the cheapest and the likeliest to lose. They wait for memory together.
+std::optional<Outcome> Tablebase::Prober::win_or_draw(const Position& position, Visit& visit, int depth) {
+  struct Reply {
+    const OpenTable* table;
+    TableCell cell;
+  };
+  constexpr std::size_t at_once = 16;
+  const Window is_lost{Outcome::loss, Outcome::draw, depth + 1};
+  const MoveList moves = legal_moves(variant(), position);
+  if (moves.empty()) return variant().outcome_without_moves();
+  for (std::size_t first = 0; first < moves.size(); first += at_once) {
+    const std::span<const Move> some(&moves[first], std::min(at_once, moves.size() - first));
+    std::array<Reply, at_once> replies;
+    for (std::size_t nth = 0; nth < some.size(); ++nth) {
+      const Position next = play(position, some[nth]);
+      Reply& reply = replies[nth];
+      reply.table = is_stored(next) ? table({Material::of(next)}, FileAccess::memory_only) : nullptr;
+      if (reply.table != nullptr) reply.table->prefetch(reply.cell = reply.table->index().rank(next), false);
+    }
+    for (const bool stored : {true, false}) {
+      for (std::size_t nth = 0; nth < some.size(); ++nth) {
+        const Reply& reply = replies[nth];
+        if (stored != (reply.table != nullptr)) continue;
+        const Position next = play(position, some[nth]);
+        const std::optional<Outcome> outcome =
+            stored ? stored_wdl(next, *reply.table, reply.cell, visit, is_lost) : search(next, visit, is_lost);
+        if (!outcome) return std::nullopt;
+        if (outcome == Outcome::loss) return Outcome::win;
+      }
+    }
+  }
+  return Outcome::draw;
 }
 
 void Tablebase::Prober::wdl(std::span<const Position> positions, std::span<std::optional<Outcome>> outcomes,
@@ -79,7 +116,7 @@ void Tablebase::Prober::wdl(std::span<const Position> positions, std::span<std::
     for (std::size_t nth = 0; nth < some.size(); ++nth) {
       Visit visit{access};
       outcomes[first + nth] =
-          open[nth] != nullptr ? stored_wdl(some[nth], *open[nth], cells[nth], visit, 0) : wdl(some[nth], visit);
+          open[nth] != nullptr ? stored_wdl(some[nth], *open[nth], cells[nth], visit, any_outcome) : wdl(some[nth], visit);
       counts_.add(visit, outcomes[first + nth].has_value());
     }
   }
@@ -109,7 +146,7 @@ std::optional<Plies> Tablebase::Prober::distance(const Position& position, Outco
   if (open == nullptr) return std::nullopt;
   const std::optional<Code> code = tables_.with_current(*open, [&](const OpenTable& current) -> std::optional<Code> {
     if (outcome == Outcome::win && current.file().form() == Form::losses) return left_out;
-    return current.look_up<true>(current.index().rank(position), visit);
+    return current.look_up<true>(position, current.index().rank(position), visit);
   });
   if (code == left_out) return distance_by_moves(position, outcome, metric, visit);
   if (!code) return std::nullopt;
@@ -126,7 +163,7 @@ std::optional<Plies> Tablebase::Prober::distance_by_moves(const Position& positi
   for (const Move& move : moves) {
     const Position next = play(position, move);
     if (outcome == Outcome::win) {
-      const std::optional<Outcome> reply = wdl(next, visit);
+      const std::optional<Outcome> reply = search(next, visit, {Outcome::loss, Outcome::draw, 0});
       complete = complete && reply;
       if (reply != Outcome::loss) continue;
     }

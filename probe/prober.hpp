@@ -43,7 +43,7 @@ class Tablebase::Prober {
     return position.has_both_sides() && !(variant().rules().compulsory_capture && can_capture_(position));
   }
 
-  [[nodiscard]] std::optional<Outcome> wdl(const Position& position, Visit& visit, int depth = 0);
+  [[nodiscard]] std::optional<Outcome> wdl(const Position& position, Visit& visit) { return search(position, visit, any_outcome); }
   /// Needs the outcome, which is not a draw, since that decides which replies count. Nothing if a table is missing.
   [[nodiscard]] std::optional<Plies> distance(const Position& position, Outcome outcome, Metric metric, Visit& visit);
   /// Of a stored position whose table and cell are known.
@@ -51,11 +51,25 @@ class Tablebase::Prober {
                                            Visit& visit);
 
  private:
+  /// What a search has to tell apart. An outcome beyond either end may come back as that end.
+  struct Window {
+    Outcome worst;
+    Outcome best;
+    int depth;
+
+    [[nodiscard]] Window of_reply() const { return {reversed(best), reversed(worst), depth + 1}; }
+  };
+
+  static constexpr Window any_outcome{Outcome::loss, Outcome::win, 0};
+
   [[nodiscard]] const OpenTable* open_table(TableId id, FileAccess access);
+  [[nodiscard]] std::optional<Outcome> search(const Position& position, Visit& visit, Window window);
   [[nodiscard, gnu::always_inline]] inline std::optional<Outcome> stored_wdl(const Position& position,
                                                                              const OpenTable& table, TableCell cell,
-                                                                             Visit& visit, int depth);
-  [[nodiscard]] std::optional<Outcome> best_reply(const Position& position, Visit& visit, int depth);
+                                                                             Visit& visit, Window window);
+  [[nodiscard]] std::optional<Outcome> best_reply(const Position& position, Visit& visit, Window window);
+  /// For a stored position that is known to be no loss.
+  [[nodiscard]] std::optional<Outcome> win_or_draw(const Position& position, Visit& visit, int depth);
   [[nodiscard]] std::optional<Plies> distance_by_moves(const Position& position, Outcome outcome, Metric metric,
                                                        Visit& visit);
 

@@ -25,7 +25,7 @@ class GenerateCommand : public Command {
         {"--per-side", &per_side_, "With --pieces: only endings with at most N pieces a side", "N"},
         {"--dtw", &request_.dtw, "Also the distances to the end of the game"},
         {"--dtc", &request_.dtc, "Also the distances to the next capture or advance of a man"},
-        {"--compact", &request_.compact, "Write, or convert to, the smallest files"},
+        {"--compact", &request_.compact, "Write, or convert to, the smallest files; this takes far longer than solving"},
         {"--standard", &request_.standard, "Convert compact tables back to those that are quick to probe"},
         {"--upgrade", &request_.upgrade, "Convert the folder's tables to the newest format, and rebuild outdated ones"},
         {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "compression/bit_moves.hpp"
-#include "compression/packed/range_coder.hpp"
+#include "compression/packed/range_decoder.hpp"
 
 namespace crownhead {
 namespace {
@@ -54,9 +54,8 @@ class Chance {
   Chance() = default;
   Chance(unsigned yes, unsigned all) : chance_(static_cast<std::uint16_t>(std::clamp(65536 * yes / all, 1U, 65535U))) {}
 
-  template <class Coder>
-  bool code(Coder& coder, bool answer) {
-    answer = coder.code(answer, chance_);
+  bool decode(RangeDecoder& coder) {
+    const bool answer = coder.decode(chance_);
     const std::uint32_t rate = rates[seen_];
     chance_ = answer ? chance_ + ((65535U - chance_) * rate >> 16) : chance_ - ((chance_ - 1U) * rate >> 16);
     if (seen_ + 1U < rates.size()) ++seen_;
@@ -100,9 +99,12 @@ std::array<Context, context_count> fresh_contexts() {
   return contexts;
 }
 
-/// Codes the cells in reading order. An encoder is given the outcomes; a decoder returns them.
-template <class Coder>
-PackedOutcomes code_cells(Coder& coder, const PackedOutcomes& known, const BlockPlace& place) {
+}  // namespace
+
+bool is_modelled(const EncodedBlock& block) { return !block.bytes.empty() && block.bytes[0] == modelled_tag; }
+
+PackedOutcomes decode_modelled(const EncodedBlock& block, const BlockPlace& place) {
+  RangeDecoder coder(ByteSpan(block.bytes).subspan(1));
   static const std::array<Context, context_count> fresh = fresh_contexts();
   std::vector<std::array<Context, context_count>> contexts(2, fresh);
   const std::vector<Neighbours> above = neighbours_in(place.variant, place.index.rows(), place.rows);
@@ -115,14 +117,12 @@ PackedOutcomes code_cells(Coder& coder, const PackedOutcomes& known, const Block
   const std::size_t width = place.columns.size();
   const std::size_t height = place.rows.size();
   std::vector<std::uint8_t> votes((height + 1) * (width + 1), no_vote * 0x11);
-  PackedOutcomes outcomes(known.count);
+  PackedOutcomes outcomes(count_cells(place.stored));
   for (std::size_t row = 0, done = 0; row < height; ++row) {
     const auto votes_of = [&](std::size_t from_one) { return &votes[from_one * (width + 1)]; };
     std::uint8_t* const own = votes_of(row + 1);
     const std::array up{votes_of(above[row][0]) + 1, votes_of(above[row][1]) + 1, votes_of(above[row][2]) + 1};
     for (std::size_t word = 0; word < width / 64; ++word) {
-      const std::uint64_t known_wins = bits_from(known.wins.data(), done);
-      const std::uint64_t known_losses = bits_from(known.losses.data(), done);
       std::uint64_t wins = 0;
       std::uint64_t losses = 0;
       int count = 0;
@@ -135,11 +135,8 @@ PackedOutcomes code_cells(Coder& coder, const PackedOutcomes& known, const Block
         const unsigned picked = pairs >> 4 * threatened & 0x0F0F0F;
         Context& context = contexts[threatened][(picked | picked >> 12) & 0xFFF];
 
-        const std::uint64_t given = (known_wins >> count & 1) * 2 + (known_losses >> count & 1);
         std::uint64_t code = context.by_votes[0];
-        if (!context.first.code(coder, given == code)) {
-          code = context.by_votes[context.second.code(coder, given == context.by_votes[1]) ? 1 : 2];
-        }
+        if (!context.first.decode(coder)) code = context.by_votes[context.second.decode(coder) ? 1 : 2];
         own[column + 1] = static_cast<std::uint8_t>(no_vote * 0x11 ^ (no_vote ^ code) << 4 * threatened);
         wins |= code >> 1 << count;
         losses |= (code & 1) << count;
@@ -149,24 +146,6 @@ PackedOutcomes code_cells(Coder& coder, const PackedOutcomes& known, const Block
       done += count;
     }
   }
-  return outcomes;
-}
-
-}  // namespace
-
-bool is_modelled(const EncodedBlock& block) { return !block.bytes.empty() && block.bytes[0] == modelled_tag; }
-
-EncodedBlock encode_modelled(const PackedOutcomes& outcomes, const BlockPlace& place) {
-  EncodedBlock block{{}, {modelled_tag}};
-  RangeEncoder coder(block.bytes);
-  code_cells(coder, outcomes, place);
-  coder.finish();
-  return block;
-}
-
-PackedOutcomes decode_modelled(const EncodedBlock& block, const BlockPlace& place) {
-  RangeDecoder coder(ByteSpan(block.bytes).subspan(1));
-  PackedOutcomes outcomes = code_cells(coder, PackedOutcomes(count_cells(place.stored)), place);
   if (!coder.at_end()) throw MalformedBytes();
   return outcomes;
 }

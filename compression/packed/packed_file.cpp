@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "compression/packed/modelled_codec.hpp"
-#include "compression/packed/zstd.hpp"
+#include "compression/zstd.hpp"
 
 namespace crownhead {
 namespace {
@@ -11,9 +11,6 @@ namespace {
 /// A number in the directory below this is a uniform block's code; from here on it is this plus the block's size.
 constexpr std::uint32_t first_size_entry = 1U << 16;
 constexpr std::size_t checksum_bytes = sizeof(std::uint64_t);
-
-/// The model takes as long over a nearly uniform block as over a busy one, and gains next to nothing there.
-constexpr std::size_t min_bytes_to_model = 512;
 
 /// Format 1 only: the low bytes of the codes, then their high bytes unless those are all 0.
 void decode_first_distances(const EncodedBlock& block, StoredCells stored, BlockValues& values) {
@@ -53,7 +50,7 @@ void PackedDirectory::read(ByteSpan compressed, const TableHeader& header) {
   while (!reader.rest().empty()) {
     const auto number = reader.read<std::uint32_t>();
     if (number == first_size_entry || number > first_size_entry + max_block_bytes) throw MalformedBytes();
-    if (number == left_out.number && !is_compact(header.form)) throw MalformedBytes();
+    if (number == left_out.number && !header.is_compact()) throw MalformedBytes();
     if (number < first_size_entry) {
       entries_.push_back(BlockEntry::uniform(offset, {static_cast<std::uint16_t>(number)}));
     } else {
@@ -87,44 +84,6 @@ BlockValues decode_packed_block(const EncodedBlock& block, Metric metric, const 
     decode_first_distances(block, place.stored, values);
   }
   return values;
-}
-
-EncodedBlock encode_compact_block(const BlockValues& values, const BlockPlace& place) {
-  const PackedOutcomes packed = pack_outcomes(values, place.stored);
-  EncodedBlock runs = encode_runs(packed);
-  if (runs.bytes.size() < min_bytes_to_model) return runs;
-  EncodedBlock modelled = encode_modelled(packed, place);
-  return modelled.bytes.size() < runs.bytes.size() ? std::move(modelled) : std::move(runs);
-}
-
-void write_packed_file(const File& file, TableHeader header, const Tally& tally, const BlockSupplier& block_at) {
-  const std::uint64_t identity = header.identity();
-  std::uint64_t written = sizeof(TableHeader);
-  Bytes pending;
-  const auto flush = [&] {
-    file.write(written, pending);
-    written += pending.size();
-    pending.clear();
-  };
-  Bytes directory;
-  tally.write(directory);
-  for (std::uint64_t number = 0; number < header.block_count; ++number) {
-    const EncodedBlock block = block_at(number);
-    append(directory, static_cast<std::uint32_t>(block.bytes.empty() ? block.uniform.number
-                                                                     : first_size_entry + block.bytes.size()));
-    if (block.bytes.empty()) continue;
-    append_bytes(pending, block.bytes);
-    append(pending, checksum(block.bytes, identity + number));
-    if (pending.size() >= max_block_bytes) flush();
-  }
-  flush();
-  header.directory_offset = written;
-  append_compressed(pending, {directory}, 3);
-  header.directory_checksum = checksum(pending, identity);
-  flush();
-  header.file_size = written;
-  header.header_checksum = header.own_checksum();
-  file.write(0, bytes_of(header));
 }
 
 }  // namespace crownhead

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "compression/table_file.hpp"
-#include "indexing/table_index.hpp"
 
 // A packed file is a header, blocks that are each checked and decoded whole, and a compressed directory. All files of
-// format 1 are like that, and so are compact ones, where size matters more than the speed of a probe.
+// format 1 are like that, and the compact ones of format 2. They are read, but no longer written.
 
 namespace crownhead {
 
@@ -29,23 +28,7 @@ class PackedDirectory {
 [[nodiscard]] EncodedBlock read_packed_block(const File& file, const TableFile& table, std::uint64_t block,
                                              BlockEntry entry, BlockEntry next);
 
-/// A block of a table, and which of its cells are stored.
-struct BlockPlace {
-  const Variant& variant;
-  const TableIndex& index;
-  IndexRange rows;
-  IndexRange columns;
-  StoredCells stored;
-
-  [[nodiscard]] BlockShape shape() const { return BlockShape::of(rows.size(), columns.size()); }
-};
-
 /// Decodes a block that has bytes. Throws MalformedBytes.
 [[nodiscard]] BlockValues decode_packed_block(const EncodedBlock& block, Metric metric, const BlockPlace& place);
-
-/// Codes a block of outcomes in the fewest bytes that we know how to.
-[[nodiscard]] EncodedBlock encode_compact_block(const BlockValues& values, const BlockPlace& place);
-
-void write_packed_file(const File& file, TableHeader header, const Tally& tally, const BlockSupplier& block_at);
 
 }  // namespace crownhead

@@ -13,13 +13,10 @@ struct PackedOutcomes {
   std::size_t count = 0;
 
   explicit PackedOutcomes(std::size_t cells) : wins(cells / 64 + 2), losses(cells / 64 + 2), count(cells) {}
-  friend bool operator==(const PackedOutcomes&, const PackedOutcomes&) = default;
 };
 
-[[nodiscard]] PackedOutcomes pack_outcomes(const BlockValues& values, StoredCells stored);
 void unpack_outcomes(const PackedOutcomes& packed, StoredCells stored, BlockValues& values);
 
-[[nodiscard]] EncodedBlock encode_runs(const PackedOutcomes& outcomes);
 /// Throws MalformedBytes unless the block holds exactly `count` outcomes.
 [[nodiscard]] PackedOutcomes decode_runs(const EncodedBlock& block, std::size_t count);
 

@@ -11,6 +11,8 @@ namespace {
 
 /// Change this with any change of the encoders that changes their bytes.
 constexpr std::uint64_t encoder_edition = 1;
+/// Twice the widest model of the largest board.
+constexpr std::uint64_t max_model_bytes = 32U << 20;
 
 /// Writes a part of the stream that begins on a page.
 void write_pages(const File& file, std::uint64_t identity, std::uint64_t first_page, ByteSpan stream) {
@@ -76,6 +78,14 @@ Tally PagedFile::read_tally() const {
   return Tally::read(reader);
 }
 
+Bytes PagedFile::read_model() const {
+  const std::uint64_t directory = table_.header().directory_offset;
+  const std::uint64_t begin = directory + (table_.block_count() + 1) * sizeof(BlockEntry);
+  const std::uint64_t end = ByteReader(read(directory, sizeof(BlockEntry))).read<BlockEntry>().offset();
+  if (end - begin > max_model_bytes) throw MalformedBytes();
+  return end == begin ? Bytes{} : read(begin, end - begin);
+}
+
 EncodedBlock PagedFile::read_block(std::uint64_t block) const {
   const Bytes words = read(table_.header().directory_offset + block * sizeof(BlockEntry), 2 * sizeof(BlockEntry));
   const auto [entry, next] = ByteReader(words).read<std::array<BlockEntry, 2>>();
@@ -90,10 +100,8 @@ EncodedBlock PagedFile::read_block(std::uint64_t block) const {
 }
 
 EncodedBlock encode_paged_block(BlockValues& values, StoredCells stored, Form form) {
-  if (values.steps) {
-    keep_stored(values, stored, form != Form::losses);
-    return encode_distances(values, stored);
-  }
+  if (values.steps || form == Form::losses) keep_stored(values, stored, form != Form::losses);
+  if (values.steps) return encode_distances(values, stored);
   if (const std::optional<Code> uniform = uniform_outcome(values, stored)) return {*uniform, {}};
   EncodedBlock block;
   append_outcomes(block.bytes, values, stored);
@@ -103,16 +111,27 @@ EncodedBlock encode_paged_block(BlockValues& values, StoredCells stored, Form fo
 BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockShape shape, StoredCells stored) {
   BlockValues values(shape, metric);
   const WholeBlock source{block.bytes};
+  // Only the rows of plots from the first to the last that has a stored cell.
+  const std::size_t band = plot_side * shape.words_across();
+  const auto is_empty = [&](std::size_t word) {
+    return std::ranges::all_of(stored.subspan(word, band), [](std::uint64_t cells) { return cells == 0; });
+  };
+  std::size_t first = 0;
+  std::size_t end = stored.size();
+  while (first < end && is_empty(first)) first += band;
+  while (first < end && is_empty(end - band)) end -= band;
+  const auto first_row = static_cast<unsigned>(first / shape.words_across());
+  const std::span wanted = std::span(values.outcomes).subspan(first, end - first);
   if (metric == Metric::wdl) {
-    decode_outcome_rows(source, {ByteReader(block.bytes).read<std::uint16_t>()}, shape, 0, values.outcomes);
+    decode_outcome_rows(source, {ByteReader(block.bytes).read<std::uint16_t>()}, shape, first_row, wanted);
     keep_stored(values, stored);
     return values;
   }
   DistanceReader reader(source, shape);
   std::ignore = reader.open();
-  reader.outcome_rows(0, values.outcomes);
+  reader.outcome_rows(first_row, wanted);
   keep_stored(values, stored);
-  for (unsigned row = 0; row < shape.rows(); row += ribbon_rows) {
+  for (unsigned row = first_row; row < end / shape.words_across(); row += ribbon_rows) {
     for (unsigned column = 0; column < shape.columns(); column += 64) {
       const std::size_t cell = row * shape.columns() + column;
       std::array<std::uint64_t, ribbon_rows> decided;
@@ -126,24 +145,26 @@ BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockSh
 }
 
 // The pages that hold the directory stay in memory until it is complete. The others go to the file as they fill.
-void write_paged_file(const File& file, TableHeader header, const Tally& tally, const BlockSupplier& block_at) {
+void write_paged_file(const File& file, TableHeader header, const TableContents& contents) {
   Bytes front(sizeof(TableHeader));
-  tally.write(front);
-  header.edition = encoder_edition;
+  contents.tally.write(front);
+  header.edition = contents.model.empty() ? encoder_edition : checksum(contents.model, encoder_edition);
   header.directory_offset = (front.size() + sizeof(BlockEntry) - 1) / sizeof(BlockEntry) * sizeof(BlockEntry);
   const std::uint64_t identity = header.identity();
-  std::uint64_t end = header.directory_offset + (header.block_count + 1) * sizeof(BlockEntry);
+  const std::uint64_t directory_end = header.directory_offset + (header.block_count + 1) * sizeof(BlockEntry);
+  std::uint64_t end = directory_end + contents.model.size();
   std::uint64_t next_page = (end + page_contents - 1) / page_contents;
   const std::size_t front_size = next_page * page_contents;
   front.reserve(front_size);
-  front.resize(end);
+  front.resize(directory_end);
+  append_bytes(front, contents.model);
 
   const auto list = [&](std::uint64_t block, BlockEntry entry) {
     std::memcpy(&front[header.directory_offset + block * sizeof(entry)], &entry, sizeof(entry));
   };
   Bytes pending;
   for (std::uint64_t number = 0; number < header.block_count; ++number) {
-    const EncodedBlock block = block_at(number);
+    const EncodedBlock block = contents.block_at(number);
     const ByteSpan bytes = block.bytes;
     list(number, bytes.empty() ? BlockEntry::uniform(end, block.uniform)
                                : BlockEntry::coded(end, ByteReader(bytes).read<std::uint16_t>()));

@@ -2,7 +2,7 @@
 
 #include "compression/table_file.hpp"
 
-// A paged file is one stream of bytes: the header, the counts, the directory and the blocks. It is cut into pages that
+// A paged file is one stream of bytes: the header, the counts, the directory, any model and the blocks. It is cut into pages that
 // each end with a checksum, so that any part can be read and trusted without the rest.
 
 namespace crownhead {
@@ -29,6 +29,8 @@ class PagedFile {
   /// These throw MalformedBytes too.
   [[nodiscard]] Bytes read(std::uint64_t offset, std::size_t size) const;
   [[nodiscard]] Tally read_tally() const;
+  /// Compressed; empty if there is none.
+  [[nodiscard]] Bytes read_model() const;
   [[nodiscard]] EncodedBlock read_block(std::uint64_t block) const;
 
  private:
@@ -36,13 +38,13 @@ class PagedFile {
   const TableFile& table_;
 };
 
-/// Codes a block for a paged file. Wins are dropped from the values if the form leaves them out.
+/// Codes a block without a model. Wins are dropped from the values if the form leaves them out.
 [[nodiscard]] EncodedBlock encode_paged_block(BlockValues& values, StoredCells stored, Form form);
 
-/// Decodes a block that has bytes. Throws MalformedBytes.
+/// Decodes a block that has bytes, and is not learned. Whole rows of plots may be left out of `stored`, to skip them. Throws MalformedBytes.
 [[nodiscard]] BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockShape shape,
                                              StoredCells stored);
 
-void write_paged_file(const File& file, TableHeader header, const Tally& tally, const BlockSupplier& block_at);
+void write_paged_file(const File& file, TableHeader header, const TableContents& contents);
 
 }  // namespace crownhead

@@ -5,9 +5,8 @@
 
 namespace crownhead {
 
-int append_segments(Bytes& block, ByteSpan contents, std::span<const std::uint32_t> ends) {
+int append_segments(Bytes& block, ByteSpan contents, std::span<const std::uint32_t> ends, int shift) {
   const auto begin_of = [&](std::size_t segment) { return segment == 0 ? 0 : ends[segment - 1]; };
-  int shift = 0;
   for (std::size_t segment = 0; segment < ends.size(); ++segment) {
     while (ends[segment] - begin_of(segment) > 255U << shift) ++shift;
   }

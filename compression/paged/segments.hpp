@@ -89,7 +89,7 @@ struct Segments {
 };
 
 /// Appends marks, and then the segments, each padded with zeros to whole units. `ends` cuts `contents` into at most 256
-/// segments. Returns the shift.
-int append_segments(Bytes& block, ByteSpan contents, std::span<const std::uint32_t> ends);
+/// segments. Returns the shift, which is the least that will do from `shift` on.
+int append_segments(Bytes& block, ByteSpan contents, std::span<const std::uint32_t> ends, int shift = 0);
 
 }  // namespace crownhead

@@ -136,12 +136,14 @@ class Outcomes {
     return encode_paged_block(values, stored, form);
   }
 
-  /// Results by steps are given for whole blocks only.
   template <int W>
   void decode(const BlockValues& values, const Row<W>* by_steps, StoredCells stored, Row<W>* base) const {
-    if (by_steps != nullptr) return void(std::copy_n(by_steps, stored.size() / W, base));
     for (std::size_t word = 0; word < stored.size(); ++word) {
-      const auto [wins, losses] = values.outcomes[word];
+      auto [wins, losses] = values.outcomes[word];
+      if (by_steps != nullptr) {
+        wins |= ~by_steps[word / W].holds[word % W] & stored[word];
+        losses |= by_steps[word / W].wins[word % W] & stored[word];
+      }
       const Chunk own{{wins}, {stored[word] & ~losses}};
       set_chunk(base[word / W], word % W, back_up(join(keep(chunk(base[word / W], word % W), {~stored[word]}), own)));
     }

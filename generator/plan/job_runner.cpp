@@ -12,6 +12,7 @@
 #include "generator/solver/expansion.hpp"
 #include "generator/solver/pair_solver.hpp"
 #include "generator/storage/conversion.hpp"
+#include "generator/compact/packer.hpp"
 
 namespace crownhead {
 namespace {
@@ -41,10 +42,22 @@ class JobRunner {
     });
   }
 
+  /// A model is trained on one thread, so pairs are made compact side by side, as far as the memory goes.
   void convert_all() {
     with_threads(budget_.threads, [&] {
-      for (const Job& job : plan_.jobs) {
-        if (job.converts()) convert(job);
+      for (const JobKind kind : {JobKind::compact, JobKind::upgrade}) {
+        std::vector<const Job*> jobs;
+        std::uint64_t most_each = 1;
+        for (const Job& job : plan_.jobs) {
+          if (job.kind != kind) continue;
+          jobs.push_back(&job);
+          most_each = std::max(most_each, job.cost.memory - uncounted_memory);
+        }
+        // The longest first, so that none is left to run alone at the end.
+        std::ranges::stable_sort(jobs, std::greater{}, [](const Job* job) { return job->cost.cpu_seconds; });
+        const std::uint64_t at_once = kind == JobKind::compact ? budget_.allowance.memory / most_each : 1;
+        run_graph(std::vector<std::vector<std::size_t>>(jobs.size()), std::clamp<std::uint64_t>(at_once, 1, budget_.threads),
+                  [&](std::size_t nth) { convert(*jobs[nth]); });
       }
     });
   }
@@ -128,7 +141,7 @@ class JobRunner {
     if (by_others) {
       meter_.advance(job, 1, true);
     } else if (job.kind == JobKind::expand) {
-      expand_pair(build_, job.pair.material, *journal, [&](double share) { meter_.advance(job, share, false); });
+      expand_pair(build_, job.pair, *journal, [&](double share) { meter_.advance(job, share, false); });
     } else {
       write_files =
           solve_pair(build_, job, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
@@ -158,12 +171,12 @@ class JobRunner {
   }
 
   void convert(const Job& job) {
-    const Journal lock = lock_journal(job);
+    Journal journal = lock_journal(job);
     const ShareListener listener = [&](double share) { meter_.advance(job, share, false); };
-    job.kind == JobKind::compact ? compact_pair(build_, job.pair.material, listener)
+    job.kind == JobKind::compact ? compact_pair(build_, job.pair, journal, listener)
                                  : upgrade_pair(build_, job.pair, listener);
     meter_.advance(job, 1, false);
-    lock.remove();
+    journal.remove();
   }
 
   Journal lock_journal(const Job& job) {
@@ -211,15 +224,11 @@ void solve_under_rules(const Plan& plan, const GenerateOptions& options, Progres
 
 void run_jobs(const Plan& plan, const GenerateOptions& options) {
   ProgressMeter meter(plan, options);
-  std::optional<JobRunner> runner(std::in_place, plan, options, meter);
-  runner->solve_all();
-  // Differences are taken from the standard form, so these come before the compactions. They need all the memory.
-  if (std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0) {
-    runner.reset();
-    solve_under_rules(plan, options, meter);
-    runner.emplace(plan, options, meter);
-  }
-  runner->convert_all();
+  // Each stage has all the memory to itself.
+  JobRunner(plan, options, meter).solve_all();
+  // Differences are taken from the standard form, so these come before the compactions.
+  if (std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0) solve_under_rules(plan, options, meter);
+  JobRunner(plan, options, meter).convert_all();
 }
 
 }  // namespace crownhead

@@ -40,15 +40,19 @@ struct PairState {
   int missing = 0;  ///< or outdated
   int standard = 0;
   int compact = 0;
+  int packed_compact = 0;  ///< the compact ones of an older format
   int outdated = 0;
-  std::uint64_t old_bytes = 0;  ///< in an older format
+  std::uint64_t old_bytes = 0;  ///< of standard ones in an older format
 
   PairState(const Plan& plan, TableId pair) {
     for (const Material material : materials_of(pair.material)) {
       const std::optional<TableFile> file = find_table_file(plan.folder, plan.variant, {material, pair.metric});
-      ++(!file || file->is_outdated() ? missing : is_compact(file->form()) ? compact : standard);
-      if (file && file->is_outdated()) ++outdated;
-      if (file && file->header().version < format_version) old_bytes += file->size();
+      ++(!file || file->is_outdated() ? missing : file->header().is_compact() ? compact : standard);
+      if (!file) continue;
+      const TableHeader& header = file->header();
+      if (file->is_outdated()) ++outdated;
+      if (header.is_compact() && header.version < compact_format) ++packed_compact;
+      if (!header.is_compact() && header.version < standard_format) old_bytes += file->size();
     }
   }
 };
@@ -60,19 +64,21 @@ void add_job(Plan& plan, TableId pair) {
   plan.jobs.push_back(std::move(job));
 }
 
-void plan_outcomes(Plan& plan, Material pair) {
+/// Solves a pair if it is missing, and brings it to the form that is asked for.
+void plan_pair(Plan& plan, TableId pair) {
   const Request& request = plan.request;
-  const bool expand = request.standard;
-  const PairState state(plan, {pair});
+  const PairState state(plan, pair);
   const bool solve = state.missing > 0;
-  if (solve || (expand && state.compact > 0)) add_job(plan, {pair});
-  if (!solve && expand && state.compact > 0) {
-    Job& job = plan.jobs.back();
-    job.kind = JobKind::expand;
-    job.cost.cpu_seconds += estimate_compaction(plan.variant, pair).cpu_seconds;
+  const bool expand = !solve && request.standard && state.compact > 0;
+  if (solve || expand) add_job(plan, pair);
+  if (expand) {
+    plan.jobs.back().kind = JobKind::expand;
+    plan.jobs.back().cost.cpu_seconds = expansion_seconds(plan.variant, pair);
   }
-  if (request.compact ? solve || state.standard > 0 : solve && state.compact > 0 && !expand) {
-    plan.jobs.push_back({{pair}, {}, estimate_compaction(plan.variant, pair), JobKind::compact});
+  const bool renew = state.packed_compact > 0 && (request.compact || request.upgrade);
+  const bool wants_compact = request.compact ? solve || state.standard > 0 : solve && state.compact > 0;
+  if (!request.standard && (renew || wants_compact)) {
+    plan.jobs.push_back({pair, {}, estimate_compaction(plan, pair), JobKind::compact});
   }
 }
 
@@ -139,23 +145,24 @@ std::vector<Material> in_solving_order(const std::set<Material>& wanted) {
   return pairs;
 }
 
-/// Returns the pairs whose dtc is outdated, which no conversion can put right.
-std::set<Material> plan_upgrades(Plan& plan) {
-  std::set<Material> outdated;
+/// Adds the jobs that convert a pair by itself. The others need the tables behind theirs, so they go into the sets:
+/// older compact pairs, and pairs whose dtc is outdated, which no conversion can put right.
+void plan_upgrades(Plan& plan, std::set<Material>& wanted, std::set<Material>& with_dtc) {
   for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
     std::set<Material> present;
     for (const Material material : materials_in(plan.folder, plan.variant, metric)) present.insert(pair_of(material));
     for (const Material pair : in_solving_order(present)) {
       const PairState state(plan, {pair, metric});
-      if (state.outdated > 0) {
-        outdated.insert(pair);
+      if (state.packed_compact > 0) {
+        add_with_smaller(plan.variant, pair, wanted);
+      } else if (state.outdated > 0) {
+        add_with_smaller(plan.variant, pair, with_dtc);
       } else if (state.old_bytes > 0) {
         const TableId old{pair, metric};
         plan.jobs.push_back({old, {}, estimate_upgrade(plan.variant, old, state.old_bytes), JobKind::upgrade});
       }
     }
   }
-  return outdated;
 }
 
 /// The pairs that have an outdated file under the rules, and all behind those.
@@ -207,7 +214,7 @@ std::vector<Material> materials_of(Material pair) {
 
 bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table) {
   const std::optional<TableFile> file = find_table_file(folder, variant, table);
-  return file && !is_compact(file->form()) && !file->is_outdated();
+  return file && !file->header().is_compact() && !file->is_outdated();
 }
 
 Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
@@ -229,14 +236,14 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
   }
   if (!under_rules.empty()) plan.jobs = jobs_under_rules(plan, in_solving_order(under_rules));
   if (request.upgrade) {
-    for (const Material pair : plan_upgrades(plan)) add_with_smaller(variant, pair, with_dtc);
+    plan_upgrades(plan, wanted, with_dtc);
     wanted.insert(with_dtc.begin(), with_dtc.end());
   }
 
-  for (const Material pair : in_solving_order(wanted)) plan_outcomes(plan, pair);
+  for (const Material pair : in_solving_order(wanted)) plan_pair(plan, {pair});
   for (const Metric metric : {Metric::dtw, Metric::dtc}) {
     for (const Material pair : in_solving_order(metric == Metric::dtw ? with_dtw : with_dtc)) {
-      if (PairState(plan, {pair, metric}).missing > 0) add_job(plan, {pair, metric});
+      plan_pair(plan, {pair, metric});
     }
   }
   std::ranges::stable_sort(plan.jobs, {}, [](const Job& job) { return std::max(job.kind, JobKind::expand); });
@@ -250,7 +257,7 @@ Cost Plan::cost() const {
   for (const Job& job : jobs) {
     sum.positions += job.cost.positions;
     sum.cpu_seconds += job.cost.cpu_seconds;
-    if (job.kind != JobKind::upgrade) sum.disk += job.cost.disk;  // an upgrade frees about as much as it takes
+    if (!job.converts()) sum.disk += job.cost.disk;  // a conversion frees at least as much as it takes
     sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
     sum.memory = std::max(sum.memory, job.cost.memory);
     largest_journal = std::max(largest_journal, job.cost.disk);

@@ -79,7 +79,8 @@ void CrossingOutput::add_outcomes(std::span<const Layer* const> layers, std::uin
   const std::size_t width = side_.strip() / 64;
   const StoredCells open(side_.bits(side_.open()).row(strip, row), table.index.rows().strip() * width);
   const EncodedBlock encoded = table.plain->read(block);
-  BlockValues values = table.plain->decode(encoded, block, open);
+  const bool stands_alone = table.plain->leaves_out(encoded);
+  BlockValues values = table.plain->decode(stands_alone ? EncodedBlock{} : encoded, block, open);
   std::vector<OutcomeBits>& changes = values.outcomes;
   for (int plane = 0; plane < std::ssize(layers); ++plane) {
     const std::uint64_t* const own = side_.scores(layers[plane]->result).row(strip, row);
@@ -91,8 +92,8 @@ void CrossingOutput::add_outcomes(std::span<const Layer* const> layers, std::uin
       }
     }
     const ByteSpan bytes(reinterpret_cast<const std::uint8_t*>(changes.data()), changes.size() * sizeof(OutcomeBits));
-    if (plane == 0 && encoded.bytes.empty() && encoded.uniform == left_out) {
-      // A compact table has nothing here to differ from, so these are the values themselves. A last byte says so.
+    if (plane == 0 && stands_alone) {
+      // A compact table has too little here to differ from, so these are the values themselves. A last byte says so.
       Bytes whole(bytes.begin(), bytes.end());
       whole.push_back(1);
       table.outcomes->add({block, plane}, whole);

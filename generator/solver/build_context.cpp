@@ -23,7 +23,7 @@ BuildContext::~BuildContext() = default;
 
 Form BuildContext::form_of(TableId table) const {
   const bool large = position_count(variant_, table.material) > options_.most_positions_with_wins;
-  return table.metric != Metric::wdl && large ? Form::losses : Form::standard;
+  return table.metric != Metric::wdl && large ? Form::losses : Form::whole;
 }
 
 SolvedTables& BuildContext::solved(Metric metric, Scale scale) {

@@ -22,7 +22,9 @@ class SolvedTables::Source {
   void make(PagedSheet& sheet, TableCell cell) {
     BuildContext& build = solved_.build_;
     const std::shared_ptr<const TableReader> reader = open_reader();
-    const auto [movers, waiters] = reader->part_with({cell.column, cell.row}, name_.stored_only);
+    // A crowned table that lacks some losses has to be read in full. It leads only further on, so that ends.
+    const bool stored_only = name_.stored_only && (!name_.arrivals || reader->has_every_loss());
+    const auto [movers, waiters] = reader->part_with({cell.column, cell.row}, stored_only);
     const std::scoped_lock lock(making_[(movers.begin / 64 * 31 + waiters.begin / 64) % making_.size()]);
     if (sheet.has(cell)) return;
     std::unique_lock turn(solved_.long_readings_[name_.table.material.piece_count()], std::defer_lock);
@@ -35,7 +37,7 @@ class SolvedTables::Source {
       keeper.keep_turned(build, solved_.kernels(), solved_.scoring_.scale, results.base,
                          {block.column, block.rows.begin});
     };
-    name_.stored_only ? reader->read_stored(movers, waiters, keep) : reader->read(movers, waiters, keep);
+    stored_only ? reader->read_stored(movers, waiters, keep) : reader->read(movers, waiters, keep);
   }
 
   void close_reader() {

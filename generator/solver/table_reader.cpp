@@ -42,9 +42,11 @@ void TableReader::read(IndexRange movers, IndexRange waiters, const Visitor& vis
   }
 }
 
+void TableReader::refuse_circle() const { file_->table().refuse("is left to its swapped table, and that one to it"); }
+
 // A few strips of movers at a time keep the scratch space small.
 void TableReader::read_stored(IndexRange movers, IndexRange waiters, const Visitor& visit) const {
-  if (form_ == Form::implied) file_->table().refuse("is left to its swapped table, and that one to it");
+  if (form_ == Form::implied) refuse_circle();
   for (IndexRange run{0, movers.begin}; run.end < movers.end;) {
     run = run_holding(movers, cells_per_reading(solved_.scoring().metric) / waiters.size(), index_.rows().strip(),
                       run.end);
@@ -54,6 +56,10 @@ void TableReader::read_stored(IndexRange movers, IndexRange waiters, const Visit
 
 // What is left out rests on what the swapped table stores: a win on its losses, and a block on its mirror image.
 void TableReader::read_with_steps(const Panel& movers, IndexRange waiters, const Visitor& visit) const {
+  if (form_ == Form::implied && !symmetric()) {
+    const auto swapped = find_table_file(build_.folder(), build_.variant(), {material_.swapped()});
+    if (swapped && swapped->form() == Form::losses) refuse_circle();
+  }
   const Variant& variant = build_.variant();
   const Axis& axis = index_.rows();
   const Kernels& kernels = solved_.kernels();

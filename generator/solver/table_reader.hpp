@@ -16,7 +16,9 @@ class TableReader {
   TableReader(BuildContext& build, SolvedTables& solved, Material material, std::shared_ptr<const Journal> journal);
 
   /// Whether the stored values and the captures are all that there is to know.
-  [[nodiscard]] bool is_complete() const { return form_ == Form::standard || (form_ == Form::compact && !symmetric()); }
+  [[nodiscard]] bool is_complete() const { return form_ == Form::whole || (form_ == Form::kept && !symmetric()); }
+  /// Whether they tell every loss, which is all that the wins of the table before need.
+  [[nodiscard]] bool has_every_loss() const { return is_complete() || form_ == Form::losses; }
 
   /// The movers and waiters that are worth reading along with a cell. They lie within its patch.
   [[nodiscard]] std::pair<IndexRange, IndexRange> part_with(TableCell cell, bool stored_only) const;
@@ -28,6 +30,7 @@ class TableReader {
 
  private:
   [[nodiscard]] bool symmetric() const { return material_ == material_.swapped(); }
+  [[noreturn]] void refuse_circle() const;
   void read_with_steps(const Panel& movers, IndexRange waiters, const Visitor& visit) const;
   void decode(const CaptureScores& scores, const Grid* by_steps, const Visitor& visit) const;
 

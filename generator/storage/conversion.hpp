@@ -13,11 +13,11 @@ using ShareListener = std::function<void(double share)>;
 /// Throws MissingTable and CorruptTable.
 [[nodiscard]] BlockReader open_blocks(BuildContext& build, TableId table);
 
-/// Makes a pair of wdl tables compact: one side to move is left to a search of one ply, and the other is coded more
-/// tightly.
-void compact_pair(BuildContext& build, Material pair, const ShareListener& listener);
+/// Codes a table again in the standard form, block by block. That serves for any of format 1 but compact ones, and for
+/// compact distances.
+void recode_table(BuildContext& build, TableId table, const ShareListener& listener);
 
-/// Brings those of a pair's files that are in an older format to the newest.
+/// Does so for those of a pair's files that are standard ones of format 1.
 void upgrade_pair(BuildContext& build, TableId pair, const ShareListener& listener);
 
 }  // namespace crownhead

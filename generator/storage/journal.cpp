@@ -68,14 +68,14 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
   const std::string name = file_name(pair_);
   Bytes identity(name.begin(), name.end());
   append(identity, layout);
-  append(identity, format_version);
+  append(identity, standard_format);
   seed_ = checksum(identity, seed_);
   for (const int side : {0, 1}) tables_[side].blocks.resize(block_counts[side]);
 
   go_on_from(resume_file(0));
   std::error_code none;
   for (const auto& entry : std::filesystem::directory_iterator(parts_, none)) {
-    if (entry.path() == files_.front().path() || files_.size() >> (64 - offset_bits) != 0) continue;
+    if (entry.path() == files_.front().path() || entry.is_directory(none) || files_.size() >> (64 - offset_bits) != 0) continue;
     if (std::optional<File> file = File::open_to_read(entry.path())) {
       files_.push_back(std::move(*file));
       resume_file(files_.size() - 1);

@@ -56,9 +56,17 @@ class Journal {
   /// A block of a finished patch. Throws StorageError if the file no longer holds what was stored.
   [[nodiscard]] EncodedBlock read_block(Material material, std::uint64_t block) const;
 
+  [[nodiscard]] std::uint32_t size_of(Material material, std::uint64_t block) const {
+    return tables_[side_of(material)].blocks[block].size;
+  }
   [[nodiscard]] const Tally& tally(Material material) const { return tables_[side_of(material)].tally; }
 
-  /// Removes those of the parts too.
+  /// Where a table may wait in another form on its way to a new one.
+  [[nodiscard]] std::filesystem::path interim_path(Material material) const {
+    return parts_ / "interim" / file_name({material, pair_.metric});
+  }
+
+  /// Removes those of the parts too, and any interim table.
   void remove() const;
 
  private:

@@ -22,12 +22,15 @@ void remove_if_spent(const std::filesystem::path& folder, const Variant& variant
 
 }  // namespace
 
-void remove_leftovers(const std::filesystem::path& folder, const Variant& variant) {
+void remove_leftovers(const Plan& plan) {
   for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
-    for (const Material material : materials_in(folder, variant, metric)) {
-      if (!Journal::exists(folder, variant, {material, metric})) continue;
+    for (const Material material : materials_in(plan.folder, plan.variant, metric)) {
+      const TableId pair{material, metric};
+      if (!Journal::exists(plan.folder, plan.variant, pair)) continue;
+      const auto packs_it = [&](const Job& job) { return job.kind == JobKind::compact && job.pair == pair; };
+      if (std::ranges::any_of(plan.jobs, packs_it)) continue;
       try {
-        remove_if_spent(folder, variant, {material, metric});
+        remove_if_spent(plan.folder, plan.variant, pair);
       } catch (const StorageError&) {
         continue;  // a damaged table or a read-only folder must not stop a build that has no need of it
       }

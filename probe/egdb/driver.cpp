@@ -48,8 +48,7 @@ void Driver::preload(std::uint64_t cache_bytes) {
       const std::uint64_t room = pieces == reach_.pieces ? cache_bytes : cache_bytes / 2;
       for (const Material material : materials_) {
         if (material.piece_count() != pieces) continue;
-        const TableSummary table = tables_.summary({material});
-        needed += table.compact ? table.positions() / 4 : table.bytes;  // a compact table is held decoded
+        needed += tables_.summary({material}).cached_bytes;
         if (needed > room) return;
       }
       tables_.preload(pieces);

@@ -105,7 +105,7 @@ def generate(
     :param per_side: With ``pieces``: only endings with at most so many pieces a side.
     :param dtw: Also the distances to the end of the game.
     :param dtc: Also the distances to the next capture or advance of a man.
-    :param compact: ``True`` writes, or converts to, the smallest wdl files; ``False`` converts them back. By default
+    :param compact: ``True`` writes, or converts to, the smallest files; ``False`` converts them back. By default
         new tables are standard, and those that are there stay as they are.
     :param threads: By default every core.
     :param memory: The most for the whole process, in bytes or as ``"8G"``; by default a safe share of the machine's.

@@ -9,22 +9,10 @@
 #include "indexing/block_grid.hpp"
 #include "indexing/stored_cells.hpp"
 #include "tests/support/support.hpp"
+#include "compression/zstd.hpp"
 
 namespace crownhead::test {
 namespace {
-
-PackedOutcomes random_runs(std::mt19937_64& random) {
-  PackedOutcomes outcomes(random() % (std::size_t{2} << random() % 16));
-  const std::size_t longest_run = std::size_t{1} << random() % 14;
-  for (std::size_t cell = 0; cell < outcomes.count;) {
-    const std::uint64_t code = random() % 3;
-    for (const std::size_t end = std::min(outcomes.count, cell + 1 + random() % longest_run); cell < end; ++cell) {
-      outcomes.wins[cell / 64] |= code >> 1 << cell % 64;
-      outcomes.losses[cell / 64] |= (code & 1) << cell % 64;
-    }
-  }
-  return outcomes;
-}
 
 struct RandomBlock {
   BlockValues values;
@@ -70,7 +58,7 @@ TEST_CASE("A paged block gives back its values, whole and in place", "[compressi
   for (int trial = 0; trial < (sanitized ? 12 : 150); ++trial) {
     auto [values, stored] = random_block(random, metric);
     const BlockShape shape = values.shape;
-    const EncodedBlock block = encode_paged_block(values, stored, Form::standard);
+    const EncodedBlock block = encode_paged_block(values, stored, Form::whole);
     REQUIRE(differences(decode_block(block, metric, shape, stored), values) == 0);
     if (metric != Metric::wdl || block.bytes.empty()) continue;
     std::size_t wrong = 0;
@@ -94,7 +82,7 @@ TEST_CASE("A block of noise in one corner still fits its marks", "[compression]"
       const std::uint64_t wins = random();
       values.outcomes[word] = {wins, ~wins & random()};
     }
-    const EncodedBlock block = encode_paged_block(values, stored, Form::standard);
+    const EncodedBlock block = encode_paged_block(values, stored, Form::whole);
     REQUIRE(decode_block(block, Metric::wdl, values.shape, stored).outcomes == values.outcomes);
   }
 }
@@ -105,7 +93,7 @@ TEST_CASE("A paged block with a changed byte decodes to something or is refused"
   int refused = 0;
   for (int trial = 0; trial < (sanitized ? 8 : 40); ++trial) {
     auto [values, stored] = random_block(random, metric);
-    const EncodedBlock sound = encode_paged_block(values, stored, Form::standard);
+    const EncodedBlock sound = encode_paged_block(values, stored, Form::whole);
     for (int change = 0; change < 10 && !sound.bytes.empty(); ++change) {
       EncodedBlock block = sound;
       block.bytes[random() % std::min<std::size_t>(block.bytes.size(), 4U << change)] =
@@ -121,15 +109,15 @@ TEST_CASE("A paged block with a changed byte decodes to something or is refused"
 }
 
 TEST_CASE("Run lengths give back their outcomes, and only so many", "[compression]") {
-  std::mt19937_64 random(2);
-  for (int trial = 0; trial < 400; ++trial) {
-    const PackedOutcomes outcomes = random_runs(random);
-    REQUIRE(decode_runs(encode_runs(outcomes), outcomes.count) == outcomes);
-  }
-  PackedOutcomes outcomes(1000);
-  outcomes.wins[3] = 0xF0F0;
-  CHECK_THROWS_AS(decode_runs(encode_runs(outcomes), 999), MalformedBytes);
-  CHECK_THROWS_AS(decode_runs(encode_runs(outcomes), 1001), MalformedBytes);
+  // 3 draws, 200 wins, 2 losses and a draw. The streams are those of the draws, the losses, the wins and the tails.
+  EncodedBlock block{{}, {0, 2, 1, 1}};
+  append_compressed(block.bytes, {Bytes{2 * 2 + 1, 0, 2 * 1, 2 * 127 + 1, 72}}, 1);
+  const PackedOutcomes outcomes = decode_runs(block, 206);
+  constexpr std::uint64_t all = ~std::uint64_t{0};
+  CHECK(outcomes.wins == std::vector<std::uint64_t>{all << 3, all, all, 0x7FF, 0});
+  CHECK(outcomes.losses == std::vector<std::uint64_t>{0, 0, 0, 0x1800, 0});
+  CHECK_THROWS_AS(decode_runs(block, 204), MalformedBytes);
+  CHECK_THROWS_AS(decode_runs(block, 207), MalformedBytes);
 }
 
 TEST_CASE("The portable bit moves equal their definition", "[compression]") {

@@ -182,59 +182,6 @@ TEST_CASE("A build waits for the one that holds its pair", "[generator]") {
   CHECK(is_finished(folder.path(), plan.variant, plan.jobs[0].pair));
 }
 
-TEST_CASE("Compact tables are smaller, answer every position alike, and convert back", "[generator]") {
-  const std::string name = sanitized ? "english" : GENERATE("english", "russian-losing", "ossetian");
-  const std::string material = name == "ossetian" ? "MMvMM" : sanitized ? "KKvKK" : "KMvKM";
-  const TempFolder folder;
-  const Plan plan = plan_for(folder, name, material, false);
-  generate(plan);
-  const auto standard_files = files_in(folder.path());
-  const Tablebase standard = shared_tables(plan.variant, plan.request);
-
-  Request request = plan.request;
-  request.compact = true;
-  const Plan conversion = make_plan(folder.path(), plan.variant, request);
-  CHECK(std::ranges::none_of(conversion.jobs, &Job::is_plain));
-  generate(conversion);
-  CHECK(make_plan(folder.path(), plan.variant, request).empty());
-
-  const Tablebase compact(folder.path(), plan.variant);
-  std::uint64_t bytes = 0;
-  std::uint64_t standard_bytes = 0;
-  for (const Material table : compact.materials()) {
-    bytes += compact.summary({table}).bytes;
-    standard_bytes += standard.summary({table}).bytes;
-    int wrong = 0;
-    TableIndex(plan.variant, table).for_each([&](TableCell cell, const Position& position) {
-      if (!sanitized || cell.row % 16 == 0) wrong += compact.wdl(position) == standard.wdl(position) ? 0 : 1;
-    });
-    CHECK(wrong == 0);
-  }
-  CHECK(bytes < standard_bytes);
-  CHECK(plan_for(folder, name, material, false).empty());
-  std::swap(request.compact, request.standard);
-  const Plan back = make_plan(folder.path(), plan.variant, request);
-  CHECK(std::ranges::count(back.jobs, JobKind::expand, &Job::kind) == std::ssize(back.jobs));
-  generate(back, {.panel_size = 512});
-  CHECK(files_in(folder.path()) == standard_files);
-}
-
-TEST_CASE("A compact folder can grow, and stays compact", "[generator]") {
-  const Variant english = variant_named("english");
-  const auto compact_plan = [&](const TempFolder& folder, const char* material) {
-    return make_plan(folder.path(), english, {.materials = {parse_material(english, material)}, .compact = true});
-  };
-  const TempFolder at_once;
-  const TempFolder in_steps;
-  generate(compact_plan(at_once, "KMvKK"));
-  generate(compact_plan(in_steps, "KKvKK"));
-  const Tablebase tablebase(in_steps.path(), english);
-  generate(make_plan(in_steps.path(), english, {.materials = {parse_material(english, "KMvKK")}}));
-  CHECK(tablebase.summary({parse_material(english, "KKvKK")}).compact);
-  generate(compact_plan(in_steps, "KMvKK"));
-  CHECK(files_in(in_steps.path()) == files_in(at_once.path()));
-}
-
 TEST_CASE("A plan has just what its materials depend on, in order", "[generator]") {
   const TempFolder folder;
   std::vector<std::string> names;

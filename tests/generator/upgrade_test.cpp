@@ -78,6 +78,34 @@ TEST_CASE("An upgrade that is stopped anywhere leaves right values, and ends wit
     CHECK(upgraded.at(name) == sum);
 }
 
+TEST_CASE("Older compact tables become new ones, and stay compact and right wherever that is stopped", "[generator][large]") {
+  const OldFolder folder(GENERATE("tests/data/format-1", "tests/data/format-2"));
+  const Variant russian = variant_named("russian");
+  const Material material = parse_material(russian, "KMvKK");
+  int stops = 0;
+  for (Plan plan = make_plan(folder.path(), russian, {.upgrade = true}); !plan.empty();
+       plan = make_plan(folder.path(), russian, {.upgrade = true})) {
+    int reports = 0;
+    const auto stop_soon = [&](const Progress&) {
+      if (++reports == 3 + stops) throw Cancelled("stopped");
+    };
+    try {
+      generate(plan, {.threads = 1, .on_progress = stop_soon});
+    } catch (const Cancelled&) {
+      ++stops;
+    }
+    REQUIRE(Tablebase(folder.path(), russian).summary({material}).compact);
+    REQUIRE(changed_values(folder, russian) == 0);
+  }
+  CHECK(stops > 3);
+  generate(make_plan(folder.path(), russian, {.upgrade = true}));
+  const Files upgraded = files_in(folder.path() / "russian");
+  const TempFolder fresh;
+  generate(make_plan(fresh.path(), russian, {.materials = {material}, .compact = true}));
+  for (const auto& [name, sum] : files_in(fresh.path())) CHECK(upgraded.at(name) == sum);
+  CHECK(std::ranges::all_of(upgraded, [](const auto& file) { return file.first.ends_with(".wdl"); }));
+}
+
 TEST_CASE("An upgrade keeps the wins of a distance table whose swapped one is missing", "[generator]") {
   const OldFolder folder;
   const Variant english = variant_named("english");

@@ -162,14 +162,14 @@ TEST_CASE("A renamed, foreign or too new file is refused by name", "[probe]") {
   }
   SECTION("too new") {
     std::string contents = read_file(tables.file);
-    contents[8] = 3;
+    contents[8] = 4;
     write_file(tables.file, contents);
-    CHECK_THROWS_WITH(tables.probe(), ContainsSubstring("version 3") && ContainsSubstring("upgrade"));
+    CHECK_THROWS_WITH(tables.probe(), ContainsSubstring("version 4") && ContainsSubstring("upgrade"));
   }
 }
 
 TEST_CASE("Tables in every released format open whole", "[probe]") {
-  const std::filesystem::path folder = source_folder() / "tests/data" / GENERATE("format-1", "format-2");
+  const std::filesystem::path folder = source_folder() / "tests/data" / GENERATE("format-1", "format-2", "format-3");
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const Variant variant = variant_named(entry.path().filename().string());
     const Tablebase tablebase(folder, variant);

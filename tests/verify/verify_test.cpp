@@ -49,12 +49,12 @@ struct SpoiledFolder {
         const int moves = table.metric == Metric::dtw && value.dtw ? value.dtw->count / 2 : 0;
         values.set(grid.offset_of(cell), change(position, Code::of(value.wdl, moves)));
       });
-      return encode_paged_block(values, stored, Form::standard);
+      return encode_paged_block(values, stored, Form::whole);
     };
     const TableFile old(*File::open_to_read(path(table)), game, table);
     Tally tally = old.tally();
     tally.add(Code::of(Outcome::win), extra_wins);
-    write_table_file(path(table), game, table, Form::standard, tally, grid.block_count(), block_at);
+    write_table_file(path(table), game, table, {Form::whole, tally, grid.block_count(), block_at});
   }
 
   [[nodiscard]] MaterialReport verify(TableId table, VerifyLevel level) const {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -40,6 +40,20 @@ test("a folder's tables are read, in the compact form too, and a damaged one is 
   assert.equal((await (await open({ folder })).probe(FIRST_POSITION, { build: false })).wdl, "win");
   truncateSync(join(folder, "english", "KKvKM.wdl"), 100);
   await assert.rejects((await open({ folder })).probe(FIRST_POSITION), refused("corrupt_table"));
+});
+
+test("a model gives the module the values that it gives the program", async () => {
+  const folder = temporaryFolder();
+  cpSync(new URL("../data/format-3", import.meta.url), folder, { recursive: true });
+  const tables = await open({ folder, buildSeconds: 0 });
+  for (const [variant, fen] of [
+    ["english", "W:WK29,K30:BK1"],
+    ["italian", "W:WK29,22:BK1"],
+    ["canadian", "W:WK1:BK72"],
+  ]) {
+    const native = JSON.parse(crownhead("probe", fen, "--moves", "--json", "--variant", variant, "--dir", folder));
+    assert.deepEqual(await tables.probe(fen, { variant, build: false }), native);
+  }
 });
 
 test("draw rules apply, and their tables are kept", async () => {

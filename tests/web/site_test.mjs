@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -77,8 +78,8 @@ describe("the static site", () => {
       execFileSync(fileURLToPath(new URL("../../web/list-tables", import.meta.url)), [tables]);
     });
 
-    async function agreesWithTheProgram(explorer) {
-      const { wdl, moves } = JSON.parse(crownhead("probe", SIX_PIECES, "--moves", "--json", "--dir", tables));
+    async function agreesWithTheProgram(explorer, fen = SIX_PIECES, folder = tables) {
+      const { wdl, moves } = JSON.parse(crownhead("probe", fen, "--moves", "--json", "--dir", folder));
       assert.equal(await explorer.verdict(), { win: "White wins", draw: "Draw", loss: "Black wins" }[wdl]);
       for (const kind of ["win", "draw", "loss"]) {
         const expected = moves.filter((move) => move.wdl === kind).map((move) => move.move);
@@ -97,6 +98,16 @@ describe("the static site", () => {
       assert.equal(await explorer.page.locator(".line").count(), 0);
       await explorer.press("Find a way forward");
       assert.ok((await explorer.page.locator(".line button").count()) > 0);
+    });
+
+    test("compact tables give the same answers, by ranges too", async (t) => {
+      const compact = temporaryFolder();
+      cpSync(fileURLToPath(new URL("../data/format-3/english", import.meta.url)), join(compact, "english"), { recursive: true });
+      execFileSync(fileURLToPath(new URL("../../web/list-tables", import.meta.url)), [compact]);
+      const fen = "W:WK14,K15:BK1";
+      const { host, explorer } = await visit(t, `?fen=${fen}`, { tables: compact });
+      await agreesWithTheProgram(explorer, fen, compact);
+      assert.ok(host.sent.tables > 0);
     });
 
     test("a host that knows no ranges will do, and one that fails gets a retry", async (t) => {

@@ -10,11 +10,11 @@ const BlockReader& RowPlay::table_of(Force black, Force white) {
   return *open_.emplace_back(material, &tables_.table(material)).second;
 }
 
-const Replies& RowPlay::replies_at(const BlockReader& table, TableCell cell) {
+const Replies& RowPlay::replies_at(const BlockReader& table, TableCell cell, Wanted wanted) {
   const std::uint64_t block = table.grid().block_of(cell);
-  const std::uint64_t key = TableRows::key_of(table, block);
+  const std::uint64_t key = TableRows::key_of(table, block, wanted);
   Recent& recent = recent_[(key * 0x9E3779B97F4A7C15 >> 55) % recent_.size()];
-  if (recent.key != key) recent = {key, tables_.replies(table, block, depth_)};
+  if (recent.key != key) recent = {key, tables_.replies(table, block, depth_, wanted)};
   return *recent.replies;
 }
 
@@ -49,7 +49,7 @@ void RowPlay::play_step(const Army& white, const ArmyStep& step, const Cells& po
   const BlockReader& table = table_of(columns_.force(), step.move.crowns ? force.crowned() : force);
   const TableCell cell{columns_.places().begin,
                        step.move.crowns ? table.index().columns().rank(play({white}, step.move).white) : step.place};
-  const Replies& replies = replies_at(table, cell);
+  const Replies& replies = replies_at(table, cell, after_steps_);
   const std::size_t row = table.grid().within_block(cell).column;
   best.moves |= legal;
   best.holds |= legal - replies.wins.get(row);
@@ -92,7 +92,7 @@ void RowPlay::play_capture(const RowCapture& capture, Best& best) {
     if (known != nullptr && known[column] == 0) known[column] = rank_remains(column) + 1;
     const ArmyIndex black = known != nullptr ? known[column] - 1 : rank_remains(column);
     if (!strip.contains(black)) {
-      const Replies& replies = replies_at(table, {black, white});
+      const Replies& replies = replies_at(table, {black, white}, Wanted::all);
       const BlockCell within = table.grid().within_block({black, white});
       strip = {black - within.row, black - within.row + table.grid().shape().rows()};
       wins = replies.wins.row(within.column);

@@ -14,9 +14,9 @@ class RowPlay {
     Cells wins_by_waiting;  ///< the wins whose winning steps could all be taken back
   };
 
-  /// `depth` is for TableRows.
-  RowPlay(TableRows& tables, const BlackStrip& columns, int depth = 0)
-      : tables_(tables), columns_(columns), depth_(depth) {}
+  /// `depth` is for TableRows. If only losses are wanted of the tables that steps lead to, only its wins are right.
+  RowPlay(TableRows& tables, const BlackStrip& columns, int depth = 0, Wanted after_steps = Wanted::all)
+      : tables_(tables), columns_(columns), depth_(depth), after_steps_(after_steps) {}
 
   /// For positions in which White must capture.
   [[nodiscard]] RowOutcomes forced(const Army& white, const Cells& positions);
@@ -44,11 +44,12 @@ class RowPlay {
   /// The table in which Black is to move.
   [[nodiscard]] const BlockReader& table_of(Force black, Force white);
   /// Good until the next call.
-  [[nodiscard]] const Replies& replies_at(const BlockReader& table, TableCell cell);
+  [[nodiscard]] const Replies& replies_at(const BlockReader& table, TableCell cell, Wanted wanted);
 
   TableRows& tables_;
   const BlackStrip& columns_;
   int depth_;
+  Wanted after_steps_;
   std::vector<RowCapture> captures_;
   std::vector<std::pair<Material, const BlockReader*>> open_;
   std::array<Recent, 512> recent_;

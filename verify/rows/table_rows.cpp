@@ -35,11 +35,14 @@ const BlockReader& TableRows::table(Material material) {
 
 StoredBlock TableRows::stored(const BlockReader& table, ArmyIndex row, const BlackStrip& columns, int depth) {
   const std::uint64_t block = table.grid().block_of({row, columns.places().begin});
-  return decode(table, table.read(block), block, columns, depth);
+  const EncodedBlock encoded = table.read(block);
+  StoredBlock values = decode(table, encoded, block, columns);
+  if (table.leaves_out(encoded)) add_left_out(table, columns, depth, values);
+  return values;
 }
 
 StoredBlock TableRows::decode(const BlockReader& table, const EncodedBlock& encoded, std::uint64_t block,
-                              const BlackStrip& columns, int depth) {
+                              const BlackStrip& columns) {
   const IndexRange rows = table.grid().rows_of(block);
   const std::size_t width = columns.places().size();
   StoredBlock values{.stored = {rows.size(), width, width}};
@@ -51,26 +54,28 @@ StoredBlock TableRows::decode(const BlockReader& table, const EncodedBlock& enco
     values.stored.set(row - rows.begin, 0, columns.unforced(white, positions));
   });
   values.outcomes = table.decode(encoded, block, values.stored.words()).outcomes;
-  if (!encoded.bytes.empty() || encoded.uniform != left_out) return values;
-
-  // Each further block is a capture or a crowning away, unless both tables of a pair are left out.
-  if (depth > 8 * max_pieces) table.table().refuse("is left to its swapped table, and that one to it");
-  RowPlay play(*this, columns, depth + 1);
-  for (const auto& [row, white] : values.whites) {
-    const Cells stored = values.stored.get(row);
-    if (!stored.any()) continue;
-    const RowOutcomes due =
-        play.unforced(white, army_steps(variant_, table.index().rows(), white, Colour::white), stored).outcomes;
-    for (std::size_t nth = 0; nth < width / 64; ++nth) {
-      values.outcomes[row * width / 64 + nth] = {due.wins.words[nth], due.losses.words[nth]};
-    }
-  }
   return values;
 }
 
-std::shared_ptr<TableRows::Kept> TableRows::place_for(const BlockReader& table, std::uint64_t block) {
+void TableRows::add_left_out(const BlockReader& table, const BlackStrip& columns, int depth, StoredBlock& values) {
+  // Each further block is a capture or a crowning away, unless both tables of a pair are left out.
+  if (depth > 8 * max_pieces) table.table().refuse("is left to its swapped table, and that one to it");
+  const bool has_losses = table.table().form() == Form::losses;
+  RowPlay play(*this, columns, depth + 1, has_losses ? Wanted::losses : Wanted::all);
+  for (const auto& [row, white] : values.whites) {
+    const Cells open = values.stored.get(row) - values.row(row).losses;
+    if (!open.any()) continue;
+    const RowOutcomes due =
+        play.unforced(white, army_steps(variant_, table.index().rows(), white, Colour::white), open).outcomes;
+    for (std::size_t nth = 0, across = values.words_across(); nth < across; ++nth) {
+      values.outcomes[row * across + nth].wins |= due.wins.words[nth];
+      if (!has_losses) values.outcomes[row * across + nth].losses = due.losses.words[nth];
+    }
+  }
+}
+
+std::shared_ptr<TableRows::Kept> TableRows::place_for(const BlockReader& table, std::uint64_t key) {
   constexpr std::uint64_t bookkeeping = 320;
-  const std::uint64_t key = key_of(table, block);
   const std::scoped_lock lock(keeping_);
   if (const auto found = by_key_.find(key); found != by_key_.end()) {
     kept_.splice(kept_.begin(), kept_, found->second);
@@ -87,17 +92,19 @@ std::shared_ptr<TableRows::Kept> TableRows::place_for(const BlockReader& table, 
   return kept;
 }
 
-std::shared_ptr<const Replies> TableRows::replies(const BlockReader& table, std::uint64_t block, int depth) {
-  const std::shared_ptr<Kept> kept = place_for(table, block);
+std::shared_ptr<const Replies> TableRows::replies(const BlockReader& table, std::uint64_t block, int depth, Wanted wanted) {
+  const std::shared_ptr<Kept> kept = place_for(table, key_of(table, block, wanted));
   std::unique_lock lock(kept->making);
   if (kept->replies) return kept->replies;
   const EncodedBlock encoded = table.read(block);
+  const bool takes_a_ply = table.leaves_out(encoded) && (wanted == Wanted::all || table.table().form() != Form::losses);
   // Other blocks wait only for smaller tables. These could, in a faulty folder, wait for each other.
-  if (encoded.bytes.empty() && encoded.uniform == left_out) lock.unlock();
+  if (takes_a_ply) lock.unlock();
 
   const BlockShape shape = table.grid().shape();
   const BlackStrip columns(variant_, table.index().columns(), table.grid().columns_of(block).begin);
-  const StoredBlock values = decode(table, encoded, block, columns, depth);
+  StoredBlock values = decode(table, encoded, block, columns);
+  if (takes_a_ply) add_left_out(table, columns, depth, values);
   CellMatrix wins(shape.rows(), shape.columns(), shape.columns());
   CellMatrix losses = wins;
   RowPlay play(*this, columns, depth + 1);

@@ -27,6 +27,9 @@ struct Replies {
   CellMatrix losses;
 };
 
+/// Losses are enough to tell where a step wins, and a compact table has them without a ply of its own.
+enum class Wanted : std::uint8_t { all, losses };
+
 /// The wdl tables of a folder, read a block at a time. It keeps the replies that were used last. For many threads.
 /// Members throw MissingTable and CorruptTable.
 class TableRows {
@@ -42,12 +45,14 @@ class TableRows {
   /// The block from this row on. What a compact file leaves out is worked out from the moves.
   /// `depth` counts the blocks that wait for this one.
   [[nodiscard]] StoredBlock stored(const BlockReader& table, ArmyIndex row, const BlackStrip& columns, int depth = 0);
-  [[nodiscard]] std::shared_ptr<const Replies> replies(const BlockReader& table, std::uint64_t block, int depth = 0);
+  [[nodiscard]] std::shared_ptr<const Replies> replies(const BlockReader& table, std::uint64_t block, int depth = 0,
+ Wanted wanted = Wanted::all);
 
-  /// Tells a block from those of all other tables. Never 0.
-  [[nodiscard]] static std::uint64_t key_of(const BlockReader& table, std::uint64_t block) {
+  /// Tells a block's replies from all others. Never 0.
+  [[nodiscard]] static std::uint64_t key_of(const BlockReader& table, std::uint64_t block, Wanted wanted) {
     const auto [mover, waiter] = table.index().material();
-    return block << 16 | mover.kings << 12 | mover.men << 8 | waiter.kings << 4 | waiter.men;
+    const bool lacks_wins = wanted == Wanted::losses && table.table().form() == Form::losses;
+    return block << 17 | (lacks_wins ? 1 << 16 : 0) | mover.kings << 12 | mover.men << 8 | waiter.kings << 4 | waiter.men;
   }
 
  private:
@@ -58,9 +63,11 @@ class TableRows {
     std::shared_ptr<const Replies> replies;
   };
 
-  [[nodiscard]] std::shared_ptr<Kept> place_for(const BlockReader& table, std::uint64_t block);
-  [[nodiscard]] StoredBlock decode(const BlockReader& table, const EncodedBlock& encoded, std::uint64_t block,
-                                   const BlackStrip& columns, int depth);
+  [[nodiscard]] std::shared_ptr<Kept> place_for(const BlockReader& table, std::uint64_t key);
+  /// What the file itself has.
+  [[nodiscard]] static StoredBlock decode(const BlockReader& table, const EncodedBlock& encoded, std::uint64_t block,
+                                   const BlackStrip& columns);
+  void add_left_out(const BlockReader& table, const BlackStrip& columns, int depth, StoredBlock& values);
 
   std::filesystem::path folder_;
   const Variant& variant_;

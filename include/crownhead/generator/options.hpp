@@ -11,7 +11,7 @@
 
 namespace crownhead {
 
-/// How to run a build. None of this changes a value, and only most_positions_with_wins a byte of the files.
+/// How to run a build. None of this changes a value, and only the settings for small tables a byte of the files.
 struct GenerateOptions {
   int threads = 0;           ///< 0 for every core
   std::uint64_t memory = 0;  ///< the most bytes for the whole process; 0 for a safe share of the machine's
@@ -29,6 +29,9 @@ struct GenerateOptions {
   /// A larger table of distances stores its losses alone, which halves it and makes a probe of a win slower.
   std::uint64_t most_positions_with_wins = 1 << 21;
   bool stream_crossings = false;  ///< true streams every crossing, as if none fitted the memory
+  /// If not 0, a compact table gets a model of that width, trained on so many positions, even where none pays.
+  std::uint64_t samples_for_every_model = 0;
+  unsigned width_of_every_model = 32;
 
   /// Where what does not fit the memory waits; empty for the tables' own folder.
   std::filesystem::path scratch;

@@ -23,7 +23,7 @@ struct Request {
   std::vector<Material> materials;
   bool dtw = false;
   bool dtc = false;
-  /// Make the wdl tables compact, or else turn compact ones back to standard. With neither, each keeps its form.
+  /// Make the wanted tables compact, or else turn compact ones back to standard. With neither, each keeps its form.
   bool compact = false;
   bool standard = false;
   /// Also bring all the variant's tables in the folder to the newest format, each in the form that it has, and build

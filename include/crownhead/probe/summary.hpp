@@ -44,6 +44,7 @@ struct TableSummary {
   std::uint64_t losses = 0;
   std::uint64_t bytes = 0;
   bool compact = false;
+  std::uint64_t cached_bytes = 0;  ///< about what a plain wdl table takes of the cache once it is preloaded
   // Distance tables only:
   std::optional<LongestPlay> longest_win;
   std::optional<LongestPlay> longest_loss;

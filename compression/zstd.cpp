@@ -1,4 +1,4 @@
-#include "compression/packed/zstd.hpp"
+#include "compression/zstd.hpp"
 
 #include <zstd.h>
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "compression/learned/model.hpp"
+#include "generator/compact/lessons.hpp"
+
+namespace crownhead {
+
+/// Fits a model to a table, one sample at a time, in floating point. The same lessons give the same model on the same
+/// kind of processor. A poor model costs bytes, and never a wrong value.
+class Trainer {
+ public:
+  /// `total` is the number of samples to come. The first lesson tells what distances are usual.
+  Trainer(const ModelRows& rows, Subject subject, unsigned width, std::uint64_t total, const Lesson& first);
+
+  [[nodiscard]] static std::uint64_t memory_bytes(const ModelRows& rows, unsigned width);
+
+  void study(const Lesson& lesson);
+  [[nodiscard]] bool is_done() const { return seen_ >= total_; }
+  [[nodiscard]] double share_done() const { return std::min(1.0, static_cast<double>(seen_) / static_cast<double>(total_)); }
+
+  [[nodiscard]] ModelWeights rounded() const;
+
+ private:
+  using Outputs = std::array<float, 3>;
+
+  struct alignas(64) Line {
+    std::array<float, 16> numbers;
+  };
+
+  struct Output {
+    alignas(64) std::array<float, ModelWeights::widths.back()> weights{};
+    float bias = 0;
+    float squared_slopes = 0;
+  };
+
+  template <unsigned Width, unsigned Lanes>
+  void study(const Sample& sample, float rate);
+  /// How the cost of the sample's value, in nats, grows with each output.
+  [[nodiscard]] Outputs slopes(const Outputs& outputs, Code code) const;
+  [[nodiscard]] float* row(unsigned number) { return lines_[std::size_t{number} * width_ / 16].numbers.data(); }
+
+  Subject subject_;
+  unsigned width_;
+  std::uint64_t total_;
+  std::uint64_t seen_ = 0;
+  float usual_steps_ = 0;
+  float spread_of_steps_ = 1;
+  std::vector<Line> lines_;
+  std::vector<float> squared_slopes_;  ///< so far, for each row; one that has moved much moves less (AdaGrad)
+  std::array<Output, 3> outputs_;
+};
+
+}  // namespace crownhead
