@@ -63,7 +63,11 @@ class Program:
 
     def build(self, game: str, request: Sequence[str]) -> Built:
         """Builds in an empty folder, which is removed again."""
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as messages:
+        with tempfile.TemporaryDirectory() as folder:
+            return self.build_in(folder, game, request)
+
+    def build_in(self, folder: str, game: str, request: Sequence[str]) -> Built:
+        with tempfile.TemporaryFile("w+") as messages:
             command = [str(self.path), "generate", "--variant", game, "--dir", folder, *PLAIN, *request]
             with subprocess.Popen(command, stderr=messages) as process:
                 _, status, usage = os.wait4(process.pid, 0)

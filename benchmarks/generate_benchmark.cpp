@@ -53,7 +53,6 @@ void add_generate_benchmarks() {
   add_build("english", 6, "/avx2", {}, {.threads = 1, .instructions = InstructionSet::avx2});
   add_build("english", 6, "/portable", {}, {.threads = 1, .instructions = InstructionSet::portable});
   add_build("english", 6, "/dtw", {.dtw = true});
-  add_build("english", 6, "/compact", {.compact = true});
   add_build("italian", 6);
   add_build("russian", 6);
   add_build("international", 5);

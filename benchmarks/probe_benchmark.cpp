@@ -3,7 +3,7 @@
 // The rows under_rules/ give what a probe of the C++ library costs under the official draw rules, as a multiple of a
 // plain probe of the same positions, and how many times as fast as one thread two are for each.
 //
-// The rows 4v4 need the 8-piece tables, which take 8 GB and over an hour, so they run only if the filter names them.
+// The rows 4v4 need the 8-piece tables, which take 8 GB and over an hour; --benchmark_filter=-4v4 leaves them out.
 // `p99` is the time that one probe in a hundred exceeds.
 //
 // $CROWNHEAD_OTHER_BUILD may name the build folder of another version, which is then measured in the same run, on
@@ -308,7 +308,8 @@ const bool registered = [] {
   for (const Case& task : cases) {
     for (const Version& version : versions) {
       // An older compact form takes milliseconds a probe.
-      if (&version != &versions.front() && std::string_view(task.name).find("compact") != std::string_view::npos) continue;
+      if (&version != &versions.front() && std::string_view(task.name).find("compact") != std::string_view::npos)
+        continue;
       benchmark::RegisterBenchmark(fmt::format("{}/{}", task.name, version.name()).c_str(), run, std::cref(version),
                                    task)
           ->Iterations(1)

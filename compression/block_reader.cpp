@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "compression/paged/paged_file.hpp"
 #include "compression/learned/learned_codec.hpp"
+#include "compression/paged/paged_file.hpp"
 
 namespace crownhead {
 

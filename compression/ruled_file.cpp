@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
-#include "compression/zstd.hpp"
 #include "compression/table_file.hpp"
+#include "compression/zstd.hpp"
 
 namespace crownhead {
 namespace {

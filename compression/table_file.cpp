@@ -82,8 +82,8 @@ std::optional<TableFile> find_table_file(const std::filesystem::path& folder, co
   return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
 }
 
-void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id, const TableContents& contents,
-                      const std::function<void(const File&)>& check) {
+void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id,
+                      const TableContents& contents, const std::function<void(const File&)>& check) {
   const Tally& tally = contents.tally;
   const auto byte = [](int count) { return static_cast<std::uint8_t>(count); };
   const auto [mover, waiter] = id.material;

@@ -56,7 +56,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   folder = given;
   const auto path_of = [](std::size_t nth) { return table_path(folder, english(), {material, metrics[nth % 2]}); };
   for (std::size_t nth = 0; nth < sound_files.size(); ++nth) {
-    if (nth >= 2) std::filesystem::rename(folder / (nth < 4 ? "format-1" : "format-3") / path_of(nth).filename(), path_of(nth));
+    if (nth >= 2)
+      std::filesystem::rename(folder / (nth < 4 ? "format-1" : "format-3") / path_of(nth).filename(), path_of(nth));
     sound_files[nth] = without_checksums(folder, english(), {material, metrics[nth % 2]});
     write(folder / "seeds" / std::to_string(nth), static_cast<char>(nth) + sound_files[nth]);
   }

@@ -62,7 +62,7 @@ OpenTable::Page OpenTable::distance_page(const BlockValues& values, BlockCell co
 TableSummary OpenTable::summary() const {
   const Tally& tally = file_.tally();
   const TableId id = this->id();
-  TableSummary summary{id,           tally.count(Outcome::win), tally.count(Outcome::draw), tally.count(Outcome::loss),
+  TableSummary summary{id,           tally.count(Outcome::win),  tally.count(Outcome::draw), tally.count(Outcome::loss),
                        file_.size(), file_.header().is_compact()};
   summary.cached_bytes = file_.header().is_paged() ? file_.size() : summary.positions() / 4;
   if (id.metric == Metric::wdl) return summary;

@@ -84,7 +84,8 @@ class OpenTable : public TableHandle {
     return pick<Distances>(words.data(), place.cell);
   }
 
-  [[nodiscard]] virtual std::optional<Code> look_up_place(const Position& position, const Place& place, Visit& visit) const = 0;
+  [[nodiscard]] virtual std::optional<Code> look_up_place(const Position& position, const Place& place,
+                                                          Visit& visit) const = 0;
 
   [[nodiscard]] PageKey decoded_page(std::uint64_t block, std::size_t nth) const {
     return first_decoded_page_ + (block * pages_per_block_ + nth);

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "compression/best_instructions.hpp"
+#include "compression/block_reader.hpp"
+#include "compression/learned/learned_codec.hpp"
 #include "compression/paged/distance_codec.hpp"
 #include "compression/paged/paged_file.hpp"
 #include "indexing/stored_cells.hpp"
-#include "compression/block_reader.hpp"
-#include "compression/learned/learned_codec.hpp"
-#include "compression/best_instructions.hpp"
 
 namespace crownhead {
 namespace {
@@ -81,7 +81,8 @@ PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
   return true;
 }
 
-[[gnu::flatten]] std::optional<Code> PagedTable::look_up_place(const Position& position, const Place& place, Visit& visit) const {
+[[gnu::flatten]] std::optional<Code> PagedTable::look_up_place(const Position& position, const Place& place,
+                                                               Visit& visit) const {
   try {
     const std::optional<BlockEntry> entry = Stream::entry(*this, visit, place.block);
     if (!entry) return std::nullopt;
@@ -117,7 +118,8 @@ PagedTable::PagedTable(TableStore& store, const File& file, TableFile contents)
   }
   const Forecast forecast = model_->forecast(position);
   return with_best_instructions([&](InstructionSet) {
-    return learned_value_at(block, model_->subject(), forecast, {entry.note()}, cell.row << grid_.column_shift | cell.column);
+    return learned_value_at(block, model_->subject(), forecast, {entry.note()},
+                            cell.row << grid_.column_shift | cell.column);
   });
 }
 

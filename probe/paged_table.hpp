@@ -19,7 +19,8 @@ class PagedTable final : public OpenTable {
  private:
   struct Stream;
 
-  [[nodiscard]] std::optional<Code> look_up_place(const Position& position, const Place& place, Visit& visit) const override;
+  [[nodiscard]] std::optional<Code> look_up_place(const Position& position, const Place& place,
+                                                  Visit& visit) const override;
   [[nodiscard]] std::optional<Code> decode_outcome_page(const Stream& block, BlockEntry entry,
                                                         const Place& place) const;
   [[nodiscard]] std::optional<Code> distance_in(const Stream& block, const Place& place) const;

@@ -65,7 +65,8 @@ std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, V
   return window.worst;
 }
 
-// Replies that are stored come first, as they are the cheapest and the likeliest to lose. They wait for memory together.
+// Replies that are stored come first, as they are the cheapest and the likeliest to lose. They wait for memory
+// together.
 std::optional<Outcome> Tablebase::Prober::win_or_draw(const Position& position, Visit& visit, int depth) {
   struct Reply {
     const OpenTable* table;
@@ -73,7 +74,8 @@ std::optional<Outcome> Tablebase::Prober::win_or_draw(const Position& position, 
   };
   constexpr std::size_t at_once = 16;
   const Window is_lost{Outcome::loss, Outcome::draw, depth + 1};
-  const MoveList moves = legal_moves(variant(), position);
+  const MoveList moves =
+      variant().rules().compulsory_capture ? steps_in(variant(), position) : legal_moves(variant(), position);
   if (moves.empty()) return variant().outcome_without_moves();
   for (std::size_t first = 0; first < moves.size(); first += at_once) {
     const std::span<const Move> some(&moves[first], std::min(at_once, moves.size() - first));
@@ -115,8 +117,8 @@ void Tablebase::Prober::wdl(std::span<const Position> positions, std::span<std::
     }
     for (std::size_t nth = 0; nth < some.size(); ++nth) {
       Visit visit{access};
-      outcomes[first + nth] =
-          open[nth] != nullptr ? stored_wdl(some[nth], *open[nth], cells[nth], visit, any_outcome) : wdl(some[nth], visit);
+      outcomes[first + nth] = open[nth] != nullptr ? stored_wdl(some[nth], *open[nth], cells[nth], visit, any_outcome)
+                                                   : wdl(some[nth], visit);
       counts_.add(visit, outcomes[first + nth].has_value());
     }
   }

@@ -43,7 +43,9 @@ class Tablebase::Prober {
     return position.has_both_sides() && !(variant().rules().compulsory_capture && can_capture_(position));
   }
 
-  [[nodiscard]] std::optional<Outcome> wdl(const Position& position, Visit& visit) { return search(position, visit, any_outcome); }
+  [[nodiscard]] std::optional<Outcome> wdl(const Position& position, Visit& visit) {
+    return search(position, visit, any_outcome);
+  }
   /// Needs the outcome, which is not a draw, since that decides which replies count. Nothing if a table is missing.
   [[nodiscard]] std::optional<Plies> distance(const Position& position, Outcome outcome, Metric metric, Visit& visit);
   /// Of a stored position whose table and cell are known.

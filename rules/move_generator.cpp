@@ -88,6 +88,12 @@ MoveList legal_captures(const Variant& variant, const Position& position) {
   return find_captures(variant, position, nullptr);
 }
 
+MoveList steps_in(const Variant& variant, const Position& position) {
+  MoveList moves;
+  add_steps(variant, position, moves);
+  return moves;
+}
+
 MoveList legal_moves(const Variant& variant, const Position& position) {
   return find_moves(variant, position, nullptr);
 }

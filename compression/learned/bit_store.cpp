@@ -38,14 +38,16 @@ void substitute(std::span<const Equation> by_first, std::uint8_t* store) {
 
 }  // namespace
 
-bool append_bit_store(Bytes& out, std::span<const KeyedBit> bits, unsigned short_by, int unit_shift, std::size_t most_bytes) {
+bool append_bit_store(Bytes& out, std::span<const KeyedBit> bits, unsigned short_by, int unit_shift,
+                      std::size_t most_bytes) {
   if (std::ranges::none_of(bits, &KeyedBit::bit)) return true;
   std::vector<Equation> by_first;
   // With less to spare than this, most tries fail.
   const std::size_t least_bits = bits.size() + bits.size() / 256 + 1;
   const std::uint32_t unit = 1U << unit_shift;
   const auto least_bytes = static_cast<std::uint32_t>((least_bits + 7) / 8);
-  for (std::uint32_t bytes = (least_bytes + short_by + unit - 1) / unit * unit - short_by; bytes <= most_bytes; bytes += unit) {
+  for (std::uint32_t bytes = (least_bytes + short_by + unit - 1) / unit * unit - short_by; bytes <= most_bytes;
+       bytes += unit) {
     by_first.assign(std::size_t{8} * bytes, {});
     const bool solved = with_best_instructions([&](InstructionSet) {
       if (!eliminate(by_first, BitStoreShape(bytes), bits)) return false;

@@ -89,14 +89,15 @@ struct Corrections {
 /// Calls `take(guess, is_wrong)` for each wrong guess, and for some of the others. None may be of the sure level.
 template <class CorrectionsOf, class Take>
 [[gnu::always_inline]] inline void judge(std::span<Guess> guesses, CorrectionsOf corrections_of, Take take) {
-  sift(guesses, [&](Guess guess) -> const BitStore& { return corrections_of(guess).filter; },
-       [&](Guess guess) { take(guess, corrections_of(guess).verdicts[guess.key(guess.level())]); });
+  sift(
+      guesses, [&](Guess guess) -> const BitStore& { return corrections_of(guess).filter; },
+      [&](Guess guess) { take(guess, corrections_of(guess).verdicts[guess.key(guess.level())]); });
 }
 
 /// The true answer to a question about a stored cell. `corrections_of` is not called if the model is sure.
 template <class CorrectionsOf>
-[[nodiscard, gnu::always_inline]] inline bool true_answer(const Question& question, LearnedLayout layout, std::uint32_t cell,
-                                                          CorrectionsOf corrections_of) {
+[[nodiscard, gnu::always_inline]] inline bool true_answer(const Question& question, LearnedLayout layout,
+                                                          std::uint32_t cell, CorrectionsOf corrections_of) {
   bool answer = question.guess();
   if (question.level() >= layout.sure_level()) return answer;
   Guess guess = Guess::at(cell, question);

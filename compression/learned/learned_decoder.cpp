@@ -39,8 +39,9 @@ BlockValues decode_learned_block(const Model& model, const EncodedBlock& block, 
       place.for_each_stored(row, [&](unsigned column) {
         const std::uint32_t cell = first_cell + column;
         values.set(cell, value_by_questions(subject, forecasts[column], [&](const Question& question) {
-          return question.round == 0 ? question.guess() != first_is_wrong[column] : true_answer(question, layout, cell, corrections_of);
-        }));
+                     return question.round == 0 ? question.guess() != first_is_wrong[column]
+                                                : true_answer(question, layout, cell, corrections_of);
+                   }));
       });
     });
   });

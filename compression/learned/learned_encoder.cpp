@@ -21,7 +21,8 @@ std::vector<Guess> guesses_about(const Model& model, const BlockValues& values, 
       Guess* next = of_row.data();
       place.for_each_stored(row, [&](unsigned column) {
         const std::uint32_t cell = row << values.shape.column_shift | column;
-        const unsigned rung = rung_of(subject == Subject::distances ? values.at(cell) : values.outcomes[cell / 64].at(cell % 64), subject);
+        const unsigned rung = rung_of(
+            subject == Subject::distances ? values.at(cell) : values.outcomes[cell / 64].at(cell % 64), subject);
         std::ignore = value_by_questions(subject, forecasts[column], [&](const Question& question) {
           const bool answer = rung <= question.at_most;
           *next++ = {Guess::at(cell, question).number + Guess::wrong_mark * (answer != question.guess())};
@@ -42,7 +43,8 @@ std::pair<unsigned, double> sure_level_and_bytes(std::span<const Guess> guesses)
   int sure_level = wrong.size();
   while (sure_level > 0 && wrong[sure_level - 1] == 0) --sure_level;
   double bits = 0;
-  for (int level = 0; level < sure_level; ++level) bits += (level + 1.0) * wrong[level] + std::ldexp(right[level], -level);
+  for (int level = 0; level < sure_level; ++level)
+    bits += (level + 1.0) * wrong[level] + std::ldexp(right[level], -level);
   return {sure_level, bits / 8};
 }
 
@@ -81,8 +83,9 @@ class SegmentWriter {
     const BitStore filter(ByteSpan(padded).first(filter_bytes));
     bits_.clear();
     with_best_instructions([&](InstructionSet) {
-      sift(guesses, [&](Guess) -> const BitStore& { return filter; },
-           [&](Guess guess) { bits_.push_back({guess.key(guess.level()), guess.is_marked()}); });
+      sift(
+          guesses, [&](Guess) -> const BitStore& { return filter; },
+          [&](Guess guess) { bits_.push_back({guess.key(guess.level()), guess.is_marked()}); });
     });
   }
 

@@ -13,7 +13,8 @@ template <unsigned Width, InstructionSet Set>
 class alignas(64) RowSum {
  public:
   void add_row(const std::int8_t* rows, unsigned row) {
-    for (unsigned nth = 0; nth < count; ++nth) Vectors::add_bytes(parts_[nth], rows + std::size_t{row} * Width + nth * lanes);
+    for (unsigned nth = 0; nth < count; ++nth)
+      Vectors::add_bytes(parts_[nth], rows + std::size_t{row} * Width + nth * lanes);
   }
   void add_pairs(const std::int8_t* rows, const ModelRows::Features& features) {
     ModelRows::for_each_pair(features, [&](unsigned row) { add_row(rows, row); });
@@ -83,14 +84,17 @@ Bytes ModelWeights::compressed() const {
 
 Model::Model(const Variant& variant, Material material, Subject subject, ByteSpan compressed)
     : rows_(variant, material), subject_(subject), outputs_(output_count(subject)) {
-  const Bytes bytes = decompress(compressed, 1 + std::span(outputs_).size_bytes() + rows_.count() * ModelWeights::widths.back());
+  const Bytes bytes =
+      decompress(compressed, 1 + std::span(outputs_).size_bytes() + rows_.count() * ModelWeights::widths.back());
   ByteReader reader(bytes);
   width_ = reader.read<std::uint8_t>();
   if (std::ranges::count(ModelWeights::widths, width_) == 0) throw MalformedBytes();
   for (ModelWeights::Output& output : outputs_) {
     output.bias = reader.read<std::int32_t>();
     output.shift = reader.read<std::uint8_t>();
-    if (std::abs(std::int64_t{output.bias}) > ModelWeights::most_bias || output.shift < 1 || output.shift > ModelWeights::most_shift) throw MalformedBytes();
+    if (std::abs(std::int64_t{output.bias}) > ModelWeights::most_bias || output.shift < 1 ||
+        output.shift > ModelWeights::most_shift)
+      throw MalformedBytes();
     for (std::int16_t& weight : std::span(output.weights).first(width_)) {
       weight = reader.read<std::int16_t>();
       if (std::abs(weight) > ModelWeights::most_weight) throw MalformedBytes();

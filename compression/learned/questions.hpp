@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "compression/learned/model.hpp"
 #include "compression/best_instructions.hpp"
+#include "compression/learned/model.hpp"
 
 // A cell's value is found by questions of the kind "is its *rung* at most so much?". The model guesses each answer, and
 // the file tells where the guess is wrong. Encoder and decoder ask the same questions, since both come from here.
@@ -82,7 +82,8 @@ template <class Answer>
   for (unsigned round = 1; low < high; ++round) {
     // Far from the forecast, halving the range bounds the number of questions.
     const bool by_chances = round <= rounds_by_chances && through - below > 1;
-    const std::int64_t cut = by_chances ? std::clamp(chances.steps_at((below + through) / 2), low, high - 1) : (low + high) / 2;
+    const std::int64_t cut =
+        by_chances ? std::clamp(chances.steps_at((below + through) / 2), low, high - 1) : (low + high) / 2;
     const std::int64_t share = chances.up_to(cut);
     const std::int32_t odds = by_chances ? StepChances::odds_of(share - below, through - share) : 0;
     if (answer(Question{round, static_cast<unsigned>(cut), odds})) {
@@ -103,7 +104,8 @@ template <class Answer>
 
 /// A cell's value, given `answer(question)`. What the subject does not tell apart from a draw comes back as one.
 template <class Answer>
-[[nodiscard, gnu::always_inline]] inline Code value_by_questions(Subject subject, const Forecast& forecast, Answer answer) {
+[[nodiscard, gnu::always_inline]] inline Code value_by_questions(Subject subject, const Forecast& forecast,
+                                                                 Answer answer) {
   const bool lost = answer(first_question(subject, forecast));
   if (subject == Subject::losses) return {static_cast<std::uint16_t>(lost)};
   if (lost) return Code::of(Outcome::loss, subject == Subject::distances ? steps_by_questions(forecast, answer) : 0);

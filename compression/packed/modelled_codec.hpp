@@ -4,8 +4,9 @@
 #include "compression/packed/run_codec.hpp"
 #include "indexing/stored_cells.hpp"
 
-// The compact coding of a wdl block in formats 1 and 2. Most results turn on two or three pieces, so a position nearly always has the
-// value of one in which some other piece stands a square away. Each cell is coded given six such neighbours.
+// The compact coding of a wdl block in formats 1 and 2. Most results turn on two or three pieces, so a position nearly
+// always has the value of one in which some other piece stands a square away. Each cell is coded given six such
+// neighbours.
 
 namespace crownhead {
 

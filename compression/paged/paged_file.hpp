@@ -2,8 +2,8 @@
 
 #include "compression/table_file.hpp"
 
-// A paged file is one stream of bytes: the header, the counts, the directory, any model and the blocks. It is cut into pages that
-// each end with a checksum, so that any part can be read and trusted without the rest.
+// A paged file is one stream of bytes: the header, the counts, the directory, any model and the blocks. It is cut into
+// pages that each end with a checksum, so that any part can be read and trusted without the rest.
 
 namespace crownhead {
 
@@ -41,7 +41,8 @@ class PagedFile {
 /// Codes a block without a model. Wins are dropped from the values if the form leaves them out.
 [[nodiscard]] EncodedBlock encode_paged_block(BlockValues& values, StoredCells stored, Form form);
 
-/// Decodes a block that has bytes, and is not learned. Whole rows of plots may be left out of `stored`, to skip them. Throws MalformedBytes.
+/// Decodes a block that has bytes, and is not learned. Whole rows of plots may be left out of `stored`, to skip them.
+/// Throws MalformedBytes.
 [[nodiscard]] BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockShape shape,
                                              StoredCells stored);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 #include "compression/learned/model.hpp"
 
@@ -24,7 +24,9 @@ struct Course {
     if (bytes_per_row < 12) return {};
     // A probe looks up the losses of many positions, so that model stays narrow.
     const double enough_for_widest = subject == Subject::distances ? 800 : 2400;
-    const unsigned width = bytes_per_row < 400 ? 32 : subject == Subject::losses || bytes_per_row < enough_for_widest ? 64 : 128;
+    const unsigned width = bytes_per_row < 400                                               ? 32
+                           : subject == Subject::losses || bytes_per_row < enough_for_widest ? 64
+                                                                                             : 128;
     return {width, static_cast<std::uint64_t>(std::min(12000 * std::sqrt(bytes), 7e7))};
   }
 };

@@ -1,8 +1,8 @@
 #include "generator/compact/lessons.hpp"
 
 #include "compression/learned/bit_store.hpp"
-#include "crownhead/platform/parallel.hpp"
 #include "compression/paged/plot.hpp"
+#include "crownhead/platform/parallel.hpp"
 
 namespace crownhead {
 namespace {
@@ -47,7 +47,8 @@ void Lessons::draw(std::uint64_t seed, std::span<Sample> samples) const {
   // The waiter's features are put behind room for the mover's, so that a cell's are those of its row and column ORed.
   const auto features_in = [&](const Axis& axis, IndexRange places, int first) {
     std::vector<ModelRows::Features> all(places.size(), {.count = static_cast<std::uint8_t>(first)});
-    axis.for_each(places, [&](ArmyIndex place, const Army& army) { rows_.add(all[place - places.begin], army, first == 0); });
+    axis.for_each(places,
+                  [&](ArmyIndex place, const Army& army) { rows_.add(all[place - places.begin], army, first == 0); });
     return all;
   };
   const TableIndex& index = table_.index();

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-
 #include "compression/learned/learned_codec.hpp"
 #include "compression/paged/paged_file.hpp"
 #include "crownhead/platform/parallel.hpp"
+#include "crownhead/probe/tablebase.hpp"
 #include "generator/compact/course.hpp"
 #include "generator/compact/trainer.hpp"
 #include "generator/solver/expansion.hpp"
-#include "crownhead/probe/tablebase.hpp"
 
 namespace crownhead {
 namespace {
@@ -21,8 +20,8 @@ constexpr std::uint64_t journal_layout = 0xC0'0001;
 
 /// Shares of a table's time.
 constexpr double share_of_expanding = 0.3;
-constexpr double share_of_training = 0.4;
-constexpr double share_of_encoding = 0.4;
+constexpr double share_of_training = 0.5;
+constexpr double share_of_encoding = 0.3;
 
 /// Packs one table. In the journal, its model is one more block after the last, in a patch of its own.
 class Packer {
@@ -107,16 +106,19 @@ class Packer {
     });
     const TableFile& table = source_.table();
     const std::uint64_t front = table.header().directory_offset + (count_ + 1) * sizeof(BlockEntry);
-    const std::uint64_t standard = table.header().is_paged() ? PagedFile::stream_size(table) - front : ~std::uint64_t{0};
-    return {static_cast<double>(to_learn * count_) / static_cast<double>(sampled), std::min(standard, all * count_ / sampled)};
+    const std::uint64_t standard =
+        table.header().is_paged() ? PagedFile::stream_size(table) - front : ~std::uint64_t{0};
+    return {static_cast<double>(to_learn * count_) / static_cast<double>(sampled),
+            std::min(standard, all * count_ / sampled)};
   }
 
   /// Returns the model compressed; empty if the table gets none.
   [[nodiscard]] Bytes train() const {
     if (id_.metric != Metric::wdl && form_ != Form::losses) return {};
     const ModelRows rows(build_.variant(), id_.material);
-    const Course course = is_forced_ ? Course{build_.options().width_of_every_model, build_.options().samples_for_every_model}
-                                     : Course::of(rows, subject(), survey().bytes_to_learn);
+    const Course course = is_forced_
+                              ? Course{build_.options().width_of_every_model, build_.options().samples_for_every_model}
+                              : Course::of(rows, subject(), survey().bytes_to_learn);
     std::vector<std::uint64_t> blocks;
     for (std::uint64_t block = 0; course.width > 0 && block < count_; ++block) {
       build_.check_stop();
@@ -141,9 +143,10 @@ class Packer {
   [[nodiscard]] EncodedBlock encode(std::uint64_t number) const {
     Block block(*this, number);
     if (!model_ || !is_worth_learning(block.unlearned)) return std::move(block.unlearned);
-    std::optional<EncodedBlock> learned = encode_learned_block(*model_, block.values, source_.place(number, block.stored));
+    std::optional<EncodedBlock> learned =
+        encode_learned_block(*model_, block.values, source_.place(number, block.stored));
     return learned && (is_forced_ || learned->bytes.size() < block.unlearned.bytes.size()) ? *std::move(learned)
-                                                                                         : std::move(block.unlearned);
+                                                                                           : std::move(block.unlearned);
   }
 
   /// Calls `work(first, count)` for the blocks of each patch, and tells how far it is between two shares of the table.
@@ -155,15 +158,16 @@ class Packer {
   }
 
   void encode_all() {
-    for_each_patch(share_of_training, share_of_training + share_of_encoding, [&](std::uint64_t first, std::size_t count) {
-      if (journal_.has_patch(patch_of(first))) return;
-      std::vector<std::pair<std::uint64_t, StoredBlock>> blocks(count);
-      parallel_for(count, [&](std::size_t nth) {
-        build_.check_stop();
-        blocks[nth] = {first + nth, journal_.store(encode(first + nth))};
-      });
-      finish_patch(first, std::move(blocks));
-    });
+    for_each_patch(share_of_training, share_of_training + share_of_encoding,
+                   [&](std::uint64_t first, std::size_t count) {
+                     if (journal_.has_patch(patch_of(first))) return;
+                     std::vector<std::pair<std::uint64_t, StoredBlock>> blocks(count);
+                     parallel_for(count, [&](std::size_t nth) {
+                       build_.check_stop();
+                       blocks[nth] = {first + nth, journal_.store(encode(first + nth))};
+                     });
+                     finish_patch(first, std::move(blocks));
+                   });
   }
 
   [[nodiscard]] bool reads_alike(const BlockReader& copy, std::uint64_t number) const {
@@ -177,7 +181,8 @@ class Packer {
     for (std::size_t word = 0; word < stored.size(); ++word) {
       const OutcomeBits was = before.outcomes[word];
       const OutcomeBits is = after.outcomes[word];
-      if (is.losses != was.losses || (form_ == Form::losses ? (is.wins & ~was.wins) != 0 : is.wins != was.wins)) return false;
+      if (is.losses != was.losses || (form_ == Form::losses ? (is.wins & ~was.wins) != 0 : is.wins != was.wins))
+        return false;
       for (std::uint64_t rest = after.steps ? is.decided() : 0; rest != 0; rest &= rest - 1) {
         const std::size_t cell = 64 * word + std::countr_zero(rest);
         if (before.steps[cell] != after.steps[cell]) return false;
@@ -193,9 +198,10 @@ class Packer {
         build_.check_stop();
         if (reads_alike(copy, first + nth)) return;
         journal_.remove();
-        throw StorageError(fmt::format("the compact form of {} reads back wrongly in block {}, so the table stays as it "
-                                       "was; the machine's memory or disk may be at fault",
-                                       path().string(), first + nth));
+        throw StorageError(
+            fmt::format("the compact form of {} reads back wrongly in block {}, so the table stays as it "
+                        "was; the machine's memory or disk may be at fault",
+                        path().string(), first + nth));
       });
     });
   }
@@ -232,7 +238,8 @@ void compact_table(BuildContext& build, TableId id, Journal& journal, const Shar
 void compact_pair(BuildContext& build, TableId pair, Journal& journal, const ShareListener& listener) {
   std::vector<Material> materials = materials_of(pair.material);
   // An implied table rests on the wins of its swapped one, which that may be about to drop.
-  if (open_blocks(build, {materials.back(), pair.metric}).table().form() == Form::implied) std::ranges::reverse(materials);
+  if (open_blocks(build, {materials.back(), pair.metric}).table().form() == Form::implied)
+    std::ranges::reverse(materials);
   for (double done = 0; const Material material : materials) {
     // The side with fewer pieces has nearly all the losses, and so nearly all the work.
     const int lead = material.mover.size() - material.waiter.size();

@@ -11,8 +11,9 @@ namespace crownhead {
   return material.mover.size() < material.waiter.size() ? Form::whole : Form::losses;
 }
 
-/// Makes a pair's tables compact in the newest format, as conversion.hpp says. The journal keeps the models and the finished
-/// blocks. Throws StorageError, and leaves the file as it was, if a cell of the new one reads back as another value.
+/// Makes a pair's tables compact in the newest format, as conversion.hpp says. The journal keeps the models and the
+/// finished blocks. Throws StorageError, and leaves the file as it was, if a cell of the new one reads back as another
+/// value.
 void compact_pair(BuildContext& build, TableId pair, Journal& journal, const ShareListener& listener);
 
 }  // namespace crownhead

@@ -36,7 +36,8 @@ using Floats = std::conditional_t<Lanes == 4, Floats4, std::conditional_t<Lanes 
 template <class Vector>
 float sum_of_lanes(const Vector& vector) {
   Floats4 sum{};
-  for (const Floats4 quarter : std::bit_cast<std::array<Floats4, sizeof(Vector) / sizeof(Floats4)>>(vector)) sum += quarter;
+  for (const Floats4 quarter : std::bit_cast<std::array<Floats4, sizeof(Vector) / sizeof(Floats4)>>(vector))
+    sum += quarter;
   return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
@@ -119,7 +120,8 @@ void Trainer::study(const Sample& sample, float rate) {
   Outputs values{};
   for (int which = 0; which < output_count(subject_); ++which) {
     Vector weighed{};
-    for (unsigned part = 0; part < parts; ++part) weighed += vectors(outputs_[which].weights.data())[part] * squares[part];
+    for (unsigned part = 0; part < parts; ++part)
+      weighed += vectors(outputs_[which].weights.data())[part] * squares[part];
     values[which] = outputs_[which].bias + sum_of_lanes(weighed);
   }
 
@@ -167,7 +169,8 @@ ModelWeights Trainer::rounded() const {
   ModelWeights model{width_};
   model.rows.reserve(16 * lines_.size());
   for (const Line& line : lines_) {
-    for (const float number : line.numbers) model.rows.push_back(static_cast<std::int8_t>(within(number * row_unit, 127)));
+    for (const float number : line.numbers)
+      model.rows.push_back(static_cast<std::int8_t>(within(number * row_unit, 127)));
   }
   for (int which = 0; which < output_count(subject_); ++which) {
     // The file has bits for nats, and the steps themselves.
@@ -183,7 +186,8 @@ ModelWeights Trainer::rounded() const {
     output.shift = ModelWeights::most_shift;
     while (output.shift > 1 && std::ldexp(largest, output.shift) > ModelWeights::most_weight) --output.shift;
     std::ranges::transform(weights, output.weights.begin(), [&](float weight) {
-      return static_cast<std::int16_t>(within(std::ldexp(weight * per_square, output.shift), ModelWeights::most_weight));
+      return static_cast<std::int16_t>(
+          within(std::ldexp(weight * per_square, output.shift), ModelWeights::most_weight));
     });
   }
   return model;

@@ -16,7 +16,9 @@ class Trainer {
 
   void study(const Lesson& lesson);
   [[nodiscard]] bool is_done() const { return seen_ >= total_; }
-  [[nodiscard]] double share_done() const { return std::min(1.0, static_cast<double>(seen_) / static_cast<double>(total_)); }
+  [[nodiscard]] double share_done() const {
+    return std::min(1.0, static_cast<double>(seen_) / static_cast<double>(total_));
+  }
 
   [[nodiscard]] ModelWeights rounded() const;
 

@@ -6,9 +6,6 @@
 #include "generator/plan/memory_model.hpp"
 #include "generator/ruled/kept_tables.hpp"
 #include "generator/ruled/ruled_crossing.hpp"
-#include "generator/compact/course.hpp"
-#include "generator/compact/packer.hpp"
-#include "generator/compact/trainer.hpp"
 
 namespace crownhead {
 namespace {
@@ -65,44 +62,6 @@ Cost estimate_cost(const Variant& variant, TableId pair) {
   cost.least_memory = whole_bytes(least);
   cost.memory = whole_bytes(uncounted_memory + roomy_workspace(variant, pair));
   return cost;
-}
-
-Cost estimate_compaction(const Plan& plan, TableId pair) {
-  const Variant& variant = plan.variant;
-  const Cost solving = estimate_cost(variant, pair);
-  const std::vector<Material> materials = materials_of(pair.material);
-  Cost cost{solving.positions, 0.002};
-  bool is_packed = false;
-  for (const Material material : materials) {
-    const std::optional<TableFile> file = find_table_file(plan.folder, variant, {material, pair.metric});
-    is_packed = is_packed || (file && file->header().is_compact() && !file->header().is_paged());
-    const auto standard = static_cast<double>(file && !file->header().is_compact() ? file->size() : solving.disk / materials.size());
-    const auto positions = static_cast<double>(position_count(variant, material));
-    // Of outcomes, the losses are about half the bytes between equal sides, and few for the side that is ahead.
-    const int lead = material.mover.size() - material.waiter.size();
-    const double bytes = standard * (pair.metric != Metric::wdl || lead < 0 ? 1 : lead == 0 ? 0.45 : 0.04);
-    const ModelRows rows(variant, material);
-    const Course course = Course::of(rows, subject_of(pair.metric, compact_outcome_form(material)), bytes);
-    const double per_sample = (3e-9 + 0.06e-9 * course.width) * std::pow(material.piece_count(), 2);
-    const double learning = 14e-9 * std::min(positions, 600 * bytes) + 300e-9 * bytes;
-    cost.cpu_seconds += 1e-9 * positions + (course.width == 0 ? 0 : learning + per_sample * static_cast<double>(course.samples));
-    cost.disk += whole_bytes(bytes);
-    const double blocks = positions / (Axis::wide_strip * Axis::wide_strip / 4.0);
-    const std::uint64_t training = course.width == 0 ? 0 : Lesson::most_bytes + 2 * Trainer::memory_bytes(rows, course.width);
-    cost.least_memory = std::max(cost.least_memory, uncounted_memory + training + whole_bytes(64 * blocks));
-  }
-  cost.memory = cost.least_memory;
-  if (is_packed) {
-    cost.cpu_seconds += expansion_seconds(variant, pair);
-    cost.disk += solving.disk;
-    cost.memory += solving.memory;
-    cost.least_memory += solving.least_memory;
-  }
-  return cost;
-}
-
-double expansion_seconds(const Variant& variant, TableId pair) {
-  return estimate_cost(variant, pair).cpu_seconds * 3;
 }
 
 Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes) {

@@ -14,10 +14,6 @@ inline constexpr int least_threads = 4;
 /// The cost of solving one pair. It builds no axis, so it is quick for any size.
 [[nodiscard]] Cost estimate_cost(const Variant& variant, TableId pair);
 
-/// The cost of making a pair compact, from the size of its files if they are there. Its disk is freed again.
-[[nodiscard]] Cost estimate_compaction(const Plan& plan, TableId pair);
-/// The CPU time of turning it back.
-[[nodiscard]] double expansion_seconds(const Variant& variant, TableId pair);
 /// For files of so many bytes.
 [[nodiscard]] Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes);
 

@@ -5,6 +5,7 @@
 
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/platform/parallel.hpp"
+#include "generator/compact/packer.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/memory_budget.hpp"
 #include "generator/plan/progress_meter.hpp"
@@ -12,7 +13,6 @@
 #include "generator/solver/expansion.hpp"
 #include "generator/solver/pair_solver.hpp"
 #include "generator/storage/conversion.hpp"
-#include "generator/compact/packer.hpp"
 
 namespace crownhead {
 namespace {
@@ -56,7 +56,8 @@ class JobRunner {
         // The longest first, so that none is left to run alone at the end.
         std::ranges::stable_sort(jobs, std::greater{}, [](const Job* job) { return job->cost.cpu_seconds; });
         const std::uint64_t at_once = kind == JobKind::compact ? budget_.allowance.memory / most_each : 1;
-        run_graph(std::vector<std::vector<std::size_t>>(jobs.size()), std::clamp<std::uint64_t>(at_once, 1, budget_.threads),
+        run_graph(std::vector<std::vector<std::size_t>>(jobs.size()),
+                  std::clamp<std::uint64_t>(at_once, 1, budget_.threads),
                   [&](std::size_t nth) { convert(*jobs[nth]); });
       }
     });
@@ -227,7 +228,8 @@ void run_jobs(const Plan& plan, const GenerateOptions& options) {
   // Each stage has all the memory to itself.
   JobRunner(plan, options, meter).solve_all();
   // Differences are taken from the standard form, so these come before the compactions.
-  if (std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0) solve_under_rules(plan, options, meter);
+  if (std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0)
+    solve_under_rules(plan, options, meter);
   JobRunner(plan, options, meter).convert_all();
 }
 

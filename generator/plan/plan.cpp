@@ -12,6 +12,7 @@
 #include "compression/table_file.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
+#include "generator/plan/packing_estimate.hpp"
 #include "indexing/run_states.hpp"
 
 namespace crownhead {

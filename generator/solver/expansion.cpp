@@ -29,8 +29,9 @@ void expand_table(BuildContext& build, Material material, const std::filesystem:
     }
   }
   journal.finish_patch(0, {&output, 1});
-  write_table_file(path, build.variant(), {material}, {Form::whole, old.table().tally(),
-                   grid.block_count(), [&](std::uint64_t block) { return journal.read_block(material, block); }});
+  write_table_file(path, build.variant(), {material},
+                   {Form::whole, old.table().tally(), grid.block_count(),
+                    [&](std::uint64_t block) { return journal.read_block(material, block); }});
 }
 
 void expand_pair(BuildContext& build, TableId pair, Journal& journal, const ShareListener& listener) {
@@ -41,8 +42,9 @@ void expand_pair(BuildContext& build, TableId pair, Journal& journal, const Shar
     const ShareListener own = [&](double share) { listener((done + share) / static_cast<double>(materials.size())); };
     const TableId table{material, pair.metric};
     if (!is_finished(build.folder(), build.variant(), table)) {
-      pair.metric == Metric::wdl ? expand_table(build, material, table_path(build.folder(), build.variant(), table), journal, own)
-                                 : recode_table(build, table, own);
+      pair.metric == Metric::wdl
+          ? expand_table(build, material, table_path(build.folder(), build.variant(), table), journal, own)
+          : recode_table(build, table, own);
     }
     ++done;
   }

@@ -305,8 +305,9 @@ class PairSolver {
     const Variant& variant = build_.variant();
     const TableId id{side.material, pair_.metric};
     const Tally& tally = journal_->tally(side.material);
-    write_table_file(table_path(build_.folder(), variant, id), variant, id, {side.form, tally, side.blocks.block_count(),
-                     [&](std::uint64_t block) { return journal_->read_block(side.material, block); }});
+    write_table_file(table_path(build_.folder(), variant, id), variant, id,
+                     {side.form, tally, side.blocks.block_count(),
+                      [&](std::uint64_t block) { return journal_->read_block(side.material, block); }});
   }
 
   /// The kernels count the values that they encode, while the number of positions comes from a formula.

@@ -39,7 +39,7 @@ JournalPaths journal_paths(const std::filesystem::path& folder, const Variant& v
 }  // namespace
 
 Journal::Journal(File file, std::filesystem::path parts, TableId pair, std::uint64_t fingerprint)
-    : parts_(std::move(parts)), pair_(pair), seed_(fingerprint) {
+    : parts_(std::move(parts)), pair_(pair), fingerprint_(fingerprint) {
   files_.push_back(std::move(file));
 }
 
@@ -69,13 +69,13 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
   Bytes identity(name.begin(), name.end());
   append(identity, layout);
   append(identity, standard_format);
-  seed_ = checksum(identity, seed_);
-  for (const int side : {0, 1}) tables_[side].blocks.resize(block_counts[side]);
+  forget(checksum(identity, fingerprint_), block_counts);
 
   go_on_from(resume_file(0));
   std::error_code none;
   for (const auto& entry : std::filesystem::directory_iterator(parts_, none)) {
-    if (entry.path() == files_.front().path() || entry.is_directory(none) || files_.size() >> (64 - offset_bits) != 0) continue;
+    if (entry.path() == files_.front().path() || entry.is_directory(none) || files_.size() >> (64 - offset_bits) != 0)
+      continue;
     if (std::optional<File> file = File::open_to_read(entry.path())) {
       files_.push_back(std::move(*file));
       resume_file(files_.size() - 1);
@@ -84,9 +84,14 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
 }
 
 void Journal::begin_anew(std::array<std::uint64_t, 2> block_counts) {
+  forget(fingerprint_, block_counts);
+  go_on_from(0);
+}
+
+void Journal::forget(std::uint64_t seed, std::array<std::uint64_t, 2> block_counts) {
+  seed_ = seed;
   for (const int side : {0, 1}) tables_[side] = {{}, std::vector<StoredBlock>(block_counts[side])};
   patches_.clear();
-  go_on_from(0);
 }
 
 void Journal::go_on_from(std::uint64_t offset) {

@@ -44,7 +44,7 @@ class Journal {
   /// The block counts are those of the pair's table and of its swapped one.
   void resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts);
 
-  /// Drops every record.
+  /// Drops every record. No resume() takes over those that follow.
   void begin_anew(std::array<std::uint64_t, 2> block_counts);
 
   // Many threads may call these at once.
@@ -88,12 +88,14 @@ class Journal {
   std::uint64_t resume_file(std::uint64_t number);
   bool resume_record(ByteSpan index, std::uint64_t file_number);
   void adopt(std::uint64_t patch, std::span<const PatchOutput> outputs);
+  void forget(std::uint64_t seed, std::array<std::uint64_t, 2> block_counts);
   void go_on_from(std::uint64_t offset);
 
   std::vector<File> files_;  ///< its own first
   std::filesystem::path parts_;
   TableId pair_;
-  std::uint64_t seed_;
+  std::uint64_t fingerprint_;
+  std::uint64_t seed_ = 0;
   std::uint64_t next_head_ = 0;
   std::unique_ptr<Shared> shared_ = std::make_unique<Shared>();
   std::set<std::uint64_t> patches_;

@@ -5,11 +5,11 @@
 #include "compression/packed/run_codec.hpp"
 #include "compression/paged/distance_codec.hpp"
 #include "compression/paged/paged_file.hpp"
+#include "compression/zstd.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "indexing/block_grid.hpp"
 #include "indexing/stored_cells.hpp"
 #include "tests/support/support.hpp"
-#include "compression/zstd.hpp"
 
 namespace crownhead::test {
 namespace {

@@ -32,7 +32,9 @@ struct Untrained {
   }
 
   [[nodiscard]] Model model() const { return {variant, material, subject, weights.compressed()}; }
-  [[nodiscard]] BlockPlace place() const { return {variant, index, grid.rows_of(block), grid.columns_of(block), stored}; }
+  [[nodiscard]] BlockPlace place() const {
+    return {variant, index, grid.rows_of(block), grid.columns_of(block), stored};
+  }
   [[nodiscard]] Position position(unsigned row, unsigned column, Colour to_move) const {
     return index.unrank({place().rows.begin + row, place().columns.begin + column}, to_move).value();
   }
@@ -59,7 +61,8 @@ struct Untrained {
       for (unsigned nth = 0; nth < weights.width; ++nth) {
         int sum = weights.rows[ranks % 2 * weights.width + nth];  // NOLINT(bugprone-signed-char-misuse): it is a number
         for (const int a : features) {
-          for (const int b : features) sum += b <= a ? weights.rows[(2 + a * (a + 1) / 2 + b) * weights.width + nth] : 0;
+          for (const int b : features)
+            sum += b <= a ? weights.rows[(2 + a * (a + 1) / 2 + b) * weights.width + nth] : 0;
         }
         weighed += std::clamp(sum, 0, 127) * std::clamp(sum, 0, 127) * weights.outputs[which].weights[nth];
       }
@@ -74,8 +77,9 @@ struct Untrained {
     model().forecast(place(), [&](unsigned row, std::span<const Forecast> forecasts) {
       place().for_each_stored(row, [&](unsigned column) {
         values.set(row * grid.shape().columns() + column,
-                   value_by_questions(subject, forecasts[column],
-                                      [&](const Question& question) { return question.guess() != (random() % rarity == 0); }));
+                   value_by_questions(subject, forecasts[column], [&](const Question& question) {
+                     return question.guess() != (random() % rarity == 0);
+                   }));
       });
     });
     return values;
@@ -90,7 +94,7 @@ TEST_CASE("A bit store gives back its bits, in hardly more room than they take",
   constexpr int trials = 300;
   for (int trial = 0; trial < trials; ++trial) {
     std::vector<KeyedBit> bits(1 + random() % (trial % 2 == 0 ? 80 : 1000));
-    for (std::uint32_t key = 0; KeyedBit& bit : bits) bit = {key += 1 + random() % 3, random() % 2 == 0};
+    for (std::uint32_t key = 0; KeyedBit & bit : bits) bit = {key += 1 + random() % 3, random() % 2 == 0};
     bits.front().bit = true;
     Bytes bytes;
     CHECK_FALSE(append_bit_store(bytes, bits, 0, 0, bits.size() / 8));
@@ -129,7 +133,7 @@ TEST_CASE("A model's forecast is the manual's, for a block or a position and for
   int compared = 0;
   model.forecast(table.place(), [&](unsigned row, std::span<const Forecast> forecasts) {
     table.place().for_each_stored(row, [&](unsigned column) {
-      if (random() % 256 != 0) return;
+      if (random() % 128 != 0) return;
       const Position position = table.position(row, column, Colour::white);
       REQUIRE(forecasts[column] == table.plain_forecast(position));
       REQUIRE(forecasts[column] == model.forecast(position));
@@ -156,7 +160,9 @@ TEST_CASE("A learned block gives back its values, whole or a cell at a time, how
     table.place().for_each_stored(row, [&](unsigned column) {
       const auto cell = static_cast<std::uint32_t>(row * table.grid.shape().columns() + column);
       wrong += decoded.at(cell) != values.at(cell) ? 1 : 0;
-      wrong += learned_value_at(WholeBlock{block.bytes}, subject, forecasts[column], layout, cell) != values.at(cell) ? 1 : 0;
+      wrong += learned_value_at(WholeBlock{block.bytes}, subject, forecasts[column], layout, cell) != values.at(cell)
+                   ? 1
+                   : 0;
     });
   });
   CHECK(wrong == 0);

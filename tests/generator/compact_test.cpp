@@ -2,9 +2,9 @@
 
 #include "compression/block_reader.hpp"
 #include "compression/learned/learned_codec.hpp"
+#include "compression/paged/paged_file.hpp"
 #include "tests/generator/built_files.hpp"
 #include "tests/support/tables.hpp"
-#include "compression/paged/paged_file.hpp"
 
 namespace crownhead::test {
 namespace {
@@ -13,13 +13,17 @@ namespace {
 GenerateOptions with_models() { return {.most_positions_with_wins = 0, .samples_for_every_model = 5000}; }
 
 BlockReader blocks_of(const Plan& plan, TableId id) {
-  return {File::open_to_read(table_path(plan.folder, plan.variant, id)).value(), plan.variant, id, {plan.variant, id.material}};
+  return {File::open_to_read(table_path(plan.folder, plan.variant, id)).value(),
+          plan.variant,
+          id,
+          {plan.variant, id.material}};
 }
 
 int learned_blocks(const Plan& plan, TableId id) {
   const BlockReader table = blocks_of(plan, id);
   int count = 0;
-  for (std::uint64_t block = 0; block < table.grid().block_count(); ++block) count += is_learned(table.read(block)) ? 1 : 0;
+  for (std::uint64_t block = 0; block < table.grid().block_count(); ++block)
+    count += is_learned(table.read(block)) ? 1 : 0;
   return count;
 }
 
@@ -104,26 +108,28 @@ TEST_CASE("A compact folder can grow, and stays compact", "[generator]") {
 }
 
 TEST_CASE("Learned tables give every value and distance, and turn back into the same files", "[generator][games]") {
-  for (const Variant& variant : games_to_try(sanitized ? std::set<std::string>{"english"} : std::set<std::string>{"english", "frisian", "turkish"})) {
+  for (const Variant& variant : games_to_try(sanitized ? std::set<std::string>{"english"}
+                                                       : std::set<std::string>{"english", "frisian", "turkish"})) {
     INFO(variant.name());
     const TempFolder folder;
-    const bool is_large = sanitized || variant.board().square_count() > 32;
-    Request request{.materials = {parse_material(variant, is_large ? "MvM" : "MMvM")}, .dtw = true, .dtc = true};
+    Request request{.materials = {parse_material(variant, sanitized ? "MvM" : "MMvM")}, .dtw = true, .dtc = true};
     const Tablebase standard = shared_tables(variant, request);
     generate(make_plan(folder.path(), variant, request), with_models());
     const Files standard_files = files_in(folder.path());
     request.compact = true;
     const Plan plan = make_plan(folder.path(), variant, request);
     generate(plan, with_models());
-    CHECK(learned_blocks(plan, {request.materials[0]}) + learned_blocks(plan, {request.materials[0].swapped()}) > 0);
-    CHECK(learned_blocks(plan, {request.materials[0].swapped(), Metric::dtw}) > 0);
-
     const Tablebase compact(folder.path(), variant);
+    for (const Metric metric : {Metric::wdl, Metric::dtw}) {
+      CHECK(std::ranges::any_of(compact.materials(),
+                                [&](Material material) { return learned_blocks(plan, {material, metric}) > 0; }));
+    }
     std::mt19937_64 random(1);
     for (const Material material : compact.materials()) {
       const TableIndex index(variant, material);
       for (int trial = 0; trial < 300; ++trial) {
-        const Position position = index.unrank(index.rank(index.sample(random)), trial % 2 == 0 ? Colour::white : Colour::black).value();
+        const Position position =
+            index.unrank(index.rank(index.sample(random)), trial % 2 == 0 ? Colour::white : Colour::black).value();
         REQUIRE(compact.probe(position) == standard.probe(position));
       }
     }
@@ -133,7 +139,8 @@ TEST_CASE("Learned tables give every value and distance, and turn back into the 
   }
 }
 
-TEST_CASE("A build goes on from learned tables, and writes what it would have from standard ones", "[generator][large]") {
+TEST_CASE("A build goes on from learned tables, and writes what it would have from standard ones",
+          "[generator][large]") {
   const std::string name = GENERATE("english", "russian-losing");
   const TempFolder folder;
   Plan plan = plan_for(folder, name, "KMvKK", true);
@@ -152,7 +159,8 @@ TEST_CASE("Training makes a block far smaller, and alike on any number of thread
     const TempFolder folder;
     Plan plan = plan_for(folder, "english", "KKvKK", false);
     plan.request.compact = true;
-    generate(make_plan(folder.path(), plan.variant, plan.request), {.threads = threads, .samples_for_every_model = 1'000'000});
+    generate(make_plan(folder.path(), plan.variant, plan.request),
+             {.threads = threads, .samples_for_every_model = 1'000'000});
     const BlockReader table = blocks_of(plan, {plan.request.materials[0]});
     return std::pair(table.read(0).bytes.size(), files_in(folder.path()));
   };
@@ -187,7 +195,8 @@ TEST_CASE("A compact file with a cell that reads back wrongly does not replace i
     const auto word = std::ranges::find_if(values.outcomes, [](OutcomeBits bits) { return bits.losses != 0; });
     word->losses &= word->losses - 1;
     write_table_file(tables.path, tables.english, tables.table,
-                     {Form::whole, old.table().tally(), 1, [&](std::uint64_t) { return encode_paged_block(values, stored, Form::whole); }});
+                     {Form::whole, old.table().tally(), 1,
+                      [&](std::uint64_t) { return encode_paged_block(values, stored, Form::whole); }});
   }
   const std::string before = read_file(tables.path);
   CHECK_THROWS_WITH(generate(plan, with_models()), ContainsSubstring("reads back wrongly"));
@@ -198,7 +207,7 @@ TEST_CASE("A compact file with a cell that reads back wrongly does not replace i
 
 TEST_CASE("A changed bit in any page of a learned table is an error", "[generator]") {
   const HalfPacked tables;
-  generate(make_plan(tables.folder.path(), tables.english, tables.request), with_models());
+  generate(make_plan(tables.folder.path(), tables.english, tables.request), {.samples_for_every_model = 50'000});
   const Tablebase standard = shared_tables(tables.english, {.materials = tables.request.materials});
   const std::string sound = read_file(tables.path);
   const TableIndex index(tables.english, tables.table.material);

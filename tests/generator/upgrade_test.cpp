@@ -78,7 +78,8 @@ TEST_CASE("An upgrade that is stopped anywhere leaves right values, and ends wit
     CHECK(upgraded.at(name) == sum);
 }
 
-TEST_CASE("Older compact tables become new ones, and stay compact and right wherever that is stopped", "[generator][large]") {
+TEST_CASE("Older compact tables become new ones, and stay compact and right wherever that is stopped",
+          "[generator][large]") {
   const OldFolder folder(GENERATE("tests/data/format-1", "tests/data/format-2"));
   const Variant russian = variant_named("russian");
   const Material material = parse_material(russian, "KMvKK");

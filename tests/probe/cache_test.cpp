@@ -34,8 +34,9 @@ struct OwnTables {
 }  // namespace
 
 TEST_CASE("After a preload, memory alone answers everything, in any format", "[probe]") {
-  const auto [format, name] = GENERATE(std::pair("format-3", "english"), std::pair("format-2", "english"), std::pair("format-2", "russian"),
-                                       std::pair("format-1", "english"), std::pair("format-1", "russian"));
+  const auto [format, name] =
+      GENERATE(std::pair("format-3", "english"), std::pair("format-2", "english"), std::pair("format-2", "russian"),
+               std::pair("format-1", "english"), std::pair("format-1", "russian"));
   if (sanitized && name == std::string("russian")) return;
   const Variant variant = variant_named(name);
   const Tablebase reference(source_folder() / "tests/data" / format, variant);

@@ -140,7 +140,7 @@ TEST_CASE("Any changed byte and any cut is noticed", "[probe]") {
     changed[place] ^= static_cast<char>(1 << place % 8);
     for (const std::string& contents : {changed, whole.substr(0, place)}) {
       write_file(tables.file, contents);
-      const bool raises_version = contents == changed && (place == 8 || place == 9);
+      const bool raises_version = contents == changed && (changed[8] > 3 || changed[9] != 0);
       REQUIRE_THROWS_WITH(tables.probe(),
                           ContainsSubstring("KvKK.wdl") &&
                               ContainsSubstring(raises_version ? "upgrade crownhead" : "generate it again"));

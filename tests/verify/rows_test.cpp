@@ -62,7 +62,7 @@ TEST_CASE("Every way to add up a digest gives the published one, however little 
   const Material material = parse_material(variant, test::sanitized ? "KKvK" : "KKvKK");
   const test::TempFolder folder;
   generate(make_plan(folder.path(), variant, {.materials = {material}, .compact = GENERATE(false, true)}),
- {.samples_for_every_model = 5000});
+           {.samples_for_every_model = 5000});
   const Tablebase tablebase(folder.path(), variant);
   const std::string published = DigestList::published().find(variant, material)[0];
   TableRows tables(folder.path(), variant);

@@ -92,7 +92,8 @@ std::shared_ptr<TableRows::Kept> TableRows::place_for(const BlockReader& table, 
   return kept;
 }
 
-std::shared_ptr<const Replies> TableRows::replies(const BlockReader& table, std::uint64_t block, int depth, Wanted wanted) {
+std::shared_ptr<const Replies> TableRows::replies(const BlockReader& table, std::uint64_t block, int depth,
+                                                  Wanted wanted) {
   const std::shared_ptr<Kept> kept = place_for(table, key_of(table, block, wanted));
   std::unique_lock lock(kept->making);
   if (kept->replies) return kept->replies;

@@ -46,13 +46,14 @@ class TableRows {
   /// `depth` counts the blocks that wait for this one.
   [[nodiscard]] StoredBlock stored(const BlockReader& table, ArmyIndex row, const BlackStrip& columns, int depth = 0);
   [[nodiscard]] std::shared_ptr<const Replies> replies(const BlockReader& table, std::uint64_t block, int depth = 0,
- Wanted wanted = Wanted::all);
+                                                       Wanted wanted = Wanted::all);
 
   /// Tells a block's replies from all others. Never 0.
   [[nodiscard]] static std::uint64_t key_of(const BlockReader& table, std::uint64_t block, Wanted wanted) {
     const auto [mover, waiter] = table.index().material();
     const bool lacks_wins = wanted == Wanted::losses && table.table().form() == Form::losses;
-    return block << 17 | (lacks_wins ? 1 << 16 : 0) | mover.kings << 12 | mover.men << 8 | waiter.kings << 4 | waiter.men;
+    return block << 17 | (lacks_wins ? 1 << 16 : 0) | mover.kings << 12 | mover.men << 8 | waiter.kings << 4 |
+           waiter.men;
   }
 
  private:
@@ -66,7 +67,7 @@ class TableRows {
   [[nodiscard]] std::shared_ptr<Kept> place_for(const BlockReader& table, std::uint64_t key);
   /// What the file itself has.
   [[nodiscard]] static StoredBlock decode(const BlockReader& table, const EncodedBlock& encoded, std::uint64_t block,
-                                   const BlackStrip& columns);
+                                          const BlackStrip& columns);
   void add_left_out(const BlockReader& table, const BlackStrip& columns, int depth, StoredBlock& values);
 
   std::filesystem::path folder_;

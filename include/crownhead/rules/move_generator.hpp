@@ -19,6 +19,8 @@ inline constexpr std::size_t max_capture_stages = std::size_t{1} << 21;
 
 /// The legal captures alone.
 [[nodiscard]] MoveList legal_captures(const Variant& variant, const Position& position);
+/// The moves that capture nothing, which are legal unless a capture is forced.
+[[nodiscard]] MoveList steps_in(const Variant& variant, const Position& position);
 
 /// Whether the side to move could capture.
 [[nodiscard]] bool can_capture(const Variant& variant, const Position& position);
