@@ -22,6 +22,7 @@ class BlockReader {
   BlockReader(File file, const Variant& variant, TableId id, TableIndex index);
 
   [[nodiscard]] const TableFile& table() const { return table_; }
+  [[nodiscard]] bool is_still_there() const { return file_.still_at_path(); }
   [[nodiscard]] const TableIndex& index() const { return index_; }
   [[nodiscard]] const BlockGrid& grid() const { return grid_; }
 

@@ -8,7 +8,7 @@
 
 namespace crownhead {
 
-/// A file has the oldest format that has its features, so that as many releases as possible read it.
+/// Standard files keep the older number, so that earlier releases read them.
 inline constexpr std::uint16_t standard_format = 2;
 inline constexpr std::uint16_t compact_format = 3;
 

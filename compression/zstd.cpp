@@ -17,7 +17,8 @@ std::size_t checked_zstd(std::size_t result) {
 
 void append_compressed(Bytes& out, std::initializer_list<ByteSpan> parts, int level) {
   // Contexts are scratch space, too costly to set up for every block; they carry nothing from one call to the next.
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  thread_local std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(nullptr, ZSTD_freeCCtx);
+  if (!context) context.reset(ZSTD_createCCtx());
   if (!context) throw std::bad_alloc();
   std::size_t size = 0;
   std::size_t room = 0;
@@ -40,6 +41,8 @@ void append_compressed(Bytes& out, std::initializer_list<ByteSpan> parts, int le
     }
   }
   out.resize(start + output.pos);
+  constexpr std::size_t most_to_keep = 4 << 20;
+  if (ZSTD_sizeof_CCtx(context.get()) > most_to_keep) context.reset();
 }
 
 Bytes decompress(ByteSpan frame, std::size_t max_size) {

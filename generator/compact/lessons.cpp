@@ -40,7 +40,7 @@ void Lessons::draw(std::uint64_t seed, std::span<Sample> samples) const {
   const std::size_t first_row = scrambled(~seed) % (shape.rows() / plot_side) * plot_side;
   const ArmyIndex top = table_.grid().rows_of(block).begin + first_row;
   const IndexRange rows{top, top + plot_side};
-  CellMask stored = table_.table().header().is_paged() ? CellMask(shape.cells() / 64) : table_.stored_cells(block);
+  CellMask stored(shape.cells() / 64);
   std::ranges::copy(stored_cells(variant_, table_.index(), rows, columns), &stored[first_row * shape.words_across()]);
   const BlockValues values = table_.decode(table_.read(block), block, stored);
 

@@ -35,7 +35,7 @@ struct Lesson {
   }
 };
 
-/// Draws lessons from a table. They depend on nothing but the table and the arguments.
+/// Draws lessons from a paged table. They depend on nothing but the table and the arguments.
 class Lessons {
  public:
   /// Each lesson has about so many samples, from the blocks in the list, which must not be empty.

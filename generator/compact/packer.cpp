@@ -61,10 +61,9 @@ class Packer {
         : unlearned(packer.source_.read(number)),
           stored(unlearned.bytes.empty() ? CellMask{} : packer.source_.stored_cells(number)),
           values(packer.source_.decode(unlearned, number, stored)) {
-      const bool is_paged = packer.source_.table().header().is_paged();
-      if (unlearned.bytes.empty() || (is_paged && packer.form_ == packer.source_.table().form())) return;
+      if (unlearned.bytes.empty() || packer.form_ == packer.source_.table().form()) return;
       EncodedBlock recoded = encode_paged_block(values, stored, packer.form_);
-      if (!is_paged || recoded.bytes.size() < unlearned.bytes.size()) unlearned = std::move(recoded);
+      if (recoded.bytes.size() < unlearned.bytes.size()) unlearned = std::move(recoded);
     }
 
     EncodedBlock unlearned;
@@ -106,8 +105,7 @@ class Packer {
     });
     const TableFile& table = source_.table();
     const std::uint64_t front = table.header().directory_offset + (count_ + 1) * sizeof(BlockEntry);
-    const std::uint64_t standard =
-        table.header().is_paged() ? PagedFile::stream_size(table) - front : ~std::uint64_t{0};
+    const std::uint64_t standard = PagedFile::stream_size(table) - front;
     return {static_cast<double>(to_learn * count_) / static_cast<double>(sampled),
             std::min(standard, all * count_ / sampled)};
   }
@@ -126,6 +124,12 @@ class Packer {
     }
     if (blocks.empty()) return {};
 
+    const Workspace::Reservation room(build_.workspace(),
+                                      Lesson::most_bytes + Trainer::memory_bytes(rows, course.width));
+    return fit(rows, course, std::move(blocks)).compressed();
+  }
+
+  [[nodiscard]] ModelWeights fit(const ModelRows& rows, Course course, std::vector<std::uint64_t> blocks) const {
     Lessons lessons(source_, build_.variant(), std::move(blocks),
                     std::min<std::uint64_t>(Lesson::most_samples, course.samples));
     const Lesson* lesson = &lessons.next();
@@ -137,7 +141,7 @@ class Packer {
       listener_(share_of_training * trainer.share_done());
       trainer.study(*lesson);
     }
-    return trainer.rounded().compressed();
+    return trainer.rounded();
   }
 
   [[nodiscard]] EncodedBlock encode(std::uint64_t number) const {
@@ -173,8 +177,7 @@ class Packer {
   [[nodiscard]] bool reads_alike(const BlockReader& copy, std::uint64_t number) const {
     const EncodedBlock old_bytes = source_.read(number);
     const EncodedBlock new_bytes = copy.read(number);
-    const bool is_copied = old_bytes.bytes.empty() || source_.table().header().is_paged();
-    if (is_copied && new_bytes.bytes == old_bytes.bytes && new_bytes.uniform == old_bytes.uniform) return true;
+    if (new_bytes.bytes == old_bytes.bytes && new_bytes.uniform == old_bytes.uniform) return true;
     const CellMask stored = source_.stored_cells(number);
     const BlockValues before = source_.decode(old_bytes, number, stored);
     const BlockValues after = copy.decode(new_bytes, number, stored);
@@ -217,16 +220,16 @@ class Packer {
   std::optional<Model> model_;
 };
 
-/// A compact table of an older format goes by way of the standard form, which never takes its place.
+/// A table of an older format goes by way of the standard form, which never takes the place of a compact one.
 void compact_table(BuildContext& build, TableId id, Journal& journal, const ShareListener& listener) {
-  const TableFile old = open_blocks(build, id).table();
+  const TableFile old = table_of(build, id);
   if (old.header().version == compact_format) return;
-  std::filesystem::path standard = old.path();
-  const double before = old.header().is_compact() ? share_of_expanding : 0;
-  if (old.header().is_compact() && !std::filesystem::exists(standard = journal.interim_path(id.material))) {
-    create_folder(standard.parent_path());
+  const bool is_compact = old.header().is_compact();
+  if (!is_compact && !old.header().is_paged()) recode_table(build, id, [&](double) { listener(0); });
+  const std::filesystem::path standard = is_compact ? journal.interim_path(id.material) : old.path();
+  const double before = is_compact ? share_of_expanding : 0;
+  if (is_compact && !std::filesystem::exists(standard)) {
     expand_table(build, id.material, standard, journal, [&](double share) { listener(before * share); });
-    build.tidy();
   }
   std::optional<File> file = File::open_to_read(standard);
   if (!file) throw MissingTable(build.folder(), build.variant(), id);
@@ -236,15 +239,16 @@ void compact_table(BuildContext& build, TableId id, Journal& journal, const Shar
 }  // namespace
 
 void compact_pair(BuildContext& build, TableId pair, Journal& journal, const ShareListener& listener) {
+  journal.mark_as_packing();
   std::vector<Material> materials = materials_of(pair.material);
   // An implied table rests on the wins of its swapped one, which that may be about to drop.
-  if (open_blocks(build, {materials.back(), pair.metric}).table().form() == Form::implied)
-    std::ranges::reverse(materials);
+  if (table_of(build, {materials.back(), pair.metric}).form() == Form::implied) std::ranges::reverse(materials);
   for (double done = 0; const Material material : materials) {
     // The side with fewer pieces has nearly all the losses, and so nearly all the work.
     const int lead = material.mover.size() - material.waiter.size();
     const double part = lead == 0 ? 1.0 / static_cast<double>(materials.size()) : lead < 0 ? 0.8 : 0.2;
     compact_table(build, {material, pair.metric}, journal, [&](double share) { listener(done + share * part); });
+    build.tidy();
     done += part;
   }
 }

@@ -36,8 +36,7 @@ using Floats = std::conditional_t<Lanes == 4, Floats4, std::conditional_t<Lanes 
 template <class Vector>
 float sum_of_lanes(const Vector& vector) {
   Floats4 sum{};
-  for (const Floats4 quarter : std::bit_cast<std::array<Floats4, sizeof(Vector) / sizeof(Floats4)>>(vector))
-    sum += quarter;
+  for (const Floats4 quarter : std::bit_cast<std::array<Floats4, sizeof(Vector) / 16>>(vector)) sum += quarter;
   return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 

@@ -42,20 +42,24 @@ class JobRunner {
     });
   }
 
-  /// A model is trained on one thread, so pairs are made compact side by side, as far as the memory goes.
+  /// A model is trained on one thread, so pairs are made compact side by side, as far as the memory goes. Older
+  /// compact ones take turns, since each reads the tables behind it.
   void convert_all() {
     with_threads(budget_.threads, [&] {
       for (const JobKind kind : {JobKind::compact, JobKind::upgrade}) {
         std::vector<const Job*> jobs;
         std::uint64_t most_each = 1;
+        bool reads_others = false;
         for (const Job& job : plan_.jobs) {
           if (job.kind != kind) continue;
           jobs.push_back(&job);
+          reads_others = reads_others || !job.rests_on.empty();
           most_each = std::max(most_each, job.cost.memory - uncounted_memory);
         }
         // The longest first, so that none is left to run alone at the end.
         std::ranges::stable_sort(jobs, std::greater{}, [](const Job* job) { return job->cost.cpu_seconds; });
-        const std::uint64_t at_once = kind == JobKind::compact ? budget_.allowance.memory / most_each : 1;
+        const std::uint64_t at_once =
+            kind == JobKind::compact && !reads_others ? budget_.allowance.memory / most_each : 1;
         run_graph(std::vector<std::vector<std::size_t>>(jobs.size()),
                   std::clamp<std::uint64_t>(at_once, 1, budget_.threads),
                   [&](std::size_t nth) { convert(*jobs[nth]); });

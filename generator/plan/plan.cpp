@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <ranges>
 #include <set>
 #include <tuple>
@@ -58,11 +59,15 @@ struct PairState {
   }
 };
 
+std::vector<TableId> pairs_before(const Variant& variant, TableId pair) {
+  std::vector<TableId> pairs;
+  for (const Material next : next_pairs(variant, pair.material)) pairs.push_back({next, pair.metric});
+  if (pair.metric != Metric::wdl) pairs.push_back({pair.material, Metric::wdl});
+  return pairs;
+}
+
 void add_job(Plan& plan, TableId pair) {
-  Job job{pair, {}, estimate_cost(plan.variant, pair)};
-  for (const Material next : next_pairs(plan.variant, pair.material)) job.rests_on.push_back({next, pair.metric});
-  if (pair.metric != Metric::wdl) job.rests_on.push_back({pair.material, Metric::wdl});
-  plan.jobs.push_back(std::move(job));
+  plan.jobs.push_back({pair, pairs_before(plan.variant, pair), estimate_cost(plan.variant, pair)});
 }
 
 /// Solves a pair if it is missing, and brings it to the form that is asked for.
@@ -79,7 +84,8 @@ void plan_pair(Plan& plan, TableId pair) {
   const bool renew = state.packed_compact > 0 && (request.compact || request.upgrade);
   const bool wants_compact = request.compact ? solve || state.standard > 0 : solve && state.compact > 0;
   if (!request.standard && (renew || wants_compact)) {
-    plan.jobs.push_back({pair, {}, estimate_compaction(plan, pair), JobKind::compact});
+    plan.jobs.push_back({pair, renew ? pairs_before(plan.variant, pair) : std::vector<TableId>{},
+                         estimate_compaction(plan, pair), JobKind::compact});
   }
 }
 
@@ -255,15 +261,20 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
 Cost Plan::cost() const {
   Cost sum;
   std::uint64_t largest_journal = 0;
+  std::vector<std::uint64_t> packings;
   for (const Job& job : jobs) {
     sum.positions += job.cost.positions;
     sum.cpu_seconds += job.cost.cpu_seconds;
     if (!job.converts()) sum.disk += job.cost.disk;  // a conversion frees at least as much as it takes
     sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
     sum.memory = std::max(sum.memory, job.cost.memory);
+    if (job.kind == JobKind::compact) packings.push_back(job.cost.disk);
     largest_journal = std::max(largest_journal, job.cost.disk);
   }
-  sum.disk += largest_journal;
+  // Pairs are made compact side by side, the largest first.
+  std::ranges::sort(packings, std::greater{});
+  packings.resize(std::min<std::size_t>(packings.size(), available_threads()));
+  sum.disk += std::max(largest_journal, std::reduce(packings.begin(), packings.end()));
   return sum;
 }
 

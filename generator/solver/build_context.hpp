@@ -12,11 +12,19 @@ namespace crownhead {
 
 class SolvedTables;
 
+/// Which of a sheet's values are sure to be right. The others may count as draws. That does not depend on the form of
+/// the table's file, which another job or build may change at any time.
+enum class Known : std::uint8_t {
+  all,
+  losses,
+  kept_half,  ///< those that the older compact form keeps between equal forces
+};
+
 /// One of a table's sheets.
 struct SheetName {
   TableId table;
-  bool arrivals = false;     ///< cut down to its ArrivalRows
-  bool stored_only = false;  ///< what its file leaves to one ply of steps counts as a draw
+  bool arrivals = false;  ///< cut down to its ArrivalRows
+  Known known = Known::all;
 
   friend auto operator<=>(const SheetName&, const SheetName&) = default;
 };

@@ -37,7 +37,7 @@ void expand_table(BuildContext& build, Material material, const std::filesystem:
 void expand_pair(BuildContext& build, TableId pair, Journal& journal, const ShareListener& listener) {
   std::vector<Material> materials = materials_of(pair.material);
   // The implied table comes second, so that it reads its swapped one in the quicker form.
-  if (open_blocks(build, pair).table().form() == Form::implied) std::ranges::reverse(materials);
+  if (table_of(build, pair).form() == Form::implied) std::ranges::reverse(materials);
   for (double done = 0; const Material material : materials) {
     const ShareListener own = [&](double share) { listener((done + share) / static_cast<double>(materials.size())); };
     const TableId table{material, pair.metric};

@@ -22,8 +22,7 @@ class SolvedTables::Source {
   void make(PagedSheet& sheet, TableCell cell) {
     BuildContext& build = solved_.build_;
     const std::shared_ptr<const TableReader> reader = open_reader();
-    // A crowned table that lacks some losses has to be read in full. It leads only further on, so that ends.
-    const bool stored_only = name_.stored_only && (!name_.arrivals || reader->has_every_loss());
+    const bool stored_only = reader->stores(name_.known);
     const auto [movers, waiters] = reader->part_with({cell.column, cell.row}, stored_only);
     const std::scoped_lock lock(making_[(movers.begin / 64 * 31 + waiters.begin / 64) % making_.size()]);
     if (sheet.has(cell)) return;
@@ -65,7 +64,7 @@ SolvedTables::SolvedTables(BuildContext& build, Scoring scoring, std::unique_ptr
     : build_(build), scoring_(scoring), kernels_(std::move(kernels)) {}
 
 std::shared_ptr<PagedSheet> SolvedTables::find(const SheetName& name, const Lock& /*held*/) {
-  if (const auto known = sheets_.find(name); known != sheets_.end()) return known->second.sheet;
+  if (const auto entry = sheets_.find(name); entry != sheets_.end()) return entry->second.sheet;
   const TableIndex index = build_.index(name.table.material.swapped());
   const BlockGrid grid(index);
   const std::size_t rows =
@@ -86,13 +85,13 @@ std::shared_ptr<PagedSheet> SolvedTables::use(const SheetName& name) {
   return {std::make_shared<PagedSheet::Use>(sheet), sheet.get()};
 }
 
-std::shared_ptr<PagedSheet> SolvedTables::sheet(Material material, bool stored_only) {
-  return use({{material, scoring_.metric}, false, stored_only});
+std::shared_ptr<PagedSheet> SolvedTables::sheet(Material material, Known known) {
+  return use({{material, scoring_.metric}, false, known});
 }
 
-std::shared_ptr<PagedSheet> SolvedTables::arrivals_from(Material material, bool stored_only) {
+std::shared_ptr<PagedSheet> SolvedTables::arrivals_from(Material material, Known known) {
   if (material.mover.men == 0 || !build_.variant().has_kings()) return nullptr;
-  return use({{{material.waiter, material.mover.crowned()}, scoring_.metric}, true, stored_only});
+  return use({{{material.waiter, material.mover.crowned()}, scoring_.metric}, true, known});
 }
 
 SheetKeeper SolvedTables::keeper(Material material) {
@@ -108,8 +107,8 @@ void SolvedTables::read_from(Material pair, std::shared_ptr<const Journal> journ
   {
     const std::scoped_lock lock(mutex_);
     journals_[pair] = journals_[pair.swapped()] = std::move(journal);
-    for (const auto& [name, known] : sheets_) {
-      if (pair_of(name.table.material) == pair) sources.push_back(known.source);
+    for (const auto& [name, entry] : sheets_) {
+      if (pair_of(name.table.material) == pair) sources.push_back(entry.source);
     }
   }
   for (const std::shared_ptr<Source>& source : sources) source->close_reader();
@@ -127,10 +126,10 @@ void SolvedTables::forget(Material pair) {
 
 void SolvedTables::drop_unread() {
   std::unique_lock lock(mutex_);
-  const std::map<SheetName, Known> all = sheets_;
+  const std::map<SheetName, Entry> all = sheets_;
   lock.unlock();
   // A reader uses the smaller tables for as long as it is open.
-  for (const auto& [name, known] : all) known.source->close_reader();
+  for (const auto& [name, entry] : all) entry.source->close_reader();
   lock.lock();
   std::erase_if(sheets_,
                 [&](const auto& entry) { return !entry.second.sheet->in_use() && !build_.has_reader(entry.first); });

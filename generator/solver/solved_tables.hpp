@@ -29,9 +29,9 @@ class SolvedTables {
   }
 
   /// A sheet of the table `material`, in use while it is held: the rows are its waiter's, the columns its mover's.
-  [[nodiscard]] std::shared_ptr<PagedSheet> sheet(Material material, bool stored_only = false);
+  [[nodiscard]] std::shared_ptr<PagedSheet> sheet(Material material, Known known = Known::all);
   /// The arrivals of the table that `material` leads to when a man is crowned; null if none can be.
-  [[nodiscard]] std::shared_ptr<PagedSheet> arrivals_from(Material material, bool stored_only = false);
+  [[nodiscard]] std::shared_ptr<PagedSheet> arrivals_from(Material material, Known known = Known::all);
   /// For a table that is being solved. It keeps what the table's own men, or later jobs, will read.
   [[nodiscard]] SheetKeeper keeper(Material material);
 
@@ -52,7 +52,7 @@ class SolvedTables {
   class Source;
   using Lock = std::scoped_lock<std::mutex>;
 
-  struct Known {
+  struct Entry {
     std::shared_ptr<PagedSheet> sheet;
     std::shared_ptr<Source> source;
   };
@@ -70,7 +70,7 @@ class SolvedTables {
   std::mutex mutex_;
   /// By piece count, so that no more than one large part is read back at a time. Its captures read only smaller ones.
   std::array<std::mutex, max_pieces + 1> long_readings_;
-  std::map<SheetName, Known> sheets_;
+  std::map<SheetName, Entry> sheets_;
   std::map<Material, std::shared_ptr<const Journal>> journals_;
 };
 

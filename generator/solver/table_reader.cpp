@@ -42,11 +42,8 @@ void TableReader::read(IndexRange movers, IndexRange waiters, const Visitor& vis
   }
 }
 
-void TableReader::refuse_circle() const { file_->table().refuse("is left to its swapped table, and that one to it"); }
-
 // A few strips of movers at a time keep the scratch space small.
 void TableReader::read_stored(IndexRange movers, IndexRange waiters, const Visitor& visit) const {
-  if (form_ == Form::implied) refuse_circle();
   for (IndexRange run{0, movers.begin}; run.end < movers.end;) {
     run = run_holding(movers, cells_per_reading(solved_.scoring().metric) / waiters.size(), index_.rows().strip(),
                       run.end);
@@ -56,16 +53,22 @@ void TableReader::read_stored(IndexRange movers, IndexRange waiters, const Visit
 
 // What is left out rests on what the swapped table stores: a win on its losses, and a block on its mirror image.
 void TableReader::read_with_steps(const Panel& movers, IndexRange waiters, const Visitor& visit) const {
-  if (form_ == Form::implied && !symmetric()) {
-    const auto swapped = find_table_file(build_.folder(), build_.variant(), {material_.swapped()});
-    if (swapped && swapped->form() == Form::losses) refuse_circle();
+  if (form_ == Form::implied) {
+    const Form swapped = table_of(build_, {material_.swapped()}).form();
+    if (swapped == Form::implied || swapped == Form::losses) {
+      if (!file_->is_still_there())
+        throw StorageError(file_->table().path().string() + " was replaced while in use; run the command again");
+      file_->table().refuse("is left to its swapped table, and that one to it");
+    }
   }
   const Variant& variant = build_.variant();
   const Axis& axis = index_.rows();
   const Kernels& kernels = solved_.kernels();
   const int bytes = chunk_bytes(solved_.scoring().scale);
-  const std::shared_ptr<PagedSheet> stepped = solved_.sheet(material_.swapped(), true);
-  const std::shared_ptr<PagedSheet> arrivals = solved_.arrivals_from(material_, form_ == Form::losses);
+  const Known onward = form_ == Form::losses ? Known::losses : Known::all;
+  const std::shared_ptr<PagedSheet> stepped =
+      solved_.sheet(material_.swapped(), form_ == Form::kept ? Known::kept_half : onward);
+  const std::shared_ptr<PagedSheet> arrivals = solved_.arrivals_from(material_, onward);
   const std::shared_ptr<const KingMoves> king_moves = build_.king_moves(material_.mover.kings);
   const ManMoves man_moves(variant, axis, captures_->setting.crowned, movers);
   const CaptureScores scores = solved_.capture_scores(*captures_, movers.places, waiters);

@@ -17,8 +17,11 @@ class TableReader {
 
   /// Whether the stored values and the captures are all that there is to know.
   [[nodiscard]] bool is_complete() const { return form_ == Form::whole || (form_ == Form::kept && !symmetric()); }
-  /// Whether they tell every loss, which is all that the wins of the table before need.
-  [[nodiscard]] bool has_every_loss() const { return is_complete() || form_ == Form::losses; }
+  /// Whether they are enough to know so much.
+  [[nodiscard]] bool stores(Known known) const {
+    return is_complete() || (known == Known::losses && form_ == Form::losses) ||
+           (known == Known::kept_half && form_ == Form::kept);
+  }
 
   /// The movers and waiters that are worth reading along with a cell. They lie within its patch.
   [[nodiscard]] std::pair<IndexRange, IndexRange> part_with(TableCell cell, bool stored_only) const;
@@ -30,7 +33,6 @@ class TableReader {
 
  private:
   [[nodiscard]] bool symmetric() const { return material_ == material_.swapped(); }
-  [[noreturn]] void refuse_circle() const;
   void read_with_steps(const Panel& movers, IndexRange waiters, const Visitor& visit) const;
   void decode(const CaptureScores& scores, const Grid* by_steps, const Visitor& visit) const;
 

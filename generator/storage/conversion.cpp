@@ -24,6 +24,12 @@ BlockReader open_blocks(BuildContext& build, TableId table) {
   return {std::move(*file), build.variant(), table, build.index(table.material)};
 }
 
+TableFile table_of(const BuildContext& build, TableId table) {
+  std::optional<TableFile> file = find_table_file(build.folder(), build.variant(), table);
+  if (!file) throw MissingTable(build.folder(), build.variant(), table);
+  return *std::move(file);
+}
+
 void recode_table(BuildContext& build, TableId table, const ShareListener& listener) {
   const BlockReader old = open_blocks(build, table);
   const bool has_wins = old.table().form() == Form::whole;

@@ -12,6 +12,8 @@ using ShareListener = std::function<void(double share)>;
 
 /// Throws MissingTable and CorruptTable.
 [[nodiscard]] BlockReader open_blocks(BuildContext& build, TableId table);
+/// The same for the header and counts alone.
+[[nodiscard]] TableFile table_of(const BuildContext& build, TableId table);
 
 /// Codes a table again in the standard form, block by block. That serves for any of format 1 but compact ones, and for
 /// compact distances.

@@ -61,9 +61,12 @@ class Journal {
   }
   [[nodiscard]] const Tally& tally(Material material) const { return tables_[side_of(material)].tally; }
 
-  /// Where a table may wait in another form on its way to a new one.
+  /// Notes that this is the work of making finished tables compact, and so no leftover of solving them.
+  void mark_as_packing() const { create_folder(parts_ / "packing"); }
+  [[nodiscard]] bool is_packing() const { return std::filesystem::exists(parts_ / "packing"); }
+  /// Where a table may then wait in the standard form.
   [[nodiscard]] std::filesystem::path interim_path(Material material) const {
-    return parts_ / "interim" / file_name({material, pair_.metric});
+    return parts_ / "packing" / file_name({material, pair_.metric});
   }
 
   /// Removes those of the parts too, and any interim table.

@@ -15,22 +15,23 @@ void remove_if_spent(const std::filesystem::path& folder, const Variant& variant
   });
   if (!solved) return;
   const std::optional<Journal> journal = Journal::try_lock(folder, variant, pair);
-  if (!journal) return;
+  const auto is_packed = [&](Material material) {
+    const std::optional<TableFile> file = find_table_file(folder, variant, {material, pair.metric});
+    return file && file->header().version == compact_format;
+  };
+  if (!journal || (journal->is_packing() && !std::ranges::all_of(materials, is_packed))) return;
   for (const Material material : materials) remove_draft_of(table_path(folder, variant, {material, pair.metric}));
   journal->remove();
 }
 
 }  // namespace
 
-void remove_leftovers(const Plan& plan) {
+void remove_leftovers(const std::filesystem::path& folder, const Variant& variant) {
   for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
-    for (const Material material : materials_in(plan.folder, plan.variant, metric)) {
-      const TableId pair{material, metric};
-      if (!Journal::exists(plan.folder, plan.variant, pair)) continue;
-      const auto packs_it = [&](const Job& job) { return job.kind == JobKind::compact && job.pair == pair; };
-      if (std::ranges::any_of(plan.jobs, packs_it)) continue;
+    for (const Material material : materials_in(folder, variant, metric)) {
+      if (!Journal::exists(folder, variant, {material, metric})) continue;
       try {
-        remove_if_spent(plan.folder, plan.variant, pair);
+        remove_if_spent(folder, variant, {material, metric});
       } catch (const StorageError&) {
         continue;  // a damaged table or a read-only folder must not stop a build that has no need of it
       }

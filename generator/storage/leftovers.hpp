@@ -1,12 +1,14 @@
 #pragma once
 
-#include "crownhead/generator/plan.hpp"
+#include <filesystem>
+
+#include "crownhead/indexing/table_id.hpp"
 
 namespace crownhead {
 
 /// Removes the journals of pairs whose tables are all there, and any half-converted copy of those tables. A build that
-/// is killed can leave these, and the plan has no job for such a pair, unless it makes it compact. Those stay, and
-/// so does what another build holds.
-void remove_leftovers(const Plan& plan);
+/// is killed can leave these, and no plan has a job for such a pair. What another build holds stays, and
+/// so does the work of making a pair compact, until that is done.
+void remove_leftovers(const std::filesystem::path& folder, const Variant& variant);
 
 }  // namespace crownhead

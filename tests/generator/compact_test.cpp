@@ -173,6 +173,7 @@ TEST_CASE("Training makes a block far smaller, and alike on any number of thread
 TEST_CASE("Packing that was stopped goes on with the model and the blocks that it had", "[generator]") {
   const HalfPacked tables;
   tables.stop_before_the_end();
+  generate(make_plan(tables.folder.path(), tables.english, {.materials = tables.request.materials}));
   const Plan plan = make_plan(tables.folder.path(), tables.english, tables.request);
   GenerateOptions other = with_models();  // would train another
   other.width_of_every_model = 64;

@@ -1,4 +1,6 @@
+#include "crownhead/platform/parallel.hpp"
 #include "crownhead/probe/tablebase.hpp"
+#include "generator/solver/solved_tables.hpp"
 #include "indexing/table_index.hpp"
 #include "tests/generator/built_files.hpp"
 #include "tests/support/program.hpp"
@@ -105,6 +107,41 @@ TEST_CASE("Older compact tables become new ones, and stay compact and right wher
   generate(make_plan(fresh.path(), russian, {.materials = {material}, .compact = true}));
   for (const auto& [name, sum] : files_in(fresh.path())) CHECK(upgraded.at(name) == sum);
   CHECK(std::ranges::all_of(upgraded, [](const auto& file) { return file.first.ends_with(".wdl"); }));
+}
+
+TEST_CASE("Tables of format 1 are made compact as new ones are", "[generator]") {
+  const OldFolder folder;
+  const TempFolder fresh;
+  const Variant english = variant_named("english");
+  const Request request{.materials = {parse_material(english, "KKvK")}, .dtw = true, .compact = true};
+  for (const std::filesystem::path& path : {folder.path(), fresh.path()}) {
+    generate(make_plan(path, english, request), {.most_positions_with_wins = 0, .samples_for_every_model = 2000});
+  }
+  const Files packed = files_in(folder.path() / "english");
+  for (const auto& [name, sum] : files_in(fresh.path())) CHECK(packed.at(name) == sum);
+}
+
+TEST_CASE("A build reads a table rightly though it changes from the older compact form meanwhile",
+          "[generator][large]") {
+  const OldFolder folder("tests/data/format-2");
+  const Variant russian = variant_named("russian");
+  const Material material = parse_material(russian, "KKvKK");
+  const GenerateOptions options;
+  BuildContext build(folder.path(), russian, options, {std::uint64_t{1} << 28});
+  const auto contents_of = [&](Known known) {
+    const std::shared_ptr<PagedSheet> sheet = build.solved().sheet(material, known);
+    Pager::Lease lease(build.pager());
+    const std::uint8_t* const block = lease.block(*sheet, 0);
+    return Bytes(block, block + sheet->grid().cells_per_block() / 4);
+  };
+  with_threads(1, [&] {
+    const Bytes before = contents_of(Known::all);
+    generate(make_plan(folder.path(), russian, {.upgrade = true}));
+    build.solved().forget(material);
+    // The old file's reader would ask for this sheet, and count on its wins.
+    CHECK(contents_of(Known::kept_half) == before);
+    CHECK(contents_of(Known::losses) != before);
+  });
 }
 
 TEST_CASE("An upgrade keeps the wins of a distance table whose swapped one is missing", "[generator]") {
