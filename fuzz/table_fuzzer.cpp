@@ -15,7 +15,7 @@ namespace {
 std::filesystem::path folder;
 std::array<std::string, 6> sound_files;  // each metric in format 2, then in formats 1 and 3
 
-constexpr Material material{{.kings = 2}, {.kings = 1}};
+constexpr Material material{{.kings = 1}, {.kings = 2}};  // it has losses, and so learned blocks
 constexpr std::array metrics{Metric::wdl, Metric::dtw};
 
 const Variant& english() {
@@ -31,7 +31,7 @@ void probe_all(Metric metric) {
     const int square = 4 + trial % 20;
     const Army two{.kings = SquareSet(Square::at(trial / 20 % 2)).with(Square::at(square / 2))};
     try {
-      std::ignore = tables.probe(Position{two, {.kings = SquareSet(Square::at(square + 8))}});
+      std::ignore = tables.probe(Position{two, {.kings = SquareSet(Square::at(square + 8))}, Colour::black});
     } catch (const MissingTable&) {  // NOLINT(bugprone-empty-catch): a capture leads out of the table
     }
   }
@@ -47,7 +47,7 @@ void probe_all(Metric metric) {
 }  // namespace
 }  // namespace crownhead
 
-/// $CROWNHEAD_FUZZ_DIR has english/KKvK.wdl and .dtw, which get overwritten, the same in format-1/ and format-3/, and a
+/// $CROWNHEAD_FUZZ_DIR has english/KvKK.wdl and .dtw, which get overwritten, the same in format-1/ and format-3/, and a
 /// folder seeds/.
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   using namespace crownhead;

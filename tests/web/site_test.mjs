@@ -102,7 +102,9 @@ describe("the static site", () => {
 
     test("compact tables give the same answers, by ranges too", async (t) => {
       const compact = temporaryFolder();
-      cpSync(fileURLToPath(new URL("../data/format-3/english", import.meta.url)), join(compact, "english"), { recursive: true });
+      cpSync(fileURLToPath(new URL("../data/format-3/english", import.meta.url)), join(compact, "english"), {
+        recursive: true,
+      });
       execFileSync(fileURLToPath(new URL("../../web/list-tables", import.meta.url)), [compact]);
       const fen = "W:WK14,K15:BK1";
       const { host, explorer } = await visit(t, `?fen=${fen}`, { tables: compact });
