@@ -82,7 +82,8 @@ describe("the static site", () => {
       const { wdl, moves } = JSON.parse(crownhead("probe", fen, "--moves", "--json", "--dir", folder));
       assert.equal(await explorer.verdict(), { win: "White wins", draw: "Draw", loss: "Black wins" }[wdl]);
       for (const kind of ["win", "draw", "loss"]) {
-        const expected = moves.filter((move) => move.wdl === kind).map((move) => move.move);
+        const label = ({ move, dtw }) => (dtw ? `${move}in ${dtw}` : move);
+        const expected = moves.filter((move) => move.wdl === kind).map(label);
         assert.deepEqual(await explorer.page.locator(`.group.${kind} .move`).allTextContents(), expected);
       }
     }
