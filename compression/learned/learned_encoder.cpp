@@ -8,7 +8,7 @@ namespace crownhead {
 namespace {
 
 /// Longer segments waste less on their sizes, but their equations take longer to solve, and a probe copies more.
-constexpr double usual_segment_bytes = 176;
+constexpr double usual_segment_bytes = 208;
 constexpr unsigned most_units = 255;
 
 /// A block's guesses, with the wrong ones marked.

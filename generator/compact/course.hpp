@@ -23,11 +23,11 @@ struct Course {
     const double bytes_per_row = bytes / rows.count();
     if (bytes_per_row < 12) return {};
     // A probe looks up the losses of many positions, so that model stays narrow.
-    const double enough_for_widest = subject == Subject::distances ? 800 : 2400;
+    const double enough_for_widest = subject == Subject::distances ? 800 : 1200;
     const unsigned width = bytes_per_row < 400                                               ? 32
                            : subject == Subject::losses || bytes_per_row < enough_for_widest ? 64
                                                                                              : 128;
-    return {width, static_cast<std::uint64_t>(std::min(12000 * std::sqrt(bytes), 7e7))};
+    return {width, static_cast<std::uint64_t>(std::min(14000 * std::sqrt(bytes), 7e7))};
   }
 };
 

@@ -93,7 +93,8 @@ class Packer {
     journal_.finish_patch(patch_of(first), {&output, 1});
   }
 
-  [[nodiscard]] Survey survey() const {
+  [[nodiscard]] const Survey& survey() {
+    if (survey_) return *survey_;
     const std::uint64_t sampled = std::min(count_, blocks_to_survey);
     std::atomic<std::uint64_t> all = 0;
     std::atomic<std::uint64_t> to_learn = 0;
@@ -106,12 +107,13 @@ class Packer {
     const TableFile& table = source_.table();
     const std::uint64_t front = table.header().directory_offset + (count_ + 1) * sizeof(BlockEntry);
     const std::uint64_t standard = PagedFile::stream_size(table) - front;
-    return {static_cast<double>(to_learn * count_) / static_cast<double>(sampled),
-            std::min(standard, all * count_ / sampled)};
+    survey_ = {static_cast<double>(to_learn * count_) / static_cast<double>(sampled),
+               std::min(standard, all * count_ / sampled)};
+    return *survey_;
   }
 
   /// Returns the model compressed; empty if the table gets none.
-  [[nodiscard]] Bytes train() const {
+  [[nodiscard]] Bytes train() {
     if (id_.metric != Metric::wdl && form_ != Form::losses) return {};
     const ModelRows rows(build_.variant(), id_.material);
     const Course course = is_forced_
@@ -135,13 +137,13 @@ class Packer {
     const Lesson* lesson = &lessons.next();
     Trainer trainer(rows, subject(), course.width, course.samples, *lesson);
     // A few odd tables have hardly a stored cell, and must not keep their trainer waiting for ever.
-    for (std::uint64_t drawn = 0; !trainer.is_done() && drawn < 64 * course.samples; lesson = &lessons.next()) {
-      drawn += lesson->samples.size();
+    for (std::uint64_t drawn = 0;; lesson = &lessons.next()) {
       build_.check_stop();
       listener_(share_of_training * trainer.share_done());
       trainer.study(*lesson);
+      drawn += lesson->samples.size();
+      if (trainer.is_done() || drawn >= 64 * course.samples) return trainer.rounded();
     }
-    return trainer.rounded();
   }
 
   [[nodiscard]] EncodedBlock encode(std::uint64_t number) const {
@@ -217,6 +219,7 @@ class Packer {
   std::uint64_t count_;
   Form form_;
   bool is_forced_;
+  std::optional<Survey> survey_;
   std::optional<Model> model_;
 };
 
