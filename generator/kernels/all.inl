@@ -13,6 +13,7 @@ namespace {
 #include "generator/kernels/outcomes.inl"
 #include "generator/kernels/distances.inl"
 #include "generator/kernels/capture_parts.inl"
+#include "generator/kernels/column_moves.inl"
 #include "generator/kernels/jumps.inl"
 #include "generator/kernels/captures.inl"
 #include "generator/kernels/steps.inl"
@@ -37,13 +38,14 @@ class ScaleKernels final : public Kernels {
                      const CaptureScores& capture_scores) const override {
     // Taking the only piece ends the game, so precedence makes no difference.
     if (setting.victims.size() == 1)
-      return CapturePass<S, 1, true>(variant_, scale_, setting, map, capture_scores).run(rows);
+      return CapturePass<S, 0, true>(variant_, scale_, setting, map, capture_scores).run(rows);
     const int bits = setting.ranks.bits();
     // Each width of rank is code of its own, so only the commonest cases get a tight one.
     if constexpr (S::lane_bits <= 8) {
-      if (bits == 1) return capture_pass<1>(setting, map, rows, capture_scores);
+      if (bits == 0) return capture_pass<0>(setting, map, rows, capture_scores);
     }
     if constexpr (S::lane_bits == 1) {
+      if (bits == 1) return capture_pass<1>(setting, map, rows, capture_scores);
       if (bits == 2) return capture_pass<2>(setting, map, rows, capture_scores);
       if (bits <= 4) return capture_pass<4>(setting, map, rows, capture_scores);
     }

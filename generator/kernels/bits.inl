@@ -2,6 +2,7 @@
 
 using Word = std::uint64_t;
 using WordVector = Word __attribute__((vector_size(CROWNHEAD_VECTOR_BYTES)));
+constexpr int vector_words = sizeof(WordVector) / sizeof(Word);
 
 /// The width of a wide strip, in words.
 constexpr int wide = Axis::wide_strip / 64;
@@ -59,6 +60,9 @@ struct Bits {
     Bits bits;
     for (int i = 0; i < parts; ++i) std::memcpy(&bits.part[i], words + i * (W / parts), sizeof(Part));
     return bits;
+  }
+  CROWNHEAD_INLINE void store(Word* words) const {
+    for (int i = 0; i < parts; ++i) std::memcpy(words + i * (W / parts), &part[i], sizeof(Part));
   }
   CROWNHEAD_INLINE Word& operator[](int word) { return reinterpret_cast<Word*>(part)[word]; }
   CROWNHEAD_INLINE Word operator[](int word) const { return reinterpret_cast<const Word*>(part)[word]; }

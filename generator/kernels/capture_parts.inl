@@ -1,4 +1,4 @@
-// What the capture pass is made of: paired columns, ranked scores and scratch space.
+// What the capture pass is made of: paired columns, ranked scores, bands of rows and scratch space.
 
 inline std::span<const Segment> pair_up_columns(std::span<const Word> holders, const ColumnMasks& smaller,
                                                 Square square, ArmyIndex first, std::vector<Segment>& segments) {
@@ -27,73 +27,61 @@ inline std::span<const Segment> pair_up_columns(std::span<const Word> holders, c
 template <class S>
 constexpr int group_words = S::lane_bits == 1 && CROWNHEAD_VECTOR_BYTES == 64 ? wide : 1;
 
-/// The best capture so far in each of 64 G columns. Its rank is sliced into RankBits planes; 0 means that there is
-/// none.
+/// The best capture so far in each of 64 G columns. Its rank is sliced into RankBits planes. All is 0 without one.
 template <class S, int RankBits, int G>
 struct Best {
   using Score = typename S::template Row<G>;
 
   Score score;
-  Bits<G> rank[RankBits];
+  Bits<G> planes[1 + RankBits];
 
-  [[nodiscard]] CROWNHEAD_INLINE Bits<G> found() const {
-    Bits<G> any{};
-    for (const Bits<G>& bit : rank) any = any | bit;
-    return any;
-  }
+  [[nodiscard]] CROWNHEAD_INLINE const Bits<G>& found() const { return planes[0]; }
 
   CROWNHEAD_INLINE static Best ranked(const Score& score, const Bits<G>& columns, unsigned rank) {
-    Best best{score, {}};
-    for (int bit = 0; bit < RankBits; ++bit)
-      best.rank[bit] = columns.all_or_none(RankBits == 1 || (rank >> bit & 1) != 0);
+    Best best{score, {columns}};
+    for (int bit = 0; bit < RankBits; ++bit) best.planes[1 + bit] = columns.all_or_none((rank >> bit & 1) != 0);
     return best;
   }
 
   /// The higher rank counts, and between equal ranks the better score.
   CROWNHEAD_INLINE void merge(const Best& other) {
-    if constexpr (RankBits == 1) {
+    planes[0] = planes[0] | other.planes[0];
+    if constexpr (RankBits == 0) {
       score = S::join(score, other.score);
-      rank[0] = rank[0] | other.rank[0];
     } else {
       Bits<G> differ{};
       Bits<G> higher{};
-      for (int bit = 0; bit < RankBits; ++bit) {
-        const Bits<G> here = rank[bit] ^ other.rank[bit];
-        higher = higher ^ ((higher ^ other.rank[bit]) & here);
+      for (int bit = 1; bit <= RankBits; ++bit) {
+        const Bits<G> here = planes[bit] ^ other.planes[bit];
+        higher = higher ^ ((higher ^ other.planes[bit]) & here);
         differ = differ | here;
       }
-      for (int bit = 0; bit < RankBits; ++bit) rank[bit] = rank[bit] ^ ((rank[bit] ^ other.rank[bit]) & higher);
+      for (int bit = 1; bit <= RankBits; ++bit)
+        planes[bit] = planes[bit] ^ ((planes[bit] ^ other.planes[bit]) & higher);
       score = S::join(S::keep(score, ~higher), S::keep(other.score, higher | ~differ));
     }
   }
 };
 
-#if CROWNHEAD_VECTOR_BYTES == 64
-/// Moves a plane of the smaller table into the places that a splice names. The other columns get anything.
-class Splicer {
- public:
-  CROWNHEAD_INLINE explicit Splicer(const Splice& splice)
-      : words_(_mm512_maskz_cvtepu8_epi64(255, _mm_loadu_si64(splice.after_words.data()))),
-        bits_(_mm512_loadu_si512(splice.first_bits.data())) {}
+/// Up to 64 rows that hold armies, in order.
+struct RowBand {
+  struct Member {
+    Army army;
+    ArmyIndex row;
+    ArmyIndex slice_begin;
+    std::array<Square, max_pieces> squares;
+  };
 
-  CROWNHEAD_INLINE Bits<wide> operator()(const Bits<wide>& plane) const {
-    return picked(_mm512_maskz_permutexvar_epi64(255, words_, __m512i(plane.part[0])));
-  }
-  /// A last piece has two words only on the largest boards.
-  CROWNHEAD_INLINE Bits<wide> operator()(const Bits<1>& first, const Bits<1>& last) const {
-    const __mmask8 later = _mm512_test_epi64_mask(words_, words_);
-    return picked(_mm512_mask_set1_epi64(_mm512_set1_epi64(first[0]), later, last[0]));
-  }
-
- private:
-  [[nodiscard]] CROWNHEAD_INLINE Bits<wide> picked(__m512i words) const {
-    return {WordVector(_mm512_maskz_multishift_epi64_epi8(~Word{0}, bits_, words))};
-  }
-
-  __m512i words_;
-  __m512i bits_;
+  std::array<Member, 64> members;
+  unsigned size = 0;
+  std::array<Word, max_squares> on{};  ///< a bit for each member with a piece on that square
 };
-#endif
+
+/// Calls `visit` with the number of each bit that is set.
+template <class Visit>
+CROWNHEAD_INLINE void for_each_bit(Word bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(__builtin_ctzll(bits)));
+}
 
 /// Storage for vector types, which std::vector would not align in every build.
 template <class T>

@@ -42,6 +42,8 @@ class CapturePass {
 
   /// A band's captures should stay in the second-level cache.
   static constexpr std::size_t band_bytes = 256 << 10;
+  /// Fewer share too few lines, and gain more from sharing a walk with other rows.
+  static constexpr unsigned least_first_kings = 6;
 
   CROWNHEAD_INLINE void add_to_band(const Army& army, ArmyIndex row, ArmyIndex slice_begin) {
     RowBand::Member& member = band_.members[band_.size++];
@@ -79,8 +81,23 @@ class CapturePass {
       for (const Square square : member.army.men) men[square.index] |= Word{1} << nth;
     }
     Pager::Lease lease(*setting_.pager);
+    // These have been played, along with those on their lines.
+    std::array<Word, max_squares> first_kings;
+    std::fill_n(first_kings.begin(), squares, 0);
+    const bool kings_fly = setting_.movers->force().kings > 0 && variant_.flies(Piece::king);
+    for (unsigned first = 0, end = 0; kings_fly && first < band_.size; first = end) {
+      const auto others = [&](unsigned nth) {
+        const Army& army = band_.members[nth].army;
+        return std::pair(army.men, army.kings.without(army.kings.first()));
+      };
+      while (end < band_.size && others(end) == others(first)) ++end;
+      if (end - first < least_first_kings) continue;
+      tree_.play_first_kings(lease, first, end, best_);
+      for (unsigned nth = first; nth < end; ++nth)
+        first_kings[band_.members[nth].army.kings.first().index] |= Word{1} << nth;
+    }
     for (int square = 0; square < squares; ++square) {
-      const Word kings = band_.on[square] ^ men[square];
+      const Word kings = band_.on[square] ^ men[square] ^ first_kings[square];
       if (men[square] != 0) tree_.play(lease, Square::at(square), Piece::man, men[square], best_);
       if (kings != 0) tree_.play(lease, Square::at(square), Piece::king, kings, best_);
     }
@@ -101,7 +118,7 @@ class CapturePass {
           for (int i = 0; i < count; ++i) hidden |= shadows[own[i].index][word];
           taken |= targets.in_reach(static_cast<Piece>(army.kings.contains(own[nth])), own[nth])[word] & ~hidden;
         }
-        best_[member * words_ + word] = Hit::ranked(scale_.last_piece_taken(taken), {taken}, 1);
+        best_[member * words_ + word] = Hit::ranked(scale_.last_piece_taken(taken), {taken}, 0);
       }
     }
   }

@@ -3,30 +3,14 @@
 //
 // A jump over a square concerns the columns that have a piece there. Without that piece they are columns of a smaller
 // table, in the same order, so the smaller table's row is moved into place word by word. Whether the capture goes on
-// is worked out first, by recursion, among the smaller table's far fewer columns.
-
-/// Up to 64 rows that hold armies, in order.
-struct RowBand {
-  struct Member {
-    Army army;
-    ArmyIndex row;
-    ArmyIndex slice_begin;
-    std::array<Square, max_pieces> squares;
-  };
-
-  std::array<Member, 64> members;
-  unsigned size = 0;
-  std::array<Word, max_squares> on{};  ///< a bit for each member with a piece on that square
-};
+// is worked out first, by recursion, among the smaller table's far fewer columns. A few jumps deep only a handful of
+// those still matter, and a jump that none of them allows is not followed.
 
 template <class S, int RankBits>
 class JumpTree {
  public:
   static constexpr int group = group_words<S>;
-  /// G is 1 where a last piece is left, and `group` where there are more.
-  template <int G>
-  using HitOf = Best<S, RankBits, G>;
-  using Hit = HitOf<group>;
+  using Hit = Best<S, RankBits, group>;
 
   JumpTree(const Variant& variant, const S& scale, const CaptureSetting& setting, const CaptureMap& map,
            const RowBand& band)
@@ -36,7 +20,7 @@ class JumpTree {
         scale_(scale),
         setting_(setting),
         band_(band),
-        top_{&map, setting.victims, 0, map.masks().words(), members_.data()},
+        top_{&map, setting.victims, 0, map.masks().words()},
         crowning_(variant.crowning_squares(Colour::white)),
         piece_count_(setting.movers->force().size()),
         landing_rows_(std::make_unique_for_overwrite<LandingRows[]>(2 * board_.square_count())) {
@@ -45,29 +29,68 @@ class JumpTree {
 
   /// Merges into `best`, which has a row for each member of the band, all captures by the piece of those members.
   void play(Pager::Lease& lease, Square from, Piece piece, Word members, Hit* best) {
-    lease_ = &lease;
-    from_ = from;
-    set_out_as_ = piece;
-    playing_ = members;
-    known_ = {};
-    count_ = 0;
-    for (; members != 0; members &= members - 1)
-      members_[count_++] = static_cast<std::uint8_t>(__builtin_ctzll(members));
-    others_known_ = false;
-    jump_among_many({from, piece, 0, {}, {}, true, {}, ~Word{0} >> (64 - count_)}, top_, nullptr, best);
+    jump_on(set_out(lease, from, piece, members), top_, top_.map->masks().real(), {best, members_.data()});
+  }
+
+  /// The same for a run of members that differ only in the square of their first king, which flies. What follows a jump
+  /// does not depend on how far the king has come for it, so that is worked out once for all on the line.
+  void play_first_kings(Pager::Lease& lease, unsigned first, unsigned end, Hit* best) {
+    SquareSet origins;
+    std::array<std::uint8_t, max_squares> member_on;
+    for (unsigned member = first; member < end; ++member) {
+      const Square square = band_.members[member].army.kings.first();
+      origins.insert(square);
+      member_on[square.index] = static_cast<std::uint8_t>(member);
+    }
+    const Jumper jumper = set_out(lease, origins.first(), Piece::king, Word{1} << first);
+    const std::size_t words = top_.words();
+    Word* const jumpable = levels_[0].jumpable.reserve(words);
+    Word* const clear = levels_[0].clear.reserve(words);
+    for (const Direction heading : variant_.jumps(Piece::king)) {
+      const Direction back = opposite(heading);
+      for (const Square over : board_.squares()) {
+        const Square behind = board_.neighbour(over, heading);
+        if ((may_enter(jumper, over) & may_enter(jumper, behind) & 1) == 0) continue;
+        Square farthest = no_square;
+        for (Square from = over; (may_enter(jumper, from = board_.neighbour(from, back)) & 1) != 0;) {
+          if (origins.contains(from)) farthest = from;
+        }
+        if (farthest == no_square || !find_jumpable(top_, top_.map->masks().real(), over, behind, jumpable, clear))
+          continue;
+        jump_over(jumper, 1, over, heading, top_, jumpable, [&](const auto& jump) {
+          const Word* wanted = jumpable;
+          for (Square from = board_.neighbour(over, back);; from = board_.neighbour(from, back)) {
+            if (origins.contains(from)) move_into_place(jump, 1, top_, wanted, {best, &member_on[from.index]});
+            if (from == farthest) break;
+            const Word* const occupied = top_.occupied(from);
+            for (std::size_t word = jump.begin; word < jump.end; ++word) clear[word] = wanted[word] & ~occupied[word];
+            wanted = clear;
+          }
+        });
+      }
+    }
   }
 
  private:
-  /// Some words of the columns of one force. An array that goes with it has such a row at each of the `places`.
+  /// Where one piece is left: the score, and whether the capture goes on and takes that too.
+  using LastHit = Best<S, 0, 1>;
+  using Move = std::conditional_t<group == 1, Segment, Splice>;
+
+  /// Some words of the columns of one force.
   struct Columns {
     const CaptureMap* map;
     Force force;
     std::size_t begin;  ///< like `end`, a word that begins a group
     std::size_t end;
-    const std::uint8_t* places;  ///< by player: the members that have the piece, counted from 0
 
     [[nodiscard]] std::size_t words() const { return end - begin; }
     [[nodiscard]] const Word* occupied(Square square) const { return map->masks().occupied(square) + begin; }
+  };
+
+  /// A row of some columns for each player. The players are the members that have the piece, counted from 0.
+  struct Rows {
+    Hit* hits;
+    const std::uint8_t* places;  ///< by player
   };
 
   struct Jumper {
@@ -81,6 +104,18 @@ class JumpTree {
     Word players;      ///< those whose own pieces have let it come so far
   };
 
+  /// What a jump over one kind of piece comes to.
+  template <class Outcome>
+  struct Jump {
+    const Outcome* outcomes;  ///< a row of the `rest` for each player
+    Columns rest;
+    std::span<const Move> moves;
+    std::size_t begin;  ///< like `end`, of the words before the jump that the moves lead to
+    std::size_t end;
+    unsigned rank_if_it_stops = 0;  ///< these two are for a LastHit
+    unsigned rank_if_it_goes_on = 0;
+  };
+
   struct LandingSquare {
     Square square;
     bool crowned;
@@ -90,19 +125,24 @@ class JumpTree {
 
   using LandingRows = std::array<ArmyIndex, 64>;
 
-  using Move = std::conditional_t<group == 1, Segment, Splice>;
-
   struct Level {
     Scratch<Hit> best;
     Scratch<typename Hit::Score> stops;
-    Scratch<Word> blocked_before;
-    Scratch<Word> blocked_after;
-    Scratch<Word> closed;
+    Scratch<Word> open;      ///< the columns that matter once the piece has landed
+    Scratch<Word> clear;     ///< those in which it can go so far
+    Scratch<Word> jumpable;  ///< those in which it can then jump
   };
 
-  template <class Visit>
-  CROWNHEAD_INLINE static void for_each(Word players, Visit visit) {
-    for (; players != 0; players &= players - 1) visit(static_cast<std::size_t>(__builtin_ctzll(players)));
+  CROWNHEAD_INLINE Jumper set_out(Pager::Lease& lease, Square from, Piece piece, Word members) {
+    lease_ = &lease;
+    from_ = from;
+    set_out_as_ = piece;
+    playing_ = members;
+    known_ = {};
+    count_ = 0;
+    for_each_bit(members, [&](std::size_t member) { members_[count_++] = static_cast<std::uint8_t>(member); });
+    others_known_ = false;
+    return {from, piece, 0, {}, {}, true, {}, ~Word{0} >> (64 - count_)};
   }
 
   /// The players for whom the jumper can enter a square, as far as their own pieces and the fallen go.
@@ -111,174 +151,134 @@ class JumpTree {
     return square == from_ ? ~Word{0} : ~extract(band_.on[square.index], playing_);
   }
 
-  /// `a` may be null, for no columns.
-  CROWNHEAD_INLINE static const Word* either(const Word* a, const Word* b, std::size_t words, Scratch<Word>& scratch) {
-    if (a == nullptr) return b;
-    Word* const result = scratch.reserve(words);
-    for (std::size_t word = 0; word < words; ++word) result[word] = a[word] | b[word];
-    return result;
-  }
-
-  /// Merges into `best` all ways to go on, in the columns that are not `blocked`.
-  template <bool LastPiece>
-  CROWNHEAD_INLINE void jump_on(const Jumper& jumper, const Columns& columns, const Word* blocked, auto* best) {
-    if constexpr (LastPiece) {
-      take_last_piece(jumper, columns, blocked, best);
-    } else {
-      jump_among_many(jumper, columns, blocked, best);
-    }
-  }
-
-  CROWNHEAD_INLINE void take_last_piece(const Jumper& jumper, const Columns& columns, const Word* blocked,
-                                        HitOf<1>* best) {
-    const Piece victim = columns.force.kings == 1 ? Piece::king : Piece::man;
-    const LastPieceTargets& targets = *setting_.last_piece[static_cast<int>(victim)];
-    const LastPieceTargets::Columns* const shadows = targets.shadows(jumper.at);
-    const unsigned rank = RankBits == 1 ? 1 : setting_.ranks.of(set_out_as_, jumper.victims.plus(victim));
+  /// Divides the `open` columns, which may be the `clear` ones, by what they have on `over`. False if none is jumpable.
+  CROWNHEAD_INLINE static bool find_jumpable(const Columns& columns, const Word* open, Square over, Square behind,
+                                             Word* jumpable, Word* clear) {
+    const Word* const victims = columns.occupied(over);
+    const Word* const no_room = columns.occupied(behind);
+    const auto divide = [&]<int W>(std::size_t word, Bits<W>& any) {
+      const Bits<W> own = Bits<W>::load(open + word);
+      const Bits<W> held = Bits<W>::load(victims + word);
+      const Bits<W> found = own & held & ~Bits<W>::load(no_room + word);
+      found.store(jumpable + word);
+      (own & ~held).store(clear + word);
+      any = any | found;
+    };
+    Bits<vector_words> in_vectors{};
+    Bits<1> in_the_rest{};
     const std::size_t words = columns.words();
-    for (std::size_t word = columns.begin; word < columns.end; ++word) {
-      Word in_reach = targets.in_reach(jumper.piece, jumper.at)[word];
-      if (blocked != nullptr) in_reach &= ~blocked[word - columns.begin];
-      if (!rules_.may_turn_back) in_reach &= ~targets.along(jumper.at, opposite(jumper.heading))[word];
-      for (const Square square : jumper.fallen) in_reach &= ~shadows[square.index][word];
-      if (in_reach == 0) continue;
-      if (!others_known_) find_others();
-      for_each(jumper.players, [&](std::size_t player) {
-        Word hidden = 0;
-        for (int i = 0; i < piece_count_ - 1; ++i) hidden |= shadows[others_[player][i].index][word];
-        const Word taken = in_reach & ~hidden;
-        best[player * words + word - columns.begin].merge(
-            HitOf<1>::ranked(scale_.last_piece_taken(taken), {taken}, rank));
-      });
-    }
+    std::size_t word = 0;
+    for (; word + vector_words <= words; word += vector_words) divide(word, in_vectors);
+    for (; group == 1 && word < words; ++word) divide(word, in_the_rest);
+    return in_vectors.any() || in_the_rest.any();
   }
 
-  [[gnu::noinline]] void find_others() {
-    for (unsigned player = 0; player < count_; ++player) {
-      const auto& squares = band_.members[members_[player]].squares;
-      for (int i = 0; i < piece_count_ - 1; ++i)
-        others_[player][i] = squares[squares[i] == from_ ? piece_count_ - 1 : i];
-    }
-    others_known_ = true;
-  }
-
-  void jump_among_many(const Jumper& jumper, const Columns& columns, const Word* blocked_so_far, Hit* best) {
+  /// Merges into `best` all ways to go on, in the `open` columns.
+  void jump_on(const Jumper& jumper, const Columns& columns, const Word* open, Rows best) {
     Directions headings = variant_.jumps(jumper.piece);
     if (jumper.depth > 0 && !rules_.may_turn_back) headings = headings - Directions{opposite(jumper.heading)};
     // Straight on from a later landing square is straight on from the first one too.
     if (!jumper.first_landing) headings = headings - Directions{jumper.heading};
     const bool flies = variant_.flies(jumper.piece);
+    Word* const jumpable = levels_[jumper.depth].jumpable.reserve(columns.words());
+    Word* const clear = levels_[jumper.depth].clear.reserve(columns.words());
     for (const Direction heading : headings) {
-      const Word* blocked = blocked_so_far;
+      const Word* so_far = open;
       Square over = board_.neighbour(jumper.at, heading);
       for (Word players = jumper.players & may_enter(jumper, over); players != 0;) {
         const Square behind = board_.neighbour(over, heading);
         players &= may_enter(jumper, behind);
         if (players == 0) break;
-        jump_over(jumper, players, over, heading, columns, blocked, best);
+        if (find_jumpable(columns, so_far, over, behind, jumpable, clear)) {
+          jump_over(jumper, players, over, heading, columns, jumpable,
+                    [&](const auto& jump) { move_into_place(jump, players, columns, jumpable, best); });
+        }
         if (!flies) break;
-        blocked = either(blocked, columns.occupied(over), columns.words(), levels_[jumper.depth].blocked_before);
+        so_far = clear;
         over = behind;
       }
     }
   }
 
+  /// Calls `take(jump)` for each kind of victim that the `jumpable` columns have.
+  template <class Take>
   CROWNHEAD_INLINE void jump_over(const Jumper& jumper, Word players, Square over, Direction heading,
-                                  const Columns& columns, const Word* blocked, Hit* best) {
-    std::array<LandingSquare, Board::max_size> landings;
-    std::size_t landing_count = 0;
-    const Word* closed = nullptr;
+                                  const Columns& columns, const Word* jumpable, Take take) {
+    std::array<LandingSquare, Board::max_size> squares;
+    std::span<const LandingSquare> landings;
+    const Word* const men = columns.map->masks().men(over) + columns.begin;
     for (const Piece victim : {Piece::man, Piece::king}) {
-      if (!variant_.may_take(jumper.piece, victim)) continue;
-      const std::span<const Move> moves =
-          columns.map->template moves<Move>(victim, over, columns.begin / group, columns.end / group);
-      if (moves.empty()) continue;
-      if (landing_count == 0) {
-        landing_count = find_landings(jumper, players, over, heading, landings.data());
-        closed = either(blocked, columns.occupied(landings[0].square), columns.words(), levels_[jumper.depth].closed);
-      }
+      if (columns.force.count(victim) == 0 || !variant_.may_take(jumper.piece, victim)) continue;
+      const auto held = [&](std::size_t word) { return jumpable[word] & (men[word] ^ -Word{victim == Piece::king}); };
+      std::size_t low = 0;
+      std::size_t high = columns.words() - 1;
+      while (low <= high && held(low) == 0) ++low;
+      if (low > high) continue;
+      while (held(high) == 0) --high;
+      const std::size_t begin = low / group * group;
+      const std::size_t end = high / group * group + group;
+      const std::span<const Move> moves = columns.map->template moves<Move>(
+          victim, over, (columns.begin + begin) / group, (columns.begin + end) / group);
+      if (landings.empty()) landings = {squares.data(), find_landings(jumper, players, over, heading, squares.data())};
+
       const Force left = columns.force.without(victim);
       const CaptureMap* const map = setting_.rest[left.kings][left.men].map;
-      const Columns rest{map, left, moves.front().after_group * std::size_t{group},
-                         std::min((moves.back().after_group + std::size_t{1}) * group, map->masks().words()),
-                         in_order_.data()};
       const SquareSet fallen = rules_.removal == Removal::at_end ? jumper.fallen.with(over) : jumper.fallen;
       Jumper next{over, jumper.piece, jumper.depth + 1, jumper.victims.plus(victim), heading, true, fallen, players};
-      const std::span<const LandingSquare> open(landings.data(), landing_count);
+      const bool arrives = jumper.piece == Piece::man && landings.front().crowned;
+      if (arrives && rules_.crowning == Crowning::at_once) next.piece = Piece::king;
+      const bool goes_on = !arrives || rules_.crowning != Crowning::stop;
       if (left.size() == 1) {
-        move_into_place(land<true>(next, open, rest), rest, moves, players, closed, columns, best);
-      } else {
-        move_into_place(land<false>(next, open, rest), rest, moves, players, closed, columns, best);
+        const Columns rest{map, left, 0, map->masks().words()};
+        const Victims all = next.victims.plus(left.kings == 1 ? Piece::king : Piece::man);
+        take(Jump<LastHit>{land_before_last(next, goes_on, landings, rest), rest, moves, begin, end,
+                           rank_of(next.victims), rank_of(all)});
+        continue;
       }
+      const std::size_t first = place_after(&moves.front(), 1, 64 * low + __builtin_ctzll(held(low)));
+      const std::size_t last = place_after(&moves.back(), -1, 64 * high + 63 - __builtin_clzll(held(high)));
+      const Columns rest{map, left, first / (64 * group) * group, last / (64 * group) * group + group};
+      take(Jump<Hit>{land(next, goes_on, landings, rest, {first, last + 1}), rest, moves, begin, end});
     }
   }
 
-  /// What `outcome` says of the `closed` columns, in which there is no room for the jump, is left out.
-  [[gnu::noinline]] void move_into_place(const Hit* outcome, const Columns& rest, std::span<const Segment> segments,
-                                         Word players, const Word* closed, const Columns& columns, Hit* best) {
-    Segment* const open = open_segments_.reserve(segments.size());
-    Segment* end = open;
-    for (const Segment& segment : segments) {
-      const std::size_t word = segment.before_group - columns.begin;
-      const Word free = segment.before & ~closed[word];
-      // In bytes, which spares the loop below two multiplications.
-      *end = {free, deposit(extract(free, segment.before), segment.after),
-              static_cast<std::uint32_t>(word * sizeof(Hit)),
-              static_cast<std::uint32_t>((segment.after_group - rest.begin) * sizeof(Hit))};
-      end += free != 0 ? 1 : 0;
-    }
-    if (end == open) return;
-    const std::size_t rest_words = rest.words();
-    const std::size_t words = columns.words();
-    const std::uint8_t* const places = columns.places;
-    for_each(players, [&](std::size_t player) {
-      const auto* const sources = reinterpret_cast<const std::byte*>(outcome + player * rest_words);
-      auto* const targets = reinterpret_cast<std::byte*>(best + places[player] * words);
-      for (const Segment* segment = open; segment != end; ++segment) {
-        const auto [free, after, target_offset, source_offset] = *segment;
-        const Hit& source = *reinterpret_cast<const Hit*>(sources + source_offset);
-        // A jump with room behind it always comes to something, so a single bit of rank need not be moved.
-        Hit moved{S::move_columns(source.score, after, free), {{free}}};
-        for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) {
-          moved.rank[bit] = {deposit(extract(source.rank[bit][0], after), free)};
-        }
-        reinterpret_cast<Hit*>(targets + target_offset)->merge(moved);
-      }
+  [[nodiscard]] CROWNHEAD_INLINE unsigned rank_of(Victims victims) const {
+    return RankBits == 0 ? 0 : setting_.ranks.of(set_out_as_, victims);
+  }
+
+  template <class Outcome>
+  [[gnu::noinline]] static void move_into_place(const Jump<Outcome> jump, Word players, const Columns& columns,
+                                                const Word* wanted, Rows best) {
+    constexpr bool is_last = std::is_same_v<Outcome, LastHit>;
+    const std::size_t rest_groups = jump.rest.words() / (Outcome::Score::columns / 64);
+    const std::size_t groups = columns.words() / group;
+    const std::size_t origin = columns.begin / group;
+    std::array<std::pair<const Outcome*, Hit*>, 64> ways;
+    auto* end = ways.data();
+    for_each_bit(players, [&](std::size_t player) {
+      *end++ = {jump.outcomes + player * rest_groups, best.hits + best.places[player] * groups};
     });
-  }
-
-#if CROWNHEAD_VECTOR_BYTES == 64
-  template <int G>
-  [[gnu::noinline]] void move_into_place(const HitOf<G>* outcome, const Columns& rest, std::span<const Splice> splices,
-                                         Word players, const Word* closed, const Columns& columns, Hit* best) {
-    const std::size_t rest_groups = rest.words() / G;
-    const std::size_t groups = columns.words() / wide;
-    const std::uint8_t* const places = columns.places;
-    for (const Splice& splice : splices) {
-      const std::size_t nth = splice.before_group - columns.begin / wide;
-      const Bits<wide> free = Bits<wide>::load(splice.before.data()) & ~Bits<wide>::load(closed + nth * wide);
-      if (!free.any()) continue;
-      const Splicer splicer(splice);
-      const HitOf<G>* const sources = outcome + (splice.after_group - rest.begin / wide);
-      for_each(players, [&](std::size_t player) {
-        const HitOf<G>* const source = sources + player * rest_groups;
-        const auto moved = [&](const auto& plane_of) {
-          if constexpr (G == 1) {
-            return splicer(plane_of(*source), plane_of(source[rest_groups - 1])) & free;
-          } else {
-            return splicer(plane_of(*source)) & free;
-          }
-        };
-        Hit hit{{moved([](const auto& own) { return own.score.wins; }),
-                 moved([](const auto& own) { return own.score.holds; })},
-                {free}};
-        for (int bit = 0; bit < RankBits && RankBits > 1; ++bit)
-          hit.rank[bit] = moved([bit](const auto& own) { return own.rank[bit]; });
-        best[places[player] * groups + nth].merge(hit);
-      });
+    const unsigned ranks_differ = jump.rank_if_it_stops ^ jump.rank_if_it_goes_on;
+    for (const Move& move : jump.moves) {
+      const std::size_t to = move.before_group - origin;
+      const ColumnMover<Move> mover(move, wanted + to * group);
+      if (!mover.columns().any()) continue;
+      const std::size_t from = move.after_group - jump.rest.begin / group;
+      for (const auto& [sources, targets] : std::span(ways.data(), end)) {
+        const Outcome* const source = sources + from;
+        // A jump with room behind it always comes to something, so `found` need not be moved.
+        Hit moved = Hit::ranked(mover.template score<S>(source, rest_groups), mover.columns(), jump.rank_if_it_stops);
+        if constexpr (!is_last) {
+          for (int bit = 1; bit <= RankBits; ++bit) moved.planes[bit] = mover.plane(source, rest_groups, bit);
+        } else if (RankBits > 0 && ranks_differ != 0) {
+          const Bits<group> went_on = mover.plane(source, rest_groups, 0);
+          for (int bit = 0; bit < RankBits; ++bit)
+            moved.planes[1 + bit] = moved.planes[1 + bit] ^ went_on.all_or_none((ranks_differ >> bit & 1) != 0);
+        }
+        targets[to].merge(moved);
+      }
     }
   }
-#endif
 
   CROWNHEAD_INLINE std::size_t find_landings(const Jumper& jumper, Word players, Square over, Direction heading,
                                              LandingSquare* landings) {
@@ -302,7 +302,7 @@ class JumpTree {
     const Axis& axis = *setting_.movers;
     ArmyIndex slice = ~ArmyIndex{0};
     ArmyIndex moved_slice = 0;
-    for_each(may_enter({}, to) & ~Word{0} >> (64 - count_), [&](std::size_t player) {
+    for_each_bit(may_enter({}, to) & ~Word{0} >> (64 - count_), [&](std::size_t player) {
       const auto& [army, row, slice_begin, squares] = band_.members[members_[player]];
       if (set_out_as_ == Piece::king) {
         rows[player] = slice_begin + axis.king_rank(army.kings.without(from_).with(to));
@@ -327,7 +327,7 @@ class JumpTree {
     for (std::size_t strip = begin / W; strip * W < end; ++strip) {
       const std::size_t first = std::max(begin, strip * W);
       const std::size_t last = std::min(end, strip * W + W);
-      for_each(landing.players, [&](std::size_t player) {
+      for_each_bit(landing.players, [&](std::size_t player) {
         const ArmyIndex row = landing.rows[player];
         const std::uint8_t* const block = lease_->block(sheet, (row >> grid.row_shift) * grid.blocks_across + strip);
         const Row& stops = reinterpret_cast<const Row*>(block)[row & (grid.shape().rows() - 1)];
@@ -351,7 +351,7 @@ class JumpTree {
           S::planes > 1 ? 0 : std::max(rest.begin, strip * wide) % wide * sizeof(typename S::Chunk);
       const std::size_t bytes =
           S::planes > 1 ? sizeof(Row) : std::min<std::size_t>(end - strip * wide, wide) * sizeof(typename S::Chunk);
-      for_each(landing.players, [&](std::size_t player) {
+      for_each_bit(landing.players, [&](std::size_t player) {
         const ArmyIndex row = landing.rows[player];
         const std::uint8_t* const block = sheet.resident((row >> grid.row_shift) * grid.blocks_across + strip);
         if (block != nullptr)
@@ -361,61 +361,109 @@ class JumpTree {
   }
 
   /// The outcome of a jump in the columns that remain: going on where that is possible, else the best place to stop.
-  /// It moves the jumper on.
-  template <bool LastPiece, int G = LastPiece ? 1 : group>
-  [[gnu::noinline]] const HitOf<G>* land(Jumper& jumper, std::span<const LandingSquare> landings, const Columns& rest) {
-    using Score = typename HitOf<G>::Score;
+  /// Only the columns that `matter` get it right. It moves the jumper on.
+  [[gnu::noinline]] const Hit* land(Jumper& jumper, bool goes_on, std::span<const LandingSquare> landings,
+                                    const Columns& rest, IndexRange matter) {
+    using Score = typename Hit::Score;
+    for (const LandingSquare& landing : landings) prefetch_stops(landing, rest);
     Level& level = levels_[jumper.depth];
-    const std::size_t groups = rest.words() / G;
-    auto* const best = reinterpret_cast<HitOf<G>*>(level.best.reserve(count_ * groups));
-    std::memset(static_cast<void*>(best), 0, count_ * groups * sizeof(HitOf<G>));
+    const std::size_t groups = rest.words() / group;
+    Hit* const best = level.best.reserve(count_ * groups);
+    std::memset(static_cast<void*>(best), 0, count_ * groups * sizeof(Hit));
+    Word* const open = level.open.reserve(rest.words());
+    for (std::size_t word = rest.begin; word < rest.end; ++word)
+      open[word - rest.begin] = word >= matter.begin / 64 && word <= (matter.end - 1) / 64 ? ~Word{0} : 0;
+    open[matter.begin / 64 - rest.begin] &= ~Word{0} << matter.begin % 64;
+    open[(matter.end - 1) / 64 - rest.begin] &= ~Word{0} >> -matter.end % 64;
 
-    const LandingSquare& first = landings.front();
-    const bool arrives = jumper.piece == Piece::man && first.crowned;
-    if (arrives && rules_.crowning == Crowning::at_once) jumper.piece = Piece::king;
-    if constexpr (!LastPiece) {
-      for (const LandingSquare& landing : landings) prefetch_stops(landing, rest);
-    }
-    jumper.at = first.square;
-    if (!arrives || rules_.crowning != Crowning::stop) jump_on<LastPiece>(jumper, rest, nullptr, best);
-
-    const auto read = [&](const LandingSquare& landing, const auto& visit) {
-      if constexpr (G == 1) {
-        if (rest.map->masks().words() < wide) return read_stops<1, G>(landing, rest, visit);
-      }
-      if constexpr (!LastPiece) read_stops<wide, G>(landing, rest, visit);
+    const auto come_to = [&](const LandingSquare& landing) {
+      const Word* const occupied = rest.occupied(landing.square);
+      for (std::size_t word = 0, words = rest.words(); word < words; ++word) open[word] &= ~occupied[word];
+      jumper.at = landing.square;
+      jumper.players = landing.players;
+      if (goes_on) jump_on(jumper, rest, open, {best, in_order_.data()});
+      jumper.first_landing = false;
     };
-    const unsigned rank = RankBits == 1 ? 1 : setting_.ranks.of(set_out_as_, jumper.victims);
+    const auto read = [&](const LandingSquare& landing, const auto& visit) {
+      if constexpr (group == 1) {
+        if (rest.map->masks().words() < wide) return read_stops<1, group>(landing, rest, visit);
+      }
+      read_stops<wide, group>(landing, rest, visit);
+    };
+    const unsigned rank = rank_of(jumper.victims);
     const auto stop_unless_going_on = [&](std::size_t player, std::size_t nth, const Score& score) {
-      HitOf<G>& hit = best[player * groups + nth];
-      const Bits<G> ends = ~hit.found();
-      const auto stop = HitOf<G>::ranked(S::keep(scale_.converted(score), ends), ends, rank);
+      Hit& hit = best[player * groups + nth];
+      const Bits<group> ends = ~hit.found();
+      const Hit stop = Hit::ranked(S::keep(scale_.converted(score), ends), ends, rank);
       hit.score = S::join(hit.score, stop.score);
-      for (int bit = 0; bit < RankBits && RankBits > 1; ++bit) hit.rank[bit] = hit.rank[bit] | stop.rank[bit];
+      for (int bit = 1; bit <= RankBits; ++bit) hit.planes[bit] = hit.planes[bit] | stop.planes[bit];
     };
     if (landings.size() == 1) {
-      read(first, stop_unless_going_on);
+      come_to(landings.front());
+      read(landings.front(), stop_unless_going_on);
       return best;
     }
 
-    auto* const stops = reinterpret_cast<Score*>(level.stops.reserve(count_ * groups));
+    Score* const stops = level.stops.reserve(count_ * groups);
     std::memset(static_cast<void*>(stops), 0, count_ * groups * sizeof(Score));
-    jumper.first_landing = false;
-    const Word* blocked = nullptr;
     for (const LandingSquare& landing : landings) {
-      blocked = either(blocked, rest.occupied(landing.square), rest.words(), level.blocked_after);
-      jumper.at = landing.square;
-      jumper.players = landing.players;
-      if (&landing != &first) jump_on<LastPiece>(jumper, rest, blocked, best);
+      come_to(landing);
       read(landing, [&](std::size_t player, std::size_t nth, const Score& score) {
         Score& stop = stops[player * groups + nth];
-        stop = S::join(stop, S::keep(score, ~Bits<G>::load(blocked + nth * G)));
+        stop = S::join(stop, S::keep(score, Bits<group>::load(open + nth * group)));
       });
     }
-    for_each(first.players, [&](std::size_t player) {
+    for_each_bit(landings.front().players, [&](std::size_t player) {
       for (std::size_t nth = 0; nth < groups; ++nth) stop_unless_going_on(player, nth, stops[player * groups + nth]);
     });
     return best;
+  }
+
+  /// The same where one piece remains. No other enemy can be in the way, so a table tells whether that is taken too.
+  [[gnu::noinline]] const LastHit* land_before_last(const Jumper& jumper, bool goes_on,
+                                                    std::span<const LandingSquare> landings, const Columns& rest) {
+    const LastPieceTargets& targets = *setting_.last_piece[rest.force.kings];
+    PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[landings.front().crowned ? 1 : 0];
+    const BlockGrid grid = sheet.grid();
+    const std::size_t words = rest.words();
+    if (!others_known_) find_others();
+    for (std::size_t word = 0; word < words; ++word) {
+      std::array<Word, Board::max_size> open;
+      std::array<Word, Board::max_size> in_reach;
+      for (std::size_t nth = 0; nth < landings.size(); ++nth) {
+        const Square square = landings[nth].square;
+        open[nth] = (nth == 0 ? ~Word{0} : open[nth - 1]) & ~rest.occupied(square)[word];
+        in_reach[nth] = goes_on ? targets.in_reach(jumper.piece, square)[word] & open[nth] : 0;
+        if (!rules_.may_turn_back) in_reach[nth] &= ~targets.along(square, opposite(jumper.heading))[word];
+        for (const Square fallen : jumper.fallen) in_reach[nth] &= ~targets.shadows(square)[fallen.index][word];
+      }
+      for_each_bit(landings.front().players, [&](std::size_t player) {
+        typename S::Chunk stop{};
+        Word taken = 0;
+        for (std::size_t nth = 0; nth < landings.size() && (landings[nth].players >> player & 1) != 0; ++nth) {
+          const LastPieceTargets::Columns* const shadows = targets.shadows(landings[nth].square);
+          Word hidden = 0;
+          for (int i = 0; i < piece_count_ - 1; ++i) hidden |= shadows[others_[player][i].index][word];
+          taken |= in_reach[nth] & ~hidden;
+          const ArmyIndex row = landings[nth].rows[player];
+          const auto* const block = reinterpret_cast<const typename S::Chunk*>(
+              lease_->block(sheet, (row >> grid.row_shift) * grid.blocks_across + word));
+          stop = S::join(stop, S::keep(block[row & (grid.shape().rows() - 1)], Bits<1>{open[nth]}));
+        }
+        last_hits_[player * words + word] = {
+            S::join(S::keep(scale_.converted(stop), Bits<1>{~taken}), scale_.last_piece_taken(taken)), {{taken}}};
+      });
+    }
+    return last_hits_;
+  }
+
+  [[gnu::noinline]] void find_others() {
+    for (unsigned player = 0; player < count_; ++player) {
+      const auto& squares = band_.members[members_[player]].squares;
+      for (int i = 0; i < piece_count_ - 1; ++i)
+        others_[player][i] = squares[squares[i] == from_ ? piece_count_ - 1 : i];
+    }
+    others_known_ = true;
   }
 
   const Variant& variant_;
@@ -430,7 +478,7 @@ class JumpTree {
   const SquareSet crowning_;
   const int piece_count_;
   std::array<Level, max_pieces> levels_;
-  Scratch<Segment> open_segments_;
+  LastHit last_hits_[64 * std::tuple_size_v<LastPieceTargets::Columns>];
   std::unique_ptr<LandingRows[]> landing_rows_;  ///< by square, without and with a crowning
   std::array<SquareSet, 2> known_;               ///< of those
 

@@ -1,7 +1,5 @@
 // Transposing, which turns one side's results into the sheet that the other side's steps lead to.
 
-constexpr int vector_words = sizeof(WordVector) / sizeof(Word);
-
 /// Some stages of transposing squares of lanes, one in each word: swaps halves of `Shift` bits, then quarters, and so
 /// on, among `Count` rows that lie `stride` apart. So few rows stay in registers.
 template <int Shift, int Count, class Part>

@@ -15,7 +15,7 @@ struct Victims {
   [[nodiscard]] constexpr Victims plus(Piece victim) const { return {2 * bits + static_cast<unsigned>(victim)}; }
 };
 
-/// The priorities of all captures that a material allows, renumbered from 1 so that they take few bits.
+/// The priorities of all captures that a material allows, renumbered from 0 so that they take few bits.
 class CaptureRanks {
  public:
   CaptureRanks(const Variant& variant, Material material) {
@@ -24,14 +24,17 @@ class CaptureRanks {
       if (material.mover.count(by) > 0) collect(variant, {.by = by}, {}, material.waiter, sequences);
     }
     std::ranges::sort(sequences, {}, &Sequence::priority);
+    // Taking every piece wins at once. That has the best score anyway, so it needs no rank above the others.
+    std::size_t ranked = sequences.size();
+    while (!variant.rules().losing && ranked > 0 && sequences[ranked - 1].takes_all) --ranked;
     for (std::size_t i = 0; i < sequences.size(); ++i) {
-      if (i > 0 && sequences[i].priority != sequences[i - 1].priority) ++highest_;
+      if (i > 0 && i < ranked && sequences[i].priority != sequences[i - 1].priority) ++highest_;
       ranks_[static_cast<int>(sequences[i].by)][sequences[i].victims.bits] = highest_;
     }
   }
 
   [[nodiscard]] unsigned of(Piece by, Victims victims) const { return ranks_[static_cast<int>(by)][victims.bits]; }
-  /// 1 when all captures rank alike.
+  /// 0 when all captures rank alike.
   [[nodiscard]] int bits() const { return std::bit_width(highest_); }
 
  private:
@@ -39,19 +42,21 @@ class CaptureRanks {
     std::uint64_t priority;
     Piece by;
     Victims victims;
+    bool takes_all;
   };
 
   static void collect(const Variant& variant, Haul haul, Victims victims, Force left,
                       std::vector<Sequence>& sequences) {
     for (const Piece victim : {Piece::man, Piece::king}) {
       if (left.count(victim) == 0) continue;
-      sequences.push_back({priority(variant.rules().precedence, haul.plus(victim)), haul.by, victims.plus(victim)});
+      sequences.push_back(
+          {priority(variant.rules().precedence, haul.plus(victim)), haul.by, victims.plus(victim), left.size() == 1});
       collect(variant, haul.plus(victim), victims.plus(victim), left.without(victim), sequences);
     }
   }
 
   std::array<std::array<std::uint16_t, std::size_t{1} << max_pieces>, 2> ranks_{};
-  std::uint16_t highest_ = 1;
+  std::uint16_t highest_ = 0;
 };
 
 }  // namespace crownhead
