@@ -32,7 +32,7 @@ class ScaleKernels final : public Kernels {
     return pair_up_columns(holders, smaller, square, first, room);
   }
 
-  [[nodiscard]] bool takes_splices() const override { return group_words<S> > 1; }
+  [[nodiscard]] bool takes_splices() const override { return moved_words<S> > 1; }
 
   void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
                      const CaptureScores& capture_scores) const override {

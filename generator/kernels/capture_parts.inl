@@ -22,10 +22,21 @@ inline std::span<const Segment> pair_up_columns(std::span<const Word> holders, c
   return {segments.data(), count};
 }
 
-/// The words in a group of columns, where there is more than one piece to take. Only AVX-512 can move the bits of many
-/// words at once, and a word of distances fills a vector by itself.
+/// The words in a group of columns, where there is more than one piece to take. A word of distances fills a vector by
+/// itself.
 template <class S>
-constexpr int group_words = S::lane_bits == 1 && CROWNHEAD_VECTOR_BYTES == 64 ? wide : 1;
+constexpr int group_words = S::lane_bits == 1 ? wide : 1;
+
+/// The same once a piece is taken. Only AVX-512 can move the bits of many words at once, and without that the short
+/// rows of the smaller tables would be mostly waste.
+template <class S>
+constexpr int moved_words = CROWNHEAD_VECTOR_BYTES == 64 ? group_words<S> : 1;
+
+/// How many groups apart rows of so many words are kept. An even number would crowd them into few sets of the cache.
+template <int G>
+constexpr std::size_t stride_for(std::size_t words) {
+  return (words + G - 1) / G | (words > 2 * G ? 1 : 0);
+}
 
 /// The best capture so far in each of 64 G columns. Its rank is sliced into RankBits planes. All is 0 without one.
 template <class S, int RankBits, int G>
@@ -41,6 +52,27 @@ struct Best {
     Best best{score, {columns}};
     for (int bit = 0; bit < RankBits; ++bit) best.planes[1 + bit] = columns.all_or_none((rank >> bit & 1) != 0);
     return best;
+  }
+
+  [[nodiscard]] CROWNHEAD_INLINE Best<S, RankBits, 1> chunk(int word) const {
+    Best<S, RankBits, 1> chunk{S::chunk(score, word), {}};
+    for (int plane = 0; plane <= RankBits; ++plane) chunk.planes[plane] = {planes[plane][word]};
+    return chunk;
+  }
+  CROWNHEAD_INLINE void set_chunk(int word, const Best<S, RankBits, 1>& chunk) {
+    S::set_chunk(score, word, chunk.score);
+    for (int plane = 0; plane <= RankBits; ++plane) planes[plane][word] = chunk.planes[plane][0];
+  }
+
+  CROWNHEAD_INLINE void keep(const Bits<G>& columns) {
+    score = S::keep(score, columns);
+    for (Bits<G>& plane : planes) plane = plane & columns;
+  }
+
+  /// For captures in columns that have none yet.
+  CROWNHEAD_INLINE void add(const Best& other) {
+    score = S::join(score, other.score);
+    for (int plane = 0; plane <= RankBits; ++plane) planes[plane] = planes[plane] | other.planes[plane];
   }
 
   /// The higher rank counts, and between equal ranks the better score.
@@ -75,6 +107,30 @@ struct RowBand {
   std::array<Member, 64> members;
   unsigned size = 0;
   std::array<Word, max_squares> on{};  ///< a bit for each member with a piece on that square
+
+  CROWNHEAD_INLINE void add(const Army& army, ArmyIndex row, ArmyIndex slice_begin) {
+    Member& member = members[size++];
+    member.army = army;
+    member.row = row;
+    member.slice_begin = slice_begin;
+    Square* next = member.squares.data();
+    for (const Square square : army.all()) *next++ = square;
+  }
+
+  /// Fills `on`, for armies of so many pieces.
+  void mark_squares(int pieces, int square_count) {
+    std::fill_n(on.begin(), square_count, 0);
+    for (unsigned nth = 0; nth < size; ++nth) {
+      for (int i = 0; i < pieces; ++i) on[members[nth].squares[i].index] |= Word{1} << nth;
+    }
+  }
+};
+
+/// Up to 64 armies that lack a flying king, and the squares on which they get one to make rows of the table.
+struct KingPlacings {
+  RowBand others;
+  std::array<Word, max_squares> on{};                               ///< a bit for each of those armies
+  std::array<std::array<std::uint16_t, 64>, max_squares> places{};  ///< of the rows, by square and army
 };
 
 /// Calls `visit` with the number of each bit that is set.
@@ -89,7 +145,7 @@ class Scratch {
  public:
   T* reserve(std::size_t count) {
     if (count > capacity_) {
-      capacity_ = 2 * count;
+      capacity_ = std::max(count, 2 * capacity_);
       bytes_ = std::make_unique_for_overwrite<std::byte[]>(capacity_ * sizeof(T) + 64);
     }
     return reinterpret_cast<T*>(bytes_.get() + -reinterpret_cast<std::uintptr_t>(bytes_.get()) % 64);

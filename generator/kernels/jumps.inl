@@ -9,18 +9,17 @@
 template <class S, int RankBits>
 class JumpTree {
  public:
-  static constexpr int group = group_words<S>;
-  using Hit = Best<S, RankBits, group>;
+  /// A group of the table's own columns.
+  using TopHit = Best<S, RankBits, group_words<S>>;
 
-  JumpTree(const Variant& variant, const S& scale, const CaptureSetting& setting, const CaptureMap& map,
-           const RowBand& band)
+  JumpTree(const Variant& variant, const S& scale, const CaptureSetting& setting, const CaptureMap& map)
       : variant_(variant),
         board_(variant.board()),
         rules_(variant.rules()),
         scale_(scale),
         setting_(setting),
-        band_(band),
         top_{&map, setting.victims, 0, map.masks().words()},
+        top_stride_(stride_for<group_words<S>>(top_.words())),
         crowning_(variant.crowning_squares(Colour::white)),
         piece_count_(setting.movers->force().size()),
         landing_rows_(std::make_unique_for_overwrite<LandingRows[]>(2 * board_.square_count())) {
@@ -28,50 +27,29 @@ class JumpTree {
   }
 
   /// Merges into `best`, which has a row for each member of the band, all captures by the piece of those members.
-  void play(Pager::Lease& lease, Square from, Piece piece, Word members, Hit* best) {
-    jump_on(set_out(lease, from, piece, members), top_, top_.map->masks().real(), {best, members_.data()});
+  void play(Pager::Lease& lease, const RowBand& band, Square from, Piece piece, Word members, TopHit* best) {
+    jump_on(set_out(lease, band, from, piece, members), top_, top_.map->masks().real(),
+            Rows<TopHit>{best, top_stride_, members_.data()});
   }
 
-  /// The same for a run of members that differ only in the square of their first king, which flies. What follows a jump
-  /// does not depend on how far the king has come for it, so that is worked out once for all on the line.
-  void play_first_kings(Pager::Lease& lease, unsigned first, unsigned end, Hit* best) {
-    SquareSet origins;
-    std::array<std::uint8_t, max_squares> member_on;
-    for (unsigned member = first; member < end; ++member) {
-      const Square square = band_.members[member].army.kings.first();
-      origins.insert(square);
-      member_on[square.index] = static_cast<std::uint8_t>(member);
-    }
-    const Jumper jumper = set_out(lease, origins.first(), Piece::king, Word{1} << first);
-    const std::size_t words = top_.words();
-    Word* const jumpable = levels_[0].jumpable.reserve(words);
-    Word* const clear = levels_[0].clear.reserve(words);
+  /// The same for flying kings that are placed on many squares. What follows a jump does not depend on how far the king
+  /// has come for it. So each line is walked backwards once, and a king on it gets the captures that have gathered.
+  /// The table's strips must be wide.
+  void play_lines(Pager::Lease& lease, const KingPlacings& kings, TopHit* best) {
+    const Jumper jumper = set_out(lease, kings.others, no_square, Piece::king, ~Word{0} >> (64 - kings.others.size));
+    const std::size_t count = count_ * top_stride_;
+    TopHit* const gathered = gathered_.reserve(count);
+    std::memset(static_cast<void*>(gathered), 0, count * sizeof(TopHit));
     for (const Direction heading : variant_.jumps(Piece::king)) {
-      const Direction back = opposite(heading);
-      for (const Square over : board_.squares()) {
-        const Square behind = board_.neighbour(over, heading);
-        if ((may_enter(jumper, over) & may_enter(jumper, behind) & 1) == 0) continue;
-        Square farthest = no_square;
-        for (Square from = over; (may_enter(jumper, from = board_.neighbour(from, back)) & 1) != 0;) {
-          if (origins.contains(from)) farthest = from;
-        }
-        if (farthest == no_square || !find_jumpable(top_, top_.map->masks().real(), over, behind, jumpable, clear))
-          continue;
-        jump_over(jumper, 1, over, heading, top_, jumpable, [&](const auto& jump) {
-          const Word* wanted = jumpable;
-          for (Square from = board_.neighbour(over, back);; from = board_.neighbour(from, back)) {
-            if (origins.contains(from)) move_into_place(jump, 1, top_, wanted, {best, &member_on[from.index]});
-            if (from == farthest) break;
-            const Word* const occupied = top_.occupied(from);
-            for (std::size_t word = jump.begin; word < jump.end; ++word) clear[word] = wanted[word] & ~occupied[word];
-            wanted = clear;
-          }
-        });
+      for (const Square end : board_.squares()) {
+        if (board_.neighbour(end, heading) == no_square) play_line(jumper, kings, end, heading, gathered, best);
       }
     }
   }
 
  private:
+  static constexpr int group = moved_words<S>;
+  using Hit = Best<S, RankBits, group>;
   /// Where one piece is left: the score, and whether the capture goes on and takes that too.
   using LastHit = Best<S, 0, 1>;
   using Move = std::conditional_t<group == 1, Segment, Splice>;
@@ -88,9 +66,24 @@ class JumpTree {
   };
 
   /// A row of some columns for each player. The players are the members that have the piece, counted from 0.
+  template <class Group, bool Vacant = false>
   struct Rows {
-    Hit* hits;
+    static constexpr int words = Group::Score::columns / 64;
+
+    Group* hits;
+    std::size_t stride;
     const std::uint8_t* places;  ///< by player
+
+    /// Merges a group of the moves into a row, whose own may be wider. If `Vacant`, no capture is there to compare.
+    CROWNHEAD_INLINE static void merge(Group* row, std::size_t nth, const Hit& moved) {
+      if constexpr (words == group) {
+        Vacant ? row[nth].add(moved) : row[nth].merge(moved);
+      } else {
+        Hit hit = row[nth / words].chunk(nth % words);
+        Vacant ? hit.add(moved) : hit.merge(moved);
+        row[nth / words].set_chunk(nth % words, hit);
+      }
+    }
   };
 
   struct Jumper {
@@ -110,8 +103,6 @@ class JumpTree {
     const Outcome* outcomes;  ///< a row of the `rest` for each player
     Columns rest;
     std::span<const Move> moves;
-    std::size_t begin;  ///< like `end`, of the words before the jump that the moves lead to
-    std::size_t end;
     unsigned rank_if_it_stops = 0;  ///< these two are for a LastHit
     unsigned rank_if_it_goes_on = 0;
   };
@@ -133,8 +124,9 @@ class JumpTree {
     Scratch<Word> jumpable;  ///< those in which it can then jump
   };
 
-  CROWNHEAD_INLINE Jumper set_out(Pager::Lease& lease, Square from, Piece piece, Word members) {
+  CROWNHEAD_INLINE Jumper set_out(Pager::Lease& lease, const RowBand& band, Square from, Piece piece, Word members) {
     lease_ = &lease;
+    band_ = &band;
     from_ = from;
     set_out_as_ = piece;
     playing_ = members;
@@ -148,7 +140,7 @@ class JumpTree {
   /// The players for whom the jumper can enter a square, as far as their own pieces and the fallen go.
   [[nodiscard]] CROWNHEAD_INLINE Word may_enter(const Jumper& jumper, Square square) const {
     if (square == no_square || jumper.fallen.contains(square)) return 0;
-    return square == from_ ? ~Word{0} : ~extract(band_.on[square.index], playing_);
+    return square == from_ ? ~Word{0} : ~extract(band_->on[square.index], playing_);
   }
 
   /// Divides the `open` columns, which may be the `clear` ones, by what they have on `over`. False if none is jumpable.
@@ -174,7 +166,8 @@ class JumpTree {
   }
 
   /// Merges into `best` all ways to go on, in the `open` columns.
-  void jump_on(const Jumper& jumper, const Columns& columns, const Word* open, Rows best) {
+  template <class Group>
+  void jump_on(const Jumper& jumper, const Columns& columns, const Word* open, Rows<Group> best) {
     Directions headings = variant_.jumps(jumper.piece);
     if (jumper.depth > 0 && !rules_.may_turn_back) headings = headings - Directions{opposite(jumper.heading)};
     // Straight on from a later landing square is straight on from the first one too.
@@ -200,6 +193,48 @@ class JumpTree {
     }
   }
 
+  /// `gathered` has a row for each player. It is all 0 before and after.
+  void play_line(const Jumper& jumper, const KingPlacings& kings, Square end, Direction heading, TopHit* gathered,
+                 TopHit* best) {
+    std::array<Square, Board::max_size> line;
+    int length = 0;
+    for (Square at = end; at != no_square; at = board_.neighbour(at, opposite(heading))) line[length++] = at;
+    std::array<Word, Board::max_size> passing;  // the players with a king that can come to that square
+    passing[length - 1] = 0;
+    for (int nth = length - 2; nth > 0; --nth)
+      passing[nth] = (passing[nth + 1] | kings.on[line[nth + 1].index]) & may_enter(jumper, line[nth]);
+
+    constexpr int G = group_words<S>;
+    const std::size_t groups = top_.words() / G;
+    Word* const jumpable = levels_[0].jumpable.reserve(top_.words());
+    Word* const clear = levels_[0].clear.reserve(top_.words());
+    Word holding = 0;
+    for (int nth = 1; nth + 1 < length; ++nth) {
+      const Word players = passing[nth] & may_enter(jumper, line[nth - 1]);
+      if (players != 0 && find_jumpable(top_, top_.map->masks().real(), line[nth], line[nth - 1], jumpable, clear)) {
+        holding |= players;
+        jump_over(jumper, players, line[nth], heading, top_, jumpable, [&](const auto& jump) {
+          move_into_place(jump, players, top_, jumpable,
+                          Rows<TopHit, (RankBits > 0)>{gathered, top_stride_, in_order_.data()});
+        });
+      }
+      const Square from = line[nth + 1];
+      const Word* const occupied = top_.occupied(from);
+      for_each_bit(holding, [&](std::size_t player) {
+        TopHit* const own = gathered + player * top_stride_;
+        TopHit* const row = best + kings.places[from.index][player] * top_stride_;
+        const bool stands_here = (kings.on[from.index] >> player & 1) != 0;
+        const bool comes_from_afar = (passing[nth + 1] >> player & 1) != 0;
+        for (std::size_t at = 0; at < groups; ++at) {
+          if (!own[at].found().any()) continue;
+          if (stands_here) row[at].merge(own[at]);
+          own[at].keep((~Bits<G>::load(occupied + at * G)).all_or_none(comes_from_afar));
+        }
+      });
+      holding &= passing[nth + 1];
+    }
+  }
+
   /// Calls `take(jump)` for each kind of victim that the `jumpable` columns have.
   template <class Take>
   CROWNHEAD_INLINE void jump_over(const Jumper& jumper, Word players, Square over, Direction heading,
@@ -210,15 +245,16 @@ class JumpTree {
     for (const Piece victim : {Piece::man, Piece::king}) {
       if (columns.force.count(victim) == 0 || !variant_.may_take(jumper.piece, victim)) continue;
       const auto held = [&](std::size_t word) { return jumpable[word] & (men[word] ^ -Word{victim == Piece::king}); };
-      std::size_t low = 0;
-      std::size_t high = columns.words() - 1;
+      std::span<const Move> moves =
+          columns.map->template moves<Move>(victim, over, columns.begin / group, columns.end / group);
+      if (moves.empty()) continue;
+      std::size_t low = moves.front().before_group * group - columns.begin;
+      std::size_t high = moves.back().before_group * group + group - 1 - columns.begin;
       while (low <= high && held(low) == 0) ++low;
       if (low > high) continue;
       while (held(high) == 0) --high;
-      const std::size_t begin = low / group * group;
-      const std::size_t end = high / group * group + group;
-      const std::span<const Move> moves = columns.map->template moves<Move>(
-          victim, over, (columns.begin + begin) / group, (columns.begin + end) / group);
+      while (moves.front().before_group < (columns.begin + low) / group) moves = moves.subspan(1);
+      while (moves.back().before_group > (columns.begin + high) / group) moves = moves.first(moves.size() - 1);
       if (landings.empty()) landings = {squares.data(), find_landings(jumper, players, over, heading, squares.data())};
 
       const Force left = columns.force.without(victim);
@@ -231,14 +267,14 @@ class JumpTree {
       if (left.size() == 1) {
         const Columns rest{map, left, 0, map->masks().words()};
         const Victims all = next.victims.plus(left.kings == 1 ? Piece::king : Piece::man);
-        take(Jump<LastHit>{land_before_last(next, goes_on, landings, rest), rest, moves, begin, end,
-                           rank_of(next.victims), rank_of(all)});
+        take(Jump<LastHit>{land_before_last(next, goes_on, landings, rest), rest, moves, rank_of(next.victims),
+                           rank_of(all)});
         continue;
       }
       const std::size_t first = place_after(&moves.front(), 1, 64 * low + __builtin_ctzll(held(low)));
       const std::size_t last = place_after(&moves.back(), -1, 64 * high + 63 - __builtin_clzll(held(high)));
       const Columns rest{map, left, first / (64 * group) * group, last / (64 * group) * group + group};
-      take(Jump<Hit>{land(next, goes_on, landings, rest, {first, last + 1}), rest, moves, begin, end});
+      take(Jump<Hit>{land(next, goes_on, landings, rest, {first, last + 1}), rest, moves});
     }
   }
 
@@ -246,28 +282,33 @@ class JumpTree {
     return RankBits == 0 ? 0 : setting_.ranks.of(set_out_as_, victims);
   }
 
-  template <class Outcome>
-  [[gnu::noinline]] static void move_into_place(const Jump<Outcome> jump, Word players, const Columns& columns,
-                                                const Word* wanted, Rows best) {
+  template <class Outcome, class Group, bool Vacant>
+  [[gnu::noinline]] static void move_into_place(const Jump<Outcome>& jump, Word players, const Columns& columns,
+                                                const Word* wanted, Rows<Group, Vacant> best) {
     constexpr bool is_last = std::is_same_v<Outcome, LastHit>;
     const std::size_t rest_groups = jump.rest.words() / (Outcome::Score::columns / 64);
-    const std::size_t groups = columns.words() / group;
     const std::size_t origin = columns.begin / group;
-    std::array<std::pair<const Outcome*, Hit*>, 64> ways;
-    auto* end = ways.data();
+    const std::size_t rest_origin = jump.rest.begin / group;
+    struct Way {
+      const Outcome* sources;
+      Group* targets;
+    };
+    std::array<Way, 64> ways;
+    Way* end = ways.data();
     for_each_bit(players, [&](std::size_t player) {
-      *end++ = {jump.outcomes + player * rest_groups, best.hits + best.places[player] * groups};
+      *end++ = {jump.outcomes + player * rest_groups, best.hits + best.places[player] * best.stride};
     });
+    const unsigned rank_if_it_stops = jump.rank_if_it_stops;
     const unsigned ranks_differ = jump.rank_if_it_stops ^ jump.rank_if_it_goes_on;
     for (const Move& move : jump.moves) {
       const std::size_t to = move.before_group - origin;
       const ColumnMover<Move> mover(move, wanted + to * group);
       if (!mover.columns().any()) continue;
-      const std::size_t from = move.after_group - jump.rest.begin / group;
+      const std::size_t from = move.after_group - rest_origin;
       for (const auto& [sources, targets] : std::span(ways.data(), end)) {
         const Outcome* const source = sources + from;
         // A jump with room behind it always comes to something, so `found` need not be moved.
-        Hit moved = Hit::ranked(mover.template score<S>(source, rest_groups), mover.columns(), jump.rank_if_it_stops);
+        Hit moved = Hit::ranked(mover.template score<S>(source, rest_groups), mover.columns(), rank_if_it_stops);
         if constexpr (!is_last) {
           for (int bit = 1; bit <= RankBits; ++bit) moved.planes[bit] = mover.plane(source, rest_groups, bit);
         } else if (RankBits > 0 && ranks_differ != 0) {
@@ -275,7 +316,7 @@ class JumpTree {
           for (int bit = 0; bit < RankBits; ++bit)
             moved.planes[1 + bit] = moved.planes[1 + bit] ^ went_on.all_or_none((ranks_differ >> bit & 1) != 0);
         }
-        targets[to].merge(moved);
+        best.merge(targets, to, moved);
       }
     }
   }
@@ -303,9 +344,10 @@ class JumpTree {
     ArmyIndex slice = ~ArmyIndex{0};
     ArmyIndex moved_slice = 0;
     for_each_bit(may_enter({}, to) & ~Word{0} >> (64 - count_), [&](std::size_t player) {
-      const auto& [army, row, slice_begin, squares] = band_.members[members_[player]];
+      const auto& [army, row, slice_begin, squares] = band_->members[members_[player]];
       if (set_out_as_ == Piece::king) {
-        rows[player] = slice_begin + axis.king_rank(army.kings.without(from_).with(to));
+        rows[player] =
+            slice_begin + axis.king_rank((from_ == no_square ? army.kings : army.kings.without(from_)).with(to));
         return;
       }
       if (std::exchange(slice, slice_begin) != slice_begin) {
@@ -381,7 +423,7 @@ class JumpTree {
       for (std::size_t word = 0, words = rest.words(); word < words; ++word) open[word] &= ~occupied[word];
       jumper.at = landing.square;
       jumper.players = landing.players;
-      if (goes_on) jump_on(jumper, rest, open, {best, in_order_.data()});
+      if (goes_on) jump_on(jumper, rest, open, Rows<Hit>{best, groups, in_order_.data()});
       jumper.first_landing = false;
     };
     const auto read = [&](const LandingSquare& landing, const auto& visit) {
@@ -459,7 +501,7 @@ class JumpTree {
 
   [[gnu::noinline]] void find_others() {
     for (unsigned player = 0; player < count_; ++player) {
-      const auto& squares = band_.members[members_[player]].squares;
+      const auto& squares = band_->members[members_[player]].squares;
       for (int i = 0; i < piece_count_ - 1; ++i)
         others_[player][i] = squares[squares[i] == from_ ? piece_count_ - 1 : i];
     }
@@ -471,20 +513,22 @@ class JumpTree {
   const Rules rules_;
   const S scale_;
   const CaptureSetting& setting_;
-  const RowBand& band_;
   std::array<std::uint8_t, 64> members_{};  ///< by player
   std::array<std::uint8_t, 64> in_order_{};
   const Columns top_;
+  const std::size_t top_stride_;
   const SquareSet crowning_;
   const int piece_count_;
   std::array<Level, max_pieces> levels_;
+  Scratch<TopHit> gathered_;
   LastHit last_hits_[64 * std::tuple_size_v<LastPieceTargets::Columns>];
   std::unique_ptr<LandingRows[]> landing_rows_;  ///< by square, without and with a crowning
   std::array<SquareSet, 2> known_;               ///< of those
 
   // The piece that is capturing.
   Pager::Lease* lease_ = nullptr;
-  Square from_{};
+  const RowBand* band_ = nullptr;
+  Square from_{};  ///< none if the band's armies lack it
   Piece set_out_as_ = Piece::man;
   Word playing_ = 0;  ///< the members that have it
   unsigned count_ = 0;

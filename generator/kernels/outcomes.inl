@@ -5,7 +5,7 @@ class Outcomes {
   static constexpr int planes = 2;
   static constexpr int lane_bits = 1;
   /// Up to so many changed cells of a wide strip's square are handed over one by one, rather than by transposing.
-  static constexpr int few_changes = 1000;
+  static constexpr int few_changes = 400;
 
   template <int W>
   struct Row {

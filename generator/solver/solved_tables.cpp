@@ -11,6 +11,8 @@ namespace {
 /// Rows this long keep their capture map in the second-level cache, and still dwarf the cost of starting a jump.
 constexpr std::uint64_t capture_row_length = 16384;
 constexpr std::uint64_t cells_per_capture_task = 1 << 21;
+/// Flying kings share their work along lines, and it takes many rows to have a second one on every square.
+constexpr std::uint64_t cells_with_flying_kings = 1 << 23;
 
 }  // namespace
 
@@ -193,9 +195,11 @@ CaptureScores SolvedTables::capture_scores(const Captures& captures, IndexRange 
   const Axis& victims = *captures.victims;
   CaptureScores result(build_.workspace(), rows, columns, victims.strip(), scoring_.scale);
   const Parts runs(columns, capture_row_length, victims.strip());
+  const bool flying = captures.setting.movers->force().kings > 1 && build_.variant().flies(Piece::king);
+  const std::uint64_t task_cells = flying ? cells_with_flying_kings : cells_per_capture_task;
   parallel_for(runs.size(), [&](std::size_t run) {
     const CaptureMap map(build_.variant(), *kernels_, victims, runs[run], captures.smaller);
-    const Parts bands(rows, std::min<std::uint64_t>(cells_per_capture_task / runs[run].size(), 4096), 1);
+    const Parts bands(rows, std::min<std::uint64_t>(task_cells / runs[run].size(), 4096), 1);
     parallel_for(bands.size(), [&](std::size_t band) {
       build_.check_stop();
       kernels_->play_captures(captures.setting, map, bands[band], result);
