@@ -63,10 +63,10 @@ class SpanWriter {
     const unsigned later = end % 2;
     auto length = static_cast<unsigned>(at - start_);
     while (length > RunCodes::longest) [[unlikely]] {
-      const unsigned skip = skip_for(length);
-      const auto [bits, count] = run_tokens::tables().codewords[state_][run_tokens::first_skip + skip];
-      put(bits, count);
-      length -= run_tokens::skips[skip];
+      const unsigned skip = (length > 1024 ? 1 : 0) + (length > 4096 ? 1 : 0);
+      const std::uint64_t code = codes_.by_state[state_][2 * RunCodes::longest + RunCodes::first_long_skip + skip];
+      put(code >> 8, code & 255);
+      length -= RunCodes::longest << 2 * skip;
     }
     const std::uint64_t code = codes_.by_state[state_][2 * (length - 1) + later];
     put(code >> 8, code & 255);
@@ -96,29 +96,30 @@ class SpanWriter {
   /// All the tokens of a run, joined, so that a branch need not guess how many there are.
   struct RunCodes {
     static constexpr unsigned longest = 256;
+    /// From this one on, each skip is four times the one before.
+    static constexpr unsigned first_long_skip = 3;
+    static_assert(run_tokens::skips[first_long_skip] == longest);
 
-    /// Bits * 256 + their count. The spare room keeps the states apart in the cache.
+    /// Bits * 256 + their count, by run and then by skip. The spare room keeps the states apart in the cache.
     std::array<std::array<std::uint64_t, 2 * longest + 24>, run_tokens::state_count> by_state;
 
     RunCodes() {
       for (unsigned state = 0; state < by_state.size(); ++state) {
         for (unsigned run = 0; run < 2 * longest; ++run) {
-          const unsigned skip = skip_for(run / 2 + 1);
+          const unsigned skip = std::bit_width(run / 2 / 64);  // the longest that leaves something of the run
           const bool is_short = run < run_tokens::first_skip;
           const auto [bits, count] =
               run_tokens::tables().codewords[state][is_short ? run : run_tokens::first_skip + skip];
           const std::uint64_t rest = is_short ? 0 : by_state[state][run - 2 * run_tokens::skips[skip]];
           by_state[state][run] = (std::uint64_t{bits} << (8 + rest % 256)) + rest + count;
         }
+        for (unsigned skip = 0; skip < run_tokens::skips.size(); ++skip) {
+          const auto [bits, count] = run_tokens::tables().codewords[state][run_tokens::first_skip + skip];
+          by_state[state][2 * longest + skip] = bits * 256U + count;
+        }
       }
     }
   };
-
-  /// The longest that leaves something of the run.
-  static unsigned skip_for(unsigned length) {
-    const unsigned power = std::bit_width((length - 1) / 64);
-    return power <= 3 ? power : std::min((power + 3) / 2, 5U);
-  }
 
   static const RunCodes& run_codes() {
     static const RunCodes codes;

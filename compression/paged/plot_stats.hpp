@@ -43,16 +43,33 @@ struct LaneBits {
   }
 
   [[nodiscard]] std::array<unsigned, plots_at_once> counts() const {
-    PlotLanes sums{};
-    for (unsigned first = 0; first < plot_side; first += 16) {
-      PlotLanes bytes{};
-      for (unsigned nth = first; nth < first + 16; ++nth) {
-        const PlotLanes pairs = line[nth] - (line[nth] >> 1 & 0x55555555);
-        const PlotLanes fours = (pairs & 0x33333333) + (pairs >> 2 & 0x33333333);
-        bytes += (fours + (fours >> 4)) & 0x0F0F0F0F;
-      }
-      sums += (bytes & 0x00FF00FF) + (bytes >> 8 & 0x00FF00FF);
+    // The lines are first added bit by bit, which leaves few to count.
+    const auto by_byte = [](const PlotLanes& bits, PlotLanes& bytes, int weight) {
+      const PlotLanes pairs = bits - (bits >> 1 & 0x55555555);
+      const PlotLanes fours = (pairs & 0x33333333) + (pairs >> 2 & 0x33333333);
+      bytes += ((fours + (fours >> 4)) & 0x0F0F0F0F) << weight;
+    };
+    const auto add = [](PlotLanes& sum, const PlotLanes& a, const PlotLanes& b, PlotLanes& carry) {
+      carry = (sum & a) | ((sum ^ a) & b);
+      sum ^= a ^ b;
+    };
+    PlotLanes ones{};
+    PlotLanes twos{};
+    PlotLanes fours{};
+    PlotLanes eights{};
+    for (const PlotLanes* next = line; next != line + plot_side; next += 8) {
+      PlotLanes carries[7];
+      for (int i = 0; i < 4; ++i) add(ones, next[2 * i], next[2 * i + 1], carries[i]);
+      for (int i = 0; i < 2; ++i) add(twos, carries[2 * i], carries[2 * i + 1], carries[4 + i]);
+      add(fours, carries[4], carries[5], carries[6]);
+      by_byte(carries[6], eights, 0);
     }
+    PlotLanes rest{};
+    by_byte(ones, rest, 0);
+    by_byte(twos, rest, 1);
+    by_byte(fours, rest, 2);
+    const PlotLanes sums =
+        (rest & 0x00FF00FF) + (rest >> 8 & 0x00FF00FF) + (((eights & 0x00FF00FF) + (eights >> 8 & 0x00FF00FF)) << 3);
     std::array<unsigned, plots_at_once> result;
     for (unsigned lane = 0; lane < plots_at_once; ++lane) result[lane] = (sums[lane] & 0xFFFF) + (sums[lane] >> 16);
     return result;
@@ -87,24 +104,18 @@ struct PlotLines {
   LaneBits wins;
   LaneBits losses;
 
-  /// The stored cells that differ from the stored cell before, or at the start from a draw. An addition carries each
-  /// bit across the gap to the next stored cell.
-  [[nodiscard]] LaneBits changes() const {
-    LaneBits changes;
-    PlotLanes carries[2]{};
-    for (unsigned nth = 0; nth < plot_side; ++nth) {
-      const PlotLanes gaps = ~stored.line[nth];
-      PlotLanes differences{};
-      for (const int plane : {0, 1}) {
-        const PlotLanes bits = (plane == 0 ? wins : losses).line[nth];
-        const PlotLanes before = bits << 1 | carries[plane];
-        const PlotLanes moved = gaps + before;
-        carries[plane] = (bits | (gaps & ~moved)) >> 31;
-        differences |= moved ^ bits;
-      }
-      changes.line[nth] = differences & ~gaps;
+  /// The stored cells of a line that differ from the stored cell before, or at the start from a draw. An addition
+  /// carries each bit across the gap to the next stored cell, and `carries` to the next line.
+  void find_changes(unsigned nth, PlotLanes (&carries)[2], LaneBits& changes) const {
+    const PlotLanes gaps = ~stored.line[nth];
+    PlotLanes differences{};
+    for (const int plane : {0, 1}) {
+      const PlotLanes bits = (plane == 0 ? wins : losses).line[nth];
+      const PlotLanes moved = gaps + (bits << 1 | carries[plane]);
+      carries[plane] = (bits | (gaps & ~moved)) >> 31;
+      differences |= moved ^ bits;
     }
-    return changes;
+    changes.line[nth] = differences & ~gaps;
   }
 };
 
@@ -177,9 +188,14 @@ class BlockStats {
     columns.stored.transpose(rows.stored);
     columns.wins.transpose(rows.wins);
     columns.losses.transpose(rows.losses);
-    const auto [stored, losses, wins, by_rows, by_columns] =
-        std::array{rows.stored.counts(), rows.losses.counts(), rows.wins.counts(), rows.changes().counts(),
-                   columns.changes().counts()};
+    LaneBits changes[2];
+    PlotLanes carries[2][2]{};
+    for (unsigned nth = 0; nth < plot_side; ++nth) {
+      rows.find_changes(nth, carries[0], changes[0]);
+      columns.find_changes(nth, carries[1], changes[1]);
+    }
+    const auto [stored, losses, wins, by_rows, by_columns] = std::array{
+        rows.stored.counts(), rows.losses.counts(), rows.wins.counts(), changes[0].counts(), changes[1].counts()};
     for (unsigned lane = 0; lane < plots_at_once; ++lane) {
       if (!plots[lane].mixed()) continue;
       plots[lane].cells = {stored[lane] - losses[lane] - wins[lane], losses[lane], wins[lane]};

@@ -19,38 +19,50 @@ struct RunEnds {
   PlotLanes first_role;
   PlotLanes last_role;
   PlotLanes stored_lines;  ///< a bit for each line with a stored cell
+  PlotLanes lines_with_ends;
 
   void find(const PlotLines* both_ways, const std::array<SpanStyle, plots_at_once>& styles) {
     // A role is two bits, "at least 1" and "2", so that the more usual of two roles is their AND.
     std::array<LaneBits, 2> roles;
     read_roles(both_ways, styles, roles);
-    for (LaneBits& plane : roles) fill_gaps(plane);
+    fill_gaps(roles);
 
     PlotLanes before[2]{roles[0].line[0] & 1, roles[1].line[0] & 1};
     first_role = before[0] + before[1];
+    PlotLanes any{};
     for (unsigned nth = 0; nth < plot_side; ++nth) {
       const PlotLanes one = roles[0].line[nth];
       const PlotLanes two = roles[1].line[nth];
       const PlotLanes was_two = two << 1 | before[1];
       ends.line[nth] = (one ^ (one << 1 | before[0])) | (two ^ was_two);
       later.line[nth] = two | (was_two & one);
+      any = any >> 1 | ((ends.line[nth] | -ends.line[nth]) & 1U << 31);
       before[0] = one >> 31;
       before[1] = two >> 31;
     }
     last_role = before[0] + before[1];
+    lines_with_ends = any;
   }
 
   /// Lists those of a plot that begins at cell `first`, and returns the end of the list. May write a line's worth more.
   RunEnd* list(unsigned lane, unsigned first, RunEnd* out, InstructionSet /*any*/) const {
-    for (unsigned nth = 0; nth < plot_side; nth += 2, first += 2 * plot_side) {
+    for (unsigned pairs = (lines_with_ends[lane] | lines_with_ends[lane] >> 1) & 0x55555555; pairs != 0;
+         pairs &= pairs - 1) {
+      const unsigned nth = std::countr_zero(pairs);
       const auto two_lines = [&](const LaneBits& bits) {
         return bits.line[nth][lane] | std::uint64_t{bits.line[nth + 1][lane]} << plot_side;
       };
       const std::uint64_t flags = two_lines(later);
-      for (std::uint64_t rest = two_lines(ends); rest != 0; rest &= rest - 1) {
-        const unsigned bit = std::countr_zero(rest);
-        *out++ = static_cast<RunEnd>(2 * (first + bit) + (flags >> bit & 1));
-      }
+      std::uint64_t rest = two_lines(ends);
+      RunEnd* next = out;
+      out += std::popcount(rest);
+      // A few at a time, whether they are there or not, since a branch for each would mispredict.
+      do {
+        for (int i = 0; i < 4; ++i, rest &= rest - 1) {
+          const unsigned bit = std::countr_zero(rest);
+          *next++ = static_cast<RunEnd>(2 * (first + nth * plot_side + bit) + (flags >> bit % 64 & 1));
+        }
+      } while (rest != 0);
     }
     return out;
   }
@@ -107,28 +119,33 @@ struct RunEnds {
   }
 
   /// Sets the bits of each gap that has a set bit, or the plot's edge, at both ends.
-  void fill_gaps(LaneBits& plane) const {
+  void fill_gaps(std::array<LaneBits, 2>& planes) const {
     // Backwards, by doubling steps.
-    PlotLanes carry = ~PlotLanes{};
+    PlotLanes carries[2]{~PlotLanes{}, ~PlotLanes{}};
     for (unsigned nth = plot_side; nth-- > 0;) {
       PlotLanes gaps = ~stored.line[nth];
-      PlotLanes bits = plane.line[nth];
+      PlotLanes bits[2]{planes[0].line[nth], planes[1].line[nth]};
 #pragma GCC unroll 5
       for (unsigned step = 1; step < plot_side; step *= 2) {
-        bits |= gaps & bits >> step;
+        for (PlotLanes& own : bits) own |= gaps & own >> step;
         gaps &= gaps >> step | ~(~0U >> step);
       }
-      plane.line[nth] = bits | (gaps & carry);
-      carry = -(plane.line[nth] & 1);
+      for (const int plane : {0, 1}) {
+        planes[plane].line[nth] = bits[plane] | (gaps & carries[plane]);
+        carries[plane] = -(planes[plane].line[nth] & 1);
+      }
     }
     // Forwards, by an addition: its carry runs through a gap that begins behind a set bit, and clears it.
-    carry = PlotLanes{} + 1;
+    for (PlotLanes& carry : carries) carry = PlotLanes{} + 1;
     for (unsigned nth = 0; nth < plot_side; ++nth) {
       const PlotLanes gaps = ~stored.line[nth];
-      const PlotLanes bits = plane.line[nth] & ~gaps;
-      const PlotLanes reached = bits | (gaps & ~(gaps + (bits << 1 | carry)));
-      plane.line[nth] &= reached;
-      carry = reached >> 31;
+#pragma GCC unroll 2
+      for (int plane = 0; plane < 2; ++plane) {
+        const PlotLanes bits = planes[plane].line[nth] & ~gaps;
+        const PlotLanes reached = bits | (gaps & ~(gaps + (bits << 1 | carries[plane])));
+        planes[plane].line[nth] &= reached;
+        carries[plane] = reached >> 31;
+      }
     }
   }
 };
