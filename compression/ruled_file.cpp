@@ -99,6 +99,12 @@ Bytes RuledFile::frame(const File& file, const Entry& entry) const {
   return bytes;
 }
 
+std::optional<std::size_t> RuledFile::find(PlaneId plane) const {
+  const auto entry = std::ranges::lower_bound(entries_, plane.key(), {}, &Entry::key);
+  if (entry == entries_.end() || entry->key != plane.key()) return std::nullopt;
+  return entry - entries_.begin();
+}
+
 Bytes RuledFile::read(const File& file, std::size_t stored, std::size_t size) const {
   try {
     Bytes bytes = decompress(frame(file, entries_[stored]), size + 1);
@@ -123,31 +129,31 @@ std::optional<RuledFile> find_ruled_file(const std::filesystem::path& folder, co
   return file ? std::optional(RuledFile(*file, variant, rules, id)) : std::nullopt;
 }
 
-void RuledFileWriter::add(PlaneId plane, ByteSpan bytes) {
-  if (bytes[0] == 0 && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0) return;
+Bytes ruled_frame(ByteSpan plane) {
   Bytes frame;
-  append_compressed(frame, {bytes}, 3);
-  frame.shrink_to_fit();
-  const std::scoped_lock lock(mutex_);
-  frames_.emplace(plane.key(), std::move(frame));
+  if (plane[0] != 0 || std::memcmp(plane.data(), plane.data() + 1, plane.size() - 1) != 0)
+    append_compressed(frame, {plane}, 3);
+  return frame;
 }
 
-void RuledFileWriter::write(const std::filesystem::path& path, RuledHeader header) const {
+void write_ruled_file(const std::filesystem::path& path, RuledHeader header,
+                      const std::function<void(const FrameVisitor&)>& for_each_frame) {
   Bytes directory;
   std::uint64_t last_key = 0;
   header.directory_offset = sizeof(RuledHeader);
-  for (const auto& [key, frame] : frames_) {
-    append_varint(directory, key - std::exchange(last_key, key));
+  for_each_frame([&](PlaneId plane, ByteSpan frame) {
+    append_varint(directory, plane.key() - std::exchange(last_key, plane.key()));
     append_varint(directory, frame.size());
     header.directory_offset += frame.size() + seal_bytes;
-  }
+  });
   header.file_size = header.directory_offset + directory.size() + seal_bytes;
   header.header_checksum = own_checksum_of(header);
 
   remove_draft_of(path);
   replace_file(path, [&](const File& file) {
+    file.write(0, bytes_of(header));
     Bytes pending;
-    std::uint64_t offset = 0;
+    std::uint64_t offset = sizeof(header);
     const auto seal = [&](std::uint64_t key, ByteSpan bytes) {
       append_bytes(pending, bytes);
       append(pending, checksum(bytes, header.header_checksum + key));
@@ -156,8 +162,7 @@ void RuledFileWriter::write(const std::filesystem::path& path, RuledHeader heade
       offset += pending.size();
       pending.clear();
     };
-    append(pending, header);
-    for (const auto& [key, frame] : frames_) seal(key, frame);
+    for_each_frame([&](PlaneId plane, ByteSpan frame) { seal(plane.key(), frame); });
     seal(directory_key, directory);
   });
 }

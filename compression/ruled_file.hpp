@@ -1,8 +1,7 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <mutex>
+#include <functional>
 
 #include "compression/bytes.hpp"
 #include "crownhead/indexing/need.hpp"
@@ -59,6 +58,8 @@ class RuledFile {
   /// The planes that are stored are numbered from 0, in the order of their keys.
   [[nodiscard]] std::size_t stored_planes() const { return entries_.size(); }
   [[nodiscard]] PlaneId plane_of(std::size_t stored) const { return PlaneId::of(entries_[stored].key); }
+  /// The number of a plane, unless it is all 0.
+  [[nodiscard]] std::optional<std::size_t> find(PlaneId plane) const;
   /// The plane must have `size` bytes or one more.
   [[nodiscard]] Bytes read(const File& file, std::size_t stored, std::size_t size) const;
   /// Tests every checksum.
@@ -86,16 +87,14 @@ class RuledFile {
 [[nodiscard]] std::optional<RuledFile> find_ruled_file(const std::filesystem::path& folder, const Variant& variant,
                                                        const DrawRules& rules, TableId id);
 
-/// Collects planes in memory, from many threads and in any order.
-class RuledFileWriter {
- public:
-  void add(PlaneId plane, ByteSpan bytes);
-  /// The caller sees to it that nobody else writes the same file meanwhile.
-  void write(const std::filesystem::path& path, RuledHeader header) const;
+/// A plane as a file has it; empty if it is all 0.
+[[nodiscard]] Bytes ruled_frame(ByteSpan plane);
 
- private:
-  std::mutex mutex_;
-  std::map<std::uint64_t, Bytes> frames_;
-};
+using FrameVisitor = std::function<void(PlaneId plane, ByteSpan frame)>;
+
+/// `for_each_frame` gives those that are not empty, in the order of their keys. It is called twice. The caller sees to
+/// it that nobody else writes the same file meanwhile.
+void write_ruled_file(const std::filesystem::path& path, RuledHeader header,
+                      const std::function<void(const FrameVisitor&)>& for_each_frame);
 
 }  // namespace crownhead

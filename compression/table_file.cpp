@@ -82,8 +82,7 @@ std::optional<TableFile> find_table_file(const std::filesystem::path& folder, co
   return file ? std::optional(TableFile(*file, variant, table)) : std::nullopt;
 }
 
-void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id,
-                      const TableContents& contents, const std::function<void(const File&)>& check) {
+TableHeader header_of(const Variant& variant, TableId id, const TableContents& contents) {
   const Tally& tally = contents.tally;
   const auto byte = [](int count) { return static_cast<std::uint8_t>(count); };
   const auto [mover, waiter] = id.material;
@@ -97,9 +96,14 @@ void write_table_file(const std::filesystem::path& path, const Variant& variant,
                      .losses = tally.count(Outcome::loss),
                      .block_count = contents.block_count};
   std::ranges::copy(variant.name(), header.variant.begin());
+  return header;
+}
+
+void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id,
+                      const TableContents& contents, const std::function<void(const File&)>& check) {
   remove_draft_of(path);
   replace_file(path, [&](const File& file) {
-    write_paged_file(file, header, contents);
+    write_paged_file(file, header_of(variant, id, contents), contents);
     if (check) check(file);
   });
 }

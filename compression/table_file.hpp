@@ -59,6 +59,9 @@ struct TableContents {
   ByteSpan model;  ///< compressed; empty unless a block is learned
 };
 
+/// As far as it is known before the file is written.
+[[nodiscard]] TableHeader header_of(const Variant& variant, TableId id, const TableContents& contents);
+
 /// Writes a table under a temporary name and, once it is all on the disk and `check` has not thrown, gives it its own.
 /// The caller sees to it that nobody else writes the same table meanwhile.
 void write_table_file(const std::filesystem::path& path, const Variant& variant, TableId id,

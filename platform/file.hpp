@@ -29,7 +29,7 @@ class File {
   [[nodiscard]] static File open_to_write(const std::filesystem::path& path);
   /// Nothing if the name is taken.
   [[nodiscard]] static std::optional<File> create_new(const std::filesystem::path& path);
-  /// A new file without a name, which is gone once it is closed or the process dies.
+  /// A new file without a name, which is gone once it is closed or the process dies. Its gaps take no room.
   [[nodiscard]] static File open_scratch(const std::filesystem::path& folder);
 
   File(File&& other) noexcept;
@@ -46,6 +46,8 @@ class File {
   [[nodiscard]] std::size_t read_into(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
   void write(std::uint64_t offset, ByteSpan bytes) const;
   void resize(std::uint64_t size) const;
+  /// Gives the room of some bytes back to the disk, where the file system can. They must not be read again.
+  void discard(std::uint64_t offset, std::uint64_t size) const;
   /// Returns when the contents are on the disk.
   void sync() const;
 
@@ -66,6 +68,8 @@ class File {
 /// and a link is followed. The temporary name is one that no file had, so of several writers the last one wins.
 void replace_file(const std::filesystem::path& path, const std::function<void(const File&)>& write);
 void replace_file(const std::filesystem::path& path, std::string_view content);
+/// The last step of that, for a draft of the caller's own on the same file system.
+void put_in_place(const File& draft, const std::filesystem::path& path);
 
 /// Removes what a killed replace_file() has left. Only for a name of our own, whose lock the caller holds.
 void remove_draft_of(const std::filesystem::path& path);

@@ -57,13 +57,17 @@ void replace_file(const std::filesystem::path& path, const std::function<void(co
     if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions() | fs::perms::owner_write, fault);
     write(file);
     if (fs::is_regular_file(old)) fs::permissions(file.path(), old.permissions(), fault);
-    file.sync();
-    move_over(file.path(), target);
+    put_in_place(file, target);
   } catch (...) {
     fs::remove(file.path(), fault);
     throw;
   }
-  sync_folder_of(target);
+}
+
+void put_in_place(const File& draft, const std::filesystem::path& path) {
+  draft.sync();
+  move_over(draft.path(), path);
+  sync_folder_of(path);
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view content) {

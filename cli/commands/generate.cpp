@@ -8,6 +8,7 @@
 
 #include "cli/building.hpp"
 #include "cli/json.hpp"
+#include "crownhead/generator/scaling.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "platform/text.hpp"
 
@@ -32,7 +33,8 @@ class GenerateCommand : public Command {
         {"--memory", &memory_, "The most memory to use, such as 8G (a safe share of the machine's)", "SIZE"},
         {"--scratch", &scratch_, "Where what does not fit the memory waits (the tables' folder)", "DIR"},
         {"--part", &part_, "Solve one part of a pair, such as 2,3/4, for a cluster's job", "ROW,COLUMN/SIDE"},
-        {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"}};
+        {"--dry-run", &dry_run_, "List the work and its cost, and build nothing"},
+        {"--scaling", &scaling_, "Time this build with 1, 2, 4, ... threads, and keep no table"}};
   }
 
   ExitStatus run(const Common& common) override {
@@ -41,19 +43,20 @@ class GenerateCommand : public Command {
       request_.draw_rules = RuleChoice(common.variant, common.draw_rules).for_positions();
     }
     if (request_.compact && request_.standard) throw UsageError("give --compact or --standard, not both");
+    if (scaling_ && (dry_run_ || part_ || request_.upgrade || request_.standard))
+      throw UsageError("--scaling builds from nothing, so not with --dry-run, --part, --upgrade or --standard");
     if (!pieces_ && materials_.empty()) {
       if (!request_.upgrade) throw UsageError("generate needs --pieces N, or a material such as KKvK");
       if (!common.variant_given) return upgrade_every_variant(common);
     }
     request_.materials = chosen_materials(common.variant, pieces_, per_side_, materials_);
     if (part_) request_.part = read_part();
-    return build(common, common.variant);
+    return scaling_ ? print_scaling(common) : build(common, common.variant);
   }
 
  private:
   [[nodiscard]] PairPart read_part() const {
-    if (request_.draw_rules.any() || pieces_)
-      throw UsageError("--part goes with one material, and not with --draw-rules");
+    if (pieces_) throw UsageError("--part goes with one material, and not with --pieces");
     PairPart part{};
     std::array<char, 2> signs{};
     std::istringstream text(*part_);
@@ -132,6 +135,21 @@ class GenerateCommand : public Command {
     return ExitStatus::done;
   }
 
+  ExitStatus print_scaling(const Common& common) {
+    measure_scaling(common.folder, common.variant, request_, options_for(common), [&](const TimedBuild& build) {
+      if (common.json) {
+        return print_json({{"threads", build.threads},
+                           {"seconds", build.seconds},
+                           {"speed_up", build.speed_up},
+                           {"longest_chain", build.longest_chain}});
+      }
+      if (build.threads == 1) print_line("threads  seconds  speed-up  longest chain");
+      print_line(fmt::format("{:7}{:9.2f}{:10.2f}{:14.2f}%", build.threads, build.seconds, build.speed_up,
+                             100 * build.longest_chain));
+    });
+    return ExitStatus::done;
+  }
+
   static void print_jobs_json(const Plan& plan) {
     for (const Job& job : plan.jobs) {
       if (job.converts()) break;
@@ -180,6 +198,7 @@ class GenerateCommand : public Command {
   std::optional<std::string> scratch_;
   std::optional<std::string> part_;
   bool dry_run_ = false;
+  bool scaling_ = false;
   double longest_chain_ = 0;
   Request request_;
 };

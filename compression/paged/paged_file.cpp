@@ -144,18 +144,35 @@ BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockSh
   return values;
 }
 
+std::uint64_t end_of_directory(const Tally& tally, std::uint64_t block_count) {
+  Bytes counts;
+  tally.write(counts);
+  return ((sizeof(TableHeader) + counts.size() + sizeof(BlockEntry) - 1) / sizeof(BlockEntry) + block_count + 1) *
+         sizeof(BlockEntry);
+}
+
+Bytes read_unchecked(const File& file, std::uint64_t offset, std::size_t size) {
+  Bytes bytes;
+  for (const std::uint64_t end = offset + size; offset < end; offset += page_contents - offset % page_contents) {
+    const std::uint64_t count = std::min(end - offset, page_contents - offset % page_contents);
+    append_bytes(bytes, file.read(offset / page_contents * page_bytes + offset % page_contents, count));
+  }
+  return bytes;
+}
+
 // The pages that hold the directory stay in memory until it is complete. The others go to the file as they fill.
 void write_paged_file(const File& file, TableHeader header, const TableContents& contents) {
-  Bytes front(sizeof(TableHeader));
-  contents.tally.write(front);
   header.edition = contents.model.empty() ? encoder_edition : checksum(contents.model, encoder_edition);
-  header.directory_offset = (front.size() + sizeof(BlockEntry) - 1) / sizeof(BlockEntry) * sizeof(BlockEntry);
+  const std::uint64_t directory_end = end_of_directory(contents.tally, header.block_count);
+  header.directory_offset = directory_end - (header.block_count + 1) * sizeof(BlockEntry);
   const std::uint64_t identity = header.identity();
-  const std::uint64_t directory_end = header.directory_offset + (header.block_count + 1) * sizeof(BlockEntry);
   std::uint64_t end = directory_end + contents.model.size();
   std::uint64_t next_page = (end + page_contents - 1) / page_contents;
   const std::size_t front_size = next_page * page_contents;
+  Bytes front;
   front.reserve(front_size);
+  append(front, header);
+  contents.tally.write(front);
   front.resize(directory_end);
   append_bytes(front, contents.model);
 
@@ -172,7 +189,7 @@ void write_paged_file(const File& file, TableHeader header, const TableContents&
     const std::size_t in_front = std::min(bytes.size(), front_size - front.size());
     append_bytes(front, bytes.first(in_front));
     append_bytes(pending, bytes.subspan(in_front));
-    if (pending.size() < max_block_bytes) continue;
+    if (pending.size() < most_unwritten) continue;
     const std::size_t full = pending.size() / page_contents;
     write_pages(file, identity, next_page, ByteSpan(pending).first(full * page_contents));
     pending.erase(pending.begin(), pending.begin() + static_cast<std::ptrdiff_t>(full * page_contents));
@@ -184,6 +201,7 @@ void write_paged_file(const File& file, TableHeader header, const TableContents&
   header.header_checksum = header.own_checksum();
   std::memcpy(front.data(), &header, sizeof(header));
   write_pages(file, identity, 0, front);
+  file.resize(header.file_size);
 }
 
 }  // namespace crownhead

@@ -46,6 +46,15 @@ class PagedFile {
 [[nodiscard]] BlockValues decode_paged_block(const EncodedBlock& block, Metric metric, BlockShape shape,
                                              StoredCells stored);
 
+/// When it asks for a block, it has written all of the stream before that but the last `most_unwritten` bytes and the
+/// pages that hold the directory. The same contents always give the same bytes in the same places.
 void write_paged_file(const File& file, TableHeader header, const TableContents& contents);
+inline constexpr std::size_t most_unwritten = 16 * page_contents;
+
+/// Where the directory ends in the stream. The blocks follow, unless there is a model.
+[[nodiscard]] std::uint64_t end_of_directory(const Tally& tally, std::uint64_t block_count);
+
+/// Some of the stream of a file that may be unfinished, as far as it is there. Nothing is checked.
+[[nodiscard]] Bytes read_unchecked(const File& file, std::uint64_t offset, std::size_t size);
 
 }  // namespace crownhead

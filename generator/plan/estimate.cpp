@@ -4,8 +4,7 @@
 
 #include "generator/plan/disk_model.hpp"
 #include "generator/plan/memory_model.hpp"
-#include "generator/ruled/kept_tables.hpp"
-#include "generator/ruled/ruled_crossing.hpp"
+#include "generator/ruled/entries.hpp"
 
 namespace crownhead {
 namespace {
@@ -23,8 +22,10 @@ double nanoseconds_each(const Variant& variant, TableId pair) {
 
 std::uint64_t whole_bytes(double bytes) { return static_cast<std::uint64_t>(std::min(bytes, 1e18)); }
 
-double padded_places(const Variant& variant, double places) {
-  return places <= variant.board().square_count() ? 128 : places * 1.125 + Axis::wide_strip;
+void add_memory(Cost& cost, const WorkspaceNeed& need) {
+  cost.least_memory = whole_bytes(uncounted_memory + need.least);
+  cost.memory = whole_bytes(uncounted_memory + need.roomy);
+  cost.scratch = whole_bytes(need.paged);
 }
 
 }  // namespace
@@ -56,11 +57,9 @@ Cost estimate_cost(const Variant& variant, TableId pair) {
   Cost cost;
   for (const Material material : materials_of(pair.material)) cost.positions += position_count(variant, material);
   const auto positions = static_cast<double>(cost.positions);
-  const double least = uncounted_memory + least_workspace(variant, pair);
   cost.cpu_seconds = 0.002 + positions * nanoseconds_each(variant, pair) * 1e-9;
   cost.disk = whole_bytes(disk_bytes(variant, pair));
-  cost.least_memory = whole_bytes(least);
-  cost.memory = whole_bytes(uncounted_memory + roomy_workspace(variant, pair));
+  add_memory(cost, workspace_need(variant, pair));
   return cost;
 }
 
@@ -76,7 +75,7 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   const Variant& variant = plan.variant;
   const Material pair = job.pair.material;
   const Limits limits = limits_of(plan.request.draw_rules, pair);
-  const bool with_needs = std::ranges::count(job.writes, Metric::dtc, &TableId::metric) > 0;
+  const bool with_needs = job.with_needs;
   const bool with_outcomes = std::ranges::count(job.writes, Metric::wdl, &TableId::metric) > 0;
   const double planes = RunPlanes(plan.request.draw_rules, pair).count();
   const double layers = has_two_counts(limits, pair) ? limits.quiet + 2 : planes;
@@ -85,29 +84,8 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.9);
   const double need_bytes = static_cast<double>(cost.positions) * (1 + planes) / 16;
   cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (with_needs ? need_bytes : 0));
-
-  // Two crossings at once, and the captures of a patch at their worst and their best.
-  const auto tile = [&](Force force) {
-    const auto slice = static_cast<double>(choose(variant.board().square_count(), force.kings));
-    return force.size() == 1 ? 128
-                             : std::max(8.0 * Axis::wide_strip * (force.men > 0 ? 1 : 0), slice + Axis::wide_strip);
-  };
-  const double cells = std::min(tile(pair.mover) * tile(pair.waiter), 2.0 * static_cast<double>(cost.positions));
-  const double crossings =
-      (pair.mover.men + pair.waiter.men > 0 ? 4 : 2) * cells * (2.5 + layers * (with_needs ? 1.7 : 0.7));
-  const double patch = std::min(2e8, 2.0 * static_cast<double>(cost.positions));
-  cost.least_memory = uncounted_memory + whole_bytes(crossings + patch) + cost.disk;
+  add_memory(cost, workspace_need(variant, pair, plan.request.draw_rules, with_needs));
   return cost;
-}
-
-double kept_bytes(const Variant& variant, const DrawRules& rules, Material material, bool finished) {
-  const bool every =
-      finished ? KeptTable::keeps_every_entry(rules, material) : KeptTable::reads_every_entry(rules, material);
-  const int entries = every ? KeptTable::entry_count(rules, material) : 1;
-  const auto places = [&](Force force) {
-    return padded_places(variant, static_cast<double>(Axis::unpadded_size(variant, force)));
-  };
-  return places(material.mover) * places(material.waiter) / 4 * (entries > 1 ? entries + 2 : 1);
 }
 
 }  // namespace crownhead

@@ -17,12 +17,8 @@ inline constexpr int least_threads = 4;
 /// For files of so many bytes.
 [[nodiscard]] Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes);
 
-/// The cost of solving a pair under the plan's draw rules, without the tables that are kept in memory meanwhile. It is
-/// rough, and in proportion to the plain cost.
+/// The cost of solving a pair under the plan's draw rules.
 [[nodiscard]] Cost estimate_under_rules(const Plan& plan, const Job& job);
-
-/// The memory of one such table, while it is solved or once it is finished.
-[[nodiscard]] double kept_bytes(const Variant& variant, const DrawRules& rules, Material material, bool finished);
 
 /// The tables whose sheets a pair's man moves lead to when they crown.
 [[nodiscard]] std::set<Material> crowned_tables(const Variant& variant, Material pair);

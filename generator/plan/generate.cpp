@@ -48,7 +48,7 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
 }
 
 void generate(const Plan& plan, const GenerateOptions& options) {
-  remove_leftovers(plan.folder, plan.variant);
+  remove_leftovers(plan.folder, plan.variant, plan.request.draw_rules);
   if (plan.empty()) return;
   require_room(plan, options);
   create_folder(variant_folder(plan.folder, plan.variant));

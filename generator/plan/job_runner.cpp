@@ -3,11 +3,13 @@
 #include <list>
 #include <thread>
 
+#include "compression/ruled_file.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/compact/packer.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/memory_budget.hpp"
+#include "generator/plan/memory_model.hpp"
 #include "generator/plan/progress_meter.hpp"
 #include "generator/ruled/ruled_pair.hpp"
 #include "generator/solver/expansion.hpp"
@@ -25,11 +27,13 @@ class JobRunner {
       : plan_(plan),
         budget_(plan, options),
         build_(plan.folder, plan.variant, options, budget_.allowance),
+        ruled_(build_, plan.request.draw_rules),
         meter_(meter) {
     for (const Job& job : plan.jobs) {
-      if (!job.is_plain()) break;
+      if (job.converts()) break;
       waiting_.push_back(&job);
-      reached_[job.pair] = {};
+      reached_[{job.pair, !job.is_plain()}] = {};
+      planned_before_[&job] = planned_before(job);
       for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, 1);
     }
   }
@@ -74,23 +78,44 @@ class JobRunner {
     std::optional<double> written;
   };
 
-  /// The chain that a job must wait for; nothing while it still must. Outcomes are read from memory or the journal, so
-  /// their solver need not wait for the disk. Distances may be wanted in another scale, which takes their files.
+  /// A pair, and whether it is under the draw rules.
+  using Goal = std::pair<TableId, bool>;
+
+  /// The jobs so far that this one rests on. A table that is there is read with the help of those behind it, so the
+  /// search goes on through it.
+  [[nodiscard]] std::vector<const Stages*> planned_before(const Job& job) const {
+    std::vector<const Stages*> planned;
+    std::set<Goal> seen;
+    for (std::vector<Goal> open{{job.pair, !job.is_plain()}}; !open.empty();) {
+      const auto [pair, ruled] = open.back();
+      open.pop_back();
+      std::vector<Goal> before;
+      for (const TableId earlier : pairs_before(plan_.variant, pair)) before.emplace_back(earlier, ruled);
+      if (ruled) before.emplace_back(pair, false);
+      for (const Goal& goal : before) {
+        if (!seen.insert(goal).second) continue;
+        const auto stages = reached_.find(goal);
+        stages == reached_.end() ? open.push_back(goal) : planned.push_back(&stages->second);
+      }
+    }
+    return planned;
+  }
+
+  /// The chain that a job must wait for; nothing while it still must. Plain outcomes are read from memory or the
+  /// journal, so their solver need not wait for the disk. All others take files.
   [[nodiscard]] std::optional<double> chain_before(const Job& job) const {
     const auto stage =
         job.pair.metric == Metric::wdl && job.kind == JobKind::solve ? &Stages::solved : &Stages::written;
     double longest = 0;
-    for (const TableId earlier : job.rests_on) {
-      const auto planned = reached_.find(earlier);
-      if (planned == reached_.end()) continue;
-      const std::optional<double> chain = planned->second.*stage;
+    for (const Stages* const earlier : planned_before_.at(&job)) {
+      const std::optional<double> chain = earlier->*stage;
       if (!chain) return std::nullopt;
       longest = std::max(longest, *chain);
     }
     return longest;
   }
 
-  /// The sheets of other pairs that a job reads.
+  /// The sheets of other jobs that a job reads.
   [[nodiscard]] std::vector<SheetName> reads(const Job& job) const {
     const Material pair = job.pair.material;
     std::vector<SheetName> sheets;
@@ -98,6 +123,29 @@ class JobRunner {
     for (const Material table : tables_after_captures(plan_.variant, {pair, pair.swapped()})) {
       sheets.push_back({{table, job.pair.metric}});
     }
+    return job.is_plain() ? sheets : reads_under_rules(job, sheets);
+  }
+
+  [[nodiscard]] std::vector<SheetName> reads_under_rules(const Job& job, std::vector<SheetName> plain) const {
+    std::vector<SheetName> sheets;
+    for (const SheetName& name : plain) {
+      sheets.push_back(ruled_.name_for_others(name.table.material, name.arrivals));
+      for (const Entries bound : {Entries::worst, Entries::best})
+        sheets.push_back({.table = name.table, .entries = bound});
+    }
+    if (ruled_.rules().king_limit > 0) return sheets;
+
+    // Without a king limit most blocks have the plain values, and are taken from the plain sheets. Those of the pair
+    // itself wait for this job if there is plenty of room.
+    const Material pair = job.pair.material;
+    const bool keeps_own = !job.with_needs && !limits_of(ruled_.rules(), pair).is_ending() &&
+                           4 * sheet_bytes(plan_.variant, pair) < static_cast<double>(budget_.allowance.memory);
+    sheets.insert(sheets.end(), plain.begin(), plain.end());
+    for (const Material table : materials_of(pair)) {
+      plain.push_back({{table}});
+      if (keeps_own && table.waiter.men > 0) sheets.push_back({{table}});
+    }
+    for (const SheetName& name : plain) sheets.push_back({.table = name.table, .entries = Entries::notes});
     return sheets;
   }
 
@@ -133,23 +181,36 @@ class JobRunner {
     --running_;
     reserved_ -= share_of(job);
     for (const SheetName& sheet : reads(job)) build_.count_reader(sheet, -1);
+    ruled_.shelf().drop_unread();
     build_.tidy();
+  }
+
+  [[nodiscard]] bool is_done(const Job& job) const {
+    if (!job.is_plain()) {
+      return std::ranges::all_of(job.writes, [&](TableId table) {
+        const std::optional<RuledFile> file = find_ruled_file(plan_.folder, plan_.variant, ruled_.rules(), table);
+        return file && !file->is_outdated();
+      });
+    }
+    return std::ranges::all_of(materials_of(job.pair.material), [&](Material material) {
+      return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
+    });
   }
 
   /// Returns what is left to do once other pairs can read this one.
   [[nodiscard]] std::function<void()> solve(const Job& job) {
     const auto journal = std::make_shared<Journal>(lock_journal(job));
-    const bool by_others = std::ranges::all_of(materials_of(job.pair.material), [&](Material material) {
-      return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
-    });
+    const bool by_others = is_done(job);
+    const PatchListener listener = [this, &job](double share, bool resumed) { meter_.advance(job, share, resumed); };
     std::function<void()> write_files;
     if (by_others) {
       meter_.advance(job, 1, true);
+    } else if (job.kind == JobKind::solve_under_rules) {
+      write_files = solve_ruled_pair(ruled_, job, journal, listener);
     } else if (job.kind == JobKind::expand) {
       expand_pair(build_, job.pair, *journal, [&](double share) { meter_.advance(job, share, false); });
     } else {
-      write_files =
-          solve_pair(build_, job, journal, [&](double share, bool resumed) { meter_.advance(job, share, resumed); });
+      write_files = solve_pair(build_, job, journal, listener);
     }
     return [write_files, journal, keep_journal = job.part && !by_others] {
       if (write_files) write_files();
@@ -161,7 +222,7 @@ class JobRunner {
     const auto run_stage = [&](std::optional<double> Stages::* stage, const std::function<void()>& work) {
       const WorkTime spent = time_of(work);
       meter_.add_time(spent.work, chain += spent.chain);
-      start_jobs([&] { reached_[job.pair].*stage = chain; });
+      start_jobs([&] { reached_.at({job.pair, !job.is_plain()}).*stage = chain; });
     };
     try {
       std::function<void()> write;
@@ -185,9 +246,12 @@ class JobRunner {
   }
 
   Journal lock_journal(const Job& job) {
+    const TableId name{job.pair.material, job.with_needs ? Metric::dtc : job.pair.metric};
+    const DrawRules rules = job.kind == JobKind::solve_under_rules ? ruled_.rules() : DrawRules{};
+    if (rules.any()) create_folder(variant_folder(plan_.folder, plan_.variant, rules));
     while (true) {
       build_.check_stop();
-      if (std::optional<Journal> journal = Journal::try_lock(plan_.folder, plan_.variant, job.pair, job.part)) {
+      if (std::optional<Journal> journal = Journal::try_lock(plan_.folder, plan_.variant, name, job.part, rules)) {
         return std::move(*journal);
       }
       meter_.advance(job, 0, true, true);
@@ -198,32 +262,18 @@ class JobRunner {
   const Plan& plan_;
   MemoryBudget budget_;
   BuildContext build_;
+  RuledTables ruled_;
   ProgressMeter& meter_;
 
   std::mutex mutex_;
   std::list<const Job*> waiting_;
-  std::map<TableId, Stages> reached_;
+  std::map<Goal, Stages> reached_;
+  std::map<const Job*, std::vector<const Stages*>> planned_before_;
   int running_ = 0;
   std::uint64_t reserved_ = 0;
   std::exception_ptr failure_;
   TaskGroup tasks_;
 };
-
-/// These jobs run one after another, with the tables that they read held in memory.
-void solve_under_rules(const Plan& plan, const GenerateOptions& options, ProgressMeter& meter) {
-  const DrawRules& rules = plan.request.draw_rules;
-  create_folder(variant_folder(plan.folder, plan.variant, rules));
-  const std::uint64_t memory = std::min(memory_limit(plan, options), plan.cost().least_memory);
-  BuildContext build(plan.folder, plan.variant, options, {memory - uncounted_memory});
-  KeptTables kept;
-  with_threads(options.threads, [&] {
-    for (const Job& job : plan.jobs) {
-      if (job.kind != JobKind::solve_under_rules) continue;
-      solve_ruled_pair(build, rules, job, kept, [&](double share) { meter.advance(job, share, false); });
-      for (const Material material : job.frees) kept.erase(material);
-    }
-  });
-}
 
 }  // namespace
 
@@ -231,9 +281,6 @@ void run_jobs(const Plan& plan, const GenerateOptions& options) {
   ProgressMeter meter(plan, options);
   // Each stage has all the memory to itself.
   JobRunner(plan, options, meter).solve_all();
-  // Differences are taken from the standard form, so these come before the compactions.
-  if (std::ranges::count(plan.jobs, JobKind::solve_under_rules, &Job::kind) > 0)
-    solve_under_rules(plan, options, meter);
   JobRunner(plan, options, meter).convert_all();
 }
 

@@ -42,11 +42,11 @@ std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options) 
 
 std::uint64_t scratch_disk(const Plan& plan, const GenerateOptions& options) {
   const std::uint64_t limit = memory_limit(plan, options);
-  double most = 0;
+  std::uint64_t most = 0;
   for (const Job& job : plan.jobs) {
-    if (job.is_plain() && job.cost.memory > limit) most = std::max(most, paged_bytes(plan.variant, job.pair));
+    if (!job.converts() && job.cost.memory > limit) most = std::max(most, job.cost.scratch);
   }
-  return static_cast<std::uint64_t>(std::min(most, 1e18));
+  return most;
 }
 
 MemoryBudget::MemoryBudget(const Plan& plan, const GenerateOptions& options) {
@@ -57,9 +57,10 @@ MemoryBudget::MemoryBudget(const Plan& plan, const GenerateOptions& options) {
   // The last term is for the heap's own waste, which grows with what passes through it.
   allowance.memory = what_is_left(limit, uncounted_memory + memory_of_threads(threads) + limit / 32);
   allowance.side_by_side = least_for_crossings + std::min(spare / 8, (threads - 1) * usual_patch_bytes);
-  // Half, since the estimates are rough, and others may want the disk too.
+  // At most half, since the estimates are rough and others may want the disk too, and little beside the files.
   const std::uint64_t free = free_disk(options.scratch.empty() ? plan.folder : options.scratch).value_or(0);
-  allowance.spare_disk = what_is_left(free, plan.cost().disk + scratch_disk(plan, options)) / 2;
+  allowance.spare_disk =
+      std::min(what_is_left(free, plan.cost().disk + scratch_disk(plan, options)) / 2, plan.cost().disk / 8);
 }
 
 }  // namespace crownhead

@@ -11,10 +11,11 @@
 
 #include "compression/ruled_file.hpp"
 #include "compression/table_file.hpp"
+#include "crownhead/generator/options.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/packing_estimate.hpp"
-#include "indexing/run_states.hpp"
+#include "generator/ruled/entries.hpp"
 
 namespace crownhead {
 namespace {
@@ -59,13 +60,6 @@ struct PairState {
   }
 };
 
-std::vector<TableId> pairs_before(const Variant& variant, TableId pair) {
-  std::vector<TableId> pairs;
-  for (const Material next : next_pairs(variant, pair.material)) pairs.push_back({next, pair.metric});
-  if (pair.metric != Metric::wdl) pairs.push_back({pair.material, Metric::wdl});
-  return pairs;
-}
-
 void add_job(Plan& plan, TableId pair) {
   plan.jobs.push_back({pair, pairs_before(plan.variant, pair), estimate_cost(plan.variant, pair)});
 }
@@ -89,57 +83,25 @@ void plan_pair(Plan& plan, TableId pair) {
   }
 }
 
-/// Throws CorruptTable for a file that is there but damaged.
-std::vector<TableId> missing_under_rules(const Plan& plan, Material pair) {
+/// Adds a job if the pair lacks a file under the request's rules. Throws CorruptTable for one that is damaged.
+void plan_under_rules(Plan& plan, Material pair) {
   // Up to here the dtc tables take so little room that they are not worth asking for.
   constexpr int pieces_always_with_needs = 3;
   const Request& request = plan.request;
-  const bool with_needs = request.dtw || request.dtc || pair.piece_count() <= pieces_always_with_needs ||
-                          limits_of(request.draw_rules, pair).group != 0;
-  std::vector<TableId> missing;
+  Job job{.pair = {pair}, .rests_on = pairs_before(plan.variant, {pair}), .kind = JobKind::solve_under_rules};
+  job.with_needs = request.dtw || request.dtc || pair.piece_count() <= pieces_always_with_needs ||
+                   TableEntries(request.draw_rules, pair).is_run_into();
   for (const Material material : materials_of(pair)) {
     for (const TableId table : {TableId{material}, TableId{material, Metric::dtc}}) {
       const std::optional<RuledFile> file = find_ruled_file(plan.folder, plan.variant, request.draw_rules, table);
-      if (file ? file->is_outdated() : table.metric == Metric::wdl || with_needs) missing.push_back(table);
+      if (file ? !file->is_outdated() : table.metric == Metric::dtc && !job.with_needs) continue;
+      job.writes.push_back(table);
     }
   }
-  return missing;
-}
-
-/// Each job under draw rules holds its own tables, and all earlier ones that are still to be read.
-void add_kept_memory(const Variant& variant, const DrawRules& rules, std::span<Job> jobs) {
-  double held = 0;
-  for (Job& job : jobs) {
-    double peak = held;
-    for (const Material material : materials_of(job.pair.material)) {
-      peak += kept_bytes(variant, rules, material, false);
-      held += kept_bytes(variant, rules, material, true);
-    }
-    for (const Material material : job.frees) held -= kept_bytes(variant, rules, material, true);
-    job.cost.memory = job.cost.least_memory += static_cast<std::uint64_t>(std::min(peak, 1e18));
-  }
-}
-
-/// A job for each of the wanted pairs that lacks a file under the request's rules, and for all behind those.
-/// `wanted` has every pair behind each of its own, in the order of solving.
-std::vector<Job> jobs_under_rules(const Plan& plan, std::span<const Material> wanted) {
-  require_playable(plan.variant, plan.request.draw_rules);
-  std::vector<Job> jobs;
-  std::set<Material> read_later;
-  for (const Material pair : wanted | std::views::reverse) {
-    Job job{.pair = {pair}, .kind = JobKind::solve_under_rules, .writes = missing_under_rules(plan, pair)};
-    if (job.writes.empty() && !read_later.contains(pair) && !read_later.contains(pair.swapped())) continue;
-    std::set<Material> reads = tables_after_captures(plan.variant, {pair, pair.swapped()});
-    reads.merge(crowned_tables(plan.variant, pair));
-    reads.insert({pair, pair.swapped()});
-    for (const Material table : reads) {
-      if (read_later.insert(table).second) job.frees.push_back(table);
-    }
-    job.cost = estimate_under_rules(plan, job);
-    jobs.insert(jobs.begin(), std::move(job));
-  }
-  add_kept_memory(plan.variant, plan.request.draw_rules, jobs);
-  return jobs;
+  if (job.writes.empty()) return;
+  job.with_needs = job.with_needs || std::ranges::count(job.writes, Metric::dtc, &TableId::metric) > 0;
+  job.cost = estimate_under_rules(plan, job);
+  plan.jobs.push_back(std::move(job));
 }
 
 /// Within one split, a pair comes soon after its crowned relatives, while their sheets are still in memory.
@@ -191,14 +153,16 @@ void mark_part(Plan& plan) {
     throw InvalidInput(
         fmt::format("a part's row and column go from 1 to its grid's side, which is at most {}", PairPart::max_side));
   }
-  if (request.materials.size() != 1 || request.compact || request.upgrade || request.draw_rules.any()) {
-    throw InvalidInput("a part is of one material without draw rules, and cannot be made compact or upgraded");
+  if (request.materials.size() != 1 || request.compact || request.upgrade) {
+    throw InvalidInput("a part is of one material, and cannot be made compact or upgraded");
   }
-  const TableId pair{pair_of(request.materials.front()), request.dtc   ? Metric::dtc
-                                                         : request.dtw ? Metric::dtw
-                                                                       : Metric::wdl};
-  const auto job = std::ranges::find(plan.jobs, pair, &Job::pair);
-  if (job == plan.jobs.end() || job->kind != JobKind::solve) return;
+  const bool ruled = request.draw_rules.any();
+  const Metric last = request.dtc ? Metric::dtc : request.dtw ? Metric::dtw : Metric::wdl;
+  const TableId pair{pair_of(request.materials.front()), ruled ? Metric::wdl : last};
+  const JobKind kind = ruled ? JobKind::solve_under_rules : JobKind::solve;
+  const auto job =
+      std::ranges::find_if(plan.jobs, [&](const Job& one) { return one.pair == pair && one.kind == kind; });
+  if (job == plan.jobs.end()) return;
   job->part = request.part;
   const int parts = side * side / (pair.material == pair.material.swapped() && row != column ? 2 : 1);
   job->cost.positions /= parts;
@@ -212,6 +176,13 @@ void mark_part(Plan& plan) {
 Material pair_of(Material material) {
   const auto key = [](Force force) { return std::tuple(force.men, force.kings); };
   return key(material.mover) >= key(material.waiter) ? material : material.swapped();
+}
+
+std::vector<TableId> pairs_before(const Variant& variant, TableId pair) {
+  std::vector<TableId> pairs;
+  for (const Material next : next_pairs(variant, pair.material)) pairs.push_back({next, pair.metric});
+  if (pair.metric != Metric::wdl) pairs.push_back({pair.material, Metric::wdl});
+  return pairs;
 }
 
 std::vector<Material> materials_of(Material pair) {
@@ -241,19 +212,24 @@ Plan make_plan(const std::filesystem::path& folder, const Variant& variant, cons
     under_rules.insert(outdated.begin(), outdated.end());
     wanted.insert(outdated.begin(), outdated.end());
   }
-  if (!under_rules.empty()) plan.jobs = jobs_under_rules(plan, in_solving_order(under_rules));
+  if (!under_rules.empty()) require_playable(variant, plan.request.draw_rules);
   if (request.upgrade) {
     plan_upgrades(plan, wanted, with_dtc);
     wanted.insert(with_dtc.begin(), with_dtc.end());
   }
 
-  for (const Material pair : in_solving_order(wanted)) plan_pair(plan, {pair});
+  for (const Material pair : in_solving_order(wanted)) {
+    plan_pair(plan, {pair});
+    // Right behind the plain job, whose sheets are then still in memory.
+    if (under_rules.contains(pair)) plan_under_rules(plan, pair);
+  }
   for (const Metric metric : {Metric::dtw, Metric::dtc}) {
     for (const Material pair : in_solving_order(metric == Metric::dtw ? with_dtw : with_dtc)) {
       plan_pair(plan, {pair, metric});
     }
   }
-  std::ranges::stable_sort(plan.jobs, {}, [](const Job& job) { return std::max(job.kind, JobKind::expand); });
+  std::ranges::stable_sort(plan.jobs, {},
+                           [](const Job& job) { return std::max(job.kind, JobKind::solve_under_rules); });
   if (request.part) mark_part(plan);
   return plan;
 }
@@ -269,7 +245,10 @@ Cost Plan::cost() const {
     sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
     sum.memory = std::max(sum.memory, job.cost.memory);
     if (job.kind == JobKind::compact) packings.push_back(job.cost.disk);
-    largest_journal = std::max(largest_journal, job.cost.disk);
+    // A large plain journal shrinks while its files grow, though not quite as fast.
+    const std::uint64_t moved = std::max(GenerateOptions{}.most_copied_bytes, job.cost.disk / 4);
+    largest_journal =
+        std::max(largest_journal, job.kind == JobKind::solve ? std::min(job.cost.disk, moved) : job.cost.disk);
   }
   // Pairs are made compact side by side, the largest first.
   std::ranges::sort(packings, std::greater{});
@@ -283,14 +262,15 @@ double Plan::seconds(int threads) const {
 }
 
 double Plan::critical_share() const {
-  std::map<TableId, double> done_at;
+  std::array<std::map<TableId, double>, 2> done_at;  // without and with draw rules
   double longest = 0;
   for (const Job& job : jobs) {
     if (job.converts()) break;
-    double start = job.is_plain() ? 0 : longest;  // those under draw rules run one after another
-    for (const TableId earlier : job.rests_on) start = std::max(start, done_at[earlier]);
-    done_at[job.pair] = start + job.cost.cpu_seconds;
-    longest = std::max(longest, done_at[job.pair]);
+    auto& own = done_at[job.is_plain() ? 0 : 1];
+    double start = done_at[0][job.pair];
+    for (const TableId earlier : job.rests_on) start = std::max(start, own[earlier]);
+    own[job.pair] = start + job.cost.cpu_seconds;
+    longest = std::max(longest, own[job.pair]);
   }
   return longest > 0 ? longest / cost().cpu_seconds : 0;
 }

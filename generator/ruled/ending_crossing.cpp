@@ -1,4 +1,5 @@
 #include <deque>
+#include <ranges>
 
 #include "generator/ruled/ruled_crossing.hpp"
 
@@ -26,31 +27,47 @@ class EndingCrossing {
       outputs_[own].note_need(layer(own, 0), nullptr, {});
     }
     hand_over();
-    keep(0);
+    note_count(0);
     const int last = two_counts_ ? limits_.ending : std::min(limits_.ending, limits_.quiet);
     for (int left = 1; left <= last; ++left) {
       for (const int own : {0, 1}) fill_base(own, left);
       two_counts_ ? sweep_levels(left) : sweep_single(left);
-      if (hand_over()) most_.ending = left;
-      keep(left == last ? limits_.ending : left);
+      for (const int own : {0, 1}) outputs_[own].note_first_need(layer(own, top()), left);
+      if (hand_over()) {
+        most_.ending = left;
+        note_count(left);
+      } else if (!halves_[0].exits_go_on && !halves_[1].exits_go_on && left > limits_.shortfall()) {
+        break;
+      }
     }
     if (!two_counts_ && limits_.quiet != no_count) most_.quiet = most_.ending;
     for (const int own : {0, 1}) {
       const Layer* const fresh = &layer(own, top());
       outputs_[own].finish({&fresh, 1}, most_);
+      std::vector<const Sheet*> sheets{&fresh->sheet};
+      for (const Sheet& bits : halves_[own].counts | std::views::drop(1)) sheets.push_back(&bits);
+      sides_[own].keep(sheets);
     }
   }
 
  private:
   struct Half {
-    explicit Half(const RuledSide& side) : base(side.new_scores()), uncapped(side.uncapped()) {
+    explicit Half(const RuledSide& side)
+        : exits(side.new_scores()), base(side.new_scores()), base_before(side.new_scores()), uncapped(side.uncapped()) {
       levels.push_back(side.new_stack());
+      const TableEntries& entries = side.table().stepped.entries;
+      if (side.table().material.mover.men == 0 && !entries.is_run_into()) return;
+      while (std::ssize(counts) < entries.layers())
+        std::ranges::fill(side.scores(counts.emplace_back(side.new_scores())).all(), 0);
     }
 
+    Grid exits;  ///< the base without the steps within the tile
+    bool exits_go_on = true;
     Grid base;
-    std::vector<std::uint64_t> base_before;
+    Grid base_before;
     Grid uncapped;
     std::deque<Stack> levels;
+    std::vector<Sheet> counts;  ///< the layers of the swapped table's entries so far, if anything is to read them
   };
 
   [[nodiscard]] int top() const { return static_cast<int>(halves_[0].levels.size()) - 1; }
@@ -59,11 +76,13 @@ class EndingCrossing {
   void fill_base(int own, int left) {
     const RuledSide& side = sides_[own];
     Half& half = halves_[own];
-    side.fill_base(half.base, left);
+    if (half.exits_go_on) half.exits_go_on = side.fill_base(half.exits, left);
+    const std::span<std::uint64_t> base = side.scores(half.base).all();
+    const std::span<std::uint64_t> before = side.scores(half.base_before).all();
+    std::ranges::copy(side.scores(half.exits).all(), base.begin());
     side.add_inner_steps(half.base, layer(own, top()).sheet, InnerSteps::none);
-    const std::span<const std::uint64_t> base = side.scores(half.base).all();
-    if (std::ranges::equal(base, half.base_before)) return;
-    half.base_before.assign(base.begin(), base.end());
+    if (left > 1 && std::ranges::equal(base, before)) return;
+    std::ranges::copy(base, before.begin());
     for (Stack& level : half.levels) std::ranges::fill(level.stale, 1);
   }
 
@@ -125,8 +144,30 @@ class EndingCrossing {
     return any;
   }
 
-  void keep(int entry) {
-    for (const int own : {0, 1}) sides_[own].keep(layer(own, top()), entry);
+  /// The cells of the top sheets that are new were decided with so many plies left.
+  void note_count(int left) {
+    for (const int own : {0, 1}) {
+      const RuledSide& side = sides_[own];
+      const std::vector<Sheet>& counts = halves_[own].counts;
+      if (counts.empty()) continue;
+      const std::span<std::uint64_t> before = side.scores(counts.front()).all();
+      const std::uint64_t* const now = side.scores(layer(own, top()).sheet).all().data();
+      std::vector<std::uint64_t*> planes;
+      for (int bit = 0; left >> bit != 0; ++bit) {
+        if ((left >> bit & 1) != 0)
+          planes.push_back(side.scores(counts[1 + bit / 2]).all().data() + bit % 2 * side.strip() / 64);
+      }
+      with_width(side.strip() / 64, [&](auto width) {
+        for (std::size_t row = 0; row < before.size(); row += 2 * width) {
+          if (std::equal(now + row, now + row + 2 * width, &before[row])) continue;
+          for (std::uint64_t* const plane : planes) {
+            for (std::size_t word = row; word < row + width; ++word)
+              plane[word] |= (now[word] ^ before[word]) | (now[word + width] ^ before[word + width]);
+          }
+          std::copy_n(now + row, 2 * width, &before[row]);
+        }
+      });
+    }
   }
 
   std::array<RuledSide, 2>& sides_;

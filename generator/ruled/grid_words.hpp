@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
+
 #include "generator/storage/grid.hpp"
+#include "indexing/column_masks.hpp"
+#include "indexing/table_index.hpp"
 
 namespace crownhead {
 
@@ -29,5 +33,39 @@ class GridWords {
   std::size_t width_;
   std::size_t size_;
 };
+
+/// Calls `work` with a strip's width in words as a constant, so that its loops are unrolled.
+template <class Work>
+void with_width(std::size_t width, Work work) {
+  if (width == 1) return work(std::integral_constant<std::size_t, 1>{});
+  work(std::integral_constant<std::size_t, Axis::wide_strip / 64>{});
+}
+
+/// Where a rectangle's rows of a strip begin in a grid that may be larger.
+[[nodiscard]] inline std::uint64_t* words_from(const Grid& grid, int strip, int planes, TableCell corner) {
+  return GridWords(grid, strip, planes)
+      .row((corner.column - grid.columns().begin) / strip, corner.row - grid.rows().begin);
+}
+
+/// A bit for each cell of some rows, and of the masks' columns, that holds a position.
+[[nodiscard]] inline Grid positions_in(Workspace& workspace, const Axis& axis, IndexRange rows,
+                                       const ColumnMasks& masks, int strip) {
+  Grid grid(workspace, rows, masks.columns(), sizeof(std::uint64_t));
+  const GridWords positions(grid, strip, 1);
+  std::ranges::fill(positions.all(), 0);
+  with_width(strip / 64, [&](auto width) {
+    axis.for_each(rows, [&](ArmyIndex row, const Army& army) {
+      for (std::size_t first = 0; first < masks.words(); first += width) {
+        std::array<std::uint64_t, width> cells;
+        std::copy_n(masks.real() + first, cells.size(), cells.begin());
+        for (const Square square : army.all()) {
+          for (std::size_t word = 0; word < width; ++word) cells[word] &= ~masks.occupied(square)[first + word];
+        }
+        std::ranges::copy(cells, positions.row(first / width, row - rows.begin));
+      }
+    });
+  });
+  return grid;
+}
 
 }  // namespace crownhead

@@ -38,7 +38,9 @@ class QuietCrossing {
       for_each_layer(own, [&](Layer& layer, int run, int other) { layers[planes.plane(run, other)] = &layer; });
       // Whether or not the needs were wanted, the files are the same.
       outputs_[own].finish(layers, {0, limit_ == no_count ? 0 : settled ? turns_ : limit_});
-      for (int run = 0; run < planes.waiter.count(); ++run) sides_[own].keep(stacks_[own][run].layers.front(), run);
+      std::vector<const Sheet*> sheets;
+      for (const Stack& stack : stacks_[own]) sheets.push_back(&stack.layers.front().sheet);
+      sides_[own].keep(sheets);
     }
   }
 
@@ -69,13 +71,21 @@ class QuietCrossing {
     return any;
   }
 
-  /// False if the count runs out first. What is decided by then is right.
+  /// False if the count runs out first. What is decided by then is right. The turns are those of the plain solver, so
+  /// that the files are the same whether or not its notes have been at hand.
   bool take_turns() {
-    for (; limit_ == no_count || turns_ < limit_; ++turns_) {
-      sweep(turns_ % 2, turns_ < 2, InnerSteps::all);
-      if (!hand_over(turns_ % 2) && turns_ > 0) return true;
+    for (const int own : {0, 1}) {
+      for (std::size_t run = 0; run < stacks_[own].size(); ++run)
+        sides_[own].begin(stacks_[own][run], bases_[own][run]);
     }
-    return false;
+    for (; hand_over(turns_ % 2) || turns_ < 2; ++turns_) {
+      if (turns_ + 1 == limit_ && limit_ != no_count) {
+        hand_over(1 - turns_ % 2);
+        return false;
+      }
+      sweep(1 - turns_ % 2, false, InnerSteps::all);
+    }
+    return true;
   }
 
   /// False if no man's step stays in the tile, so that another round would find the same.

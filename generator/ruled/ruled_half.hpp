@@ -1,41 +1,49 @@
 #pragma once
 
 #include "compression/block_reader.hpp"
-#include "compression/ruled_file.hpp"
-#include "crownhead/probe/summary.hpp"
-#include "generator/ruled/army_moves.hpp"
-#include "generator/ruled/kept_tables.hpp"
+#include "generator/ruled/changed_reach.hpp"
+#include "generator/ruled/ruled_captures.hpp"
+#include "generator/ruled/run_moves.hpp"
 
 namespace crownhead {
 
 /// One table of a pair while it is solved under draw rules.
 struct TableInProgress {
-  TableInProgress(BuildContext& build, const DrawRules& rules, KeptTables& kept, Material of);
+  TableInProgress(RuledTables& tables, const PairSide& own, const PairSide& opponent, bool wants_needs);
 
+  BuildContext& build;
+  const Kernels& kernels;
+  const PairSide& side;
   Material material;
   Limits limits;
   RunPlanes planes;
   TableIndex index;
-  std::shared_ptr<const Axis> crowned;
-  ArmyMoves moves;
-  const KeptTable& after_steps;     ///< the swapped table
-  const KeptTable* after_crowning;  ///< null where no man can be crowned
-
-  // A table whose files are there is solved only for the sake of others.
-  std::optional<BlockReader> plain;
-  std::optional<RuledFileWriter> outcomes;
-  std::optional<RuledFileWriter> needs;
-
-  std::mutex mutex;
-  OutcomeCounts counts;
-  Need most;
+  bool with_needs;
+  std::shared_ptr<const RunMoves> run_moves;  ///< null if its kings are free
+  BlockReader plain;
+  RuledCaptures captures;
+  EntrySheet stepped;                  ///< the swapped table
+  std::optional<EntrySheet> arrivals;  ///< none where no man can be crowned
+  std::array<SheetKeeper, 2> keepers;  ///< of the swapped table
+  ExitCountdown countdown;
+  std::optional<ChangedReach> reach;  ///< none if no crossing can be passed over
 };
 
-/// A table's part in a patch: its captures, at their worst and, where the entry matters, at their best.
+/// A table's part in a patch.
 struct RuledHalf {
-  TableInProgress& table;
-  const CaptureScores& captures;
-  const CaptureScores* best_captures;
+  const TableInProgress& table;
+  const Axis& axis;
+  const Panel& panel;
+  ManMoves man_moves;
+  Journal& journal;
+  PatchOutput& output;
+  std::optional<RuledCaptures::Scores> captures;  ///< none if each crossing plays its own
+  mutable std::mutex output_mutex;
+
+  void hand_in(const PatchOutput& more) const {
+    const std::scoped_lock lock(output_mutex);
+    output.add(more);
+  }
 };
 
 }  // namespace crownhead

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "crownhead/generator/generate.hpp"
-#include "generator/ruled/kept_tables.hpp"
-#include "generator/storage/conversion.hpp"
+#include "generator/ruled/ruled_tables.hpp"
+#include "generator/solver/patches.hpp"
 
 namespace crownhead {
 
-/// Solves the job's pair under the rules, adds its tables to `kept`, and writes the job's files.
-/// All that their moves lead to must be kept, and their plain tables must be in the folder.
-void solve_ruled_pair(BuildContext& build, const DrawRules& rules, const Job& job, KeptTables& kept,
-                      const ShareListener& listener);
+/// Solves a pair under draw rules, patch by patch, and returns what writes the job's files unless it is just a part.
+/// Its plain tables must be in the folder, and so must all that it depends on, with and without the rules.
+[[nodiscard]] std::function<void()> solve_ruled_pair(RuledTables& tables, const Job& job,
+                                                     std::shared_ptr<Journal> journal, PatchListener listener);
 
 }  // namespace crownhead

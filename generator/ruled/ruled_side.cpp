@@ -6,15 +6,8 @@
 namespace crownhead {
 namespace {
 
-/// Smaller crossings are not worth sharing out: their front has others for the idle threads.
+/// Smaller crossings are not worth sharing out: their patch has others for the idle threads.
 constexpr std::uint64_t least_shared_cells = 1 << 22;
-
-/// Calls `work` with the strip's width in words as a constant, so that its loops are unrolled.
-template <class Work>
-void with_width(std::size_t width, Work work) {
-  if (width == 1) return work(std::integral_constant<std::size_t, 1>{});
-  work(std::integral_constant<std::size_t, Axis::wide_strip / 64>{});
-}
 
 }  // namespace
 
@@ -24,105 +17,46 @@ void RuledSide::for_each_army(Visit visit) const {
   for (std::size_t number = tile_.first_slice; number < tile_.end_slice; ++number) {
     const Axis::Slice& slice = axis_.slices()[number];
     for (std::uint32_t rank = 0; rank < axis_.slice_size(); ++rank) {
-      if (!table().moves.kings(rank).intersects(slice.men)) visit(number, rank, slice.begin + rank - rows().begin);
+      if (!table().side.king_moves->kings(rank).intersects(slice.men))
+        visit(number, rank, slice.begin + rank - rows().begin);
     }
   }
 }
 
-template <class Work>
-void RuledSide::for_each_strip(Work work) const {
+void RuledSide::for_each_strip(const std::function<void(std::size_t)>& work) const {
   if (rows().size() * columns().size() >= least_shared_cells) return parallel_for(strips_, work);
   for (std::size_t strip = 0; strip < strips_; ++strip) work(strip);
 }
 
-RuledSide::RuledSide(const RuledBuild& job, const RuledHalf& half, const Axis::Tile& tile, IndexRange columns)
-    : job_(job),
+RuledSide::RuledSide(const RuledHalf& half, const Axis::Tile& tile, IndexRange columns)
+    : build_(half.table.build),
       half_(half),
-      axis_(half.table.index.rows()),
+      axis_(half.axis),
       tile_(tile),
-      strip_(half.captures.strip),
+      strip_(half.table.index.columns().strip()),
       width_(strip_ / 64),
       strips_(columns.size() / strip_),
-      masks_(job.build.variant(), half.table.index.columns(), columns),
-      positions_(new_bits()),
-      open_(new_bits()),
-      entries_(table().limits.is_ending() ? table().limits.ending + 1 : table().planes.waiter.count()) {
-  const GridWords positions = bits(positions_);
-  std::ranges::fill(positions.all(), 0);
-  for_each_strip([&](std::size_t strip) {
-    std::copy_n(captures_row(half.captures.open, 1, strip), rows().size() * width_, bits(open_).row(strip, 0));
-    with_width(width_, [&](auto width) {
-      for_each_army([&](std::size_t slice, std::uint32_t rank, std::size_t row) {
-        std::array<std::uint64_t, width> cells;
-        std::copy_n(masks_.real() + strip * width, cells.size(), cells.begin());
-        for (const Square square : axis_.slices()[slice].men | table().moves.kings(rank)) {
-          for (std::size_t word = 0; word < width; ++word)
-            cells[word] &= ~masks_.occupied(square)[strip * width + word];
-        }
-        std::ranges::copy(cells, positions.row(strip, row));
-      });
-    });
-  });
-  if (half.best_captures != nullptr) play_varying_captures();
-}
-
-Grid RuledSide::new_bits() const { return {job_.build.workspace(), rows(), columns(), sizeof(std::uint64_t)}; }
-
-Grid RuledSide::new_scores() const { return {job_.build.workspace(), rows(), columns(), chunk_bytes(Scale::outcomes)}; }
-
-/// Where this tile's rows of a strip begin in a grid of the whole patch.
-const std::uint64_t* RuledSide::captures_row(const Grid& grid, int planes, std::size_t strip) const {
-  return GridWords(grid, strip_, planes)
-      .row((columns().begin - grid.columns().begin) / strip_ + strip, rows().begin - grid.rows().begin);
-}
-
-Position RuledSide::position_at(std::size_t strip, std::size_t row, unsigned column) const {
-  return *table().index.unrank({rows().begin + row, columns().begin + strip * strip_ + column});
-}
-
-// Whether a capture takes the king that has the run differs from column to column, which the capture pass cannot
-// follow. It is played against the worst and the best of all entries, and the few cells that differ one by one.
-void RuledSide::play_varying_captures() {
+      own_captures_(half.captures ? std::nullopt : std::optional(table().captures.play(rows(), columns))),
+      captures_(half.captures ? *half.captures : *own_captures_),
+      varying_(table().captures.varying(captures_, rows(), columns)),
+      masks_(build_.variant(), table().index.columns(), columns),
+      positions_(positions_in(build_.workspace(), axis_, rows(), masks_, strip_)),
+      open_(new_bits()) {
   for (std::size_t strip = 0; strip < strips_; ++strip) {
-    const std::uint64_t* worst = captures_row(half_.captures.base, 2, strip);
-    const std::uint64_t* best = captures_row(half_.best_captures->base, 2, strip);
-    for (std::size_t row = 0; row < rows().size(); ++row, worst += 2 * width_, best += 2 * width_) {
-      for (std::size_t word = 0; word < width_; ++word) {
-        for (std::uint64_t rest = (worst[word] ^ best[word]) | (worst[width_ + word] ^ best[width_ + word]); rest != 0;
-             rest &= rest - 1) {
-          varying_.push_back({strip, row, static_cast<unsigned>(64 * word + std::countr_zero(rest))});
-        }
-      }
-    }
-  }
-  varying_scores_.resize(varying_.size() * entries_);
-  for (std::size_t nth = 0; nth < varying_.size(); ++nth) {
-    const auto [strip, row, column] = varying_[nth];
-    score_captures(position_at(strip, row, column), std::span(varying_scores_).subspan(nth * entries_, entries_));
+    std::copy_n(words_from(captures_.worst.open, strip_, 1, {rows().begin, columns.begin + strip * strip_}),
+                rows().size() * width_, bits(open_).row(strip, 0));
   }
 }
 
-void RuledSide::score_captures(const Position& position, std::span<std::uint8_t> by_entry) const {
-  const Limits& limits = table().limits;
-  for (const Move& move : legal_captures(job_.build.variant(), position)) {
-    const Position next = play(position, move);
-    if (!next.has_both_sides()) continue;  // worth the same in every entry, so the base has it
-    const KeptTable& kept = job_.kept.at(Material::of(next));
-    const TableCell cell = kept.index().rank(next);
-    for (int entry = limits.is_ending() ? 1 : 0; entry < std::ssize(by_entry); ++entry) {
-      const KingRun run =
-          table().planes.waiter.run_of(position.black.kings, Colour::black, limits.is_ending() ? 0 : entry);
-      const int state = kept.runs().state_of(next.black.kings, Colour::black, run);
-      by_entry[entry] |= kept.score(kept.entry_from(limits, entry, state), cell);
-    }
-  }
-}
+Grid RuledSide::new_bits() const { return {build_.workspace(), rows(), columns(), sizeof(std::uint64_t)}; }
+
+Grid RuledSide::new_scores() const { return {build_.workspace(), rows(), columns(), chunk_bytes(Scale::outcomes)}; }
 
 Stack RuledSide::new_stack() const {
   Stack stack;
   stack.layers.reserve(table().planes.mover.count());
   for (int run = 0; run < table().planes.mover.count(); ++run) {
-    stack.layers.emplace_back(job_.build.workspace(), rows(), columns(), strip_);
+    stack.layers.emplace_back(build_.workspace(), rows(), columns(), strip_);
   }
   reset(stack);
   return stack;
@@ -156,14 +90,14 @@ std::vector<std::uint64_t> RuledSide::columns_on(SquareSet squares) const {
 }
 
 Grid RuledSide::uncapped() const {
-  const SquareSet diagonal = long_diagonal(job_.build.variant().board());
+  const SquareSet diagonal = long_diagonal(build_.variant().board());
   const Limits& limits = table().limits;
   const std::vector<std::uint64_t> waiter_on = columns_on(diagonal);
   Grid grid = new_bits();
   const GridWords cells = bits(grid);
   std::ranges::copy(bits(positions_).all(), cells.all().begin());
   for_each_army([&](std::size_t slice, std::uint32_t rank, std::size_t row) {
-    const bool mover_on = (axis_.slices()[slice].men | table().moves.kings(rank)).intersects(diagonal);
+    const bool mover_on = (axis_.slices()[slice].men | table().side.king_moves->kings(rank)).intersects(diagonal);
     const auto all_if_free = [&](bool on) { return -std::uint64_t{!limits.is_capped(mover_on, on)}; };
     for (std::size_t word = 0; word < waiter_on.size(); ++word) {
       cells.row(word / width_, row)[word % width_] &=
@@ -174,16 +108,16 @@ Grid RuledSide::uncapped() const {
 }
 
 void RuledSide::mark_stuck(Stack& stack) const {
-  const Variant& variant = job_.build.variant();
+  const Variant& variant = build_.variant();
   const RunStates& runs = table().planes.mover;
   const GridWords open = bits(open_);
   for (int run = 0; run < runs.count(); ++run) {
     Layer& layer = stack.layers[run];
     const bool barred = run > 0 && runs.moves(run) == runs.limit();
     for_each_army([&](std::size_t slice, std::uint32_t rank, std::size_t row) {
-      const SquareSet kings = table().moves.kings(rank);
+      const SquareSet kings = table().side.king_moves->kings(rank);
       SquareSet targets;
-      for (const ArmyMoves::ManStep& step : table().moves.of_men(slice)) targets.insert(step.to);
+      for_each_man_step(variant, axis_.slices()[slice].men, [&](Square, Square to) { targets.insert(to); });
       for (const Square from : barred ? kings.without(runs.run_of(kings, Colour::white, run).king) : kings) {
         for (const Direction direction : variant.steps(Piece::king)) {
           if (const Square to = variant.board().neighbour(from, direction); to != no_square) targets.insert(to);
@@ -198,8 +132,8 @@ void RuledSide::mark_stuck(Stack& stack) const {
           std::uint64_t stuck = open.row(strip, row)[word];
           for (const Square square : targets) stuck &= masks_.occupied(square)[strip * width_ + word];
           for (std::uint64_t rest = variant.rules().compulsory_capture ? 0 : stuck; rest != 0; rest &= rest - 1) {
-            const auto column = static_cast<unsigned>(64 * word + std::countr_zero(rest));
-            if (can_capture(variant, position_at(strip, row, column))) stuck ^= rest & -rest;
+            const ArmyIndex column = columns().begin + strip * strip_ + 64 * word + std::countr_zero(rest);
+            if (can_capture(variant, *table().index.unrank({rows().begin + row, column}))) stuck ^= rest & -rest;
           }
           bits(layer.changed).row(strip, row)[word] = stuck;
           if (stuck == 0) continue;
@@ -213,64 +147,112 @@ void RuledSide::mark_stuck(Stack& stack) const {
   }
 }
 
-void RuledSide::fill_base(const Grid& base, int entry) const {
-  const TableInProgress& own = table();
-  const bool ending = own.limits.is_ending();
-  const Sheet* const stepped = own.after_steps.sheet(ending ? entry - 1 : entry).get();
-  const Sheet* const crowned =
-      own.after_crowning == nullptr
-          ? nullptr
-          : own.after_crowning->sheet(own.after_crowning->entry_from(own.limits, entry, ending ? 0 : entry)).get();
-  const GridWords words = scores(base);
-  const GridWords open = bits(open_);
-  for (std::size_t strip = 0; strip < strips_; ++strip) {
-    std::copy_n(captures_row(half_.captures.base, 2, strip), rows().size() * 2 * width_, words.row(strip, 0));
-  }
-  for (std::size_t nth = 0; nth < varying_.size(); ++nth) {
-    const auto [strip, row, column] = varying_[nth];
-    const std::uint64_t score = varying_scores_[nth * entries_ + entry];
-    words.row(strip, row)[column / 64] |= (score & 1) << column % 64;
-    words.row(strip, row)[width_ + column / 64] |= (score >> 1) << column % 64;
-  }
-  if (own.material.mover.men == 0) return;
-
-  // After a crowning the count runs on in the columns that hold the long diagonal, if the mover leaves it to them.
-  const Sheet* crowned_if_held = nullptr;
-  if (crowned != nullptr && own.limits.crowns_on_into(own.after_crowning->limits())) {
-    const int used = own.limits.ending - entry + 1;
-    crowned_if_held = own.after_crowning->sheet(std::max(own.after_crowning->limits().ending - used, 0)).get();
-  }
-  const SquareSet diagonal = crowned_if_held != nullptr ? long_diagonal(job_.build.variant().board()) : SquareSet{};
-  const std::vector<std::uint64_t> holding = columns_on(diagonal);
-
-  with_width(width_, [&](auto width) {
-    for_each_army([&](std::size_t slice, std::uint32_t rank, std::size_t row) {
-      const SquareSet kings = own.moves.kings(rank);
-      for (const ArmyMoves::ManStep& step : own.moves.of_men(slice)) {
-        if (step.kind > ArmyMoves::Kind::leaves_tile || kings.contains(step.to)) continue;
-        const bool crowns = step.kind == ArmyMoves::Kind::crowns;
-        const GridWords sheet = scores(crowns ? *crowned : *stepped);
-        const ArmyIndex target = step.slice_begin + (crowns ? own.crowned->king_rank(kings.with(step.to)) : rank);
-        const bool may_be_held =
-            crowns && crowned_if_held != nullptr &&
-            !(axis_.slices()[slice].men.without(step.from) | kings.with(step.to)).intersects(diagonal);
-        for (std::size_t strip = 0; strip < strips_; ++strip) {
-          std::uint64_t* const best = words.row(strip, row);
-          const std::uint64_t* const there = sheet.row(columns().begin / strip_ + strip, target);
-          const std::uint64_t* const legal = open.row(strip, row);
-          if (!may_be_held) {
-            for (std::size_t word = 0; word < 2 * width; ++word) best[word] |= there[word] & legal[word % width];
-            continue;
-          }
-          const std::uint64_t* const if_held = scores(*crowned_if_held).row(columns().begin / strip_ + strip, target);
-          for (std::size_t word = 0; word < 2 * width; ++word) {
-            const std::uint64_t held = holding[strip * width + word % width];
-            best[word] |= ((if_held[word] & held) | (there[word] & ~held)) & legal[word % width];
-          }
-        }
-      }
+bool RuledSide::fill_base(const Grid& base, int entry) const {
+  std::atomic<bool> goes_on = !varying_.cells.empty();
+  for_each_strip([&](std::size_t strip) {
+    std::copy_n(words_from(captures_.worst.base, strip_, 2, {rows().begin, columns().begin + strip * strip_}),
+                rows().size() * 2 * width_, scores(base).row(strip, 0));
+    with_width(width_, [&](auto width) {
+      if (take_exits<width>(base, entry, strip)) goes_on = true;
     });
   });
+  for (std::size_t nth = 0; nth < varying_.cells.size(); ++nth) {
+    const ArmyIndex column = varying_.cells[nth].column;
+    std::uint64_t* const wins = words_from(base, strip_, 2, varying_.cells[nth]) + column % strip_ / 64;
+    const std::uint64_t score = varying_.score(nth, entry);
+    wins[0] |= (score & 1) << column % 64;
+    wins[width_] |= (score >> 1) << column % 64;
+  }
+  return goes_on;
+}
+
+template <std::size_t Width>
+bool RuledSide::take_exits(const Grid& base, int entry, std::size_t strip) const {
+  const TableInProgress& own = table();
+  const ArmyIndex column = columns().begin + strip * strip_;
+  const int stepped_entry = own.limits.is_ending() ? entry - 1 : entry;
+  std::uint64_t later = 0;
+  Pager::Lease lease(build_.pager());
+  for (std::size_t slice = tile_.first_slice; slice < tile_.end_slice; ++slice) {
+    const std::size_t first = axis_.slices()[slice].begin - rows().begin;
+    for (const ManMoves::Exit& exit : half_.man_moves.of(slice).exits) {
+      if (exit.crowned_on != no_square) {
+        later |= take_crowning<Width>(base, entry, strip, slice, exit, lease) ? 1 : 0;
+        continue;
+      }
+      std::uint64_t* best = scores(base).row(strip, first);
+      const std::uint64_t* legal = bits(open_).row(strip, first);
+      for (ArmyIndex target = exit.slice_begin; target < exit.slice_begin + axis_.slice_size();
+           ++target, best += 2 * Width, legal += Width) {
+        const auto there =
+            own.stepped.read<Width>(lease, {target, column}, target & (axis_.strip() - 1), stepped_entry, later);
+        for (std::size_t word = 0; word < 2 * Width; ++word) best[word] |= there[word] & legal[word % Width];
+      }
+    }
+  }
+  return later != 0;
+}
+
+template <std::size_t Width>
+bool RuledSide::take_crowning(const Grid& base, int entry, std::size_t strip, std::size_t slice,
+                              const ManMoves::Exit& exit, Pager::Lease& lease) const {
+  const TableInProgress& own = table();
+  const Axis& crowned = *own.side.crowned;
+  const ArrivalRows arrival_rows(build_.variant(), crowned);
+  const Limits& next = own.arrivals->entries.limits();
+  const int next_entry = own.arrivals->entries.after_move(own.limits, entry, own.limits.is_ending() ? 0 : entry);
+
+  // The count may run on in just the columns that hold the long diagonal, if the mover leaves it to them.
+  const bool may_be_held = own.limits.crowns_on_into(next);
+  const SquareSet diagonal = may_be_held ? long_diagonal(build_.variant().board()) : SquareSet{};
+  const SquareSet men =
+      may_be_held ? crowned.slices_in({exit.slice_begin, exit.slice_begin + 1}).front().men : SquareSet{};
+  const int entry_if_held = std::max(next.ending - (own.limits.ending - entry + 1), 0);
+  std::array<std::uint64_t, Width> held{};
+  for (const Square square : diagonal) {
+    for (std::size_t word = 0; word < Width; ++word) held[word] |= masks_.occupied(square)[strip * Width + word];
+  }
+
+  std::uint64_t later = 0;
+  const std::size_t first = axis_.slices()[slice].begin - rows().begin;
+  for (std::uint32_t rank = 0; rank < axis_.slice_size(); ++rank) {
+    const SquareSet kings = own.side.king_moves->kings(rank);
+    if (kings.contains(exit.crowned_on)) continue;
+    const std::uint32_t target = crowned.king_rank(kings.with(exit.crowned_on));
+    const auto read = [&](int at) {
+      return own.arrivals->read<Width>(lease, {exit.slice_begin + target, columns().begin + strip * strip_},
+                                       arrival_rows.place_of(exit.slice_begin, exit.arrivals_before, target), at,
+                                       later);
+    };
+    auto there = read(next_entry);
+    if (may_be_held && !(men | kings.with(exit.crowned_on)).intersects(diagonal)) {
+      const auto if_held = read(entry_if_held);
+      for (std::size_t word = 0; word < 2 * Width; ++word)
+        there[word] ^= (there[word] ^ if_held[word]) & held[word % Width];
+    }
+    std::uint64_t* const best = scores(base).row(strip, first + rank);
+    const std::uint64_t* const legal = bits(open_).row(strip, first + rank);
+    for (std::size_t word = 0; word < 2 * Width; ++word) best[word] |= there[word] & legal[word % Width];
+  }
+  return later != 0;
+}
+
+void RuledSide::begin(Stack& stack, const Grid& base) const {
+  const std::span<std::uint64_t> results = scores(stack.layers.front().result).all();
+  const std::uint64_t* const in_hand = scores(base).all().data();
+  const std::uint64_t* const open = bits(open_).all().data();
+  with_width(width_, [&](auto width) {
+    for (std::size_t first = 0; 2 * first < results.size(); first += width) {
+      for (std::size_t word = 0; word < width; ++word) {
+        results[2 * first + word] = ~(in_hand[2 * first + width + word] | open[first + word]);
+        results[2 * first + width + word] = ~in_hand[2 * first + word];
+      }
+    }
+  });
+  for (Layer& layer : stack.layers) {
+    if (&layer != &stack.layers.front()) std::ranges::copy(results, scores(layer.result).all().begin());
+    std::ranges::fill(layer.changes, Changes{~std::uint64_t{0}, Changes::everything});
+  }
 }
 
 bool RuledSide::add_inner_steps(const Grid& base, const Sheet& after, InnerSteps swept) const {
@@ -279,16 +261,17 @@ bool RuledSide::add_inner_steps(const Grid& base, const Sheet& after, InnerSteps
   const GridWords open = bits(open_);
   bool any = false;
   for (std::size_t slice = tile_.first_slice; slice < tile_.end_slice; ++slice) {
-    for (const ArmyMoves::ManStep& step : table().moves.of_men(slice)) {
-      const bool sideways = step.kind == ArmyMoves::Kind::sideways;
-      if (sideways ? swept != InnerSteps::none : step.kind != ArmyMoves::Kind::advances) continue;
+    const ManMoves::OfSlice steps = half_.man_moves.of(slice);
+    std::vector<ArmyIndex> targets(steps.inner.begin(), steps.inner.end());
+    if (swept == InnerSteps::none) targets.insert(targets.end(), steps.sideways.begin(), steps.sideways.end());
+    for (const ArmyIndex target : targets) {
       any = true;
       const std::size_t from = axis_.slices()[slice].begin - rows().begin;
       with_width(width_, [&](auto width) {
         for (std::size_t strip = 0; strip < strips_; ++strip) {
           for (std::size_t rank = 0; rank < axis_.slice_size(); ++rank) {
             std::uint64_t* const best = words.row(strip, from + rank);
-            const std::uint64_t* const there = sheet.row(strip, step.slice_begin - rows().begin + rank);
+            const std::uint64_t* const there = sheet.row(strip, target - rows().begin + rank);
             const std::uint64_t* const legal = open.row(strip, from + rank);
             for (std::size_t word = 0; word < 2 * width; ++word) best[word] |= there[word] & legal[word % width];
           }
@@ -300,11 +283,13 @@ bool RuledSide::add_inner_steps(const Grid& base, const Sheet& after, InnerSteps
 }
 
 void RuledSide::sweep(Stack& after, Stack& stack, const Grid& base, const Grid& watched, InnerSteps inner) const {
-  job_.build.check_stop();
-  const Variant& variant = job_.build.variant();
+  build_.check_stop();
+  const Variant& variant = build_.variant();
   const Sweep sweep{axis_,
                     tile_,
-                    table().moves,
+                    *table().side.king_moves,
+                    table().run_moves.get(),
+                    half_.man_moves,
                     masks_,
                     variant.board().square_count(),
                     axis_.force().kings > 0 && variant.flies(Piece::king),
@@ -316,7 +301,7 @@ void RuledSide::sweep(Stack& after, Stack& stack, const Grid& base, const Grid& 
                     after.layers,
                     stack.layers};
   for_each_strip([&](std::size_t strip) {
-    if (std::exchange(after.stale[strip], 0) != 0) sweep_strip(sweep, strip, strip_, job_.kernels.instructions());
+    if (std::exchange(after.stale[strip], 0) != 0) sweep_strip(sweep, strip, strip_, table().kernels.instructions());
   });
 }
 
@@ -330,18 +315,18 @@ bool RuledSide::hand_over(Layer& layer, const RuledSide& opponent, Stack& stack,
   }
   if (!any) return false;
   for_each_strip([&](std::size_t strip) {
-    job_.kernels.hand_over(layer.result, &layer.changed, strip_, {rows(), columns().begin + strip * strip_},
-                           &layer.changes[strip * down], stack.layers[run].sheet, opponent.strip_);
+    table().kernels.hand_over(layer.result, &layer.changed, strip_, {rows(), columns().begin + strip * strip_},
+                              &layer.changes[strip * down], stack.layers[run].sheet, opponent.strip_);
   });
   std::ranges::fill(layer.changes, Changes{});
   return true;
 }
 
-void RuledSide::keep(const Layer& layer, int entry) const {
-  const std::shared_ptr<const Sheet>& whole = table().after_steps.sheet(entry);
-  for (ArmyIndex column = columns().begin; whole && column < columns().end; column += strip_) {
-    std::ranges::copy(layer.sheet.bytes_of(rows(), column, strip_), whole->bytes_of(rows(), column, strip_).begin());
-  }
+void RuledSide::keep(std::span<const Sheet* const> layers) const {
+  for_each_strip([&](std::size_t strip) {
+    for (const SheetKeeper& keeper : table().keepers)
+      keeper.keep(layers, strip_, {rows(), columns().begin + strip * strip_});
+  });
 }
 
 }  // namespace crownhead

@@ -1,16 +1,10 @@
 #pragma once
 
+#include "generator/ruled/grid_words.hpp"
 #include "generator/ruled/ruled_half.hpp"
 #include "generator/ruled/sweep.hpp"
 
 namespace crownhead {
-
-/// What all crossings of a pair share.
-struct RuledBuild {
-  BuildContext& build;
-  const Kernels& kernels;
-  const KeptTables& kept;
-};
 
 /// The layers of one side for each run of its own kings, and the strips in which their sheets have changed.
 struct Stack {
@@ -22,9 +16,10 @@ struct Stack {
 /// It knows the board and the moves. What the layers stand for is up to its user.
 class RuledSide {
  public:
-  RuledSide(const RuledBuild& job, const RuledHalf& half, const Axis::Tile& tile, IndexRange columns);
+  RuledSide(const RuledHalf& half, const Axis::Tile& tile, IndexRange columns);
 
-  [[nodiscard]] TableInProgress& table() const { return half_.table; }
+  [[nodiscard]] const RuledHalf& half() const { return half_; }
+  [[nodiscard]] const TableInProgress& table() const { return half_.table; }
   [[nodiscard]] IndexRange rows() const { return tile_.places; }
   [[nodiscard]] IndexRange columns() const { return masks_.columns(); }
   [[nodiscard]] int strip() const { return strip_; }
@@ -43,8 +38,11 @@ class RuledSide {
 
   /// Decides the positions without a move, which are all that a count of 0 leaves.
   void mark_stuck(Stack& stack) const;
-  /// The captures and the steps out of the tile, at an ending count or a run of the waiter's.
-  void fill_base(const Grid& base, int entry) const;
+  /// The captures and the steps out of the tile, at an ending count or a run of the waiter's. False if no higher ending
+  /// count would give another base.
+  bool fill_base(const Grid& base, int entry) const;
+  /// Decides what the base alone does, as the plain solver begins.
+  void begin(Stack& stack, const Grid& base) const;
   /// Adds the steps within the tile that a sweep with `swept` leaves out. False if there are none.
   bool add_inner_steps(const Grid& base, const Sheet& after, InnerSteps swept) const;
 
@@ -52,7 +50,10 @@ class RuledSide {
   void sweep(Stack& after, Stack& stack, const Grid& base, const Grid& watched, InnerSteps inner) const;
   /// Shows the opponent what has changed in a layer. False if nothing has.
   bool hand_over(Layer& layer, const RuledSide& opponent, Stack& stack, std::size_t run) const;
-  void keep(const Layer& layer, int entry) const;
+  /// Keeps the sheet of the swapped table, as the layers of all its entries.
+  void keep(std::span<const Sheet* const> layers) const;
+
+  void for_each_strip(const std::function<void(std::size_t)>& work) const;
 
   /// Calls `visit(strip, row, word, cells)` for the cells that have changed and are not yet handed over.
   template <class Visit>
@@ -70,38 +71,30 @@ class RuledSide {
   }
 
  private:
-  /// A cell whose captures are worth more in some entries than in others.
-  struct VaryingCell {
-    std::size_t strip;
-    std::size_t row;
-    unsigned column;
-  };
-
   template <class Visit>
   void for_each_army(Visit visit) const;
-  template <class Work>
-  void for_each_strip(Work work) const;
   [[nodiscard]] Grid new_bits() const;
   /// A bit for each column that has a piece on one of the squares.
   [[nodiscard]] std::vector<std::uint64_t> columns_on(SquareSet squares) const;
-  [[nodiscard]] const std::uint64_t* captures_row(const Grid& grid, int planes, std::size_t strip) const;
-  [[nodiscard]] Position position_at(std::size_t strip, std::size_t row, unsigned column) const;
-  void play_varying_captures();
-  void score_captures(const Position& position, std::span<std::uint8_t> by_entry) const;
+  template <std::size_t Width>
+  bool take_exits(const Grid& base, int entry, std::size_t strip) const;
+  template <std::size_t Width>
+  bool take_crowning(const Grid& base, int entry, std::size_t strip, std::size_t slice, const ManMoves::Exit& exit,
+                     Pager::Lease& lease) const;
 
-  const RuledBuild& job_;
+  BuildContext& build_;
   const RuledHalf& half_;
   const Axis& axis_;
   const Axis::Tile& tile_;
   int strip_;
   std::size_t width_;  ///< of a strip, in words
   std::size_t strips_;
+  std::optional<RuledCaptures::Scores> own_captures_;  ///< if its half has none
+  const RuledCaptures::Scores& captures_;
+  RuledCaptures::Varying varying_;
   ColumnMasks masks_;
   Grid positions_;
   Grid open_;
-  std::size_t entries_;
-  std::vector<VaryingCell> varying_;
-  std::vector<std::uint8_t> varying_scores_;  ///< for each of those, by entry
 };
 
 }  // namespace crownhead

@@ -95,12 +95,11 @@ class StripSweep {
     for (std::size_t number = sweep_.tile.first_slice; number < sweep_.tile.end_slice; ++number) {
       const Axis::Slice& slice = sweep_.axis.slices()[number];
       std::size_t inner_count = 0;
-      for (const ArmyMoves::ManStep& step : sweep_.moves.of_men(number)) {
-        const bool played = step.kind == ArmyMoves::Kind::sideways
-                                ? sweep_.inner != InnerSteps::none
-                                : step.kind == ArmyMoves::Kind::advances && sweep_.inner == InnerSteps::all;
-        if (played) inner_[inner_count++] = step.slice_begin - origin;
-      }
+      const ManMoves::OfSlice steps = sweep_.man_moves.of(number);
+      for (const ArmyIndex target : sweep_.inner == InnerSteps::all ? steps.inner : steps.inner.first(0))
+        inner_[inner_count++] = target - origin;
+      for (const ArmyIndex target : sweep_.inner != InnerSteps::none ? steps.sideways : steps.sideways.first(0))
+        inner_[inner_count++] = target - origin;
       if constexpr (Flying) {
         for (const Square square : slice.men) free_[square.index] = {};
       }
@@ -124,14 +123,17 @@ class StripSweep {
       free_[square.index] = ~ColumnBits<W>::load(sweep_.masks.occupied(square) + word_);
   }
 
-  /// The best of some king steps, each of which makes a run of `length`.
-  CROWNHEAD_INLINE Scores<W> best_of(std::span<const ArmyMoves::KingStep> steps, std::size_t slice, int length) const {
+  /// The best of the king steps from `edges[0]` up to `edges[1]`, each of which makes a run of `length`.
+  CROWNHEAD_INLINE Scores<W> best_of(const std::size_t* edges, std::size_t slice, int length) const {
+    const std::uint32_t* const targets = sweep_.king_moves.targets();
+    [[maybe_unused]] const std::uint8_t* const passed = sweep_.king_moves.passed();
     Scores<W> best{};
     [[maybe_unused]] ColumnBits<W> clear{};
-    for (const ArmyMoves::KingStep step : steps) {
-      const Scores<W>& after = rows_[Runs ? sweep_.runs.state(step.nth_after, length) : 0].sheet[slice + step.target];
+    for (std::size_t edge = edges[0]; edge < edges[1]; ++edge) {
+      const int state = Runs ? sweep_.runs.state(sweep_.run_moves->nth_after(edge), length) : 0;
+      const Scores<W>& after = rows_[state].sheet[slice + targets[edge]];
       if constexpr (Flying) {
-        clear = (clear & free_[step.passed]) | fresh_[step.passed / KingMoves::nothing_passed];
+        clear = (clear & free_[passed[edge]]) | fresh_[passed[edge] / KingMoves::nothing_passed];
         best = best | (after & clear);
       } else {
         best = best | after;
@@ -149,12 +151,13 @@ class StripSweep {
     Scores<W> by_men{};
     for (std::size_t nth = 0; nth < inner_count; ++nth) by_men = by_men | rows_[0].sheet[inner_[nth] + rank];
     if constexpr (!Runs) {
-      settle(0, row, by_men | best_of(sweep_.moves.of_kings(rank), slice, 0));
+      settle(0, row, by_men | best_of(sweep_.king_moves.first_edge() + rank, slice, 0));
     } else {
       const int kings = sweep_.axis.force().kings;
       const int limit = sweep_.runs.limit();
       Scores<W> first_step[max_pieces];
-      for (int king = 0; king < kings; ++king) first_step[king] = best_of(sweep_.moves.of_king(rank, king), slice, 1);
+      for (int king = 0; king < kings; ++king)
+        first_step[king] = best_of(sweep_.run_moves->edges(rank, king), slice, 1);
       for (int king = 0; king < kings; ++king) {
         Scores<W> by_others = by_men;
         for (int other = 0; other < kings; ++other) {
@@ -163,7 +166,7 @@ class StripSweep {
         if (king == 0) settle(0, row, by_others | first_step[0]);
         for (int length = 1; length < limit; ++length) {
           settle(sweep_.runs.state(king, length), row,
-                 by_others | best_of(sweep_.moves.of_king(rank, king), slice, length + 1));
+                 by_others | best_of(sweep_.run_moves->edges(rank, king), slice, length + 1));
         }
         settle(sweep_.runs.state(king, limit), row, by_others);
       }

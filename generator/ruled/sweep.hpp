@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generator/kernels/kernels.hpp"
-#include "generator/ruled/army_moves.hpp"
+#include "generator/ruled/run_moves.hpp"
 #include "indexing/run_states.hpp"
 
 namespace crownhead {
@@ -27,7 +27,9 @@ enum class InnerSteps : std::uint8_t { none, sideways, all };
 struct Sweep {
   const Axis& axis;
   const Axis::Tile& tile;
-  const ArmyMoves& moves;
+  const KingMoves& king_moves;
+  const RunMoves* run_moves;  ///< null without runs
+  const ManMoves& man_moves;
   const ColumnMasks& masks;
   int square_count;
   bool flying;

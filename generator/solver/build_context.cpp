@@ -68,9 +68,19 @@ void BuildContext::count_reader(const SheetName& sheet, int change) {
   if (readers_[sheet] == 0) readers_.erase(sheet);
 }
 
-bool BuildContext::has_reader(const SheetName& sheet) const {
+int BuildContext::readers(const SheetName& sheet) const {
   const std::scoped_lock lock(mutex_);
-  return readers_.contains(sheet);
+  const auto count = readers_.find(sheet);
+  return count == readers_.end() ? 0 : count->second;
+}
+
+std::shared_ptr<BlockNotes> BuildContext::notes(Material material) {
+  if (!has_reader({.table = {material}, .entries = Entries::notes})) return nullptr;
+  const BlockGrid grid(index(material));
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<BlockNotes>& notes = notes_[material];
+  if (!notes) notes = std::make_shared<BlockNotes>(workspace_, grid);
+  return notes;
 }
 
 void BuildContext::tidy() {
@@ -78,8 +88,10 @@ void BuildContext::tidy() {
   {
     const std::scoped_lock lock(mutex_);
     for (const auto& [scale, solved] : solved_) all.push_back(solved.get());
+    std::erase_if(
+        notes_, [&](const auto& own) { return !readers_.contains({.table = {own.first}, .entries = Entries::notes}); });
   }
-  for (SolvedTables* const solved : all) solved->drop_unread();
+  for (SolvedTables* const solved : all) solved->shelf().drop_unread();
   workspace_.tidy();
 }
 

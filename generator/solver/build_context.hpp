@@ -6,6 +6,7 @@
 
 #include "crownhead/generator/options.hpp"
 #include "generator/kernels/kernels.hpp"
+#include "generator/solver/block_notes.hpp"
 #include "generator/storage/workspace.hpp"
 
 namespace crownhead {
@@ -20,11 +21,22 @@ enum class Known : std::uint8_t {
   kept_half,  ///< those that the older compact form keeps between equal forces
 };
 
+/// Which of a table's values are meant. generator/ruled/entries.hpp says what the entries under draw rules are.
+enum class Entries : std::uint8_t {
+  plain,  ///< those without draw rules
+  fresh,
+  all,
+  worst,  ///< each cell's, over all entries
+  best,
+  notes,  ///< no sheet, but its BlockNotes, whose readers are counted in the same way
+};
+
 /// One of a table's sheets.
 struct SheetName {
   TableId table;
   bool arrivals = false;  ///< cut down to its ArrivalRows
   Known known = Known::all;
+  Entries entries = Entries::plain;
 
   friend auto operator<=>(const SheetName&, const SheetName&) = default;
 };
@@ -73,7 +85,10 @@ class BuildContext {
 
   /// Notes that one more job, or one fewer, is still to read a sheet.
   void count_reader(const SheetName& sheet, int change);
-  [[nodiscard]] bool has_reader(const SheetName& sheet) const;
+  [[nodiscard]] int readers(const SheetName& sheet) const;
+  [[nodiscard]] bool has_reader(const SheetName& sheet) const { return readers(sheet) > 0; }
+  /// Null if no job is to read them.
+  [[nodiscard]] std::shared_ptr<BlockNotes> notes(Material material);
   /// Lets go of what no job will read.
   void tidy();
 
@@ -91,6 +106,7 @@ class BuildContext {
   Allowance allowance_;
   mutable std::mutex mutex_;
   std::map<SheetName, int> readers_;
+  std::map<Material, std::shared_ptr<BlockNotes>> notes_;
   std::map<std::pair<Metric, Scale>, std::unique_ptr<SolvedTables>> solved_;
   std::array<std::unique_ptr<LastPieceTargets>, 2> last_piece_;
   std::atomic<bool> abandoned_ = false;

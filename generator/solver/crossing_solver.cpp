@@ -50,10 +50,10 @@ class CrossingSide {
     return true;
   }
 
-  void finish() {
+  void finish(int turns) {
     for_each_part([&](StripPart part) {
       patch_.keeper.keep(after_, strip_, part);
-      patch_.write_blocks(half_, part);
+      patch_.write_blocks(half_, part, turns);
     });
   }
 
@@ -90,17 +90,23 @@ class CrossingSide {
 
 }  // namespace
 
-void PatchHalf::write_blocks(const CrossingHalf& half, StripPart part) const {
+void PatchHalf::write_blocks(const CrossingHalf& half, StripPart part, int turns) const {
   PatchOutput own;
   for (ArmyIndex row = part.rows.begin; row < part.rows.end; row += axis.strip()) {
     const StripPart block{{row, row + axis.strip()}, part.column};
-    solved.kernels().count(half, block, own.tally);
+    Tally tally;
+    solved.kernels().count(half, block, notes != nullptr ? tally : own.tally);
+    if (notes != nullptr) {
+      const auto count = [&](Outcome outcome) { return static_cast<std::uint32_t>(tally.count(outcome)); };
+      notes->at({row, part.column}) = {count(Outcome::win), count(Outcome::draw), count(Outcome::loss),
+                                       static_cast<std::uint16_t>(std::min(turns, 65535))};
+      own.tally.merge(tally);
+    }
     own.blocks.emplace_back(blocks.block_of({row, part.column}),
                             journal.store(solved.kernels().encode(half.result, half.capture_scores, block, form)));
   }
   const std::scoped_lock lock(output_mutex);
-  output.tally.merge(own.tally);
-  output.blocks.insert(output.blocks.end(), own.blocks.begin(), own.blocks.end());
+  output.add(own);
 }
 
 void solve_crossing(BuildContext& build, const Crossing& crossing) {
@@ -109,9 +115,9 @@ void solve_crossing(BuildContext& build, const Crossing& crossing) {
     other.emplace(build, crossing.second, crossing.second_tile, crossing.first_tile.places);
   }
   CrossingSide one(build, crossing.first, crossing.first_tile, crossing.second_tile.places);
-  settle(one, other ? &*other : nullptr);
-  one.finish();
-  if (other) other->finish();
+  const int turns = settle(one, other ? &*other : nullptr);
+  one.finish(turns);
+  if (other) other->finish(turns);
 }
 
 }  // namespace crownhead

@@ -21,13 +21,14 @@ struct PatchHalf {
   const SheetKeeper& keeper;  ///< of the table that its steps lead to
   BlockGrid blocks;
   Form form;
+  BlockNotes* notes;  ///< may be null
   Journal& journal;
   PatchOutput& output;
   std::optional<CaptureScores> capture_scores;  ///< none if its crossings are streamed
   mutable std::mutex output_mutex;
 
   /// Counts and compresses the results of a part, and adds them to the journal and the output.
-  void write_blocks(const CrossingHalf& half, StripPart part) const;
+  void write_blocks(const CrossingHalf& half, StripPart part, int turns) const;
 };
 
 /// A tile of one half against a tile of the other. In a table of equal forces both may be the same tile and half.
@@ -48,12 +49,15 @@ void solve_crossing(BuildContext& build, const Crossing& crossing);
 /// through the scratch disk in every sweep. `listener` is told a guess at the share that is done.
 void stream_crossing(BuildContext& build, const Crossing& crossing, const std::function<void(double)>& listener);
 
-/// Takes turns until nothing changes. `other` is null where the crossing mirrors itself.
+/// Takes turns until nothing changes. `other` is null where the crossing mirrors itself. Returns the number of turns
+/// that two sides take for that. No win or loss in the crossing needs more plies to leave it.
 template <class Side>
-void settle(Side& one, Side* other) {
+int settle(Side& one, Side* other) {
   Side* moved = &one;
   Side* to_move = other != nullptr ? other : &one;
-  for (; moved->hand_over(*to_move); std::swap(moved, to_move)) to_move->sweep(*moved);
+  int turns = other != nullptr ? 0 : 1;
+  for (; moved->hand_over(*to_move); std::swap(moved, to_move), ++turns) to_move->sweep(*moved);
+  return turns;
 }
 
 }  // namespace crownhead

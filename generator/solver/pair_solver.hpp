@@ -1,14 +1,8 @@
 #pragma once
 
-#include <functional>
-
-#include "generator/solver/build_context.hpp"
-#include "generator/storage/journal.hpp"
+#include "generator/solver/patches.hpp"
 
 namespace crownhead {
-
-/// Told, after each patch, which share of the pair is solved, and whether an earlier run did that work.
-using PatchListener = std::function<void(double share, bool resumed)>;
 
 /// Solves a table and its swapped one, patch by patch, and returns what writes both files unless the job is just a
 /// part. Until that is destroyed, other pairs in the same scale can read these from the journal. The tables that they

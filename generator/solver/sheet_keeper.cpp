@@ -26,30 +26,38 @@ bool SheetKeeper::has_arrivals(IndexRange block) const {
   return any;
 }
 
-void SheetKeeper::keep(const Sheet& sheet, int strip, StripPart part) const {
+void SheetKeeper::keep(std::span<const Sheet* const> layers, int strip, StripPart part) const {
+  const auto copy = [&](const PagedSheet& target, IndexRange run, std::size_t place, std::span<std::uint8_t> frame) {
+    for (int layer = 0; layer < target.layers(); ++layer) {
+      const std::span<const std::uint8_t> bytes = layers[layer]->bytes_of(run, part.column, strip);
+      std::ranges::copy(bytes, &frame[layer * target.layer_bytes() + place * (bytes.size() / run.size())]);
+    }
+  };
   for (ArmyIndex row = part.rows.begin; row < part.rows.end; row += rows_->strip()) {
     const IndexRange block{row, row + rows_->strip()};
-    const auto copy = [&](IndexRange run, std::size_t place, std::span<std::uint8_t> frame) {
-      const std::span<const std::uint8_t> bytes = sheet.bytes_of(run, part.column, strip);
-      std::ranges::copy(bytes, &frame[place * (bytes.size() / run.size())]);
-    };
-    if (whole_) whole_->store({row, part.column}, [&](std::span<std::uint8_t> frame) { copy(block, 0, frame); });
+    if (whole_)
+      whole_->store({row, part.column}, [&](std::span<std::uint8_t> frame) { copy(*whole_, block, 0, frame); });
     if (!has_arrivals(block)) continue;
     arrivals_->store({row, part.column}, [&](std::span<std::uint8_t> frame) {
-      for_each_arrival_run(block, [&](IndexRange run, std::size_t place) { copy(run, place, frame); });
+      for_each_arrival_run(block, [&](IndexRange run, std::size_t place) { copy(*arrivals_, run, place, frame); });
     });
   }
 }
 
-void SheetKeeper::keep_turned(BuildContext& build, const Kernels& kernels, Scale scale, const Grid& results,
+void SheetKeeper::keep_turned(BuildContext& build, const Kernels& kernels, Scale scale, std::span<const Grid> results,
                               TableCell corner) const {
   const IndexRange rows{corner.row, corner.row + rows_->strip()};
   if (!whole_ && !has_arrivals(rows)) return;
   const auto strip = static_cast<int>((whole_ ? whole_ : arrivals_)->grid().shape().columns());
   const IndexRange columns{corner.column, corner.column + strip};
-  const Sheet block(build.workspace(), rows, columns, chunk_bytes(scale));
-  kernels.hand_over(results, nullptr, rows_->strip(), {columns, corner.row}, nullptr, block, strip);
-  keep(block, strip, {rows, corner.column});
+  std::vector<Sheet> blocks;
+  std::vector<const Sheet*> layers;
+  blocks.reserve(results.size());
+  for (const Grid& layer : results) {
+    layers.push_back(&blocks.emplace_back(build.workspace(), rows, columns, chunk_bytes(scale)));
+    kernels.hand_over(layer, nullptr, rows_->strip(), {columns, corner.row}, nullptr, blocks.back(), strip);
+  }
+  keep(layers, strip, {rows, corner.column});
 }
 
 void SheetKeeper::release(IndexRange rows, IndexRange columns) const {

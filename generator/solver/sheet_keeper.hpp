@@ -11,10 +11,11 @@ class SheetKeeper {
   SheetKeeper(const Variant& variant, std::shared_ptr<const Axis> rows, std::shared_ptr<PagedSheet> whole,
               std::shared_ptr<PagedSheet> arrivals);
 
-  /// Keeps the blocks of a part of a sheet, whose strips have that width.
-  void keep(const Sheet& sheet, int strip, StripPart part) const;
+  /// Keeps the blocks of a part of a sheet, whose strips have that width. Each sheet takes as many layers as it has.
+  void keep(std::span<const Sheet* const> layers, int strip, StripPart part) const;
+  void keep(const Sheet& sheet, int strip, StripPart part) const { keep(std::array{&sheet}, strip, part); }
   /// The same for the one block of results that is turned into the sheet's block at `corner`.
-  void keep_turned(BuildContext& build, const Kernels& kernels, Scale scale, const Grid& results,
+  void keep_turned(BuildContext& build, const Kernels& kernels, Scale scale, std::span<const Grid> results,
                    TableCell corner) const;
 
   void release(IndexRange rows, IndexRange columns) const;

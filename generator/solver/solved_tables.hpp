@@ -3,8 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "generator/solver/sheet_keeper.hpp"
-#include "generator/storage/journal.hpp"
+#include "generator/solver/sheet_shelf.hpp"
 
 namespace crownhead {
 
@@ -23,6 +22,7 @@ class SolvedTables {
   SolvedTables(BuildContext& build, Scoring scoring, std::unique_ptr<Kernels> kernels);
 
   [[nodiscard]] const Kernels& kernels() const { return *kernels_; }
+  [[nodiscard]] SheetShelf& shelf() { return shelf_; }
   [[nodiscard]] Scoring scoring() const { return scoring_; }
   [[nodiscard]] std::vector<Panel> panels(const Axis& own, Force opponent) const {
     return build_.panels(own, opponent, scoring_.metric);
@@ -35,31 +35,15 @@ class SolvedTables {
   /// For a table that is being solved. It keeps what the table's own men, or later jobs, will read.
   [[nodiscard]] SheetKeeper keeper(Material material);
 
-  /// Has a pair's finished patches read from a journal, or with null from its files again.
-  void read_from(Material pair, std::shared_ptr<const Journal> journal);
-  /// Forgets all of a pair's sheets.
-  void forget(Material pair);
-  /// Forgets the sheets that are not in use, and that no job will read.
-  void drop_unread();
-
   /// Gives the smaller tables in place of the plain ones, if it is not empty.
-  using TableFinder = std::function<std::shared_ptr<const Sheet>(Material)>;
+  using TableFinder = std::function<std::shared_ptr<PagedSheet>(Material)>;
   [[nodiscard]] std::unique_ptr<const Captures> captures(Material material, const TableFinder& find = {});
   /// Plays the captures of a rectangle of the mover's positions.
   [[nodiscard]] CaptureScores capture_scores(const Captures& captures, IndexRange rows, IndexRange columns);
 
  private:
   class Source;
-  using Lock = std::scoped_lock<std::mutex>;
 
-  struct Entry {
-    std::shared_ptr<PagedSheet> sheet;
-    std::shared_ptr<Source> source;
-  };
-
-  [[nodiscard]] std::shared_ptr<PagedSheet> find(const SheetName& name, const Lock& held);
-  [[nodiscard]] std::shared_ptr<PagedSheet> use(const SheetName& name);
-  [[nodiscard]] std::shared_ptr<const Journal> journal_of(Material material);
   [[nodiscard]] std::shared_ptr<const CaptureMap> whole_map(Force force);
   [[nodiscard]] std::array<CaptureMap::Smaller, 2> smaller_than(Force force,
                                                                 std::vector<std::shared_ptr<const void>>& held);
@@ -67,11 +51,9 @@ class SolvedTables {
   BuildContext& build_;
   Scoring scoring_;
   std::unique_ptr<Kernels> kernels_;
-  std::mutex mutex_;
   /// By piece count, so that no more than one large part is read back at a time. Its captures read only smaller ones.
   std::array<std::mutex, max_pieces + 1> long_readings_;
-  std::map<SheetName, Entry> sheets_;
-  std::map<Material, std::shared_ptr<const Journal>> journals_;
+  SheetShelf shelf_;
 };
 
 }  // namespace crownhead

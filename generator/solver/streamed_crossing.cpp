@@ -65,12 +65,12 @@ class StreamedSide {
     });
   }
 
-  void finish(const StreamedSide& opponent) {
+  void finish(const StreamedSide& opponent, int turns) {
     share(columns_.size() / strip_, [&](std::size_t strip) {
       for (ArmyIndex row = tile_.places.begin; row < tile_.places.end; row += height_) {
         const Block block(*this, {row, columns_.begin + strip * strip_}, false);
-        patch_.write_blocks(block.half, block.part);
-        opponent.patch_.keeper.keep_turned(build_, kernels_, scale_, block.half.result, {block.part.column, row});
+        patch_.write_blocks(block.half, block.part, turns);
+        opponent.patch_.keeper.keep_turned(build_, kernels_, scale_, {&block.half.result, 1}, {block.part.column, row});
       }
     });
   }
@@ -213,9 +213,9 @@ void stream_crossing(BuildContext& build, const Crossing& crossing, const std::f
     other.emplace(stream, crossing.second, crossing.second_tile, crossing.first_tile.places);
   one.begin();
   if (other) other->begin();
-  settle(one, other ? &*other : nullptr);
-  one.finish(other ? *other : one);
-  if (other) other->finish(one);
+  const int turns = settle(one, other ? &*other : nullptr);
+  one.finish(other ? *other : one, turns);
+  if (other) other->finish(one, turns);
 }
 
 }  // namespace crownhead

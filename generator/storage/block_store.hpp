@@ -18,31 +18,29 @@ class BlockStore {
              std::uint64_t& memory)
       : in_memory_(std::min(count, memory / block_bytes)),
         buffer_(workspace, std::max<std::size_t>(in_memory_ * block_bytes, 1)),
-        checks_(count - in_memory_),
-        scratch_(std::move(scratch_folder)) {
+        receipts_(count - in_memory_),
+        scratch_(std::move(scratch_folder), block_bytes) {
     memory -= in_memory_ * block_bytes;
   }
 
   void write(std::uint64_t block, ByteSpan bytes) {
     const std::scoped_lock lock(locks_[block % locks_.size()]);
     if (block < in_memory_) return void(std::ranges::copy(bytes, buffer_.as<std::uint8_t>() + block * bytes.size()));
-    const std::scoped_lock writing(writing_);
-    checks_[block - in_memory_] = scratch_.write(block - in_memory_, bytes);
+    receipts_[block - in_memory_] = scratch_.write(block - in_memory_, bytes);
   }
 
   void read(std::uint64_t block, std::span<std::uint8_t> bytes) {
     const std::scoped_lock lock(locks_[block % locks_.size()]);
-    if (block >= in_memory_) return scratch_.read(block - in_memory_, checks_[block - in_memory_], bytes);
+    if (block >= in_memory_) return scratch_.read(block - in_memory_, receipts_[block - in_memory_], bytes);
     std::copy_n(buffer_.as<std::uint8_t>() + block * bytes.size(), bytes.size(), bytes.begin());
   }
 
  private:
   std::uint64_t in_memory_;
   Buffer buffer_;
-  std::vector<std::uint32_t> checks_;
+  std::vector<ScratchFile::Receipt> receipts_;
   ScratchFile scratch_;
   std::array<std::mutex, 251> locks_;
-  std::mutex writing_;
 };
 
 }  // namespace crownhead

@@ -23,6 +23,8 @@ struct RecordHead {
 };
 
 constexpr int offset_bits = 52;
+/// A file system gives back no less room than this.
+constexpr std::uint64_t disk_page = 4096;
 
 std::uint32_t block_checksum(ByteSpan bytes) { return static_cast<std::uint32_t>(checksum(bytes)); }
 
@@ -31,8 +33,9 @@ struct JournalPaths {
   std::filesystem::path parts;  ///< a folder
 };
 
-JournalPaths journal_paths(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
-  const std::filesystem::path table = table_path(folder, variant, pair);
+JournalPaths journal_paths(const std::filesystem::path& folder, const Variant& variant, TableId pair,
+                           const DrawRules& rules) {
+  const std::filesystem::path table = table_path(folder, variant, pair, rules);
   return {std::filesystem::path(table) += ".part", std::filesystem::path(table) += ".parts"};
 }
 
@@ -44,8 +47,8 @@ Journal::Journal(File file, std::filesystem::path parts, TableId pair, std::uint
 }
 
 std::optional<Journal> Journal::try_lock(const std::filesystem::path& folder, const Variant& variant, TableId pair,
-                                         std::optional<PairPart> part) {
-  auto [path, parts] = journal_paths(folder, variant, pair);
+                                         std::optional<PairPart> part, const DrawRules& rules) {
+  auto [path, parts] = journal_paths(folder, variant, pair, rules);
   if (part) {
     create_folder(parts);
     path = parts / fmt::format("{}-{}-{}", part->row, part->column, part->side);
@@ -58,8 +61,9 @@ std::optional<Journal> Journal::try_lock(const std::filesystem::path& folder, co
   }
 }
 
-bool Journal::exists(const std::filesystem::path& folder, const Variant& variant, TableId pair) {
-  const auto [own, parts] = journal_paths(folder, variant, pair);
+bool Journal::exists(const std::filesystem::path& folder, const Variant& variant, TableId pair,
+                     const DrawRules& rules) {
+  const auto [own, parts] = journal_paths(folder, variant, pair, rules);
   std::error_code none;
   return std::filesystem::exists(own, none) || std::filesystem::exists(parts, none);
 }
@@ -101,18 +105,19 @@ void Journal::go_on_from(std::uint64_t offset) {
 }
 
 std::uint64_t Journal::resume_file(std::uint64_t number) {
+  const bool has_every_block = !is_moving();
   for (std::uint64_t offset = 0;;) {
     const Bytes head_bytes = files_[number].read(offset, sizeof(RecordHead));
     if (head_bytes.size() < sizeof(RecordHead)) return offset;
     const auto head = ByteReader(head_bytes).read<RecordHead>();
     if (head.head_checksum != head.own_checksum()) return offset;
     const Bytes index = files_[number].read(head.index_offset, head.index_size);
-    if (checksum(index, seed_) != head.checksum || !resume_record(index, number)) return offset;
+    if (checksum(index, seed_) != head.checksum || !resume_record(index, number, has_every_block)) return offset;
     offset = head.index_offset + head.index_size;
   }
 }
 
-bool Journal::resume_record(ByteSpan index, std::uint64_t file_number) {
+bool Journal::resume_record(ByteSpan index, std::uint64_t file_number, bool has_every_block) {
   ByteReader reader(index);
   const std::uint64_t patch = reader.read_varint();
   std::vector<PatchOutput> outputs;
@@ -123,7 +128,7 @@ bool Journal::resume_record(ByteSpan index, std::uint64_t file_number) {
       const std::uint64_t number = reader.read_varint();
       auto block = reader.read<StoredBlock>();
       block.offset |= file_number << offset_bits;
-      if (block.size > 0 && !read_if_sound(block)) return false;
+      if (has_every_block && block.size > 0 && !read_if_sound(block)) return false;
       outputs.back().blocks.emplace_back(number, block);
     }
   }
@@ -185,12 +190,42 @@ EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
     throw std::logic_error(fmt::format("a block of {} was read before it was solved", file_name(pair_)));
   if (stored.size == 0) return {{static_cast<std::uint16_t>(stored.check)}, {}};
   std::optional<Bytes> bytes = read_if_sound(stored);
+  if (const Elsewhere& elsewhere = tables_[side_of(material)].elsewhere; !bytes && elsewhere) {
+    for (Bytes& moved : elsewhere(block)) {
+      if (moved.size() == stored.size && block_checksum(moved) == stored.check) return {{}, std::move(moved)};
+    }
+  }
   if (!bytes) {
+    std::error_code none;
+    std::filesystem::remove_all(drafts(), none);  // so that the next run tests every block
     throw StorageError(files_[stored.offset >> offset_bits].path().string() +
                        " was damaged while in use, by another program or a faulty disk; run the command again, which "
                        "solves the damaged part anew");
   }
   return {{}, std::move(*bytes)};
+}
+
+void Journal::begin_moving(Material material, Elsewhere elsewhere) {
+  tables_[side_of(material)].elsewhere = std::move(elsewhere);
+  let_go_.resize(size() / disk_page + 1);
+  // Its records must outlast the blocks that they name.
+  files_.front().sync();
+}
+
+// The journals of parts stay whole, since a job that is still running may read them.
+void Journal::let_go(Material material, std::uint64_t block) {
+  const StoredBlock& stored = tables_[side_of(material)].blocks[block];
+  if (stored.size == 0 || stored.offset >> offset_bits != 0) return;
+  const std::uint64_t end = stored.offset + stored.size;
+  std::uint64_t first_page = stored.offset / disk_page;
+  std::uint64_t end_page = (end - 1) / disk_page + 1;
+  std::unique_lock lock(shared_->mutex);
+  for (std::uint64_t page = first_page; page < end_page; ++page)
+    let_go_[page] += std::min(end, (page + 1) * disk_page) - std::max(stored.offset, page * disk_page);
+  if (let_go_[end_page - 1] < disk_page) --end_page;
+  if (let_go_[first_page] < disk_page) ++first_page;
+  lock.unlock();
+  if (first_page < end_page) files_.front().discard(first_page * disk_page, (end_page - first_page) * disk_page);
 }
 
 void Journal::remove() const {

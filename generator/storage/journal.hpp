@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -26,6 +27,11 @@ struct PatchOutput {
   Material material;
   Tally tally;
   std::vector<std::pair<std::uint64_t, StoredBlock>> blocks;  ///< with their numbers
+
+  void add(const PatchOutput& more) {
+    tally.merge(more.tally);
+    blocks.insert(blocks.end(), more.blocks.begin(), more.blocks.end());
+  }
 };
 
 /// The finished patches of a pair of tables, in a file that only grows. A build that was killed carries on from
@@ -35,10 +41,12 @@ class Journal {
  public:
   /// Locks the journal of the pair, or of a part of it. Nothing if another build holds it.
   [[nodiscard]] static std::optional<Journal> try_lock(const std::filesystem::path& folder, const Variant& variant,
-                                                       TableId pair, std::optional<PairPart> part = {});
+                                                       TableId pair, std::optional<PairPart> part = {},
+                                                       const DrawRules& rules = {});
 
   /// Whether the pair or any part of it has a journal.
-  [[nodiscard]] static bool exists(const std::filesystem::path& folder, const Variant& variant, TableId pair);
+  [[nodiscard]] static bool exists(const std::filesystem::path& folder, const Variant& variant, TableId pair,
+                                   const DrawRules& rules = {});
 
   /// Takes over the records of earlier runs and of other parts with the same `layout`, and drops all else of its own.
   /// The block counts are those of the pair's table and of its swapped one.
@@ -61,6 +69,21 @@ class Journal {
   }
   [[nodiscard]] const Tally& tally(Material material) const { return tables_[side_of(material)].tally; }
 
+  [[nodiscard]] std::uint64_t size() const { return shared_->end; }
+
+  /// Where else a block of a table may be. What it gives is checked.
+  using Elsewhere = std::function<std::vector<Bytes>(std::uint64_t block)>;
+  /// Where the draft of a table's file lies once its blocks have begun to move. A journal that has such a folder is
+  /// resumed although it lacks blocks.
+  [[nodiscard]] std::filesystem::path draft_path(Material material) const {
+    return drafts() / file_name({material, pair_.metric});
+  }
+  [[nodiscard]] bool is_moving() const { return std::filesystem::exists(drafts()); }
+  /// For a journal with all its patches, before other threads read it.
+  void begin_moving(Material material, Elsewhere elsewhere);
+  /// Gives back the room of a block that is safely elsewhere.
+  void let_go(Material material, std::uint64_t block);
+
   /// Notes that this is the work of making finished tables compact, and so no leftover of solving them.
   void mark_as_packing() const { create_folder(parts_ / "packing"); }
   [[nodiscard]] bool is_packing() const { return std::filesystem::exists(parts_ / "packing"); }
@@ -76,6 +99,7 @@ class Journal {
   struct Table {
     Tally tally;
     std::vector<StoredBlock> blocks;
+    Elsewhere elsewhere;
   };
 
   struct Shared {
@@ -85,11 +109,12 @@ class Journal {
 
   Journal(File file, std::filesystem::path parts, TableId pair, std::uint64_t fingerprint);
 
+  [[nodiscard]] std::filesystem::path drafts() const { return parts_ / "moving"; }
   [[nodiscard]] int side_of(Material material) const { return material == pair_.material ? 0 : 1; }
   [[nodiscard]] std::optional<Bytes> read_if_sound(const StoredBlock& block) const;
   /// Takes over a file's records, as far as they are sound, and returns where those end.
   std::uint64_t resume_file(std::uint64_t number);
-  bool resume_record(ByteSpan index, std::uint64_t file_number);
+  bool resume_record(ByteSpan index, std::uint64_t file_number, bool has_every_block);
   void adopt(std::uint64_t patch, std::span<const PatchOutput> outputs);
   void forget(std::uint64_t seed, std::array<std::uint64_t, 2> block_counts);
   void go_on_from(std::uint64_t offset);
@@ -103,6 +128,7 @@ class Journal {
   std::unique_ptr<Shared> shared_ = std::make_unique<Shared>();
   std::set<std::uint64_t> patches_;
   std::array<Table, 2> tables_;
+  std::vector<std::uint16_t> let_go_;  ///< the bytes of each page of its own file
 };
 
 }  // namespace crownhead

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compression/ruled_file.hpp"
 #include "generator/storage/journal.hpp"
 
 namespace crownhead {
@@ -24,19 +25,37 @@ void remove_if_spent(const std::filesystem::path& folder, const Variant& variant
   journal->remove();
 }
 
-}  // namespace
+/// The journal that is named after the dtc table has the outcomes too.
+void remove_if_spent(const std::filesystem::path& folder, const Variant& variant, TableId pair,
+                     const DrawRules& rules) {
+  for (const Material material : materials_of(pair.material)) {
+    for (const Metric metric : {Metric::wdl, pair.metric}) {
+      const std::optional<RuledFile> file = find_ruled_file(folder, variant, rules, {material, metric});
+      if (!file || file->is_outdated()) return;
+    }
+  }
+  if (const std::optional<Journal> journal = Journal::try_lock(folder, variant, pair, {}, rules)) journal->remove();
+}
 
-void remove_leftovers(const std::filesystem::path& folder, const Variant& variant) {
+void remove_from(const std::filesystem::path& folder, const Variant& variant, const DrawRules& rules) {
   for (const Metric metric : {Metric::wdl, Metric::dtw, Metric::dtc}) {
-    for (const Material material : materials_in(folder, variant, metric)) {
-      if (!Journal::exists(folder, variant, {material, metric})) continue;
+    for (const Material material : materials_in(folder, variant, metric, rules)) {
+      if (!Journal::exists(folder, variant, {material, metric}, rules)) continue;
       try {
-        remove_if_spent(folder, variant, {material, metric});
+        rules.any() ? remove_if_spent(folder, variant, {material, metric}, rules)
+                    : remove_if_spent(folder, variant, {material, metric});
       } catch (const StorageError&) {
         continue;  // a damaged table or a read-only folder must not stop a build that has no need of it
       }
     }
   }
+}
+
+}  // namespace
+
+void remove_leftovers(const std::filesystem::path& folder, const Variant& variant, const DrawRules& rules) {
+  remove_from(folder, variant, {});
+  if (rules.any()) remove_from(folder, variant, rules);
 }
 
 }  // namespace crownhead

@@ -39,24 +39,20 @@ struct PagedSheet::Slab {
   int writers = 0;
 };
 
-PagedSheet::PagedSheet(Pager& pager, const BlockGrid& grid, std::size_t block_bytes, Maker make)
+PagedSheet::PagedSheet(Pager& pager, const BlockGrid& grid, std::size_t layer_bytes, int layers, Maker make)
     : pager_(pager),
       grid_(grid),
-      block_bytes_(block_bytes),
+      layer_bytes_(layer_bytes),
+      block_bytes_(layer_bytes * layers),
       make_(std::move(make)),
       reservation_(pager.workspace_, grid.block_count() * bytes_per_entry),
       frames_(grid.block_count()),
       entries_(grid.block_count()),
-      scratch_(pager.scratch_folder_) {}
+      scratch_(pager.scratch_folder_, block_bytes_) {}
 
-PagedSheet::PagedSheet(Pager& pager, const BlockGrid& grid, const Sheet& whole) : PagedSheet(pager, grid, 0, {}) {
-  for (std::uint64_t block = 0; block < grid.block_count(); ++block) {
-    const IndexRange columns = grid.columns_of(block);
-    frames_[block] = whole.bytes_of(grid.rows_of(block), columns.begin, static_cast<int>(columns.size())).data();
-  }
+PagedSheet::~PagedSheet() {
+  for (const Entry& entry : entries_) pager_.disk_ -= entry.receipt.size;
 }
-
-PagedSheet::~PagedSheet() { pager_.disk_ -= std::uint64_t{slot_count_} * block_bytes_; }
 
 bool PagedSheet::has(TableCell cell) const {
   const std::scoped_lock lock(mutex_);
@@ -101,11 +97,11 @@ void PagedSheet::fetch(std::uint64_t block) {
   std::shared_lock reading(slots_);
   std::unique_lock lock(mutex_);
   const std::uint32_t slot = entries_[block].slot;
-  const std::uint32_t check = entries_[block].check;
+  const ScratchFile::Receipt receipt = entries_[block].receipt;
   if (entries_[block].slab) return;
   lock.unlock();
   if (slot != Entry::no_slot) {
-    return place(block, [&](std::span<std::uint8_t> frame) { scratch_.read(slot, check, frame); });
+    return place(block, [&](std::span<std::uint8_t> frame) { scratch_.read(slot, receipt, frame); });
   }
   reading.unlock();
   make_(*this, {grid_.rows_of(block).begin, grid_.columns_of(block).begin});
@@ -120,7 +116,7 @@ void PagedSheet::release(IndexRange rows, IndexRange columns) {
         const std::uint64_t block = grid_.block_of({row, column});
         Entry entry = std::exchange(entries_[block], {});
         frames_[block] = nullptr;
-        if (entry.slot != Entry::no_slot) free_slots_.push_back(entry.slot);
+        if (entry.slot != Entry::no_slot) free_slot(entry);
         if (entry.slab) slabs.push_back(std::move(entry.slab));
       }
     }
@@ -129,14 +125,13 @@ void PagedSheet::release(IndexRange rows, IndexRange columns) {
 }
 
 bool PagedSheet::page_out(Slab& slab) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (slab.writers > 0) return false;
   if (open_.get() == &slab) open_.reset();
-  for (std::size_t nth = 0; nth < slab.blocks.size(); ++nth) {
-    const std::uint64_t block = slab.blocks[nth];
-    if (resident(block) == slab.frame(nth).data()) spill(entries_[block], slab.frame(nth));
-  }
+  lock.unlock();
+  for (std::size_t nth = 0; nth < slab.blocks.size(); ++nth) spill(slab, nth);
   // Only now, since a disk that is full must not take a block from under a lease.
+  lock.lock();
   for (const std::uint64_t block : slab.blocks) {
     if (entries_[block].slab.get() != &slab) continue;
     frames_[block] = nullptr;
@@ -145,16 +140,30 @@ bool PagedSheet::page_out(Slab& slab) {
   return true;
 }
 
-void PagedSheet::spill(Entry& entry, ByteSpan bytes) {
-  if (entry.slot != Entry::no_slot) return;
-  if (free_slots_.empty()) {
-    if (!in_use() && pager_.disk_ + block_bytes_ > pager_.spare_disk_) return;
-    pager_.disk_ += block_bytes_;
-    free_slots_.push_back(slot_count_++);
-  }
-  entry.check = scratch_.write(free_slots_.back(), bytes);
-  entry.slot = free_slots_.back();
+void PagedSheet::spill(const Slab& slab, std::size_t nth) {
+  const std::uint64_t block = slab.blocks[nth];
+  const auto is_only_here = [&] {
+    return resident(block) == slab.frame(nth).data() && entries_[block].slot == Entry::no_slot;
+  };
+  std::unique_lock lock(mutex_);
+  if (!is_only_here() || (!in_use() && pager_.disk_ + block_bytes_ > pager_.spare_disk_)) return;
+  if (free_slots_.empty()) free_slots_.push_back(slot_count_++);
+  Entry written{.slab = entries_[block].slab, .slot = free_slots_.back()};
   free_slots_.pop_back();
+  lock.unlock();
+
+  written.receipt = scratch_.write_compressed(written.slot, slab.frame(nth));
+  pager_.disk_ += written.receipt.size;
+
+  lock.lock();
+  if (!is_only_here()) return free_slot(written);
+  entries_[block] = std::move(written);
+}
+
+void PagedSheet::free_slot(const Entry& entry) {
+  scratch_.clear(entry.slot);
+  pager_.disk_ -= entry.receipt.size;
+  free_slots_.push_back(entry.slot);
 }
 
 Pager::Pager(Workspace& workspace, std::filesystem::path scratch_folder, std::uint64_t spare_disk)

@@ -32,14 +32,15 @@ class PagedSheet : public std::enable_shared_from_this<PagedSheet> {
     std::shared_ptr<PagedSheet> sheet_;
   };
 
-  PagedSheet(Pager& pager, const BlockGrid& grid, std::size_t block_bytes, Maker make);
-  /// A view of a sheet that is whole in memory, and outlives the view.
-  PagedSheet(Pager& pager, const BlockGrid& grid, const Sheet& whole);
+  /// A block has its layers one after another. Only tables under draw rules have more than one.
+  PagedSheet(Pager& pager, const BlockGrid& grid, std::size_t layer_bytes, int layers, Maker make);
   PagedSheet(const PagedSheet&) = delete;
   PagedSheet& operator=(const PagedSheet&) = delete;
   ~PagedSheet();
 
   [[nodiscard]] const BlockGrid& grid() const { return grid_; }
+  [[nodiscard]] int layers() const { return static_cast<int>(block_bytes_ / layer_bytes_); }
+  [[nodiscard]] std::size_t layer_bytes() const { return layer_bytes_; }
   [[nodiscard]] bool in_use() const { return uses_ > 0; }
   /// Null unless it is in memory. The bytes may be read only under a lease.
   [[nodiscard]] const std::uint8_t* resident(std::uint64_t block) const {
@@ -52,7 +53,7 @@ class PagedSheet : public std::enable_shared_from_this<PagedSheet> {
   /// Forgets the blocks of a rectangle.
   void release(IndexRange rows, IndexRange columns);
 
-  static constexpr std::size_t bytes_per_entry = 32;
+  static constexpr std::size_t bytes_per_entry = 40;
 
  private:
   friend class Pager;
@@ -63,17 +64,19 @@ class PagedSheet : public std::enable_shared_from_this<PagedSheet> {
 
     std::shared_ptr<Slab> slab;
     std::uint32_t slot = no_slot;
-    std::uint32_t check = 0;
+    ScratchFile::Receipt receipt;
   };
 
   void fetch(std::uint64_t block);
   void place(std::uint64_t block, const Filler& fill);
   /// False while a block is being written into it.
   bool page_out(Slab& slab);
-  void spill(Entry& entry, ByteSpan bytes);
+  void spill(const Slab& slab, std::size_t nth);
+  void free_slot(const Entry& entry);
 
   Pager& pager_;
   BlockGrid grid_;
+  std::size_t layer_bytes_;
   std::size_t block_bytes_;
   Maker make_;
   Workspace::Reservation reservation_;

@@ -19,7 +19,7 @@ namespace crownhead {
 /// has sheets paged out, and then drops the least recently used things that nobody holds. Safe for many threads.
 class Workspace {
  public:
-  enum class Kind : std::uint8_t { axis, king_moves, capture_map, spliced_capture_map };
+  enum class Kind : std::uint8_t { axis, king_moves, run_moves, capture_map, spliced_capture_map };
 
   struct Key {
     Kind kind;

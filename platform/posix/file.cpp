@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 
 #include "platform/file_steps.hpp"
 
@@ -88,6 +89,13 @@ void File::write(std::uint64_t offset, ByteSpan bytes) const {
 
 void File::resize(std::uint64_t size) const {
   if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_on(path_, "write");
+}
+
+void File::discard([[maybe_unused]] std::uint64_t offset, [[maybe_unused]] std::uint64_t size) const {
+#if defined(__linux__)
+  std::ignore = ::fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+                            static_cast<off_t>(size));
+#endif
 }
 
 void File::sync() const {

@@ -11,6 +11,9 @@
 #include "platform/file_steps.hpp"
 #include "platform/windows/system.hpp"
 
+// This needs the types of the system's main header.
+#include <winioctl.h>
+
 // Windows serves the calls on a synchronous handle one at a time, so files are opened for overlapped use. Each call
 // then waits for its own end, and threads read one file side by side.
 
@@ -91,6 +94,15 @@ Moved transfer(Call call, int file, std::uint64_t offset, std::span<Byte> bytes)
   return outcome_of(call(LongToHandle(file), bytes.data(), count, nullptr, &place), file, place);
 }
 
+/// False where the file system does not know the request.
+bool control(int file, DWORD request, void* input = nullptr, DWORD input_bytes = 0) {
+  const Event ended;
+  OVERLAPPED place{};
+  place.hEvent = ended.handle();
+  const BOOL done = ::DeviceIoControl(LongToHandle(file), request, input, input_bytes, nullptr, 0, nullptr, &place);
+  return outcome_of(done, file, place).cause == 0;
+}
+
 std::string unique_ending() {
   static std::atomic<unsigned> count = 0;
   return fmt::format("-{}-{}-{}", ::GetCurrentProcessId(), ::GetTickCount64(), ++count);
@@ -165,6 +177,7 @@ File File::open_scratch(const std::filesystem::path& folder) {
   const int file =
       open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_OVERLAPPED | FILE_FLAG_DELETE_ON_CLOSE);
   if (file == -1) fail_on(path, "create");
+  control(file, FSCTL_SET_SPARSE);
   return {path, file};
 }
 
@@ -207,6 +220,13 @@ void File::resize(std::uint64_t size) const {
   if (::SetFileInformationByHandle(LongToHandle(descriptor_), FileEndOfFileInfo, &end, sizeof(end)) == 0) {
     fail_on(path_, "write");
   }
+}
+
+void File::discard(std::uint64_t offset, std::uint64_t size) const {
+  FILE_ZERO_DATA_INFORMATION range{};
+  range.FileOffset.QuadPart = static_cast<LONGLONG>(offset);
+  range.BeyondFinalZero.QuadPart = static_cast<LONGLONG>(offset + size);
+  if (control(descriptor_, FSCTL_SET_SPARSE)) control(descriptor_, FSCTL_SET_ZERO_DATA, &range, sizeof(range));
 }
 
 void File::sync() const {

@@ -36,8 +36,8 @@ class Forgery {
     for (const Material material : materials_of(pair_)) {
       const TableIndex index(variant(), material);
       const BlockGrid grid(index);
-      const auto outcomes = std::make_shared<RuledFileWriter>();
-      const auto needs = std::make_shared<RuledFileWriter>();
+      std::vector<Bytes> outcomes;
+      std::vector<Bytes> needs;
       OutcomeCounts counts;
       for (std::uint64_t block = 0; block < grid.block_count(); ++block) {
         std::vector<OutcomeBits> drawn(grid.cells_per_block() / 64);
@@ -54,17 +54,21 @@ class Forgery {
           if (forged == Outcome::draw)
             (plain == Outcome::win ? drawn[at / 64].wins : drawn[at / 64].losses) |= std::uint64_t{1} << at % 64;
         });
-        outcomes->add({block, 0},
-                      {reinterpret_cast<const std::uint8_t*>(drawn.data()), drawn.size() * sizeof(OutcomeBits)});
-        needs->add({block, 0}, plies);
+        outcomes.push_back(
+            ruled_frame({reinterpret_cast<const std::uint8_t*>(drawn.data()), drawn.size() * sizeof(OutcomeBits)}));
+        needs.push_back(ruled_frame(plies));
       }
       for (const Metric metric : {Metric::wdl, Metric::dtc}) {
         RuledHeader header = RuledHeader::of(variant(), ruled_.rules(), {material, metric});
         header.most_quiet = static_cast<std::uint8_t>(limit_);
         std::tie(header.wins, header.draws, header.losses) = std::tie(counts.wins, counts.draws, counts.losses);
-        writes.emplace_back([header, writer = metric == Metric::wdl ? outcomes : needs,
+        writes.emplace_back([header, frames = metric == Metric::wdl ? outcomes : needs,
                              path = table_path(ruled_.folder(), variant(), {material, metric}, ruled_.rules())] {
-          writer->write(path, header);
+          write_ruled_file(path, header, [&](const FrameVisitor& visit) {
+            for (std::uint64_t block = 0; block < frames.size(); ++block) {
+              if (!frames[block].empty()) visit({block, 0}, frames[block]);
+            }
+          });
         });
       }
     }

@@ -167,7 +167,7 @@ TEST_CASE("Tables under draw rules are the same by any path, and damage to them 
   write_file(path, bytes);
   CHECK_THAT(first_fault(VerifyLevel::checksums), ContainsSubstring("fails its checksum"));
   // A sound file that claims the rules make no difference.
-  RuledFileWriter().write(path, header);
+  write_ruled_file(path, header, [](const FrameVisitor&) {});
   CHECK(first_fault(VerifyLevel::checksums).empty());
   CHECK_THAT(first_fault(VerifyLevel::deep), ContainsSubstring("its moves make it"));
 }

@@ -75,7 +75,8 @@ TEST_CASE("Digests under draw rules are published, and a wrong table does not ma
   const DrawRules rules = *official_draw_rules(folder.variant);
   const TableId table{folder.named("KKvK").front()};
   const std::filesystem::path path = table_path(folder.temp.path(), folder.variant, table, rules);
-  RuledFileWriter().write(path, RuledFile(*File::open_to_read(path), folder.variant, rules, table).header());
+  write_ruled_file(path, RuledFile(*File::open_to_read(path), folder.variant, rules, table).header(),
+                   [](const FrameVisitor&) {});
   const std::string refused = "KKvK none ok; KKvK official wrong_digest; ";
   CHECK(folder.verdicts({.materials = recording.materials, .against = list}) == refused);
   CHECK(folder.verdicts(recording) == refused);

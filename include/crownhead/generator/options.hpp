@@ -28,6 +28,8 @@ struct GenerateOptions {
   bool keep_sheets = true;       ///< false makes every solved sheet again from the disk
   /// A larger table of distances stores its losses alone, which halves it and makes a probe of a win slower.
   std::uint64_t most_positions_with_wins = 1 << 21;
+  /// A larger journal gives its room back while its tables are written, so that they are not on the disk twice.
+  std::uint64_t most_copied_bytes = 128 << 20;
   bool stream_crossings = false;  ///< true streams every crossing, as if none fitted the memory
   /// If not 0, a compact table gets a model of that width, trained on so many positions, even where none pays.
   std::uint64_t samples_for_every_model = 0;

@@ -29,7 +29,8 @@ struct Request {
   /// Also bring all the variant's tables in the folder to the newest format, each in the form that it has, and build
   /// again those that are outdated.
   bool upgrade = false;
-  /// Of the one material's last metric, solve just this part, and leave it in a journal for a later build to finish.
+  /// Of the one material's last metric, or of its tables under the draw rules, solve just this part, and leave it in a
+  /// journal for a later build to finish.
   std::optional<PairPart> part;
   /// Also the tables under these rules. Either distance then asks for their dtc, which tells the value at every count.
   /// Small tables, and those that an ending count runs on into, always get it.
@@ -43,9 +44,10 @@ struct Cost {
   std::uint64_t disk = 0;
   std::uint64_t least_memory = 0;  ///< below this it cannot run
   std::uint64_t memory = 0;        ///< from here on nothing that is in use goes to the scratch disk
+  std::uint64_t scratch = 0;       ///< the most that does with less
 };
 
-/// In the order in which they run, but that the first two are mixed.
+/// In the order in which they run, but that the first three are mixed.
 enum class JobKind : std::uint8_t {
   solve,
   expand,  ///< the pair is there but compact, and is turned back without solving
@@ -56,14 +58,15 @@ enum class JobKind : std::uint8_t {
 
 /// Work on a table together with its swapped one, which it depends on and which depends on it.
 struct Job {
-  TableId pair;                   ///< as pair_of() names it
-  std::vector<TableId> rests_on;  ///< the pairs that must be solved first, whether or not they are already
+  TableId pair;  ///< as pair_of() names it
+  /// The pairs that must be solved first, whether or not they are already. A job under draw rules needs them under
+  /// those rules, and its own pair without.
+  std::vector<TableId> rests_on;
   Cost cost;
   JobKind kind = JobKind::solve;
   std::optional<PairPart> part;
-  /// Under draw rules: the files that it writes. A pair whose files are there is solved for the sake of larger ones.
-  std::vector<TableId> writes;
-  std::vector<Material> frees;  ///< under draw rules: the tables that no later job reads
+  std::vector<TableId> writes;  ///< under draw rules: the files that are missing
+  bool with_needs = false;      ///< under draw rules: whether the pair is to have dtc files
 
   [[nodiscard]] bool is_plain() const { return kind <= JobKind::expand; }
   [[nodiscard]] bool converts() const { return kind >= JobKind::compact; }
@@ -92,6 +95,10 @@ struct Plan {
 /// The one of a material and its swapped one that names the pair: the side with more men comes first, because
 /// patches run along that side, and only its latest few need to stay in memory.
 [[nodiscard]] Material pair_of(Material material);
+
+/// The pairs that one capture or one crowning leads to, and for a distance the pair's own outcomes. All others follow
+/// from these.
+[[nodiscard]] std::vector<TableId> pairs_before(const Variant& variant, TableId pair);
 
 /// A pair's one or two materials.
 [[nodiscard]] std::vector<Material> materials_of(Material pair);
