@@ -18,6 +18,7 @@ KEYS = {
     "per_side",
     "materials",
     "variant",
+    "draw_rules",
     "dtw",
     "dtc",
     "crownhead",
@@ -46,6 +47,7 @@ class Job:
     threads: int = 1
     needs: list[str] = field(default_factory=list)
     part: str | None = None
+    draw_rules: str = "none"
 
     @property
     def memory_mb(self) -> int:
@@ -57,6 +59,7 @@ class Settings:
     program: str
     folder: Path
     variant: str
+    draw_rules: str
     request: list[str]
     max_threads: int
     max_memory_mb: int | None
@@ -84,6 +87,7 @@ class Settings:
             program=os.path.abspath(program),
             folder=Path(config["dir"]).resolve(),
             variant=os.path.abspath(variant) if variant.lower().endswith(".toml") else variant,
+            draw_rules=str(config.get("draw_rules") or "none"),
             request=request,
             max_threads=int(config.get("max_threads", 16)),
             max_memory_mb=int(config["max_memory_mb"]) if "max_memory_mb" in config else None,
@@ -92,16 +96,18 @@ class Settings:
             retries=int(config.get("retries", 2)),
         )
 
-    def generate(self, *arguments: str) -> list[str]:
-        # Tables under draw rules are solved in one process, so the jobs build only the plain ones.
-        place = ["--dir", str(self.folder), "--variant", self.variant, "--draw-rules", "none"]
+    def generate(self, draw_rules: str, *arguments: str) -> list[str]:
+        place = ["--dir", str(self.folder), "--variant", self.variant, "--draw-rules", draw_rules]
         return [self.program, "generate", *place, *arguments]
 
     def command(self, job: Job, threads: int) -> list[str]:
         options = [] if job.metric == "wdl" else [f"--{job.metric}"]
+        if job.draw_rules != "none" and {"--dtw", "--dtc"} & set(self.request):
+            options.append("--dtc")
         options += ["--part", job.part] if job.part else []
         options += ["--scratch", self.scratch] if self.scratch else []
-        return self.generate(job.pair, *options, "--threads", str(threads), "--memory", f"{job.generator_mb}M")
+        options += ["--threads", str(threads), "--memory", f"{job.generator_mb}M"]
+        return self.generate(job.draw_rules, job.pair, *options)
 
 
 def parts_of(name: str, whole: Job, side: int) -> dict[str, Job]:
@@ -120,12 +126,11 @@ def parts_of(name: str, whole: Job, side: int) -> dict[str, Job]:
 
 
 def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Job]:
-    """The jobs that are still to do, or all of them, by names such as KKvK.wdl."""
+    """The jobs that are still to do, or all of them, by names such as KKvK.wdl and KKvK.wdl.official."""
     if finished_too:
         settings = replace(settings, folder=settings.folder / "nothing-here")
-    listing = subprocess.run(
-        settings.generate(*settings.request, "--dry-run", "--json"), capture_output=True, text=True, check=False
-    )
+    command = settings.generate(settings.draw_rules, *settings.request, "--dry-run", "--json")
+    listing = subprocess.run(command, capture_output=True, text=True, check=False)
     if listing.returncode != 0:
         raise ValueError(listing.stderr.strip())
     tables = [json.loads(line) for line in listing.stdout.splitlines()]
@@ -139,8 +144,9 @@ def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Jo
             if least > settings.max_memory_mb:
                 raise ValueError(f"{table['pair']} needs at least {least} MB, more than max_memory_mb")
             wanted = max(least, min(wanted, settings.max_memory_mb - SNAKEMAKE_MB))
-        needs = [f"{material}.{table['metric']}" for material in table["needs"]] + [f"{table['pair']}.wdl"]
-        name = f"{table['pair']}.{table['metric']}"
+        ending = table["metric"] if table["draw_rules"] == "none" else f"{table['metric']}.{table['draw_rules']}"
+        needs = [f"{material}.{ending}" for material in table["needs"]] + [f"{table['pair']}.wdl"]
+        name = f"{table['pair']}.{ending}"
         cpu_seconds = table["cpu_seconds"] * len(set(table["pair"].split("v")))
         job = Job(
             pair=table["pair"],
@@ -148,6 +154,7 @@ def read_plan(settings: Settings, *, finished_too: bool = False) -> dict[str, Jo
             generator_mb=wanted,
             threads=min(settings.max_threads, math.ceil(cpu_seconds / SECONDS_PER_THREAD)),
             needs=[need for need in needs if need in jobs],
+            draw_rules=table["draw_rules"],
         )
         side = min(MAX_SIDE, math.ceil(math.sqrt(cpu_seconds / 60 / settings.part_cpu_minutes)))
         jobs |= parts_of(name, job, side) if side > 1 else {name: job}

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <random>
 #include <thread>
 
 #include "crownhead/platform/parallel.hpp"
@@ -39,7 +40,7 @@ struct TightSheet {
   Pager pager;
   std::atomic<int> made = 0;
   std::shared_ptr<PagedSheet> sheet =
-      std::make_shared<PagedSheet>(pager, grid, block_bytes, [this](PagedSheet& own, TableCell cell) {
+      std::make_shared<PagedSheet>(pager, grid, block_bytes, 1, [this](PagedSheet& own, TableCell cell) {
         ++made;
         own.store(cell, [&](std::span<std::uint8_t> bytes) { std::ranges::fill(bytes, grid.block_of(cell) % 251); });
       });
@@ -81,14 +82,32 @@ TEST_CASE("An allocation in a large, full workspace evicts little more than it n
 
 TEST_CASE("A scratch file does not give back other bytes than it was given", "[generator]") {
   const TempFolder folder;
-  ScratchFile file(folder.path());
-  const std::uint32_t check = file.write(3, Bytes{1, 2, 3});
+  ScratchFile file(folder.path(), 3);
+  const ScratchFile::Receipt receipt = file.write(3, Bytes{1, 2, 3});
   Bytes block(3);
-  file.read(3, check, block);
+  file.read(3, receipt, block);
   CHECK(block == Bytes{1, 2, 3});
   std::ignore = file.write(3, Bytes{1, 2, 4});
-  CHECK_THROWS_WITH(file.read(3, check, block), ContainsSubstring("damaged"));
-  CHECK_THROWS_AS(file.read(4, check, block), StorageError);
+  CHECK_THROWS_WITH(file.read(3, receipt, block), ContainsSubstring("damaged"));
+  CHECK_THROWS_AS(file.read(4, receipt, block), StorageError);
+}
+
+TEST_CASE("A scratch file compresses a block only if that makes it smaller", "[generator]") {
+  const TempFolder folder;
+  Bytes noise(8192);
+  std::ranges::generate(noise, std::minstd_rand(1));
+  const Bytes even(noise.size(), 7);
+  ScratchFile file(folder.path(), noise.size());
+  const ScratchFile::Receipt of_noise = file.write_compressed(0, noise);
+  const ScratchFile::Receipt of_even = file.write_compressed(1, even);
+  CHECK(of_noise.size == noise.size());
+  CHECK(of_even.size < 100);
+  Bytes block(noise.size());
+  file.read(0, of_noise, block);
+  CHECK(block == noise);
+  file.clear(0);
+  file.read(1, of_even, block);
+  CHECK(block == even);
 }
 
 // With two sheets for one table, a pair would keep its results in one and look for them in the other.
@@ -100,7 +119,7 @@ TEST_CASE("A sheet that is being taken into use is not dropped by a job that end
   const Material material = parse_material(english, "MvM");
   const StopSource stop;
   const Thread ending_jobs([&] {
-    while (!stop.stop_requested()) solved.drop_unread();
+    while (!stop.stop_requested()) solved.shelf().drop_unread();
   });
   int replaced = 0;
   for (int round = 0; round < (sanitized ? 2'000 : 200'000); ++round) {

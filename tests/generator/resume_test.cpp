@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include "generator/solver/panel.hpp"
 #include "generator/storage/journal.hpp"
@@ -68,6 +69,51 @@ TEST_CASE("A bit that flips in the journal during a build never reaches a table"
   CHECK_THROWS_WITH(build.run([&](const std::vector<std::uint64_t>& ends) { flip_bit(build.journal, ends[2] + 33); }),
                     ContainsSubstring("KMMvK.wdl.part was damaged while in use"));
   CHECK(build.finish() == 3);
+}
+
+TEST_CASE("A large journal shrinks while its tables are written, and a stop then loses nothing", "[generator][large]") {
+  const TempFolder folder;
+  const Plan plan = plan_for(folder, "international", "KKMvKK", false);
+  const TableId last = plan.jobs.back().pair;
+  const std::filesystem::path journal = journal_of(plan, last);
+  const auto share_on_disk = [&] {
+    struct stat status{};
+    return ::stat(journal.c_str(), &status) == 0 ? 512.0 * status.st_blocks / status.st_size : 1;
+  };
+  // Once within the first table, and then with that one finished.
+  for (const double share : {0.9, 0.4}) {
+    StopSource stop;
+    const auto on_progress = [&](const Progress& progress) {
+      if (progress.table == last && progress.positions == progress.total && share_on_disk() < share)
+        stop.request_stop();
+    };
+    REQUIRE_THROWS_AS(
+        generate(plan, {.threads = 1, .on_progress = on_progress, .stop = stop.get_token(), .most_copied_bytes = 8192}),
+        Cancelled);
+  }
+  double solved_again = 0;
+  const auto on_progress = [&](const Progress& progress) { solved_again += progress.positions_per_second; };
+  generate(plan_for(folder, "international", "KKMvKK", false), {.on_progress = on_progress});
+  CHECK(solved_again == 0);
+  CHECK(files_in(folder.path()) == built("international", "KKMvKK", false, {}));
+}
+
+TEST_CASE("A pair waits for a missing table, even if all the tables between the two are there", "[generator]") {
+  const TempFolder folder;
+  const Plan whole = plan_for(folder, "english", "KKKvK", false);
+  generate(whole);
+  const Files expected = files_in(folder.path());
+  for (const char* name : {"KvK", "KKKvK", "KvKKK"})
+    std::filesystem::remove(table_path(folder.path(), whole.variant, {parse_material(whole.variant, name)}));
+
+  // The smallest pair is held back until its job has asked for it many times.
+  std::optional<Journal> held = Journal::try_lock(folder.path(), whole.variant, whole.jobs.front().pair);
+  int waits = 0;
+  const auto on_progress = [&](const Progress& progress) {
+    if (progress.waiting && ++waits == 10) held.reset();
+  };
+  generate(plan_for(folder, "english", "KKKvK", false), {.threads = 2, .on_progress = on_progress});
+  CHECK(files_in(folder.path()) == expected);
 }
 
 TEST_CASE("No bit of a journal can flip unseen between two runs", "[generator]") {

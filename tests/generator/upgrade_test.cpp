@@ -137,7 +137,7 @@ TEST_CASE("A build reads a table rightly though it changes from the older compac
   with_threads(1, [&] {
     const Bytes before = contents_of(Known::all);
     generate(make_plan(folder.path(), russian, {.upgrade = true}));
-    build.solved().forget(material);
+    build.solved().shelf().forget(material);
     // The old file's reader would ask for this sheet, and count on its wins.
     CHECK(contents_of(Known::kept_half) == before);
     CHECK(contents_of(Known::losses) != before);
