@@ -59,6 +59,8 @@ Cost estimate_cost(const Variant& variant, TableId pair) {
   const auto positions = static_cast<double>(cost.positions);
   cost.cpu_seconds = 0.002 + positions * nanoseconds_each(variant, pair) * 1e-9;
   cost.disk = whole_bytes(disk_bytes(variant, pair));
+  // A large journal shrinks while its files grow, though not quite as fast.
+  cost.journal = std::min(cost.disk, std::max(GenerateOptions{}.most_copied_bytes, cost.disk / 4));
   add_memory(cost, workspace_need(variant, pair));
   return cost;
 }
@@ -84,6 +86,8 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.9);
   const double need_bytes = static_cast<double>(cost.positions) * (1 + planes) / 16;
   cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (with_needs ? need_bytes : 0));
+  const bool journal_has_needs = with_needs || (limits.is_ending() && pair.mover.men + pair.waiter.men > 0);
+  cost.journal = whole_bytes(outcome_bytes + (journal_has_needs ? need_bytes : 0));
   add_memory(cost, workspace_need(variant, pair, plan.request.draw_rules, with_needs));
   return cost;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "generator/plan/job_runner.hpp"
+#include "generator/storage/journal.hpp"
 #include "generator/storage/leftovers.hpp"
 #include "platform/file.hpp"
 #include "platform/machine.hpp"
@@ -20,6 +21,18 @@ void require_disk(const std::filesystem::path& folder, std::uint64_t bytes, std:
       "the build needs about {} of disk{} and {} has {} free; make room or choose another {}", bytes_text(bytes),
       scratch > 0 ? fmt::format(", {} of it for what the memory has no room for,", bytes_text(scratch)) : "",
       folder.string(), bytes_text(*free), flag));
+}
+
+/// What earlier runs have left in the journals of the plan's pairs.
+std::uint64_t bytes_solved(const Plan& plan) {
+  std::uint64_t bytes = 0;
+  for (const Job& job : plan.jobs) {
+    if (job.converts()) break;
+    const std::uint64_t found = Journal::bytes_of_all(plan.folder, plan.variant, journal_name(job),
+                                                      job.is_plain() ? DrawRules{} : plan.request.draw_rules);
+    bytes += std::min(found, job.cost.disk);
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -41,9 +54,10 @@ void require_room(const Plan& plan, const GenerateOptions& options) {
                                     bytes_text(cost.least_memory), bytes_text(limit), advice));
   }
   const std::uint64_t scratch = scratch_disk(plan, options);
-  if (options.scratch.empty()) return require_disk(plan.folder, cost.disk + scratch, scratch, "--dir");
+  const std::uint64_t disk = cost.disk - bytes_solved(plan);
+  if (options.scratch.empty()) return require_disk(plan.folder, disk + scratch, scratch, "--dir");
   if (!may_write_in(options.scratch)) throw StorageError(fmt::format("cannot write in {}", options.scratch.string()));
-  require_disk(plan.folder, cost.disk, 0, "--dir");
+  require_disk(plan.folder, disk, 0, "--dir");
   require_disk(options.scratch, scratch, scratch, "--scratch");
 }
 

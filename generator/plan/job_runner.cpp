@@ -246,12 +246,12 @@ class JobRunner {
   }
 
   Journal lock_journal(const Job& job) {
-    const TableId name{job.pair.material, job.with_needs ? Metric::dtc : job.pair.metric};
     const DrawRules rules = job.kind == JobKind::solve_under_rules ? ruled_.rules() : DrawRules{};
     if (rules.any()) create_folder(variant_folder(plan_.folder, plan_.variant, rules));
     while (true) {
       build_.check_stop();
-      if (std::optional<Journal> journal = Journal::try_lock(plan_.folder, plan_.variant, name, job.part, rules)) {
+      if (std::optional<Journal> journal =
+              Journal::try_lock(plan_.folder, plan_.variant, journal_name(job), job.part, rules)) {
         return std::move(*journal);
       }
       meter_.advance(job, 0, true, true);

@@ -11,8 +11,12 @@
 namespace crownhead {
 namespace {
 
-/// A thread's stack and heap, its codec, and the capture map and scores of one run of columns.
-constexpr std::uint64_t memory_per_thread = std::uint64_t{6} << 20;
+/// A thread's stack and heap, its codec, and the capture map and scores of one run of columns. Flying kings have their
+/// captures played in more rows at once.
+std::uint64_t memory_per_thread(const Plan& plan) {
+  return std::uint64_t{plan.variant.flies(Piece::king) ? 10U : 6U} << 20;
+}
+
 /// This is part of uncounted_memory.
 constexpr std::uint64_t least_for_crossings = std::uint64_t{4} << 20;
 constexpr std::uint64_t usual_patch_bytes = std::uint64_t{128} << 20;
@@ -21,7 +25,9 @@ int wanted_threads(const GenerateOptions& options) {
   return options.threads > 0 ? options.threads : available_threads();
 }
 
-std::uint64_t memory_of_threads(int threads) { return std::max(0, threads - least_threads) * memory_per_thread; }
+std::uint64_t memory_of_threads(const Plan& plan, int threads) {
+  return std::max(0, threads - least_threads) * memory_per_thread(plan);
+}
 
 std::uint64_t what_is_left(std::uint64_t bytes, std::uint64_t taken) { return bytes - std::min(bytes, taken); }
 
@@ -30,7 +36,7 @@ std::uint64_t what_is_left(std::uint64_t bytes, std::uint64_t taken) { return by
 std::uint64_t memory_limit(const Plan& plan, const GenerateOptions& options) {
   if (options.memory != 0) return std::min(options.memory, machine_memory());
   // A cache far beyond what the largest job can use would only crowd out other programs.
-  return std::min(default_memory(), 4 * plan.cost().memory + 2 * memory_of_threads(wanted_threads(options)));
+  return std::min(default_memory(), 4 * plan.cost().memory + 2 * memory_of_threads(plan, wanted_threads(options)));
 }
 
 std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options) {
@@ -52,10 +58,10 @@ std::uint64_t scratch_disk(const Plan& plan, const GenerateOptions& options) {
 MemoryBudget::MemoryBudget(const Plan& plan, const GenerateOptions& options) {
   const std::uint64_t limit = memory_limit(plan, options);
   const std::uint64_t spare = what_is_left(limit, plan.cost().least_memory);
-  threads =
-      static_cast<int>(std::min<std::uint64_t>(wanted_threads(options), least_threads + spare / 2 / memory_per_thread));
+  threads = static_cast<int>(
+      std::min<std::uint64_t>(wanted_threads(options), least_threads + spare / 2 / memory_per_thread(plan)));
   // The last term is for the heap's own waste, which grows with what passes through it.
-  allowance.memory = what_is_left(limit, uncounted_memory + memory_of_threads(threads) + limit / 32);
+  allowance.memory = what_is_left(limit, uncounted_memory + memory_of_threads(plan, threads) + limit / 32);
   allowance.side_by_side = least_for_crossings + std::min(spare / 8, (threads - 1) * usual_patch_bytes);
   // At most half, since the estimates are rough and others may want the disk too, and little beside the files.
   const std::uint64_t free = free_disk(options.scratch.empty() ? plan.folder : options.scratch).value_or(0);

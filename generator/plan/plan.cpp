@@ -11,7 +11,6 @@
 
 #include "compression/ruled_file.hpp"
 #include "compression/table_file.hpp"
-#include "crownhead/generator/options.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/plan/packing_estimate.hpp"
@@ -73,6 +72,7 @@ void plan_pair(Plan& plan, TableId pair) {
   if (solve || expand) add_job(plan, pair);
   if (expand) {
     plan.jobs.back().kind = JobKind::expand;
+    plan.jobs.back().cost.journal = plan.jobs.back().cost.disk;
     plan.jobs.back().cost.cpu_seconds = expansion_seconds(plan.variant, pair);
   }
   const bool renew = state.packed_compact > 0 && (request.compact || request.upgrade);
@@ -168,6 +168,7 @@ void mark_part(Plan& plan) {
   job->cost.positions /= parts;
   job->cost.cpu_seconds /= parts;
   job->cost.disk /= parts;
+  job->cost.journal /= parts;
   std::erase_if(plan.jobs, [&](const Job& other) { return other.kind == JobKind::compact && other.pair == pair; });
 }
 
@@ -245,10 +246,7 @@ Cost Plan::cost() const {
     sum.least_memory = std::max(sum.least_memory, job.cost.least_memory);
     sum.memory = std::max(sum.memory, job.cost.memory);
     if (job.kind == JobKind::compact) packings.push_back(job.cost.disk);
-    // A large plain journal shrinks while its files grow, though not quite as fast.
-    const std::uint64_t moved = std::max(GenerateOptions{}.most_copied_bytes, job.cost.disk / 4);
-    largest_journal =
-        std::max(largest_journal, job.kind == JobKind::solve ? std::min(job.cost.disk, moved) : job.cost.disk);
+    largest_journal = std::max(largest_journal, job.converts() ? job.cost.disk : job.cost.journal);
   }
   // Pairs are made compact side by side, the largest first.
   std::ranges::sort(packings, std::greater{});

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "crownhead/platform/parallel.hpp"
+#include "generator/plan/memory_budget.hpp"
 #include "platform/file.hpp"
 
 namespace crownhead {
@@ -19,9 +20,11 @@ class TrialFolder {
   TrialFolder(const TrialFolder&) = delete;
   TrialFolder& operator=(const TrialFolder&) = delete;
   ~TrialFolder() {
-    lock_.reset();
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
+    // Windows keeps the lock's name until it is closed.
+    lock_.reset();
+    std::filesystem::remove(path_, ignored);
   }
 
   [[nodiscard]] std::filesystem::path emptied() const {
@@ -41,8 +44,9 @@ class TrialFolder {
 void measure_scaling(const std::filesystem::path& folder, const Variant& variant, const Request& request,
                      GenerateOptions options, const std::function<void(const TimedBuild&)>& on_built) {
   const TrialFolder trial(folder);
-  require_room(make_plan(trial.emptied(), variant, request), options);
-  const int most = options.threads > 0 ? std::min(options.threads, most_threads()) : available_threads();
+  const Plan whole = make_plan(trial.emptied(), variant, request);
+  require_room(whole, options);
+  const int most = std::min(MemoryBudget(whole, options).threads, most_threads());
   double longest_chain = 0;
   options.on_progress = [&longest_chain, listener = options.on_progress](const Progress& progress) {
     longest_chain = progress.longest_chain;

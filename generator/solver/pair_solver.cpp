@@ -62,7 +62,9 @@ class PairSolver {
     for (const PairSide& side : sides_) {
       if (pair_.metric != Metric::wdl) check_against_wdl({side.material, pair_.metric}, journal_->tally(side.material));
     }
-    if (journal_->size() <= build_.options().most_copied_bytes && !journal_->is_moving()) return;
+    was_moving_ = journal_->is_moving();
+    if (!was_moving_ && journal_->size() <= build_.options().most_copied_bytes) return;
+    journal_->begin_moving();
     for (const PairSide& side : sides_)
       movers_.emplace_back(*journal_, side.material, side.blocks.block_count(), path_of(side));
   }
@@ -171,6 +173,7 @@ class PairSolver {
     const PairSide& side = sides_[nth];
     const Variant& variant = build_.variant();
     const TableId id{side.material, pair_.metric};
+    if (was_moving_ && is_finished(build_.folder(), variant, id)) return;
     if (!movers_.empty()) {
       return movers_[nth].write(variant, id, side.form, build_.options().most_copied_bytes / 4, [&] {
         patches_.report_again();
@@ -203,6 +206,7 @@ class PairSolver {
   const std::deque<PairSide>& sides_;
   SolvedTables* solved_ = nullptr;
   std::vector<TableMover> movers_;  ///< none if the journal is small enough to be copied
+  bool was_moving_ = false;         ///< when an earlier run ended
 };
 
 }  // namespace

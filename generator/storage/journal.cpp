@@ -68,6 +68,19 @@ bool Journal::exists(const std::filesystem::path& folder, const Variant& variant
   return std::filesystem::exists(own, none) || std::filesystem::exists(parts, none);
 }
 
+std::uint64_t Journal::bytes_of_all(const std::filesystem::path& folder, const Variant& variant, TableId pair,
+                                    const DrawRules& rules) {
+  const auto [own, parts] = journal_paths(folder, variant, pair, rules);
+  std::error_code none;
+  const auto size_of = [&](const std::filesystem::path& path) {
+    const std::uint64_t size = std::filesystem::file_size(path, none);
+    return none ? 0 : size;
+  };
+  std::uint64_t bytes = size_of(own);
+  for (const auto& entry : std::filesystem::directory_iterator(parts, none)) bytes += size_of(entry.path());
+  return bytes;
+}
+
 void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_counts) {
   const std::string name = file_name(pair_);
   Bytes identity(name.begin(), name.end());
@@ -85,6 +98,7 @@ void Journal::resume(std::uint64_t layout, std::array<std::uint64_t, 2> block_co
       resume_file(files_.size() - 1);
     }
   }
+  if (patches_.empty()) std::filesystem::remove_all(drafts(), none);
 }
 
 void Journal::begin_anew(std::array<std::uint64_t, 2> block_counts) {
@@ -196,20 +210,22 @@ EncodedBlock Journal::read_block(Material material, std::uint64_t block) const {
     }
   }
   if (!bytes) {
+    const char* const lost = is_moving() ? "the pair" : "the damaged part";
     std::error_code none;
     std::filesystem::remove_all(drafts(), none);  // so that the next run tests every block
-    throw StorageError(files_[stored.offset >> offset_bits].path().string() +
-                       " was damaged while in use, by another program or a faulty disk; run the command again, which "
-                       "solves the damaged part anew");
+    throw StorageError(
+        fmt::format("{} was damaged while in use, by another program or a faulty disk; run the command "
+                    "again, which solves {} anew",
+                    files_[stored.offset >> offset_bits].path().string(), lost));
   }
   return {{}, std::move(*bytes)};
 }
 
-void Journal::begin_moving(Material material, Elsewhere elsewhere) {
-  tables_[side_of(material)].elsewhere = std::move(elsewhere);
+void Journal::begin_moving() {
   let_go_.resize(size() / disk_page + 1);
-  // Its records must outlast the blocks that they name.
+  // The next run takes its blocks on trust once the folder is there.
   files_.front().sync();
+  create_folder(drafts());
 }
 
 // The journals of parts stay whole, since a job that is still running may read them.

@@ -34,6 +34,11 @@ struct PatchOutput {
   }
 };
 
+/// The table after which a job's journal is named.
+[[nodiscard]] inline TableId journal_name(const Job& job) {
+  return {job.pair.material, job.with_needs ? Metric::dtc : job.pair.metric};
+}
+
 /// The finished patches of a pair of tables, in a file that only grows. A build that was killed carries on from
 /// the last sound record. The file is also the lock that keeps two builds off the same pair.
 /// Each *part* of a pair that is solved as a job of its own has a journal of its own, and reads those of the others.
@@ -47,6 +52,10 @@ class Journal {
   /// Whether the pair or any part of it has a journal.
   [[nodiscard]] static bool exists(const std::filesystem::path& folder, const Variant& variant, TableId pair,
                                    const DrawRules& rules = {});
+
+  /// The size of those journals. As much of the pair's files is on the disk already.
+  [[nodiscard]] static std::uint64_t bytes_of_all(const std::filesystem::path& folder, const Variant& variant,
+                                                  TableId pair, const DrawRules& rules);
 
   /// Takes over the records of earlier runs and of other parts with the same `layout`, and drops all else of its own.
   /// The block counts are those of the pair's table and of its swapped one.
@@ -79,8 +88,11 @@ class Journal {
     return drafts() / file_name({material, pair_.metric});
   }
   [[nodiscard]] bool is_moving() const { return std::filesystem::exists(drafts()); }
-  /// For a journal with all its patches, before other threads read it.
-  void begin_moving(Material material, Elsewhere elsewhere);
+  /// These two are for a journal with all its patches, before other threads read it.
+  void begin_moving();
+  void look_also(Material material, Elsewhere elsewhere) {
+    tables_[side_of(material)].elsewhere = std::move(elsewhere);
+  }
   /// Gives back the room of a block that is safely elsewhere.
   void let_go(Material material, std::uint64_t block);
 

@@ -8,7 +8,6 @@ namespace crownhead {
 TableMover::TableMover(Journal& journal, Material material, std::uint64_t block_count, std::filesystem::path path)
     : journal_(journal), path_(std::move(path)) {
   const std::filesystem::path draft = journal.draft_path(material);
-  create_folder(draft.parent_path());
   places_->files.push_back(File::open_to_write(draft));
   sync_folder_of(draft);
   if (std::optional<File> finished = File::open_to_read(path_)) places_->files.push_back(*std::move(finished));
@@ -18,7 +17,7 @@ TableMover::TableMover(Journal& journal, Material material, std::uint64_t block_
   for (std::uint64_t block = 0; block < block_count; ++block)
     offsets.push_back(offsets.back() + journal.size_of(material, block));
 
-  journal.begin_moving(material, [places = places_](std::uint64_t block) {
+  journal.look_also(material, [places = places_](std::uint64_t block) {
     std::vector<Bytes> found;
     for (const File& file : places->files)
       found.push_back(

@@ -10,7 +10,7 @@ namespace crownhead {
 /// journal has lost from the draft itself, or from the finished file.
 class TableMover {
  public:
-  /// The journal must have all its patches, and no other thread may read it yet.
+  /// The journal must have begun moving, and no other thread may read it yet.
   TableMover(Journal& journal, Material material, std::uint64_t block_count, std::filesystem::path path);
 
   /// It waits for the disk once for so many bytes. `pause` is called as often, and may throw.

@@ -98,6 +98,17 @@ TEST_CASE("A large journal shrinks while its tables are written, and a stop then
   CHECK(files_in(folder.path()) == built("international", "KKMvKK", false, {}));
 }
 
+TEST_CASE("A build that carries on does not ask again for the room that its journal has", "[generator]") {
+  const TempFolder folder;
+  Plan plan = plan_for(folder, "english", "KvK", false);
+  const std::uint64_t too_much = 2 * std::filesystem::space(folder.path()).available;
+  plan.jobs.at(0).cost.disk = too_much;
+  CHECK_THROWS_AS(require_room(plan, {}), LimitExceeded);
+  create_folder(variant_folder(folder.path(), plan.variant));
+  File::open_to_write(journal_of(plan, plan.jobs[0].pair)).resize(too_much);
+  CHECK_NOTHROW(require_room(plan, {}));
+}
+
 TEST_CASE("A pair waits for a missing table, even if all the tables between the two are there", "[generator]") {
   const TempFolder folder;
   const Plan whole = plan_for(folder, "english", "KKKvK", false);

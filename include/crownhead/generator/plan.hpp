@@ -42,6 +42,7 @@ struct Cost {
   std::uint64_t positions = 0;
   double cpu_seconds = 0;
   std::uint64_t disk = 0;
+  std::uint64_t journal = 0;       ///< what that takes beyond the files, at the most
   std::uint64_t least_memory = 0;  ///< below this it cannot run
   std::uint64_t memory = 0;        ///< from here on nothing that is in use goes to the scratch disk
   std::uint64_t scratch = 0;       ///< the most that does with less

@@ -12,8 +12,8 @@ struct TimedBuild {
   double longest_chain;  ///< as in Progress
 };
 
-/// Builds the request from nothing with 1, 2, 4, ... threads, up to those of the options, and tells `on_built` of each.
-/// It works in a folder of its own within `folder`, which it removes again. Throws as generate() does.
+/// Builds the request from nothing with 1, 2, 4, ... threads, up to those that the options allow, and tells `on_built`
+/// of each. It works in a folder of its own within `folder`, which it removes again. Throws as generate() does.
 void measure_scaling(const std::filesystem::path& folder, const Variant& variant, const Request& request,
                      GenerateOptions options, const std::function<void(const TimedBuild&)>& on_built);
 
