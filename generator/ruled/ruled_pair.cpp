@@ -101,7 +101,7 @@ class RuledPairSolver {
       const TableInProgress& table = nth == 0 ? outer : inner;
       const Panel& panel = nth == 0 ? patch.outer : patch.inner;
       const IndexRange columns = (nth == 0 ? patch.inner : patch.outer).places;
-      halves[nth].reset(new RuledHalf{
+      halves[nth] = std::unique_ptr<const RuledHalf>(new RuledHalf{
           table, *table.side.axis, panel, ManMoves(build_.variant(), *table.side.axis, table.side.crowned.get(), panel),
           *journal_, outputs[nth],
           plays_all ? std::optional(table.captures.play(panel.places, columns)) : std::nullopt});
