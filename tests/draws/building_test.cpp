@@ -62,7 +62,7 @@ plies = 9)",
   return all;
 }
 
-TEST_CASE("Under draw rules, what is passed over or read back gives the files that solving it gives", "[large]") {
+TEST_CASE("Under draw rules, what is passed over or read back gives the files that solving it gives") {
   for (const RuledRequest& wanted : requests()) {
     INFO(wanted.variant.name() << ' ' << name_of(wanted.request.materials.front()));
     // Without notes of the plain build, and with every sheet in memory, each crossing is solved and none is read back.
