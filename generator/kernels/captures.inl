@@ -19,7 +19,8 @@ class CapturePass {
 
   void run(IndexRange rows) {
     const std::size_t fitting = (plays_lines_ ? line_band_bytes : band_bytes) / (stride_ * sizeof(Hit));
-    const std::size_t height = std::min(rows.size(), std::clamp<std::size_t>(fitting, 8, plays_lines_ ? 4096 : 64));
+    const auto height =
+        std::min<std::size_t>(rows.size(), std::clamp<std::size_t>(fitting, 8, plays_lines_ ? 4096 : 64));
     bands_.resize((height + 63) / 64);
     best_ = scratch_.reserve(height * stride_);
     std::memset(static_cast<void*>(best_), 0, height * stride_ * sizeof(Hit));
