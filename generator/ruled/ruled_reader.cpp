@@ -1,6 +1,8 @@
 #include "generator/ruled/ruled_reader.hpp"
 
+#include "compression/paged/segments.hpp"
 #include "compression/zstd.hpp"
+#include "crownhead/probe/tablebase.hpp"
 
 namespace crownhead {
 namespace {
