@@ -21,7 +21,7 @@ Solution with_distances_if_cheap(const OnDemand& tables, Solve solve) {
 Solution solution_on_demand(const OnDemand& tables, const GameState& state) {
   const Tablebase& tablebase = tables.tablebase();
   // The quickest win reads best, wherever the counts leave time for it.
-  if (tablebase.rules().any() && state.position.has_both_sides() &&
+  if (tablebase.rules().any() && tablebase.variant().is_in_play(state.position) &&
       tables.answer([&] { return tablebase.wdl(state); }) != Outcome::draw) {
     tables.try_for({Material::of(state.position), Metric::dtw});
   }

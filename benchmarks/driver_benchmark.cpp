@@ -9,11 +9,11 @@
 #include <ctime>
 #include <random>
 
-#include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "indexing/table_index.hpp"
 #include "notation/bitboards.hpp"
+#include "platform/temporary_folder.hpp"
 
 namespace crownhead {
 namespace {
@@ -23,7 +23,7 @@ constexpr int cache_megabytes = 256;
 constexpr std::size_t probes_a_turn = 1 << 16;
 
 std::string folder_with(const Variant& variant) {
-  static const ScratchFolder scratch("drivers");
+  static const TemporaryFolder scratch("drivers");
   generate(make_plan(scratch.path(), variant, {materials_up_to(variant, pieces)}));
   return scratch.path().string();
 }

@@ -12,6 +12,7 @@
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "explorer/server.hpp"
+#include "platform/temporary_folder.hpp"
 
 namespace crownhead {
 namespace {
@@ -60,8 +61,6 @@ bool run_rounds(const std::filesystem::path& folder) {
 }  // namespace crownhead
 
 int main() {  // NOLINT(bugprone-exception-escape): a failure may end a benchmark as it likes
-  const auto folder = std::filesystem::temp_directory_path() / fmt::format("crownhead-load-{}", ::getpid());
-  const bool passed = crownhead::run_rounds(folder);
-  std::filesystem::remove_all(folder);
-  return passed ? 0 : 1;
+  const crownhead::TemporaryFolder folder("load");
+  return crownhead::run_rounds(folder.path()) ? 0 : 1;
 }

@@ -3,9 +3,9 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "benchmarks/support.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/rules/catalogue.hpp"
+#include "platform/temporary_folder.hpp"
 #include "tests/support/reference_solver.hpp"
 
 namespace crownhead {
@@ -29,7 +29,7 @@ void add_build(const std::string& name, int pieces, const std::string& label = "
   const Variant variant = variant_named(name);
   add_benchmark(fmt::format("{}/{}{}", name, pieces, label), variant, pieces,
                 [=](const std::vector<Material>& materials, benchmark::State& state) {
-                  const ScratchFolder folder("generate");
+                  const TemporaryFolder folder("generate");
                   Request request = kinds;
                   request.materials = materials;
                   generate(make_plan(folder.path(), variant, request), options);

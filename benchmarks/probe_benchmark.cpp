@@ -19,12 +19,12 @@
 #include <random>
 #include <thread>
 
-#include "benchmarks/support.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/move_generator.hpp"
 #include "indexing/table_index.hpp"
 #include "notation/bitboards.hpp"
+#include "platform/temporary_folder.hpp"
 #include "platform/text.hpp"
 #include "probe/c_api/crownhead.h"
 
@@ -129,7 +129,7 @@ class Version {
   }
 
   [[nodiscard]] std::filesystem::path tables(const std::string& options) const {
-    static const ScratchFolder scratch("probe");
+    static const TemporaryFolder scratch("probe");
     const char* const kept = std::getenv("CROWNHEAD_BENCHMARK_DIR");
     std::filesystem::path folder = (kept != nullptr ? kept : scratch.path()) / name_ / options;
     const std::string command =

@@ -79,10 +79,7 @@ std::string spaced_names(const std::vector<Named>& items) {
   return names;
 }
 
-std::string spaced_variants() {
-  const std::vector<std::string> names = variant_names();
-  return fmt::format("{} {}-losing", fmt::join(names, " "), fmt::join(names, "-losing "));
-}
+std::string spaced_variants() { return fmt::format("{}", fmt::join(all_game_names(), " ")); }
 
 std::string with_backslashes(std::string_view text, std::string_view special) {
   std::string escaped;

@@ -20,7 +20,7 @@ crownhead \- {summary}
 {options}.SH COMMANDS
 {commands}.SH VARIANTS
 {variants}.
-Each has a losing game, named by adding \fB\-losing\fR.
+Each has a losing game, named by adding \fB\-losing\fR, and one that the first king wins, by adding \fB\-breakthrough\fR.
 .SH ENVIRONMENT
 .TP
 \fBCROWNHEAD_DIR\fR

@@ -95,7 +95,7 @@ TableHeader header_of(const Variant& variant, TableId id, const TableContents& c
                      .draws = tally.count(Outcome::draw),
                      .losses = tally.count(Outcome::loss),
                      .block_count = contents.block_count};
-  std::ranges::copy(variant.name(), header.variant.begin());
+  std::ranges::copy(variant.table_name(), header.variant.begin());
   return header;
 }
 

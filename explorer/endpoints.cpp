@@ -157,10 +157,8 @@ Json variants_body(const Collection& collection, std::string_view draw_rules) {
                         {"start", to_fen(variant, variant.start())}});
   };
   add(home);
-  for (const char* suffix : {"", "-losing"}) {
-    for (const std::string& name : variant_names()) {
-      if (name + suffix != home.name()) add(variant_named(name + suffix));
-    }
+  for (const std::string& name : all_game_names()) {
+    if (name != home.name()) add(variant_named(name));
   }
   return {{"default", home.name()},
           {"variants", std::move(variants)},
@@ -230,12 +228,11 @@ Json view_body(const Inquiry& inquiry, const Subject& subject) {
   if (is_hosted) limit_builds(oracle, most_pieces_priced);
 
   Json missing;
-  if (position.has_both_sides() && material.piece_count() <= max_pieces) {
+  if (inquiry.variant.is_in_play(position) && material.piece_count() <= max_pieces) {
     missing = supply(oracle, {material, metric_of_lines(oracle.tablebase())});
     if (has_rules) oracle.on_demand().try_for({material, Metric::dtw});
   }
-  // On a crowded board the captures could branch for ever.
-  Answer answer = oracle.ask(state, {.moves = position.piece_count() <= 2 * max_pieces});
+  Answer answer = oracle.ask(state, {.moves = position.piece_count() <= most_pieces_played_out});
   if (is_hosted && !missing.is_null()) {
     missing = error_json(Refusal(404, "not_hosted",
                                  answer.obstacle ? "this site has this ending only without draw rules"
@@ -251,7 +248,7 @@ Json view_body(const Inquiry& inquiry, const Subject& subject) {
     add_routes(view["moves"][nth], inquiry.variant, position, (*answer.moves)[nth].move);
   }
   view["missing"] = std::move(missing);
-  view["material"] = position.has_both_sides() ? Json(name_of(material)) : Json();
+  view["material"] = inquiry.variant.is_in_play(position) ? Json(name_of(material)) : Json();
   const auto left = [](int plies) { return plies == no_count ? Json() : Json(plies); };
   if (has_rules) view["counts"] = {{"quiet_left", left(state.quiet_left)}, {"ending_left", left(state.ending_left)}};
   return view;

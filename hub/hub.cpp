@@ -70,7 +70,7 @@ class Engine {
     };
     const std::string variant = options_.variant ? options_.variant->name() : "normal";
     const std::vector<std::string> names = variant_names();
-    std::string variants = fmt::format("normal losing {}", fmt::join(names, " "));
+    std::string variants = fmt::format("normal losing bt {}", fmt::join(names, " "));
     if (variant != "normal" && std::ranges::count(names, variant) == 0) variants += ' ' + variant;
 
     writer_.send("id name=crownhead" + field("version", options_.version));

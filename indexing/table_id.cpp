@@ -33,7 +33,7 @@ std::filesystem::path variant_folder(const std::filesystem::path& folder, const 
   const bool kept_under_former_name = !variant.rule_file().former_name.empty() &&
                                       !exists(folder / variant.name(), fault) &&
                                       holds_tables_of(folder / variant.rule_file().former_name, variant);
-  return folder / (kept_under_former_name ? variant.rule_file().former_name : variant.name());
+  return folder / (kept_under_former_name ? variant.rule_file().former_name : variant.table_name());
 }
 
 std::filesystem::path variant_folder(const std::filesystem::path& folder, const Variant& variant,

@@ -37,7 +37,11 @@ std::string_view next_part(std::string_view& text, char separator) {
 /// For a message about text that is no position at all.
 std::string example_text(const Variant& variant) {
   const Position start = variant.start();
-  const Position example{{.men = SquareSet(start.white.men.first())}, {.men = SquareSet(start.black.men.first())}};
+  const auto first_of = [](const Army& army) {
+    const SquareSet first(army.all().first());
+    return Army{army.men & first, army.kings & first};
+  };
+  const Position example{first_of(start.white), first_of(start.black)};
   return "a FEN looks like " + to_fen(variant, example) + ", with K before a king's square";
 }
 
@@ -320,6 +324,7 @@ Position read_fen(const Variant& variant, std::string_view text, UsedCounts* use
   if (const std::optional<Position> position = parse_plain_fen(variant, text)) return *position;
   const std::string plain = plainly_typed(text);
   text = unwrapped(plain);
+  if (lower_case(text) == "start") return variant.start();
   std::optional<std::string> worded;
   try {
     worded = fen_of_words(text);
@@ -411,6 +416,10 @@ void require_legal(const Variant& variant, const Position& position) {
     if (uncrowned.empty()) continue;
     throw IllegalPosition(fmt::format("man on own crowning row: {}'s man on {}; is a K missing, or the board turned?",
                                       name_of(colour), square_name(variant, uncrowned.first())));
+  }
+  if (variant.rules().first_king_wins) {
+    throw IllegalPosition(fmt::format(
+        "{} ends with the first king, so only the side that has just moved can have one, and no more", variant.name()));
   }
   throw IllegalPosition(fmt::format("{} has no kings, but one stands on {}", variant.name(),
                                     square_name(variant, (white.kings | black.kings).first())));

@@ -21,12 +21,11 @@ constexpr int at_top = 2;
 
 // lidraughts and PlayStrategy have numbers of their own.
 constexpr int site_english = 32;
-constexpr int site_frysk = 97;
 constexpr int site_antidraughts = 98;
 constexpr int site_from_position = 99;
 
 constexpr auto other_games = std::to_array<std::pair<int, std::string_view>>(
-    {{0, "chess"}, {1, "Chinese chess"}, {41, "Spantsiretti draughts"}, {50, "Othello"}, {96, "Breakthrough"}});
+    {{0, "chess"}, {1, "Chinese chess"}, {41, "Spantsiretti draughts"}, {50, "Othello"}});
 
 std::vector<std::string> fields_of(std::string_view text) {
   std::vector<std::string> fields(1);
@@ -45,12 +44,6 @@ std::optional<Variant> variant_of_number(int number) {
     case site_english: return variant_named("english");
     case site_antidraughts: return variant_named("international-losing");
     case site_from_position: return variant_named("international");
-    case site_frysk: {
-      const Variant frisian = variant_named("frisian");
-      Customs five_men = frisian.customs();
-      five_men.setup_depth = 1;
-      return Variant(frisian.name(), frisian.rules(), five_men);
-    }
     default: return variant_of_game_type(number);
   }
 }
@@ -59,8 +52,8 @@ std::optional<Variant> variant_of_number(int number) {
 std::optional<Variant> resized(const Variant& variant, int size) {
   Rules rules = variant.rules();
   rules.board.size = size;
-  for (const std::string& name : variant_names()) {
-    Variant other = variant_named(rules.losing ? name + "-losing" : name);
+  for (const std::string& name : all_game_names()) {
+    Variant other = variant_named(name);
     if (other.rules() == rules) return other;
   }
   return std::nullopt;

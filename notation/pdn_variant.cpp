@@ -45,8 +45,6 @@ std::optional<Variant> variant_by_tag(std::string_view tag) {
     if (name == nothing) return std::nullopt;
   }
   if (name == "american/english" || name == "anglo american") return variant_named("english");
-  if (name == "frysk!" || name == "frysk") return variant_of_type({.number = 97});
-  if (name == "breakthrough") return variant_of_type({.number = 96});
   return variant_named(name.size() == tag.size() ? tag : name);
 }
 
@@ -84,7 +82,7 @@ std::optional<Variant> variant_by_number(const PdnGame& game) {
   }
 }
 
-/// What the Variant tag makes of the game, if it says anything. It may turn the GameType's game into the losing one.
+/// What the Variant tag makes of the game, if it says anything. It may add a rule to the GameType's game.
 std::optional<Variant> variant_by_both_tags(const PdnGame& game) {
   const std::string name = short_name(game.tag("Variant"));
   const std::optional<Variant> numbered = name.empty() ? std::nullopt : variant_by_number(game);
@@ -92,10 +90,13 @@ std::optional<Variant> variant_by_both_tags(const PdnGame& game) {
     if (numbered && name == word)
       return numbered->rules().losing ? *numbered : variant_named(numbered->name() + "-losing");
   }
+  if (numbered && name == "breakthrough" && !numbered->rules().losing && !numbered->rules().first_king_wins)
+    return variant_named(numbered->name() + "-breakthrough");
   std::optional<Variant> named = variant_by_tag(game.tag("Variant"));
   if (!named || !numbered) return named;
   Rules either = numbered->rules();
-  either.losing = either.losing || named->rules().losing;
+  for (const auto rule : {&Rules::losing, &Rules::halt_behind_king, &Rules::first_king_wins})
+    either.*rule = either.*rule || named->rules().*rule;
   if (either == named->rules()) return named;
   throw InvalidVariant(
       fmt::format("Variant {} is {}, but GameType {} is {}; remove one, or name the game with --variant",

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/line_reader.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
@@ -56,6 +57,8 @@ void visit_choices(SomeRules& rules, Visit&& visit) {
   visit("may_turn_back", rules.may_turn_back);
   visit("compulsory_capture", rules.compulsory_capture);
   visit("losing", rules.losing);
+  visit("halt_behind_king", rules.halt_behind_king);
+  visit("first_king_wins", rules.first_king_wins);
 }
 
 struct ChoiceWriter {
@@ -152,6 +155,14 @@ void refuse_built_in_name(const Variant& house) {
   }
 }
 
+Position stated_start(const Variant& house, std::string_view fen, unsigned line) {
+  try {
+    return parse_fen(house, fen);
+  } catch (const InvalidInput& fault) {
+    throw InvalidVariant(fmt::format("line {}: start: {}", line, fault.what()));
+  }
+}
+
 std::string plain_name_of(std::string_view stem) {
   std::string name = lower_case(stem.substr(0, Variant::max_name_length));
   for (char& c : name) {
@@ -187,7 +198,9 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
   std::string base_name;
   std::string name(default_name);
   reader("base", base_name);
+  std::string start;
   reader("name", name);
+  reader("start", start);
   if (base_name.empty())
     throw InvalidVariant("the variant to start from is missing; add a line like base = \"english\"");
   const Variant base = variant_named(base_name);
@@ -197,8 +210,13 @@ Variant parse_rule_file(std::string_view text, std::string_view default_name) {
 
   Customs customs = base.customs();
   customs.game_type = 0;
+  customs.tables_of = {};
   if (rules.board.size != base.rules().board.size) customs.setup_depth = (rules.board.size - 1) / 2;
   if (rules.board.shape == Shape::full || rules.board.shape == Shape::hexagon) customs.naming = Naming::algebraic;
+  if (file.contains("start")) {
+    customs.start = stated_start({name, rules, customs}, start, file.get("start")->source().begin.line);
+    customs.first_to_move = customs.start->to_move;
+  }
   Variant house(std::move(name), rules, customs);
   refuse_built_in_name(house);
   const std::optional<DrawRules> counts = read_draw_rules(file, house);

@@ -29,7 +29,7 @@ Answer look_up(const Tablebase& tablebase, const GameState& state, Question ques
   if (question.line) answer.line = best_line(tablebase, state);
 
   const Value& value = *answer.value;
-  if (value.wdl != Outcome::draw && state.position.has_both_sides()) {
+  if (value.wdl != Outcome::draw && tablebase.variant().is_in_play(state.position)) {
     // Under draw rules a distance may be empty with its table at hand.
     const bool lacks_dtw = !value.dtw && !value.dtw_without_rules && value.wdl_without_rules != Outcome::draw;
     if (question.dtw && lacks_dtw) throw tablebase.missing({material, Metric::dtw});

@@ -17,6 +17,7 @@ Budget checked(Budget budget) {
 std::vector<TableId> distance_tables(const Tablebase& tablebase, const GameState& state, Question question) {
   const Position& position = state.position;
   std::vector<TableId> tables;
+  if (!tablebase.variant().is_in_play(position)) return tables;
   if (question.line) tables.push_back({Material::of(position), metric_of_lines(tablebase)});
   if (question.dtw) tables.push_back({Material::of(position), Metric::dtw});
   const bool uses_counts = tablebase.rules().any() && (question.moves || state != tablebase.referee().start(position));
@@ -76,7 +77,7 @@ Answer Oracle::from_tables(const GameState& state, Question question) const {
     return on_demand_.answer([&] { return look_up(tables, state, question); },
                              distance_tables(tables, state, question));
   };
-  if (!tables.rules().any() || !state.position.has_both_sides()) return ask();
+  if (!tables.rules().any() || !tables.variant().is_in_play(state.position)) return ask();
 
   // Where they are cheap, more tables tell the plies to spare, name the rule, or stand in for one that is too dear.
   const Material material = Material::of(state.position);

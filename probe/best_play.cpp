@@ -42,7 +42,7 @@ Demerit counted_demerit(const Referee& referee, const GameState& state, const Ra
 void require_ranked(const Tablebase& tablebase, const GameState& state, std::span<const RatedMove> moves) {
   const TableId own{Material::of(state.position), metric_of_lines(tablebase)};
   const bool is_counted = own.metric == Metric::dtc;
-  if (is_counted && (!state.position.has_both_sides() || tablebase.has(own))) return;
+  if (is_counted && (!tablebase.variant().is_in_play(state.position) || tablebase.has(own))) return;
   for (const RatedMove& rival : moves) {
     if (rival.value.wdl != moves.front().value.wdl || rival.value.dtw) continue;
     throw tablebase.missing(tablebase.has(own) ? TableId{Material::of(rival.after.position), own.metric} : own);

@@ -48,9 +48,8 @@ std::optional<Outcome> Tablebase::Prober::wdl(const Position& position, const Op
 }
 
 std::optional<Outcome> Tablebase::Prober::best_reply(const Position& position, Visit& visit, Window window) {
-  if (position.mover().all().empty()) return variant().outcome_without_moves();
-  // Without a bound on the pieces, a crowded board could make the captures branch for ever.
-  if (position.piece_count() > 2 * max_pieces && !position.waiter().all().empty()) {
+  if (position.mover().all().empty() || variant().is_won_by_king(position)) return variant().outcome_without_moves();
+  if (position.piece_count() > most_pieces_played_out && !position.waiter().all().empty()) {
     std::ignore = table({Material::of(position)}, visit.access);
     return std::nullopt;
   }
@@ -131,7 +130,7 @@ Value Tablebase::Prober::value(const Position& position, bool dtw, bool dtc) {
   visit.access = FileAccess::read_files;
   // A forced capture might do without its own table, but a distance that comes and goes would puzzle users.
   const auto distance_by = [&](Metric metric) -> std::optional<Plies> {
-    if (position.has_both_sides() && table({Material::of(position), metric}, visit.access) == nullptr)
+    if (variant().is_in_play(position) && table({Material::of(position), metric}, visit.access) == nullptr)
       return std::nullopt;
     return distance(position, value.wdl, metric, visit);
   };

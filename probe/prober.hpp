@@ -40,7 +40,7 @@ class Tablebase::Prober {
   [[nodiscard]] Value value(const Position& position, bool dtw, bool dtc);
 
   [[nodiscard]] bool is_stored(const Position& position) const {
-    return position.has_both_sides() && !(variant().rules().compulsory_capture && can_capture_(position));
+    return variant().is_in_play(position) && !(variant().rules().compulsory_capture && can_capture_(position));
   }
 
   [[nodiscard]] std::optional<Outcome> wdl(const Position& position, Visit& visit) {

@@ -35,7 +35,7 @@ const RuledTable* Tablebase::RuleProber::table(TableId id, FileAccess access) {
 }
 
 bool Tablebase::RuleProber::has_needs(const Position& position) {
-  return position.has_both_sides() && position.piece_count() <= max_pieces &&
+  return referee_.variant().is_in_play(position) && position.piece_count() <= max_pieces &&
          tables_.open({Material::of(position), Metric::dtc}) != nullptr;
 }
 
@@ -54,7 +54,8 @@ Outcome Tablebase::RuleProber::wdl(const GameState& state) {
 
 Proof Tablebase::RuleProber::bounds(const GameState& state, Visit& visit) {
   const Position& position = state.position;
-  if (state.plies_left() == 0 && position.has_both_sides()) return Proof::of(referee_.final_outcome(state));
+  if (state.plies_left() == 0 && referee_.variant().is_in_play(position))
+    return Proof::of(referee_.final_outcome(state));
   if (!prober_.is_stored(position)) return after_captures(state, visit);
   const Material material = Material::of(position);
   const OpenTable* const plain_table = prober_.table({material}, visit.access);
@@ -79,7 +80,7 @@ Proof Tablebase::RuleProber::bounds(const GameState& state, Visit& visit) {
 
 Proof Tablebase::RuleProber::after_captures(const GameState& state, Visit& visit) {
   // The plain prober knows a side without pieces, and refuses a board so full that its captures could branch for ever.
-  if (!state.position.has_both_sides() || state.position.piece_count() > 2 * max_pieces) {
+  if (!referee_.variant().is_in_play(state.position) || state.position.piece_count() > most_pieces_played_out) {
     const std::optional<Outcome> outcome = prober_.wdl(state.position, visit);
     return outcome ? Proof::of(*outcome) : Proof{};
   }
@@ -180,7 +181,7 @@ Value Tablebase::RuleProber::value(const GameState& state, const Move& move) {
   if (plain.dtw) value.dtw_without_rules = plain.dtw->next();
   if (value.wdl == Outcome::draw) return value;
   if (ends_in_time(next, plain.dtw)) value.dtw = value.dtw_without_rules;
-  if (state.position.has_both_sides() && !has_needs(state.position)) return value;
+  if (referee_.variant().is_in_play(state.position) && !has_needs(state.position)) return value;
   if (state.ending_left == no_count) {
     const bool ends = state.quiet_left == no_count ? ends_dtc(referee_.variant(), state.position, move)
                                                    : converts(state.position, move);

@@ -118,7 +118,7 @@ Value Tablebase::probe(const GameState& state, const Move& move) const {
   if (reply.dtw) value.dtw = reply.dtw->next();
   const bool ends_count = ends_dtc(variant(), position, move);
   if (value.wdl == Outcome::draw || !(reply.dtc || ends_count)) return value;
-  if (!position.has_both_sides() || has({Material::of(position), Metric::dtc})) {
+  if (!variant().is_in_play(position) || has({Material::of(position), Metric::dtc})) {
     value.dtc = ends_count ? Plies{1} : reply.dtc->next();
   }
   return value;

@@ -124,7 +124,8 @@ class Finder {
     }
     if (goes_on) return;
     const bool crowns = capturer.haul.by == Piece::man && (arrives || capturer.piece == Piece::king);
-    for (Square to = behind; to != no_square; to = next_landing(to)) {
+    const bool halts = rules.halt_behind_king && position_.waiter().kings.contains(victim);
+    for (Square to = behind; to != no_square; to = halts ? no_square : next_landing(to)) {
       route_[capturer.haul.victims] = to;
       seeker_.found(Move{capturer.captured, route_[0], to, crowns}, priority(rules.precedence, capturer.haul),
                     trail(capturer));

@@ -40,6 +40,7 @@ constexpr Rules pool = changed(german, [](Rules& r) {
 constexpr Rules russian = changed(pool, [](Rules& r) { r.crowning = Crowning::at_once; });
 constexpr Rules brazilian = changed(pool, [](Rules& r) { r.precedence = Precedence::most; });
 constexpr Rules international = on_board(brazilian, Shape::checkered, 10);
+constexpr Rules killer = changed(international, [](Rules& r) { r.halt_behind_king = true; });
 constexpr Rules frisian = changed(international, [](Rules& r) {
   r.man_jumps = r.king_jumps = all;
   r.precedence = Precedence::frisian;
@@ -98,7 +99,9 @@ constexpr auto catalogue = std::to_array<CatalogueEntry>({
     {"pool", pool, {.first_to_move = black, .game_type = 23}},
     {"brazilian", brazilian, {.naming = algebraic, .game_type = 26}},
     {"international", international, {.setup_depth = 4, .game_type = 20}},
+    {"killer", killer, {.setup_depth = 4}},
     {"frisian", frisian, {.setup_depth = 4, .game_type = 40}},
+    {"frysk", frisian, {.setup_depth = 1, .game_type = 97, .tables_of = "frisian"}},
     {"canadian", on_board(brazilian, Shape::checkered, 12), {.setup_depth = 5, .game_type = 27}},
     {"srilankan", on_board(brazilian, Shape::checkered_mirrored, 12), {.setup_depth = 5}},
     {"turkish", turkish, {.naming = algebraic, .setup = Setup::ranks_from_second, .setup_depth = 2, .game_type = 30}},
@@ -123,14 +126,36 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, std::string_v
     {"giveaway", "english-losing"},
     {"suicide", "english-losing"},
     {"poddavki", "russian-losing"},
+    {"frysk!", "frysk"},
+    {"breakthrough", "international-breakthrough"},
+    {"bt", "international-breakthrough"},
 });
 
 constexpr std::string_view losing_suffix = "-losing";
+constexpr std::string_view breakthrough_suffix = "-breakthrough";
+constexpr std::array<std::string_view, 3> suffixes{"", losing_suffix, breakthrough_suffix};
 
-bool remove_losing_suffix(std::string_view& name) {
-  if (!name.ends_with(losing_suffix)) return false;
-  name.remove_suffix(losing_suffix.size());
-  return true;
+/// The number that lidraughts and PlayStrategy give to the international game.
+constexpr int breakthrough_type = 96;
+
+/// Takes off the part of a name that says how the game is won, and returns it.
+std::string_view remove_suffix(std::string_view& name) {
+  for (const std::string_view suffix : {losing_suffix, breakthrough_suffix}) {
+    if (!name.ends_with(suffix)) continue;
+    name.remove_suffix(suffix.size());
+    return suffix;
+  }
+  return {};
+}
+
+Variant variant_of(const CatalogueEntry& entry, std::string_view suffix) {
+  auto [name, rules, customs] = entry;
+  rules.losing = suffix == losing_suffix;
+  rules.first_king_wins = suffix == breakthrough_suffix;
+  // In a game without kings, the first man to end a move on the far edge wins.
+  if (rules.first_king_wins && rules.crowning == Crowning::no_kings) rules.crowning = Crowning::pass;
+  if (!suffix.empty()) customs.game_type = rules.first_king_wins && name == "international" ? breakthrough_type : 0;
+  return {fmt::format("{}{}", name, suffix), rules, customs};
 }
 
 }  // namespace
@@ -142,28 +167,34 @@ std::vector<std::string> variant_names() {
   return names;
 }
 
+std::vector<std::string> all_game_names() {
+  std::vector<std::string> names;
+  for (const std::string_view suffix : suffixes) {
+    for (const CatalogueEntry& entry : catalogue) names.push_back(fmt::format("{}{}", entry.name, suffix));
+  }
+  return names;
+}
+
 Variant variant_named(std::string_view name) {
   const std::string lowered = lower_case(name.substr(0, Variant::max_name_length));
   std::string_view base = lowered;
-  bool losing = remove_losing_suffix(base);
-  for (const auto& [alias, meaning] : aliases) {
+  std::string_view suffix = remove_suffix(base);
+  for (auto [alias, meaning] : aliases) {
     if (alias != base) continue;
-    base = meaning;
-    losing = remove_losing_suffix(base) || losing;
+    const std::string_view own = remove_suffix(meaning);
+    if (suffix.empty()) suffix = own;
+    if (own.empty() || own == suffix) base = meaning;
     break;
   }
   const auto entry = std::ranges::find(catalogue, base, &CatalogueEntry::name);
-  if (entry == catalogue.end()) {
-    throw InvalidVariant(fmt::format("unknown variant {}; the known ones are {}, each also as NAME-losing",
-                                     excerpt(name), fmt::join(variant_names(), ", ")));
-  }
-  if (!losing) return {std::string(base), entry->rules, entry->customs};
-  Customs customs = entry->customs;
-  customs.game_type = 0;
-  return {fmt::format("{}{}", base, losing_suffix), changed(entry->rules, [](Rules& r) { r.losing = true; }), customs};
+  if (entry != catalogue.end()) return variant_of(*entry, suffix);
+  throw InvalidVariant(
+      fmt::format("unknown variant {}; the known ones are {}, each also as NAME-losing or NAME-breakthrough",
+                  excerpt(name), fmt::join(variant_names(), ", ")));
 }
 
 std::optional<Variant> variant_of_game_type(int game_type) {
+  if (game_type == breakthrough_type) return variant_named("breakthrough");
   for (const CatalogueEntry& entry : catalogue) {
     if (game_type != 0 && entry.customs.game_type == game_type) return variant_named(entry.name);
   }

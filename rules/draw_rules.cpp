@@ -108,8 +108,8 @@ Limits DrawRules::limits(Headcount mover, Headcount waiter) const {
 
 std::optional<DrawRules> built_in_draw_rules(const Variant& variant, std::string_view set) {
   if (set != "official" && set != "lidraughts") return std::nullopt;
-  std::optional<DrawRules> rules = draw_rules_named(variant.name(), set);
-  return rules && variant_named(variant.name()).rules() == variant.rules() ? rules : std::nullopt;
+  std::optional<DrawRules> rules = draw_rules_named(variant.table_name(), set);
+  return rules && variant_named(variant.table_name()).rules() == variant.rules() ? rules : std::nullopt;
 }
 
 std::optional<DrawRules> official_draw_rules(const Variant& variant) {

@@ -45,6 +45,7 @@ class CaptureSeeker : public capturing::Seeker {
 };
 
 void add_steps(const Variant& variant, const Position& position, MoveList& moves) {
+  if (variant.is_won_by_king(position)) return;
   const Board& board = variant.board();
   const SquareSet occupied = position.occupied();
   const SquareSet men = position.mover().men;
@@ -71,6 +72,7 @@ void add_steps(const Variant& variant, const Position& position, MoveList& moves
 
 MoveList find_captures(const Variant& variant, const Position& position, const std::function<void()>* meanwhile) {
   MoveList moves;
+  if (variant.is_won_by_king(position)) return moves;
   CaptureSeeker seeker(moves, meanwhile);
   capturing::Finder(variant, position, seeker).run(position.mover().all());
   return moves;
@@ -103,6 +105,7 @@ MoveList legal_moves(const Variant& variant, const Position& position, const std
 }
 
 bool can_capture(const Variant& variant, const Position& position) {
+  if (variant.is_won_by_king(position)) return false;
   for (const Square from : position.mover().all()) {
     const capturing::Capturer capturer{from, position.mover().piece_on(from), position.occupied(), {}, {}};
     for (const Direction direction : variant.jumps(capturer.piece, position.to_move)) {

@@ -98,7 +98,7 @@ MoveList Referee::moves(const GameState& state) const {
 }
 
 void Referee::keep_allowed(const GameState& state, MoveList& legal) const {
-  if (state.plies_left() == 0 && state.position.has_both_sides()) return legal.clear();
+  if (state.plies_left() == 0 && variant_.is_in_play(state.position)) return legal.clear();
   if (state.run(state.position.to_move).moves == 0) return;
   legal.erase_if([&](const Move& move) { return bars(state, move); });
 }
@@ -131,7 +131,7 @@ GameState Referee::counted_after(const GameState& state, const Move& move) const
 }
 
 std::optional<DrawRule> Referee::drawn_by(const GameState& state) const {
-  if (state.plies_left() > 0 || !state.position.has_both_sides()) return std::nullopt;
+  if (state.plies_left() > 0 || !variant_.is_in_play(state.position)) return std::nullopt;
   const auto is_barred = [&](const Move& move) { return bars(state, move); };
   if (std::ranges::all_of(legal_moves(variant_, state.position), is_barred)) return std::nullopt;
   return state.ending_left == 0 ? DrawRule::ending_count : DrawRule::quiet_count;

@@ -34,6 +34,8 @@ void check_rules(const Rules& rules) {
           "only a flying king can land anywhere: make the king flying, or the landing behind");
   require(!rules.may_turn_back || rules.removal == Removal::at_once,
           "a capture can turn back only if victims are removed at once");
+  require(!rules.first_king_wins || rules.crowning != Crowning::no_kings, "the first king cannot win without crowning");
+  require(!rules.first_king_wins || !rules.losing, "a losing game cannot be won by the first king");
 }
 
 bool starts_on(const Customs& customs, int size, Cell cell) {
@@ -58,10 +60,18 @@ Variant::Variant(std::string name, const Rules& rules, const Customs& customs, R
       board_(rules.board),
       man_squares_{board_.squares() - crowning_squares(Colour::white),
                    board_.squares() - crowning_squares(Colour::black)},
-      king_squares_(has_kings() ? board_.squares() : SquareSet{}) {
+      king_squares_(rules.crowning != Crowning::no_kings ? board_.squares() : SquareSet{}) {
   check_variant_name(name_);
   if (!file_.former_name.empty()) check_variant_name(file_.former_name);
   check_rules(rules_);
+  if (customs_.start && !(allows(start()) && is_in_play(start()))) {
+    throw InvalidVariant("the start must be a legal position of a game that is not over");
+  }
+}
+
+std::string Variant::table_name() const {
+  if (customs_.tables_of.empty()) return name_;
+  return std::string(customs_.tables_of) + name_.substr(std::min(name_.find('-'), name_.size()));
 }
 
 // The rules fit in 64 bits as they are. The top bits are free for later choices, with 0 for today's behaviour.
@@ -83,13 +93,14 @@ std::uint64_t Variant::fingerprint() const {
   add(rules_.crowning, 3);
   add(rules_.precedence, 4);
   for (const bool flag : {rules_.men_take_kings, rules_.men_move_in_line, rules_.may_turn_back,
-                          rules_.compulsory_capture, rules_.losing}) {
+                          rules_.compulsory_capture, rules_.losing, rules_.halt_behind_king, rules_.first_king_wins}) {
     add(flag, 1);
   }
   return packed;
 }
 
 Position Variant::start() const {
+  if (customs_.start) return {customs_.start->white, customs_.start->black, customs_.first_to_move};
   SquareSet men;
   for (const Square square : man_squares_[0]) {
     if (starts_on(customs_, rules_.board.size, board_.cell(square))) men.insert(square);

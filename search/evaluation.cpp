@@ -39,7 +39,8 @@ int man_square_value(const Variant& variant, Square square, Colour colour) {
   const int steps = board.advancement(square, colour);
   const int way = board.advancement(board.far_edge(colour).first(), colour);
   // Without kings, a man that has run to the far edge has only used up its moves.
-  const int advance = variant.has_kings() ? steps + last_step_bonus * steps * steps / (way * way) : -2 * steps;
+  const bool crowns = !variant.crowning_squares(colour).empty();
+  const int advance = crowns ? steps + last_step_bonus * steps * steps / (way * way) : -2 * steps;
   return advance + 3 * std::min(centrality(board, square), 2);
 }
 

@@ -24,11 +24,10 @@ constexpr std::string_view digest_columns = "variant\tmaterial\twdl\tdtw\tdtc";
 
 /// A built-in variant goes by its name, and any other by its name and the fingerprint of its rules.
 std::string variant_label(const Variant& variant) {
-  for (const std::string& name : variant_names()) {
-    if (variant.name() != name && variant.name() != name + "-losing") continue;
-    if (variant_named(variant.name()).rules() == variant.rules()) return variant.name();
-  }
-  return fmt::format("{}:{:016x}", variant.name(), variant.fingerprint());
+  static const std::vector<std::string> built_in = all_game_names();
+  std::string name = variant.table_name();
+  if (std::ranges::count(built_in, name) > 0 && variant_named(name).rules() == variant.rules()) return name;
+  return fmt::format("{}:{:016x}", name, variant.fingerprint());
 }
 
 /// The same goes for draw rules, which follow a slash.

@@ -9,6 +9,7 @@
 
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/platform/parallel.hpp"
+#include "indexing/run_states.hpp"
 #include "indexing/tables_behind.hpp"
 #include "platform/machine.hpp"
 #include "platform/text.hpp"
@@ -52,7 +53,7 @@ class Verifier {
       // Half of a proof is about the swapped material.
       if (options_.level == VerifyLevel::deep) report_of(material.swapped());
     }
-    if (takes_needs() && options_.build_missing) ask_for_needs();
+    if (rules_.any() && options_.build_missing) ask_for_needs();
     list_files();
     if (options_.level == VerifyLevel::deep && !rules_.any()) require_memory();
     with_threads(options_.threads, [&] { check_files(); });
@@ -84,14 +85,20 @@ class Verifier {
     return std::filesystem::exists(table_path(tablebase_.folder(), variant_, table, rules_), fault);
   }
 
-  /// Under draw rules, a value can be compared with its moves only at every count, which the dtc table tells.
-  [[nodiscard]] bool takes_needs() const { return rules_.any() && options_.level >= VerifyLevel::sample; }
+  /// Under draw rules, a value can be compared with its moves only at every count, which the dtc table tells. Where no
+  /// count runs, only a proof needs that table, to show that wins come to an end.
+  [[nodiscard]] bool takes_needs(Material material) const {
+    if (!rules_.any() || options_.level < VerifyLevel::sample) return false;
+    const Limits limits = limits_of(rules_, material);
+    return options_.level == VerifyLevel::deep || limits.quiet != no_count || limits.is_ending();
+  }
 
   void ask_for_needs() const {
     try {
       for (const Material material : reports_ | std::views::keys | std::views::reverse) {
         const TableId needs{material, Metric::dtc};
-        if (file_exists({material}) && !file_exists(needs)) options_.build_missing(tablebase_, needs);
+        if (takes_needs(material) && file_exists({material}) && !file_exists(needs))
+          options_.build_missing(tablebase_, needs);
       }
     } catch (const StorageError&) {  // NOLINT(bugprone-empty-catch): the reports say what is missing or damaged
     }
@@ -108,7 +115,7 @@ class Verifier {
       for (const Metric metric : all_metrics) {
         const bool there = file_exists({material, metric});
         if (there) report.metrics.push_back(metric);
-        const bool is_required = metric == Metric::wdl || (metric == Metric::dtc && takes_needs());
+        const bool is_required = metric == Metric::wdl || (metric == Metric::dtc && takes_needs(material));
         if (!there && !is_required) continue;
         for (const TableId table : tables_behind(variant_, {material, metric})) needed.insert(table);
       }
@@ -201,9 +208,9 @@ class Verifier {
     if (work_of(report) == 0 || !checked_.insert(report.material).second) return;
     const std::uint64_t before = done_;
     const Distances distances{can_check(report, Metric::dtw), can_check(report, Metric::dtc)};
-    const bool possible = takes_needs() ? distances.dtc : can_check(report, Metric::wdl);
+    const bool possible = takes_needs(report.material) ? distances.dtc : can_check(report, Metric::wdl);
     // A distance table that the probe refuses must not keep the outcomes from being checked.
-    if (possible && !try_pass(report, distances) && distances.any() && !takes_needs()) {
+    if (possible && !try_pass(report, distances) && distances.any() && !takes_needs(report.material)) {
       done_ = before;
       try_pass(report, {});
     }

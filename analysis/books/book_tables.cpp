@@ -49,8 +49,10 @@ void BookTables::add(const PdnGame& game) {
     const GameReading reading = reading_of(game, variant_, force_variant_);
     const Referee referee(reading.written, rules_of(oracles_, reading, game));
     GameState wanted = start_of(referee, game);
-    if (wanted.position.piece_count() > max_pieces) wanted = play_line(referee, wanted, game.main).end;
-    if (wanted.position.piece_count() > 2 * max_pieces) return;
+    // Nobody builds more for a book, so the tables that help are those of the place where its line ends.
+    constexpr int most_pieces_priced = 10;
+    if (wanted.position.piece_count() > most_pieces_priced) wanted = play_line(referee, wanted, game.main).end;
+    if (wanted.position.piece_count() > most_pieces_played_out) return;
     ++games_[&oracles_.library().open(reading.variant, referee.rules())][wanted];
   } catch (const InvalidInput&) {
     return;

@@ -108,10 +108,9 @@ class GenerateCommand : public Command {
       if (entry.is_directory(fault)) others.insert(entry.path().filename().string());
     }
     if (others.empty()) throw StorageError(fmt::format("{} has no tables to upgrade", common.folder.string()));
-    for (const std::string& game : variant_names()) {
-      for (const std::string& name : {game, game + "-losing"}) {
-        if (others.erase(name) > 0) build(common, variant_named(name));
-      }
+    for (const std::string& name : all_game_names()) {
+      const Variant variant = variant_named(name);
+      if (others.erase(variant.table_name()) > 0) build(common, variant);
     }
     for (const std::string& name : others) {
       report(fmt::format("{} is not a built-in variant; to upgrade its tables, give its rule file with --variant",
@@ -122,7 +121,7 @@ class GenerateCommand : public Command {
 
   ExitStatus build(const Common& common, const Variant& variant) {
     const GenerateOptions options = options_for(common);
-    const Plan plan = make_plan(common.folder, variant, request_);
+    const Plan plan = after_pilot(make_plan(common.folder, variant, request_), options);
     const std::string folder = variant_folder(common.folder, variant).string();
     if (plan.empty()) {
       if (!dry_run_) generate(plan, options);  // which clears up after a killed build
@@ -169,7 +168,7 @@ class GenerateCommand : public Command {
                     {"disk", job.cost.disk / materials.size()},
                     {"memory", job.cost.memory},
                     {"least_memory", job.cost.least_memory},
-                    {"draw_rules", job.is_plain() ? "none" : plan.request.draw_rules.name}});
+                    {"draw_rules", plan.rules_of(job).name}});
       }
     }
   }

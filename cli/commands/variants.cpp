@@ -22,9 +22,7 @@ class VariantsCommand : public Command {
     if (common.variant_given) {
       common.json ? print_variant_json(common.variant) : print_variant(common.variant);
     } else if (common.json) {
-      for (const char* suffix : {"", "-losing"}) {
-        for (const std::string& name : variant_names()) print_variant_json(variant_named(name + suffix));
-      }
+      for (const std::string& name : all_game_names()) print_variant_json(variant_named(name));
     } else {
       print_catalogue();
     }
@@ -61,7 +59,10 @@ class VariantsCommand : public Command {
       }
     }
     print_table(rows, "llrllll");
-    print_line("\nEach has a losing game, such as english-losing. For all of a variant's rules, add --variant NAME.");
+    print_line(
+        "\nEach has a losing game, such as english-losing, and one that the first king wins, such as "
+        "english-breakthrough.\n"
+        "For all of a variant's rules, add --variant NAME.");
   }
 };
 

@@ -131,16 +131,16 @@ export function watchControls() {
 
 /** @param {string[]} names */
 export function listVariants(names) {
-  /** @type {(label: string, losing: boolean) => HTMLElement} */
-  const group = (label, losing) => {
-    const members = names.filter((name) => name.endsWith("-losing") === losing).sort();
+  /** @type {(label: string, suffix: string) => HTMLElement} */
+  const group = (label, suffix) => {
+    const members = names.filter((name) => (/-(losing|breakthrough)$/.exec(name)?.[0] ?? "") === suffix).sort();
     return html(
       "optgroup",
       { label },
       ...members.map((name) => html("option", { value: name }, name.replaceAll("-", " "))),
     );
   };
-  fill(variantMenu, group("Variants", false), group("Losing games", true));
+  fill(variantMenu, group("Variants", ""), group("Losing games", "-losing"), group("Breakthrough", "-breakthrough"));
 }
 
 /**

@@ -47,6 +47,8 @@ class ScaleKernels final : public Kernels {
     if constexpr (S::lane_bits == 1) {
       if (bits == 1) return capture_pass<1>(setting, map, rows, capture_scores);
       if (bits == 2) return capture_pass<2>(setting, map, rows, capture_scores);
+    }
+    if constexpr (S::lane_bits <= 8) {
       if (bits <= 4) return capture_pass<4>(setting, map, rows, capture_scores);
     }
     capture_pass<max_pieces>(setting, map, rows, capture_scores);

@@ -68,6 +68,8 @@ class CapturePass {
       }
       for (unsigned nth = 0; nth < band.size && variant_.rules().losing; ++nth)
         reward_having_no_move(band.members[nth].army, best + nth * stride_);
+      for (unsigned nth = 0; nth < band.size && variant_.rules().first_king_wins; ++nth)
+        reward_crowning(band.members[nth].army, best + nth * stride_);
       if constexpr (OnePiece) {
         write_band<1>(band, best);
       } else {
@@ -176,6 +178,19 @@ class CapturePass {
       Bits<1> stuck = ~hit.found();
       for (const Square square : exits) stuck = stuck & Bits<1>::load(masks_.occupied(square) + word);
       hit.score = S::join(hit.score, S::wins_at_once(stuck));
+      best[word / G].set_chunk(word % G, hit);
+    }
+  }
+
+  /// A step that crowns the first king is worth as much as taking the last piece.
+  void reward_crowning(const Army& army, Hit* best) const {
+    const SquareSet goals = step_targets(army) & variant_.crowning_squares(Colour::white);
+    for (std::size_t word = 0; word < words_ && !goals.empty(); ++word) {
+      Best<S, RankBits, 1> hit = best[word / G].chunk(word % G);
+      Word free = 0;
+      for (const Square square : goals) free |= ~masks_.occupied(square)[word];
+      if (variant_.rules().compulsory_capture) free &= ~hit.found()[0];
+      hit.score = S::join(hit.score, scale_.last_piece_taken(free));
       best[word / G].set_chunk(word % G, hit);
     }
   }

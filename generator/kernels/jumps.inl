@@ -282,6 +282,14 @@ class JumpTree {
     return RankBits == 0 ? 0 : setting_.ranks.of(set_out_as_, victims);
   }
 
+  /// Then there is no smaller table to read.
+  [[nodiscard]] CROWNHEAD_INLINE bool wins_by(bool crowning) const { return crowning && rules_.first_king_wins; }
+
+  /// Whether the capture can end only right behind its latest victim.
+  [[nodiscard]] CROWNHEAD_INLINE bool halts(const Jumper& jumper) const {
+    return rules_.halt_behind_king && jumper.victims.last() == Piece::king;
+  }
+
   template <class Outcome, class Group, bool Vacant>
   [[gnu::noinline]] static void move_into_place(const Jump<Outcome>& jump, Word players, const Columns& columns,
                                                 const Word* wanted, Rows<Group, Vacant> best) {
@@ -328,7 +336,7 @@ class JumpTree {
          to = board_.neighbour(to, heading)) {
       const bool crowned = set_out_as_ == Piece::man && (jumper.piece == Piece::king || crowning_.contains(to));
       LandingRows& rows = landing_rows_[2 * to.index + (crowned ? 1 : 0)];
-      if (SquareSet& known = known_[crowned ? 1 : 0]; !known.contains(to)) {
+      if (SquareSet& known = known_[crowned ? 1 : 0]; !known.contains(to) && !wins_by(crowned)) {
         known.insert(to);
         find_rows(to, crowned, rows);
       }
@@ -384,6 +392,7 @@ class JumpTree {
 
   /// The smaller table is far larger than any cache, and its rows are not needed until the capture has gone on.
   CROWNHEAD_INLINE void prefetch_stops(const LandingSquare& landing, const Columns& rest) const {
+    if (wins_by(landing.crowned)) return;
     const PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[landing.crowned ? 1 : 0];
     const BlockGrid grid = sheet.grid();
     if (grid.shape().columns() == Axis::narrow_strip) return;
@@ -427,6 +436,13 @@ class JumpTree {
       jumper.first_landing = false;
     };
     const auto read = [&](const LandingSquare& landing, const auto& visit) {
+      if (wins_by(landing.crowned)) {
+        Score won;
+        for (int word = 0; word < group; ++word) S::set_chunk(won, word, scale_.last_piece_taken(~Word{0}));
+        return for_each_bit(landing.players, [&](std::size_t player) {
+          for (std::size_t nth = 0; nth < groups; ++nth) visit(player, nth, won);
+        });
+      }
       if constexpr (group == 1) {
         if (rest.map->masks().words() < wide) return read_stops<1, group>(landing, rest, visit);
       }
@@ -450,6 +466,7 @@ class JumpTree {
     std::memset(static_cast<void*>(stops), 0, count_ * groups * sizeof(Score));
     for (const LandingSquare& landing : landings) {
       come_to(landing);
+      if (halts(jumper) && &landing != &landings.front()) continue;
       read(landing, [&](std::size_t player, std::size_t nth, const Score& score) {
         Score& stop = stops[player * groups + nth];
         stop = S::join(stop, S::keep(score, Bits<group>::load(open + nth * group)));
@@ -465,9 +482,12 @@ class JumpTree {
   [[gnu::noinline]] const LastHit* land_before_last(const Jumper& jumper, bool goes_on,
                                                     std::span<const LandingSquare> landings, const Columns& rest) {
     const LastPieceTargets& targets = *setting_.last_piece[rest.force.kings];
-    PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[landings.front().crowned ? 1 : 0];
-    const BlockGrid grid = sheet.grid();
     const std::size_t words = rest.words();
+    const bool wins = wins_by(landings.front().crowned);
+    const std::size_t stopping_places = wins ? 0 : halts(jumper) ? 1 : landings.size();
+    const bool crowned = landings.front().crowned && !wins;
+    PagedSheet& sheet = *setting_.rest[rest.force.kings][rest.force.men].sheet[crowned ? 1 : 0];
+    const BlockGrid grid = sheet.grid();
     if (!others_known_) find_others();
     for (std::size_t word = 0; word < words; ++word) {
       std::array<Word, Board::max_size> open;
@@ -480,13 +500,14 @@ class JumpTree {
         for (const Square fallen : jumper.fallen) in_reach[nth] &= ~targets.shadows(square)[fallen.index][word];
       }
       for_each_bit(landings.front().players, [&](std::size_t player) {
-        typename S::Chunk stop{};
+        typename S::Chunk stop = wins ? scale_.last_piece_taken(~Word{0}) : typename S::Chunk{};
         Word taken = 0;
         for (std::size_t nth = 0; nth < landings.size() && (landings[nth].players >> player & 1) != 0; ++nth) {
           const LastPieceTargets::Columns* const shadows = targets.shadows(landings[nth].square);
           Word hidden = 0;
           for (int i = 0; i < piece_count_ - 1; ++i) hidden |= shadows[others_[player][i].index][word];
           taken |= in_reach[nth] & ~hidden;
+          if (nth >= stopping_places) continue;
           const ArmyIndex row = landings[nth].rows[player];
           const auto* const block = reinterpret_cast<const typename S::Chunk*>(
               lease_->block(sheet, (row >> grid.row_shift) * grid.blocks_across + word));

@@ -27,7 +27,7 @@ struct CaptureSetting {
 
   Pager* pager;
   const Axis* movers;
-  const Axis* crowned;  ///< null where no man can be crowned
+  const Axis* crowned;  ///< null where no crowning leads to a table
   Force victims;
   CaptureRanks ranks;
   std::array<std::array<Rest, max_pieces>, max_pieces> rest{};  ///< by kings and men
@@ -53,7 +53,7 @@ struct CaptureScores {
 struct ExitSheets {
   Pager& pager;
   PagedSheet& stepped;
-  PagedSheet* arrivals;  ///< of the crowned table; null where no man can be crowned
+  PagedSheet* arrivals;  ///< of the crowned table; null where no crowning leads to a table
 };
 
 /// One side's half of a crossing: a tile of its armies against a tile of the opponent's.
@@ -91,7 +91,8 @@ class Kernels {
   /// Whether their capture maps must have splices rather than segments.
   [[nodiscard]] virtual bool takes_splices() const = 0;
 
-  /// Fills the scores of these rows, in the map's columns, from the captures and from having no move.
+  /// Fills the scores of these rows, in the map's columns, from the captures, from having no move, and from
+  /// crowning where that wins.
   virtual void play_captures(const CaptureSetting& setting, const CaptureMap& map, IndexRange rows,
                              const CaptureScores& capture_scores) const = 0;
 

@@ -53,20 +53,21 @@ std::set<Material> tables_after_captures(const Variant& variant, const std::set<
   return smaller;
 }
 
-Cost estimate_cost(const Variant& variant, TableId pair) {
+Cost estimate_cost(const Plan& plan, TableId pair) {
+  const Variant& variant = plan.variant;
   Cost cost;
   for (const Material material : materials_of(pair.material)) cost.positions += position_count(variant, material);
   const auto positions = static_cast<double>(cost.positions);
   cost.cpu_seconds = 0.002 + positions * nanoseconds_each(variant, pair) * 1e-9;
-  cost.disk = whole_bytes(disk_bytes(variant, pair));
+  cost.disk = whole_bytes(disk_bytes(variant, plan.sizes, pair));
   // A large journal shrinks while its files grow, though not quite as fast.
   cost.journal = std::min(cost.disk, std::max(GenerateOptions{}.most_copied_bytes, cost.disk / 4));
   add_memory(cost, workspace_need(variant, pair));
   return cost;
 }
 
-Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes) {
-  Cost cost = estimate_cost(variant, {pair.material});
+Cost estimate_upgrade(const Plan& plan, TableId pair, std::uint64_t bytes) {
+  Cost cost = estimate_cost(plan, {pair.material});
   cost.memory = cost.least_memory = std::min(cost.least_memory, 4 * uncounted_memory);
   cost.cpu_seconds = 0.002 + static_cast<double>(bytes) * 3e-8;
   cost.disk = bytes;
@@ -77,18 +78,18 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   const Variant& variant = plan.variant;
   const Material pair = job.pair.material;
   const Limits limits = limits_of(plan.request.draw_rules, pair);
-  const bool with_needs = job.with_needs;
   const bool with_outcomes = std::ranges::count(job.writes, Metric::wdl, &TableId::metric) > 0;
   const double planes = RunPlanes(plan.request.draw_rules, pair).count();
   const double layers = has_two_counts(limits, pair) ? limits.quiet + 2 : planes;
-  Cost cost = estimate_cost(variant, {pair});
-  cost.cpu_seconds *= limits.is_ending() ? 1 + limits.ending * layers / 40 : (0.7 + planes / 2) * (with_needs ? 3 : 1);
+  Cost cost = estimate_cost(plan, {pair});
+  cost.cpu_seconds *=
+      limits.is_ending() ? 1 + limits.ending * layers / 40 : (0.7 + planes / 2) * (job.with_needs ? 3 : 1);
   const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.9);
   const double need_bytes = static_cast<double>(cost.positions) * (1 + planes) / 16;
-  cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (with_needs ? need_bytes : 0));
-  const bool journal_has_needs = with_needs || (limits.is_ending() && pair.mover.men + pair.waiter.men > 0);
+  cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (job.with_needs ? need_bytes : 0));
+  const bool journal_has_needs = job.with_needs || (limits.is_ending() && pair.mover.men + pair.waiter.men > 0);
   cost.journal = whole_bytes(outcome_bytes + (journal_has_needs ? need_bytes : 0));
-  add_memory(cost, workspace_need(variant, pair, plan.request.draw_rules, with_needs));
+  add_memory(cost, workspace_need(variant, pair, plan.request.draw_rules, job.with_needs));
   return cost;
 }
 

@@ -12,10 +12,10 @@ inline constexpr std::uint64_t uncounted_memory = std::uint64_t{64} << 20;
 inline constexpr int least_threads = 4;
 
 /// The cost of solving one pair. It builds no axis, so it is quick for any size.
-[[nodiscard]] Cost estimate_cost(const Variant& variant, TableId pair);
+[[nodiscard]] Cost estimate_cost(const Plan& plan, TableId pair);
 
 /// For files of so many bytes.
-[[nodiscard]] Cost estimate_upgrade(const Variant& variant, TableId pair, std::uint64_t bytes);
+[[nodiscard]] Cost estimate_upgrade(const Plan& plan, TableId pair, std::uint64_t bytes);
 
 /// The cost of solving a pair under the plan's draw rules.
 [[nodiscard]] Cost estimate_under_rules(const Plan& plan, const Job& job);

@@ -28,8 +28,7 @@ std::uint64_t bytes_solved(const Plan& plan) {
   std::uint64_t bytes = 0;
   for (const Job& job : plan.jobs) {
     if (job.converts()) break;
-    const std::uint64_t found = Journal::bytes_of_all(plan.folder, plan.variant, journal_name(job),
-                                                      job.is_plain() ? DrawRules{} : plan.request.draw_rules);
+    const std::uint64_t found = Journal::bytes_of_all(plan.folder, plan.variant, journal_name(job), plan.rules_of(job));
     bytes += std::min(found, job.cost.disk);
   }
   return bytes;

@@ -3,7 +3,6 @@
 #include <list>
 #include <thread>
 
-#include "compression/ruled_file.hpp"
 #include "crownhead/generator/generate.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "generator/compact/packer.hpp"
@@ -186,15 +185,11 @@ class JobRunner {
   }
 
   [[nodiscard]] bool is_done(const Job& job) const {
-    if (!job.is_plain()) {
-      return std::ranges::all_of(job.writes, [&](TableId table) {
-        const std::optional<RuledFile> file = find_ruled_file(plan_.folder, plan_.variant, ruled_.rules(), table);
-        return file && !file->is_outdated();
-      });
-    }
-    return std::ranges::all_of(materials_of(job.pair.material), [&](Material material) {
-      return is_finished(plan_.folder, plan_.variant, {material, job.pair.metric});
-    });
+    const auto is_there = [&](TableId table) {
+      return is_finished(plan_.folder, plan_.variant, table, plan_.rules_of(job));
+    };
+    if (!job.is_plain()) return std::ranges::all_of(job.writes, is_there);
+    return is_there(job.pair) && is_there({job.pair.material.swapped(), job.pair.metric});
   }
 
   /// Returns what is left to do once other pairs can read this one.
@@ -246,7 +241,7 @@ class JobRunner {
   }
 
   Journal lock_journal(const Job& job) {
-    const DrawRules rules = job.kind == JobKind::solve_under_rules ? ruled_.rules() : DrawRules{};
+    const DrawRules rules = plan_.rules_of(job);
     if (rules.any()) create_folder(variant_folder(plan_.folder, plan_.variant, rules));
     while (true) {
       build_.check_stop();

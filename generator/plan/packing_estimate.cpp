@@ -37,7 +37,7 @@ Cost estimate_packing(const Variant& variant, TableId table, double standard_byt
 }  // namespace
 
 Cost estimate_compaction(const Plan& plan, TableId pair) {
-  const Cost solving = estimate_cost(plan.variant, pair);
+  const Cost solving = estimate_cost(plan, pair);
   const std::vector<Material> materials = materials_of(pair.material);
   Cost cost{solving.positions};
   bool is_expanded_first = false;
@@ -54,7 +54,7 @@ Cost estimate_compaction(const Plan& plan, TableId pair) {
   }
   cost.memory = cost.least_memory;
   if (is_expanded_first) {
-    cost.cpu_seconds += expansion_seconds(plan.variant, pair);
+    cost.cpu_seconds += expansion_seconds(plan, pair);
     cost.disk += solving.disk;
     cost.memory += solving.memory;
     cost.least_memory += solving.least_memory;
@@ -62,6 +62,6 @@ Cost estimate_compaction(const Plan& plan, TableId pair) {
   return cost;
 }
 
-double expansion_seconds(const Variant& variant, TableId pair) { return 3 * estimate_cost(variant, pair).cpu_seconds; }
+double expansion_seconds(const Plan& plan, TableId pair) { return 3 * estimate_cost(plan, pair).cpu_seconds; }
 
 }  // namespace crownhead

@@ -8,6 +8,6 @@ namespace crownhead {
 [[nodiscard]] Cost estimate_compaction(const Plan& plan, TableId pair);
 
 /// The CPU time of turning it back.
-[[nodiscard]] double expansion_seconds(const Variant& variant, TableId pair);
+[[nodiscard]] double expansion_seconds(const Plan& plan, TableId pair);
 
 }  // namespace crownhead

@@ -44,6 +44,7 @@ struct PairState {
   int compact = 0;
   int packed_compact = 0;  ///< the compact ones of an older format
   int outdated = 0;
+  std::uint64_t bytes = 0;
   std::uint64_t old_bytes = 0;  ///< of standard ones in an older format
 
   PairState(const Plan& plan, TableId pair) {
@@ -52,6 +53,7 @@ struct PairState {
       ++(!file || file->is_outdated() ? missing : file->header().is_compact() ? compact : standard);
       if (!file) continue;
       const TableHeader& header = file->header();
+      bytes += file->size();
       if (file->is_outdated()) ++outdated;
       if (header.is_compact() && header.version < compact_format) ++packed_compact;
       if (!header.is_compact() && header.version < standard_format) old_bytes += file->size();
@@ -60,7 +62,7 @@ struct PairState {
 };
 
 void add_job(Plan& plan, TableId pair) {
-  plan.jobs.push_back({pair, pairs_before(plan.variant, pair), estimate_cost(plan.variant, pair)});
+  plan.jobs.push_back({pair, pairs_before(plan.variant, pair), estimate_cost(plan, pair)});
 }
 
 /// Solves a pair if it is missing, and brings it to the form that is asked for.
@@ -68,12 +70,13 @@ void plan_pair(Plan& plan, TableId pair) {
   const Request& request = plan.request;
   const PairState state(plan, pair);
   const bool solve = state.missing > 0;
+  if (!solve && state.compact == 0 && state.old_bytes == 0) plan.sizes[pair] = state.bytes;
   const bool expand = !solve && request.standard && state.compact > 0;
   if (solve || expand) add_job(plan, pair);
   if (expand) {
     plan.jobs.back().kind = JobKind::expand;
     plan.jobs.back().cost.journal = plan.jobs.back().cost.disk;
-    plan.jobs.back().cost.cpu_seconds = expansion_seconds(plan.variant, pair);
+    plan.jobs.back().cost.cpu_seconds = expansion_seconds(plan, pair);
   }
   const bool renew = state.packed_compact > 0 && (request.compact || request.upgrade);
   const bool wants_compact = request.compact ? solve || state.standard > 0 : solve && state.compact > 0;
@@ -128,7 +131,7 @@ void plan_upgrades(Plan& plan, std::set<Material>& wanted, std::set<Material>& w
         add_with_smaller(plan.variant, pair, with_dtc);
       } else if (state.old_bytes > 0) {
         const TableId old{pair, metric};
-        plan.jobs.push_back({old, {}, estimate_upgrade(plan.variant, old, state.old_bytes), JobKind::upgrade});
+        plan.jobs.push_back({old, {}, estimate_upgrade(plan, old, state.old_bytes), JobKind::upgrade});
       }
     }
   }
@@ -191,14 +194,19 @@ std::vector<Material> materials_of(Material pair) {
   return {pair, pair.swapped()};
 }
 
-bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table) {
+bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table, const DrawRules& rules) {
+  if (rules.any()) {
+    const std::optional<RuledFile> file = find_ruled_file(folder, variant, rules, table);
+    return file && !file->is_outdated();
+  }
   const std::optional<TableFile> file = find_table_file(folder, variant, table);
   return file && !file->header().is_compact() && !file->is_outdated();
 }
 
-Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request) {
+Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request,
+               PairSizes measured) {
   if (request.compact && request.standard) throw InvalidInput("tables are compact or standard, not both");
-  Plan plan{folder, variant, request};
+  Plan plan{folder, variant, request, {}, std::move(measured)};
   std::set<Material> wanted;
   for (const Material material : request.materials) add_with_smaller(variant, pair_of(material), wanted);
   const std::set<Material> with_dtw = request.dtw ? wanted : std::set<Material>{};

@@ -55,7 +55,7 @@ RuledCaptures::Varying RuledCaptures::varying(const Scores& scores, IndexRange r
 void RuledCaptures::score_by_entry(const Position& position, std::span<std::uint8_t> scores) const {
   for (const Move& move : legal_captures(build_.variant(), position)) {
     const Position next = crownhead::play(position, move);
-    if (!next.has_both_sides()) continue;  // worth the same in every entry, so the worst has it
+    if (!build_.variant().is_in_play(next)) continue;  // worth the same in every entry, so the worst has it
     const Smaller& smaller = smaller_.at(Material::of(next));
     const TableEntries& entries = smaller.sheet.entries;
     const TableCell cell = smaller.index.rank(next);

@@ -13,6 +13,7 @@ struct Victims {
   unsigned bits = 1;
 
   [[nodiscard]] constexpr Victims plus(Piece victim) const { return {2 * bits + static_cast<unsigned>(victim)}; }
+  [[nodiscard]] constexpr Piece last() const { return static_cast<Piece>(bits & 1); }
 };
 
 /// The priorities of all captures that a material allows, renumbered from 0 so that they take few bits.

@@ -34,6 +34,7 @@ ManMoves::ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned
       const SquareSet men = axis.slices()[slice].men;
       for_each_man_step(variant, men, [&](Square from, Square to) {
         if (crowning.contains(to)) {
+          if (crowned == nullptr) return;  // it wins the game, which the capture pass has seen to
           const ArmyIndex target = crowned->slice_begin(men.without(from));
           exits_.push_back({target, to, ArrivalRows(variant, *crowned).before(target)});
           return;

@@ -38,7 +38,7 @@ class ManMoves {
     std::span<const ArmyIndex> sideways;  ///< the same for the other steps, none of which leaves the tile
   };
 
-  /// `crowned` is null where no man can be crowned.
+  /// `crowned` is null where no crowning leads to a table.
   ManMoves(const Variant& variant, const Axis& axis, const Axis* crowned, const Panel& panel);
 
   /// By the slice's number on the axis.

@@ -39,8 +39,9 @@ struct PatchOutput {
   return {job.pair.material, job.with_needs ? Metric::dtc : job.pair.metric};
 }
 
-/// The finished patches of a pair of tables, in a file that only grows. A build that was killed carries on from
-/// the last sound record. The file is also the lock that keeps two builds off the same pair.
+/// The finished patches of a pair of tables, in a file that grows until all are there, and may then give its room
+/// back while the tables are written. A build that was killed carries on from the last sound record.
+/// The file is also the lock that keeps two builds off the same pair.
 /// Each *part* of a pair that is solved as a job of its own has a journal of its own, and reads those of the others.
 class Journal {
  public:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compression/ruled_file.hpp"
 #include "generator/storage/journal.hpp"
 
 namespace crownhead {
@@ -30,8 +29,7 @@ void remove_if_spent(const std::filesystem::path& folder, const Variant& variant
                      const DrawRules& rules) {
   for (const Material material : materials_of(pair.material)) {
     for (const Metric metric : {Metric::wdl, pair.metric}) {
-      const std::optional<RuledFile> file = find_ruled_file(folder, variant, rules, {material, metric});
-      if (!file || file->is_outdated()) return;
+      if (!is_finished(folder, variant, {material, metric}, rules)) return;
     }
   }
   if (const std::optional<Journal> journal = Journal::try_lock(folder, variant, pair, {}, rules)) journal->remove();

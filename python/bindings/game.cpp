@@ -101,6 +101,7 @@ void bind_game(py::module_& module) {
   py::class_<Game>(module, "Game")
       .def(py::init([](Text name_or_path) { return Game(load_variant(name_or_path)); }))
       .def("name", [](const Game& game) { return game.variant.name(); })
+      .def("table_name", [](const Game& game) { return game.variant.table_name(); })
       .def("fingerprint", [](const Game& game) { return game.variant.fingerprint(); })
       .def("row_width", [](const Game& game) { return game.rows.width(); })
       .def("start", [](const Game& game) { return to_fen(game.variant, game.variant.start()); })

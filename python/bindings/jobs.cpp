@@ -19,13 +19,13 @@ py::object latest_progress(Control& control) {
 
 Plan plan_of(Text folder, const Game& game, const Texts& materials, bool dtw, bool dtc, std::optional<bool> compact,
              Text draw_rules) {
-  return make_plan(folder, game.variant,
-                   {.materials = materials_named(game.variant, materials),
-                    .dtw = dtw,
-                    .dtc = dtc,
-                    .compact = compact.value_or(false),
-                    .standard = compact == false,
-                    .draw_rules = RuleChoice(game.variant, draw_rules).for_positions()});
+  return after_pilot(make_plan(folder, game.variant,
+                               {.materials = materials_named(game.variant, materials),
+                                .dtw = dtw,
+                                .dtc = dtc,
+                                .compact = compact.value_or(false),
+                                .standard = compact == false,
+                                .draw_rules = RuleChoice(game.variant, draw_rules).for_positions()}));
 }
 
 py::tuple describe_plan(const Plan& plan, int threads) {

@@ -67,7 +67,7 @@ py::tuple ask(Tables& tables, Text fen, Text stated, bool moves, bool line, cons
 py::object ask_at_once(Tables& tables, Text fen, Text stated, bool moves, bool line, bool may_build) {
   const auto [tablebase, state] = tables.read(fen, stated);
   // Under draw rules an oracle that may build would add the dtc table, for the plies to spare.
-  if (may_build && tablebase->rules().any() && state.position.has_both_sides() &&
+  if (may_build && tablebase->rules().any() && tablebase->variant().is_in_play(state.position) &&
       !tablebase->has({Material::of(state.position), Metric::dtc})) {
     return py::none();
   }

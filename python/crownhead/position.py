@@ -20,14 +20,12 @@ class Board(Protocol):
 
 PositionLike: TypeAlias = str | Board
 
-# The names of pydraughts and py-draughts that are not crownhead's too. Frysk! is Frisian from a smaller start.
+# The names of pydraughts and py-draughts that are not crownhead's too.
 _FOREIGN_NAMES = {
     "from position": "international",
     "standard (international) checkers": "international",
     "russian draughts": "russian",
     "brazilian draughts": "brazilian",
-    "frysk": "frisian",
-    "frysk!": "frisian",
 }
 
 
@@ -58,7 +56,7 @@ def fen_of(position: PositionLike, variant: Variant) -> str:
     if not isinstance(fen, str):
         raise TypeError(f"a position is a FEN or a board with a 'fen', not {type(position).__name__}")
     own = _variant_of(position, variant)
-    if own is None or own == variant:
+    if own is None or own._tables == variant._tables:
         return fen
     # No other package can name a rule file, so its boards need only have the same squares.
     foreign = not isinstance(getattr(position, "variant", None), Variant)

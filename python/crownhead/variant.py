@@ -24,17 +24,18 @@ class Variant:
     for one that cannot be read.
     """
 
-    __slots__ = ("_game", "_identity", "_source")
+    __slots__ = ("_game", "_identity", "_source", "_tables")
 
     def __init__(self, name_or_path: PathLike = "english") -> None:
         source = os.fspath(name_or_path)
         self._game = _core.Game(os.fsencode(source))
         self._source = os.path.abspath(source) if is_rule_file(source) else self._game.name()
         self._identity = (self._game.fingerprint(), self._game.name(), tuple(self._game.squares()))
+        self._tables = (self._game.fingerprint(), self._game.table_name(), self.squares)
 
     @property
     def name(self) -> str:
-        """The name, which is also that of its tables' folder."""
+        """The name, which is also that of its tables' folder, but that Frysk! uses Frisian's."""
         return self._identity[1]
 
     @property
@@ -71,5 +72,5 @@ def as_variant(variant: VariantLike) -> Variant:
 
 
 def variants() -> list[str]:
-    """The names of the built-in variants. Each also has a losing game, named by adding ``"-losing"``."""
+    """The names of the built-in variants. Each may be followed by ``"-losing"`` or ``"-breakthrough"``."""
     return _core.variant_names()

@@ -71,7 +71,8 @@ ProofEntry Assessor::assess(const GameState& state, Key key, int captures_left) 
 ProofEntry Assessor::first_look(const GameState& state, int captures_left) {
   budget_.count_node();
   const Position& position = state.position;
-  if (position.mover().all().empty() || (state.plies_left() == 0 && ground_.moves(state, budget_).empty())) {
+  if (position.mover().all().empty() || ground_.variant().is_won_by_king(position) ||
+      (state.plies_left() == 0 && ground_.moves(state, budget_).empty())) {
     return {Proof::of(ground_.referee.final_outcome(state))};
   }
   const Proof bounds = ground_.tables.bounds(state, budget_);

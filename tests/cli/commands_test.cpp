@@ -91,7 +91,7 @@ TEST_CASE("A deep verification of a sample says that it is one", "[cli]") {
 
 TEST_CASE("variants lists every game and its losing form", "[cli]") {
   const auto variants = objects_in(run_crownhead({"variants", "--json"}));
-  REQUIRE(variants.size() == 46);
+  REQUIRE(variants.size() == 75);
   CHECK(variants[0]["name"] == "english");
   CHECK(variants[23]["rules"]["losing"] == true);
 }
@@ -102,7 +102,7 @@ TEST_CASE("The exit status tells the kind of failure", "[cli]") {
       {"generate", 2, "--pieces"},
       {"generate --pieces 3 --fast", 2, "--fast"},
       {"generate --pieces 3 --threads 0", 2, "1 to 4096"},
-      {"generate --pieces 11", 1, "2 to 10"},
+      {"generate --pieces 13", 1, "2 to 12"},
       {"generate --pieces -3", 1, "too few pieces"},
       {"generate --pieces 4294967298", 1, "4294967298 pieces"},
       {"generate --pieces 0x3", 2, "--pieces: '0x3' is not a whole number"},

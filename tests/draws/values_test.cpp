@@ -116,7 +116,14 @@ king_limit = 1)",
     R"(base = "turkish-losing"
 size = 4
 [draw_rules]
-quiet = 3)"};
+quiet = 3)",
+    R"(base = "turkish-breakthrough"
+size = 4
+[draw_rules]
+quiet = 2
+[[draw_rules.ending]]
+materials = ["MMvM"]
+plies = 3)"};
 
 void expect_house_values(int size, int pieces) {
   const TempFolder folder;

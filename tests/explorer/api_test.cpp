@@ -448,7 +448,7 @@ TEST_CASE("House rules are served beside the built-in variants, each with a boar
   Api api({}, 600, load_variant((source_folder() / "data/rules/german-southern.toml").string()));
   const Json listing = api.get("/api/variants");
   CHECK(listing["default"] == "german-southern");
-  CHECK(listing["variants"].size() == 2 * variant_names().size() + 1);
+  CHECK(listing["variants"].size() == all_game_names().size() + 1);
   for (const Json& variant : listing["variants"]) {
     const Json tiles = api.get("/api/" + variant["name"].get<std::string>() + "/board")["tiles"];
     CHECK(variant["squares"] ==

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "crownhead/notation/rule_file.hpp"
 #include "generator/plan/estimate.hpp"
 #include "generator/storage/workspace.hpp"
 #include "platform/text.hpp"
@@ -19,22 +20,23 @@ std::uint64_t peak_of_generating(const TempFolder& folder, const std::string& ar
   return 1024 * std::stoull(split(run.err, '\n').back());
 }
 
-void check_disk_estimate(const Variant& variant, int pieces, bool distances) {
+/// By what factor the plan's estimate for a metric is out, at the worst. `known` has the tables of so many pieces.
+double disk_error(const Variant& variant, int known, int pieces, bool distances) {
   const TempFolder empty;
-  const Plan plan = make_plan(empty.path(), variant, {materials_up_to(variant, pieces), distances, distances});
-  const Tablebase tablebase = shared_tables(variant, plan.request);
+  const Request request{materials_up_to(variant, pieces), distances, distances};
+  const Tablebase tablebase = shared_tables(variant, request);
+  const PairSizes sizes = make_plan(tablebase.folder(), variant, request).sizes;
+  PairSizes small = sizes;
+  std::erase_if(small, [&](const auto& pair) { return pair.first.material.piece_count() > known; });
   std::map<Metric, double> said;
   std::map<Metric, double> written;
-  for (const Job& job : plan.jobs) {
+  for (const Job& job : make_plan(empty.path(), variant, request, small).jobs) {
     said[job.pair.metric] += static_cast<double>(job.cost.disk);
-    for (const Material material : materials_of(job.pair.material)) {
-      written[job.pair.metric] += static_cast<double>(tablebase.summary({material, job.pair.metric}).bytes);
-    }
+    written[job.pair.metric] += static_cast<double>(sizes.at(job.pair));
   }
-  for (const auto& [metric, bytes] : written) {
-    INFO(variant.name() << ' ' << pieces << ' ' << name_of(metric) << "; benchmarks/fit_disk_model.py refits this");
-    CHECK(std::max(said[metric] / bytes, bytes / said[metric]) < 1.5);
-  }
+  double worst = 1;
+  for (const auto& [metric, bytes] : written) worst = std::max({worst, said[metric] / bytes, bytes / said[metric]});
+  return worst;
 }
 
 }  // namespace
@@ -95,25 +97,35 @@ TEST_CASE("Six Ossetian pieces are built in 250 MiB", "[generator][.][games]") {
   CHECK(peak_of_generating(folder, "--pieces 6 --variant ossetian --memory 250M") <= std::uint64_t{250} << 20);
 }
 
-TEST_CASE("Disk estimates are within a factor of 1.5", "[generator][large][games]") {
+TEST_CASE("From the tables of 4 pieces, the disk for 5 is estimated within a factor of 1.5", "[generator][large]") {
+  const std::string rules =
+      GENERATE("base = 'english'", "base = 'english'\nlosing = true",
+               "base = 'english'\nking = 'flying'\nlanding = 'anywhere'", "base = 'german'\nlanding = 'behind'");
+  INFO(rules);
+  const Variant house = parse_rule_file(rules, fmt::format("house-{}", rules.size()));
+  CHECK(disk_error(house, 4, 5, false) < 1.5);
+}
+
+TEST_CASE("So are distances, and with no table to go by the factor is 3", "[generator][large][games]") {
+  CHECK(disk_error(parse_rule_file("base = 'english'\nsize = 6", "six"), 4, 5, true) < 1.5);
   for (const Variant& game : games_to_try({"english", "russian-losing", "international", "turkish", "ossetian"})) {
-    // Rule files with other kings are not measured, and take the figures of a game whose endings go otherwise.
-    if (!game.name().ends_with("-king")) check_disk_estimate(game, 3, true);
-  }
-  for (const Variant& game : games_to_try({"english-losing", "english-optional-capture", "german-southern"})) {
-    check_disk_estimate(game, 4, false);
+    INFO(game.name());
+    CHECK(disk_error(game, 0, 3, true) < 3);
   }
 }
 
-TEST_CASE("Beyond the measured sizes, the disk estimate goes on at the rate of the largest", "[generator]") {
+TEST_CASE("A pilot measures the smallest tables of a large plan, and leaves the folder alone", "[generator][large]") {
   const TempFolder folder;
-  const auto bytes_each = [&](const char* material) {
-    const Cost cost = plan_for(folder, "english", material, false).jobs.back().cost;
-    return static_cast<double>(cost.disk) / static_cast<double>(cost.positions);
+  const Variant english = variant_named("english");
+  const auto piloted = [&](int pieces) {
+    return after_pilot(make_plan(folder.path(), english, {materials_up_to(english, pieces)}));
   };
-  CHECK(std::abs(bytes_each("MMMMvMMMM") / bytes_each("MMMvMMM") - 1) < 0.01);
-  CHECK(bytes_each("MMMMvMMM") > bytes_each("MMMvMM"));
-  CHECK(bytes_each("MMMMvMMM") < bytes_each("MMMvMMM"));
+  CHECK(piloted(4).sizes.empty());
+  const Plan six = piloted(6);
+  const Material two_each = parse_material(english, "KMvKM");
+  CHECK(six.sizes.at({two_each}) == shared_tables(english, {{two_each}}).summary({two_each}).bytes);
+  CHECK(six.cost().positions == 2'571'945'320);
+  CHECK(files_in(folder.path()).empty());
 }
 
 }  // namespace crownhead::test

@@ -104,13 +104,16 @@ void check_published_rows(const std::function<bool(const Variant&, int pieces, M
 }  // namespace
 
 TEST_CASE("The matrix solver equals the scalar solver up to 3 pieces", "[generator][large][games]") {
-  compare_solvers(games_to_try({"english", "spanish-losing", "english-optional-capture", "ossetian"}),
-                  [](const Variant&) { return 3; });
+  compare_solvers(
+      games_to_try({"english", "spanish-losing", "english-optional-capture", "ossetian", "russian-breakthrough"}),
+      [](const Variant&) { return 3; });
 }
 
 TEST_CASE("The two solvers agree on small boards, where long captures are common", "[generator][games]") {
   std::vector<Variant> games;
-  for (const Variant& variant : games_to_try({"italian", "russian", "thai", "frisian", "armenian"})) {
+  for (const Variant& variant :
+       games_to_try({"italian", "russian", "thai", "frisian", "armenian", "killer", "frisian-breakthrough",
+                     "armenian-breakthrough", "ossetian-breakthrough"})) {
     const Variant small = shrunk(variant);
     if (!variant.rules().losing && std::ranges::find(games, small.rules(), &Variant::rules) == games.end()) {
       games.push_back(small);
@@ -118,7 +121,7 @@ TEST_CASE("The two solvers agree on small boards, where long captures are common
   }
   if (sanitized)
     std::erase_if(games, [](const Variant& game) { return game.name() != "frisian" && game.name() != "armenian"; });
-  compare_solvers(games, [](const Variant&) { return sanitized ? 3 : 4; });
+  compare_solvers(games, [](const Variant& game) { return sanitized ? 3 : game.rules().first_king_wins ? 5 : 4; });
 }
 
 TEST_CASE("The two solvers agree under random mixes of rules", "[generator][large][games]") {
@@ -127,9 +130,10 @@ TEST_CASE("The two solvers agree under random mixes of rules", "[generator][larg
   std::vector<Variant> games;
   while (games.size() < (every_game_wanted() ? 12U : 3U)) {
     const auto any = [&] { return all[random() % all.size()].rules(); };
-    const Rules rules{{Shape::full, 4},  any().man_steps,   any().man_jumps,   any().king_steps,  any().king_jumps,
-                      any().king_range,  any().landing,     any().removal,     any().crowning,    any().precedence,
-                      random() % 4 != 0, random() % 3 == 0, random() % 4 == 0, random() % 4 != 0, any().losing};
+    const Rules rules{{Shape::full, 4},  any().man_steps,      any().man_jumps,   any().king_steps,  any().king_jumps,
+                      any().king_range,  any().landing,        any().removal,     any().crowning,    any().precedence,
+                      random() % 4 != 0, random() % 3 == 0,    random() % 4 == 0, random() % 4 != 0, any().losing,
+                      random() % 3 == 0, any().first_king_wins};
     try {
       games.emplace_back("mix-" + std::to_string(games.size()), rules);
     } catch (const InvalidVariant&) {

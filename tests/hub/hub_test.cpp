@@ -195,10 +195,19 @@ TEST_CASE("After a refused position or variant there is no move", "[hub]") {
   HubClient client;
   CHECK(client.think("start") != "done");
   CHECK(client.think("pos=W:W51:B1") == "done");
-  client.send("set-param name=variant value=bt");
+  client.send("set-param name=variant value=chess");
   CHECK(client.think("start") == "done");
   client.send("set-param name=variant value=losing");
   CHECK(client.think("start") != "done");
+}
+
+TEST_CASE("Scan's killer and bt are played by their own rules", "[hub]") {
+  HubClient client;
+  client.send("set-param name=variant value=bt");
+  CHECK(client.think("pos=B:WK3:B18") == "done");
+  CHECK_THAT(client.think("pos=W:W6,36:B40"), ContainsSubstring("done move=6-1"));
+  client.send("set-param name=variant value=killer");
+  CHECK_THAT(client.think("pos=W:WK46:BK28,1"), ContainsSubstring("done move=46x23x28"));
 }
 
 TEST_CASE("An open-ended search answers ping, and is done only when told", "[hub]") {

@@ -70,7 +70,7 @@ TEST_CASE("Materials are read liberally and refused clearly", "[indexing]") {
   for (const char* text : {"", "KK", "Kv", "vK", "KvKvK", "KxK"}) {
     CHECK_THROWS_WITH(parse_material(english, text), ContainsSubstring("like KKMvKM"));
   }
-  CHECK_THROWS_WITH(parse_material(english, "KKKKKKvKKKKK"), ContainsSubstring("2 to 10"));
+  CHECK_THROWS_WITH(parse_material(english, "KKKKKKKvKKKKKK"), ContainsSubstring("2 to 12"));
   CHECK_THROWS_WITH(parse_material(variant_named("ossetian"), "KvM"), ContainsSubstring("no kings"));
   CHECK_THROWS_WITH(parse_material(variant_named("canadian"), "KKKKKKKKvK"), ContainsSubstring("2^32"));
 }

@@ -77,11 +77,25 @@ TEST_CASE("The first square is in the corner that the first mover sees", "[pdn]"
   CHECK(reading_of(written, variant_named("dameo")).written.customs() == variant.customs());
 }
 
+TEST_CASE("A Variant tag may add Killer's or breakthrough's rule to a GameType", "[pdn]") {
+  const auto name_by = [](const std::string& type, const std::string& variant) {
+    const PdnGame game = read_pdn("[GameType \"" + type + "\"]\n[Variant \"" + variant + "\"]\n*").at(0);
+    return reading_of(game, variant_named("dameo")).variant.name();
+  };
+  CHECK(name_by("20", "Breakthrough") == "international-breakthrough");
+  CHECK(name_by("96", "Breakthrough") == "international-breakthrough");
+  CHECK(name_by("21", "Breakthrough") == "english-breakthrough");
+  CHECK(name_by("20", "Killer") == "killer");
+  CHECK(name_by("40", "Frysk!") == "frysk");
+  CHECK_THROWS_WITH(name_by("21", "Killer"), ContainsSubstring("GameType '21' is english"));
+}
+
 TEST_CASE("Sites' numbers and other boards are played or named", "[pdn]") {
   CHECK(typed("32").name() == "english");
   CHECK(typed("20,W,8,8,A0,0").name() == "brazilian");
   CHECK(to_fen(typed("97"), typed("97").start()) == "W:W46,47,48,49,50:B1,2,3,4,5");
-  CHECK_THROWS_WITH(typed("96"), ContainsSubstring("Breakthrough"));
+  CHECK(typed("97").name() == "frysk");
+  CHECK(typed("96").name() == "international-breakthrough");
   CHECK_THROWS_WITH(typed("41,W,10,8,A0,0"), ContainsSubstring("Spantsiretti"));
   CHECK_THROWS_WITH(typed("25,W,10,10,A0,0"), ContainsSubstring("takes a rule file"));
   CHECK_THROWS_WITH(typed("25,W,10,8,A0,0"), ContainsSubstring("boards are square"));

@@ -293,7 +293,7 @@ TEST_CASE("Three dots fill a gap, or stand for a move that is not known", "[pdn]
 
 TEST_CASE("Random games of every variant are written and read back", "[pdn]") {
   std::mt19937 random(3);
-  for (const std::string& name : variant_names()) {
+  for (const std::string& name : all_game_names()) {
     const Variant variant = variant_named(name);
     std::vector<Move> moves;
     Position position = variant.start();

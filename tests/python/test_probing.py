@@ -85,7 +85,7 @@ def test_positions_and_results_draw_themselves(tablebase):
     [
         (SimpleNamespace(fen="B:W19,K3:B10,9,K29", variant="english"), "english", "B:WK3,19:B9,10,K29"),
         (SimpleNamespace(fen="W:W28:B9", variant="standard"), "international", "W:W28:B9"),
-        (SimpleNamespace(fen="W:W28:B9", variant="frysk!"), "frisian", "W:W28:B9"),
+        (SimpleNamespace(fen="W:W28:B9", variant="frysk!"), "frysk", "W:W28:B9"),
         (SimpleNamespace(fen='[FEN "W:W22:B9"]', VARIANT_NAME="Russian draughts"), "russian", "W:Wc3:Bb6"),
         (SimpleNamespace(fen='[FEN "W:B:W28:B9"]', VARIANT_NAME="Antidraughts"), "international-losing", "B:W28:B9"),
     ],
@@ -99,7 +99,7 @@ def test_boards_of_other_packages_are_read_in_their_own_game(board, variant, fen
 def test_what_is_not_a_position_is_refused(tablebase):
     with pytest.raises(TypeError, match="FEN"):
         tablebase.probe(19)
-    with pytest.raises(crownhead.InvalidVariantError, match="Breakthrough"):
+    with pytest.raises(crownhead.InvalidVariantError, match="international-breakthrough"):
         tablebase.probe(SimpleNamespace(fen="W:W28:B9", VARIANT_NAME="Breakthrough"))
     for text in ("", "W:W22:B9\0", "W:W22:Bé", "W:W22:B\udcff", "W:W" + "1," * 10_000):
         with pytest.raises(crownhead.IllegalPositionError):

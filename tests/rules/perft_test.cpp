@@ -34,7 +34,10 @@ TEST_CASE("Every variant's perft equals the published and the reference counts",
 
 TEST_CASE("Every variant starts from its official position", "[rules]") {
   const std::vector<Row> rows = data_rows("perft.tsv");
+  CHECK(variant_named("killer").start() == variant_named("international").start());
+  CHECK(variant_named("frysk").start() == parse_fen(variant_named("frisian"), "W:W46-50:B1-5"));
   for (const std::string& name : variant_names()) {
+    if (name == "killer" || name == "frysk") continue;  // the table has no rows for them
     const Variant variant = variant_named(name);
     const std::string start = to_fen(variant, variant.start());
     INFO(name << ' ' << start);

@@ -158,4 +158,33 @@ TEST_CASE("A bad rule file is refused with its cause", "[rules]") {
   CHECK_THROWS_WITH(parse_rule_file(text, "house"), ContainsSubstring(cause));
 }
 
+TEST_CASE("Killer: a king stops right behind a king, if that is its last victim", "[rules]") {
+  CHECK(moves("international", "W:WK46:BK19") == "46x10 46x14 46x5");
+  CHECK(moves("killer", "W:WK46:BK19") == "46x14");
+  CHECK(moves("killer", "W:WK46:B19") == "46x10 46x14 46x5");
+  CHECK(moves("killer", "W:WK46:BK37,13") == moves("international", "W:WK46:BK37,13"));
+  CHECK(moves("killer", "W:WK46:B37,K13") == "46x19x8");
+}
+
+TEST_CASE("Breakthrough: the first king ends the game", "[rules]") {
+  CHECK(moves("breakthrough", "W:W6:B18") == "6-1K");
+  CHECK(moves("breakthrough", "B:WK1,23:B18").empty());
+  CHECK(moves("ossetian-breakthrough", "W:Wa6:Bg7") == "a6-a7K a6-b7K");
+  CHECK_THROWS_WITH(moves("breakthrough", "W:WK1:B18"), ContainsSubstring("ends with the first king"));
+  CHECK_THROWS_WITH(moves("breakthrough", "B:WK1,K2:B18"), ContainsSubstring("ends with the first king"));
+  CHECK_THROWS_WITH(game("antidraughts-breakthrough"), ContainsSubstring("unknown variant"));
+}
+
+TEST_CASE("A rule file can state the new rules, and a start", "[rules]") {
+  const auto house = [](const std::string& lines) { return parse_rule_file(lines, "house"); };
+  CHECK(house("base = 'international'\nhalt_behind_king = true").rules() == game("killer").rules());
+  CHECK(house("base = 'english'\nfirst_king_wins = true").rules() == game("english-breakthrough").rules());
+  CHECK(house("base = 'frysk'").table_name() == "house");
+  const Variant small = house("base = 'english'\nstart = 'W:WK29,30:BK1'");
+  CHECK(to_fen(small, parse_fen(small, " Start ")) == "W:WK29,30:BK1");
+  CHECK_THROWS_WITH(house("base = 'english'\nstart = 'W:W33:B1'"), ContainsSubstring("line 2: start: square off"));
+  CHECK_THROWS_WITH(house("base = 'english'\nstart = 'W:W30:B'"), ContainsSubstring("not over"));
+  CHECK_THROWS_WITH(house("base = 'giveaway'\nfirst_king_wins = true"), ContainsSubstring("losing game"));
+}
+
 }  // namespace crownhead::test

@@ -143,7 +143,7 @@ void ReferenceSolver::solve(Material material) {
 }
 
 ReferenceSolver::Entry ReferenceSolver::entry(const Position& position) const {
-  if (position.mover().all().empty()) return {variant_.outcome_without_moves()};
+  if (!variant_.is_in_play(position)) return {variant_.outcome_without_moves()};
   const Table& table = tables_.at(Material::of(position));
   return table.entries[table.place_of(position)];
 }

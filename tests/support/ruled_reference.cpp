@@ -80,7 +80,7 @@ void RuledReferenceSolver::solve(Material material) {
   std::vector<Edge> edges;
   const auto edge_of = [&](const GameState& state, const Move& move) -> Edge {
     const GameState next = referee_.after(state, move);
-    if (!next.position.has_both_sides()) return {};
+    if (!referee_.variant().is_in_play(next.position)) return {};
     const Material reached = Material::of(next.position);
     const Table& table = tables_.at(reached);
     const GameState fresh = referee_.start(next.position);

@@ -16,18 +16,6 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
-TempFolder::TempFolder() {
-  std::random_device numbers;
-  do {
-    path_ = std::filesystem::temp_directory_path() / ("crownhead-test-" + std::to_string(numbers()));
-  } while (!std::filesystem::create_directory(path_));
-}
-
-TempFolder::~TempFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::filesystem::path source_folder() { return CROWNHEAD_SOURCE_DIR; }
 std::string read_file(const std::filesystem::path& path) {
   const std::ifstream file(path, std::ios::binary);
@@ -56,10 +44,7 @@ std::vector<Row> data_rows(const std::string& file) {
 
 std::vector<Variant> every_variant() {
   std::vector<Variant> variants;
-  for (const std::string& name : variant_names()) {
-    variants.push_back(variant_named(name));
-    variants.push_back(variant_named(name + "-losing"));
-  }
+  for (const std::string& name : all_game_names()) variants.push_back(variant_named(name));
   const std::filesystem::directory_iterator files(source_folder() / "data/rules");
   for (const std::filesystem::path& file : std::set<std::filesystem::path>(begin(files), end(files))) {
     variants.push_back(load_variant(file.string()));

@@ -16,6 +16,7 @@ inline auto ContainsSubstring(const std::string& text) { return Catch::Matchers:
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/rules/catalogue.hpp"
 #include "crownhead/rules/errors.hpp"
+#include "platform/temporary_folder.hpp"
 
 namespace crownhead::test {
 
@@ -25,18 +26,8 @@ inline constexpr bool sanitized = true;
 inline constexpr bool sanitized = false;
 #endif
 
-/// A new, empty folder that is removed with the object.
-class TempFolder {
- public:
-  TempFolder();
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
+struct TempFolder : TemporaryFolder {
+  TempFolder() : TemporaryFolder("test") {}
 };
 
 [[nodiscard]] std::filesystem::path source_folder();

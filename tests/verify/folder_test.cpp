@@ -95,6 +95,16 @@ TEST_CASE("A sample under draw rules takes the dtc tables, which the command bui
   CHECK(folder.verdicts({.materials = folder.named("KKvKK"), .sample = 50}) == "KKvKK none ok; KKvKK official ok; ");
 }
 
+TEST_CASE("Where no count runs, a sample needs no dtc table, and a proof still does", "[verify]") {
+  const CheckedFolder folder("frisian");
+  folder.build("KKvKK", "official");
+  const FolderCheck sample{.materials = folder.named("KKvKK"), .sample = 500};
+  CHECK(folder.verdicts(sample) == "KKvKK none ok; KKvKK official ok; ");
+  CHECK(folder.reports(sample).back().positions == 500);
+  CHECK(folder.verdicts({.materials = folder.named("KKvKK"), .deep = true}) ==
+        "KKvKK none ok; KKvKK official missing; ");
+}
+
 TEST_CASE("Choices that do not go together are refused", "[verify]") {
   CHECK(FolderCheck{.deep = true, .sample = 5}.level() == VerifyLevel::sample);
   CHECK_THROWS_WITH(FolderCheck{.sample = 0}.level(), ContainsSubstring("from 1"));

@@ -22,6 +22,7 @@ void compare_captures(const Variant& variant, const Axis& blacks, std::mt19937_6
     const Square square = Square::at(static_cast<int>(random() % variant.board().square_count()));
     const bool king =
         variant.has_kings() && (random() % 2 == 0 || variant.crowning_squares(Colour::white).contains(square));
+    if (!king && variant.crowning_squares(Colour::white).contains(square)) continue;
     if (!white.all().contains(square)) white.of(king ? Piece::king : Piece::man).insert(square);
   }
   const Cells positions = strip.positions(white);

@@ -92,7 +92,7 @@ TEST_CASE("Every variant's values and distances are proved", "[verify]") {
 }
 
 TEST_CASE("Three pieces are proved under the rules that differ most", "[verify][large]") {
-  for (const char* name : {"russian", "italian", "english-losing", "turkish"})
+  for (const char* name : {"russian", "italian", "english-losing", "turkish", "killer", "russian-breakthrough"})
     require_proved(variant_named(name), 3, false);
 }
 

@@ -61,13 +61,13 @@ class RowWalk {
       next.at = variant_.board().neighbour(over, direction);
       next.victims.of(victim).insert(over);
       next.haul = jumper.haul.plus(victim);
-      land(next, direction, taking);
+      land(next, victim, direction, taking);
     }
     return jumped;
   }
 
   /// The jumper stands right behind its victim.
-  void land(Jumper jumper, Direction direction, const Cells& cells) {
+  void land(Jumper jumper, Piece victim, Direction direction, const Cells& cells) {
     const Rules& rules = variant_.rules();
     const bool lands_anywhere = jumper.piece == Piece::king && rules.landing == Landing::anywhere;
     const bool arrives = jumper.piece == Piece::man && variant_.crowning_squares(Colour::white).contains(jumper.at);
@@ -87,6 +87,7 @@ class RowWalk {
                        [&](const Jumper& there, const Cells& landing) { going_on |= jump_on(there, barred, landing); });
     }
     for_each_landing(cells - going_on, [&](const Jumper& there, const Cells& landing) {
+      if (rules.halt_behind_king && victim == Piece::king && there.at != jumper.at) return;
       Army white = others_;
       white.of(arrives ? Piece::king : there.piece).insert(there.at);
       captures_.push_back({white, there.victims, priority(rules.precedence, there.haul), landing});

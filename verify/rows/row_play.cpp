@@ -45,13 +45,14 @@ RowPlay::Due RowPlay::unforced(const Army& white, std::span<const ArmyStep> step
 void RowPlay::play_step(const Army& white, const ArmyStep& step, const Cells& positions, Best& best) {
   const Cells legal = positions - best.wins - columns_.occupying(step.path);
   if (!legal.any()) return;
+  best.moves |= legal;
+  if (step.move.crowns && columns_.variant().rules().first_king_wins) return best.win(legal);
   const Force force = Force::of(white);
   const BlockReader& table = table_of(columns_.force(), step.move.crowns ? force.crowned() : force);
   const TableCell cell{columns_.places().begin,
                        step.move.crowns ? table.index().columns().rank(play({white}, step.move).white) : step.place};
   const Replies& replies = replies_at(table, cell, after_steps_);
   const std::size_t row = table.grid().within_block(cell).column;
-  best.moves |= legal;
   best.holds |= legal - replies.wins.get(row);
   best.wins |= legal & replies.losses.get(row);
 }
@@ -67,12 +68,9 @@ void RowPlay::play_capture(const RowCapture& capture, Best& best) {
   best.moves |= cells;
   const Force taken = Force::of(capture.victims);
   const Force left{columns_.force().kings - taken.kings, columns_.force().men - taken.men};
-  if (left.size() == 0) {
-    if (columns_.variant().outcome_without_moves() == Outcome::win) return;
-    best.holds |= cells;
-    best.wins |= cells;
-    return;
-  }
+  if (left.size() == 0 && columns_.variant().outcome_without_moves() == Outcome::win) return;
+  const bool has_first_king = columns_.variant().rules().first_king_wins && !capture.white.kings.empty();
+  if (left.size() == 0 || has_first_king) return best.win(cells);
 
   const BlockReader& table = table_of(left, Force::of(capture.white));
   const ArmyIndex white = table.index().columns().rank(capture.white);

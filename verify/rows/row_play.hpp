@@ -29,6 +29,11 @@ class RowPlay {
     Cells moves;
     Cells holds;
     Cells wins;
+
+    void win(const Cells& cells) {
+      holds |= cells;
+      wins |= cells;
+    }
   };
 
   struct Recent {

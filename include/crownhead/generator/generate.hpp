@@ -14,6 +14,10 @@ namespace crownhead {
 /// The scratch disk that the build needs for what its memory limit has no room for. It uses more if there is more.
 [[nodiscard]] std::uint64_t scratch_disk(const Plan& plan, const GenerateOptions& options);
 
+/// The same plan with truer figures for the disk. If the plan is large and its smallest tables are missing, this solves
+/// those in a temporary folder, within a second, to see how well the game's tables compress.
+[[nodiscard]] Plan after_pilot(const Plan& plan, const GenerateOptions& options = {});
+
 /// Throws LimitExceeded, saying what would do, unless the plan fits the memory and the free disk.
 void require_room(const Plan& plan, const GenerateOptions& options);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -73,14 +74,21 @@ struct Job {
   [[nodiscard]] bool converts() const { return kind >= JobKind::compact; }
 };
 
+/// The bytes of pairs in the standard form.
+using PairSizes = std::map<TableId, std::uint64_t>;
+
 /// The jobs that are still to do, each after those that it rests on.
 struct Plan {
   std::filesystem::path folder;
   Variant variant;
   Request request;
   std::vector<Job> jobs;
+  PairSizes sizes;  ///< of the pairs that were found or measured, from which those of the others are estimated
 
   [[nodiscard]] bool empty() const { return jobs.empty(); }
+  [[nodiscard]] DrawRules rules_of(const Job& job) const {
+    return job.kind == JobKind::solve_under_rules ? request.draw_rules : DrawRules{};
+  }
   /// Sums, but for memory, which is that of the most demanding job.
   [[nodiscard]] Cost cost() const;
   /// The expected time on the clock; 0 threads means every core.
@@ -91,7 +99,8 @@ struct Plan {
 
 /// Looks at what the folder has, and changes nothing. Throws LimitExceeded, CorruptTable for a damaged file, and as
 /// require_playable() does.
-[[nodiscard]] Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request);
+[[nodiscard]] Plan make_plan(const std::filesystem::path& folder, const Variant& variant, const Request& request,
+                             PairSizes measured = {});
 
 /// The one of a material and its swapped one that names the pair: the side with more men comes first, because
 /// patches run along that side, and only its latest few need to stay in memory.
@@ -104,8 +113,9 @@ struct Plan {
 /// A pair's one or two materials.
 [[nodiscard]] std::vector<Material> materials_of(Material pair);
 
-/// Whether the table is in the folder, and neither compact nor outdated. Throws CorruptTable if its header or directory
-/// is damaged.
-[[nodiscard]] bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table);
+/// Whether the table under those rules is in the folder, and neither compact nor outdated. Throws CorruptTable if its
+/// header or directory is damaged.
+[[nodiscard]] bool is_finished(const std::filesystem::path& folder, const Variant& variant, TableId table,
+                               const DrawRules& rules = {});
 
 }  // namespace crownhead

@@ -10,7 +10,9 @@
 namespace crownhead {
 
 /// The most pieces, both sides together, that a table may have.
-inline constexpr int max_pieces = 10;
+inline constexpr int max_pieces = 12;
+/// With more pieces than this, forced captures are not played out in search of a table: they could branch for ever.
+inline constexpr int most_pieces_played_out = 20;
 
 /// How many kings and men one side has.
 struct Force {

@@ -34,7 +34,6 @@ struct Position {
   [[nodiscard]] constexpr const Army& waiter() const { return army(opponent(to_move)); }
   [[nodiscard]] constexpr SquareSet occupied() const { return white.all() | black.all(); }
   [[nodiscard]] constexpr int piece_count() const { return occupied().size(); }
-  /// Only such positions are in a table; the others are decided by the rules alone.
   [[nodiscard]] constexpr bool has_both_sides() const { return !white.all().empty() && !black.all().empty(); }
   /// The same pieces with the other side to move.
   [[nodiscard]] constexpr Position passed() const { return {white, black, opponent(to_move)}; }

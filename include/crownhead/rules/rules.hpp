@@ -55,7 +55,9 @@ struct Rules {
   bool men_move_in_line = false;  ///< a stepping man passes over its own men
   bool may_turn_back = false;     ///< a jump may be followed by one in the opposite direction
   bool compulsory_capture = true;
-  bool losing = false;  ///< the side that has no move wins
+  bool losing = false;            ///< the side that has no move wins
+  bool halt_behind_king = false;  ///< a king whose last victim is a king stops right behind it
+  bool first_king_wins = false;   ///< the game ends with the first crowning
 
   friend constexpr bool operator==(const Rules&, const Rules&) = default;
 };

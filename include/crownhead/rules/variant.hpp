@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "crownhead/rules/rules.hpp"
 #include "crownhead/rules/value.hpp"
@@ -38,6 +40,8 @@ struct Customs {
   /// The squares are named as in a mirror, with left and right or top and bottom exchanged. Only PDN files ask for it.
   bool files_reversed = false;
   bool ranks_reversed = false;
+  std::optional<Position> start;  ///< the pieces at the start, in place of the `setup`
+  std::string_view tables_of;     ///< the built-in game whose tables serve this one too, if it has none of its own
 
   friend constexpr bool operator==(const Customs&, const Customs&) = default;
 };
@@ -59,6 +63,8 @@ class Variant {
   Variant(std::string name, const Rules& rules, const Customs& customs = {}, RuleFile file = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// The name of its tables and their folder. Frysk! has Frisian's.
+  [[nodiscard]] std::string table_name() const;
   /// What to give --variant for this game: its rule file, or else its name.
   [[nodiscard]] const std::string& source() const { return file_.path.empty() ? name_ : file_.path; }
   [[nodiscard]] const RuleFile& rule_file() const { return file_; }
@@ -70,10 +76,11 @@ class Variant {
   [[nodiscard]] std::uint64_t fingerprint() const;
   [[nodiscard]] Position start() const;
 
-  [[nodiscard]] bool has_kings() const { return rules_.crowning != Crowning::no_kings; }
+  /// Whether kings take part in play, which they do not where the first one ends the game.
+  [[nodiscard]] bool has_kings() const { return rules_.crowning != Crowning::no_kings && !rules_.first_king_wins; }
   [[nodiscard]] bool flies(Piece piece) const { return piece == Piece::king && rules_.king_range == KingRange::flying; }
   [[nodiscard]] SquareSet crowning_squares(Colour colour) const {
-    return has_kings() ? board_.far_edge(colour) : SquareSet{};
+    return rules_.crowning != Crowning::no_kings ? board_.far_edge(colour) : SquareSet{};
   }
   [[nodiscard]] Directions steps(Piece piece, Colour colour = Colour::white) const {
     return facing(piece == Piece::man ? rules_.man_steps : rules_.king_steps, colour);
@@ -87,13 +94,25 @@ class Variant {
   /// The result for a side that has no move.
   [[nodiscard]] Outcome outcome_without_moves() const { return rules_.losing ? Outcome::win : Outcome::loss; }
 
-  /// Whether the pieces can stand so: on the board, one to a square, no man on its own crowning squares.
+  /// Whether the last move has won the game by crowning. The side to move then has no move.
+  [[nodiscard]] bool is_won_by_king(const Position& position) const {
+    return rules_.first_king_wins && !position.waiter().kings.empty();
+  }
+  /// Only such positions are in a table. In the others the game is over, whatever the squares.
+  [[nodiscard]] bool is_in_play(const Position& position) const {
+    return position.has_both_sides() && !is_won_by_king(position);
+  }
+
+  /// Whether the pieces can stand so: on the board, one to a square, no man on its own crowning squares, and no king
+  /// that would have ended the game earlier.
   [[nodiscard]] bool allows(const Position& position) const {
     const auto& [white, black, to_move] = position;
     const SquareSet faults = (white.men & white.kings) | (black.men & black.kings) | (white.all() & black.all()) |
                              (white.men - man_squares_[0]) | (black.men - man_squares_[1]) |
                              ((white.kings | black.kings) - king_squares_);
-    return faults.empty() && !position.occupied().empty();
+    const bool ended_earlier =
+        rules_.first_king_wins && (!position.mover().kings.empty() || position.waiter().kings.size() > 1);
+    return faults.empty() && !position.occupied().empty() && !ended_earlier;
   }
 
  private:
