@@ -19,19 +19,19 @@ class BlockStore {
       : in_memory_(std::min(count, memory / block_bytes)),
         buffer_(workspace, std::max<std::size_t>(in_memory_ * block_bytes, 1)),
         receipts_(count - in_memory_),
-        scratch_(std::move(scratch_folder), block_bytes) {
+        scratch_(std::move(scratch_folder)) {
     memory -= in_memory_ * block_bytes;
   }
 
   void write(std::uint64_t block, ByteSpan bytes) {
     const std::scoped_lock lock(locks_[block % locks_.size()]);
     if (block < in_memory_) return void(std::ranges::copy(bytes, buffer_.as<std::uint8_t>() + block * bytes.size()));
-    receipts_[block - in_memory_] = scratch_.write(block - in_memory_, bytes);
+    receipts_[block - in_memory_] = scratch_.write(bytes, receipts_[block - in_memory_]);
   }
 
   void read(std::uint64_t block, std::span<std::uint8_t> bytes) {
     const std::scoped_lock lock(locks_[block % locks_.size()]);
-    if (block >= in_memory_) return scratch_.read(block - in_memory_, receipts_[block - in_memory_], bytes);
+    if (block >= in_memory_) return scratch_.read(receipts_[block - in_memory_], bytes);
     std::copy_n(buffer_.as<std::uint8_t>() + block * bytes.size(), bytes.size(), bytes.begin());
   }
 

@@ -48,7 +48,7 @@ PagedSheet::PagedSheet(Pager& pager, const BlockGrid& grid, std::size_t layer_by
       reservation_(pager.workspace_, grid.block_count() * bytes_per_entry),
       frames_(grid.block_count()),
       entries_(grid.block_count()),
-      scratch_(pager.scratch_folder_, block_bytes_) {}
+      scratch_(pager.scratch_folder_) {}
 
 PagedSheet::~PagedSheet() {
   for (const Entry& entry : entries_) pager_.disk_ -= entry.receipt.size;
@@ -57,7 +57,7 @@ PagedSheet::~PagedSheet() {
 bool PagedSheet::has(TableCell cell) const {
   const std::scoped_lock lock(mutex_);
   const Entry& entry = entries_[grid_.block_of(cell)];
-  return entry.slab || entry.slot != Entry::no_slot;
+  return entry.slab || entry.is_on_disk();
 }
 
 void PagedSheet::store(TableCell cell, const Filler& fill) {
@@ -94,14 +94,13 @@ void PagedSheet::place(std::uint64_t block, const Filler& fill) {
 }
 
 void PagedSheet::fetch(std::uint64_t block) {
-  std::shared_lock reading(slots_);
+  std::shared_lock reading(reading_);
   std::unique_lock lock(mutex_);
-  const std::uint32_t slot = entries_[block].slot;
   const ScratchFile::Receipt receipt = entries_[block].receipt;
   if (entries_[block].slab) return;
   lock.unlock();
-  if (slot != Entry::no_slot) {
-    return place(block, [&](std::span<std::uint8_t> frame) { scratch_.read(slot, receipt, frame); });
+  if (receipt.size > 0) {
+    return place(block, [&](std::span<std::uint8_t> frame) { scratch_.read(receipt, frame); });
   }
   reading.unlock();
   make_(*this, {grid_.rows_of(block).begin, grid_.columns_of(block).begin});
@@ -110,13 +109,13 @@ void PagedSheet::fetch(std::uint64_t block) {
 void PagedSheet::release(IndexRange rows, IndexRange columns) {
   std::vector<std::shared_ptr<Slab>> slabs;
   {
-    const std::scoped_lock lock(slots_, mutex_);
+    const std::scoped_lock lock(reading_, mutex_);
     for (ArmyIndex row = rows.begin; row < rows.end; row += grid_.shape().rows()) {
       for (ArmyIndex column = columns.begin; column < columns.end; column += grid_.shape().columns()) {
         const std::uint64_t block = grid_.block_of({row, column});
         Entry entry = std::exchange(entries_[block], {});
         frames_[block] = nullptr;
-        if (entry.slot != Entry::no_slot) free_slot(entry);
+        if (entry.is_on_disk()) forget(entry.receipt);
         if (entry.slab) slabs.push_back(std::move(entry.slab));
       }
     }
@@ -142,28 +141,22 @@ bool PagedSheet::page_out(Slab& slab) {
 
 void PagedSheet::spill(const Slab& slab, std::size_t nth) {
   const std::uint64_t block = slab.blocks[nth];
-  const auto is_only_here = [&] {
-    return resident(block) == slab.frame(nth).data() && entries_[block].slot == Entry::no_slot;
-  };
+  const auto is_only_here = [&] { return resident(block) == slab.frame(nth).data() && !entries_[block].is_on_disk(); };
   std::unique_lock lock(mutex_);
   if (!is_only_here() || (!in_use() && pager_.disk_ + block_bytes_ > pager_.spare_disk_)) return;
-  if (free_slots_.empty()) free_slots_.push_back(slot_count_++);
-  Entry written{.slab = entries_[block].slab, .slot = free_slots_.back()};
-  free_slots_.pop_back();
   lock.unlock();
 
-  written.receipt = scratch_.write_compressed(written.slot, slab.frame(nth));
-  pager_.disk_ += written.receipt.size;
+  const ScratchFile::Receipt receipt = scratch_.write_compressed(slab.frame(nth));
+  pager_.disk_ += receipt.size;
 
   lock.lock();
-  if (!is_only_here()) return free_slot(written);
-  entries_[block] = std::move(written);
+  if (!is_only_here()) return forget(receipt);
+  entries_[block].receipt = receipt;
 }
 
-void PagedSheet::free_slot(const Entry& entry) {
-  scratch_.clear(entry.slot);
-  pager_.disk_ -= entry.receipt.size;
-  free_slots_.push_back(entry.slot);
+void PagedSheet::forget(ScratchFile::Receipt receipt) {
+  scratch_.forget(receipt);
+  pager_.disk_ -= receipt.size;
 }
 
 Pager::Pager(Workspace& workspace, std::filesystem::path scratch_folder, std::uint64_t spare_disk)

@@ -60,11 +60,10 @@ class PagedSheet : public std::enable_shared_from_this<PagedSheet> {
   struct Slab;
 
   struct Entry {
-    static constexpr std::uint32_t no_slot = ~0U;
-
     std::shared_ptr<Slab> slab;
-    std::uint32_t slot = no_slot;
     ScratchFile::Receipt receipt;
+
+    [[nodiscard]] bool is_on_disk() const { return receipt.size > 0; }
   };
 
   void fetch(std::uint64_t block);
@@ -72,7 +71,7 @@ class PagedSheet : public std::enable_shared_from_this<PagedSheet> {
   /// False while a block is being written into it.
   bool page_out(Slab& slab);
   void spill(const Slab& slab, std::size_t nth);
-  void free_slot(const Entry& entry);
+  void forget(ScratchFile::Receipt receipt);
 
   Pager& pager_;
   BlockGrid grid_;
@@ -83,14 +82,12 @@ class PagedSheet : public std::enable_shared_from_this<PagedSheet> {
   std::vector<std::atomic<const std::uint8_t*>> frames_;
   std::atomic<int> uses_ = 0;
 
-  std::shared_mutex slots_;  ///< keeps a slot from being freed while it is read
-  std::mutex opening_;       ///< apart from the other, since making room for a slab may page this very sheet out
+  std::shared_mutex reading_;  ///< keeps a block on the disk while it is read
+  std::mutex opening_;         ///< apart from the other, since making room for a slab may page this very sheet out
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
   std::shared_ptr<Slab> open_;
   ScratchFile scratch_;
-  std::uint32_t slot_count_ = 0;
-  std::vector<std::uint32_t> free_slots_;
 };
 
 /// Gives a workspace back the memory of paged sheets, the oldest first.

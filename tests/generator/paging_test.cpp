@@ -82,14 +82,14 @@ TEST_CASE("An allocation in a large, full workspace evicts little more than it n
 
 TEST_CASE("A scratch file does not give back other bytes than it was given", "[generator]") {
   const TempFolder folder;
-  ScratchFile file(folder.path(), 3);
-  const ScratchFile::Receipt receipt = file.write(3, Bytes{1, 2, 3});
+  ScratchFile file(folder.path());
+  const ScratchFile::Receipt receipt = file.write(Bytes{1, 2, 3}, {});
   Bytes block(3);
-  file.read(3, receipt, block);
+  file.read(receipt, block);
   CHECK(block == Bytes{1, 2, 3});
-  std::ignore = file.write(3, Bytes{1, 2, 4});
-  CHECK_THROWS_WITH(file.read(3, receipt, block), ContainsSubstring("damaged"));
-  CHECK_THROWS_AS(file.read(4, receipt, block), StorageError);
+  std::ignore = file.write(Bytes{1, 2, 4}, receipt);
+  CHECK_THROWS_WITH(file.read(receipt, block), ContainsSubstring("damaged"));
+  CHECK_THROWS_AS(file.read({12, receipt.size, receipt.check}, block), StorageError);
 }
 
 TEST_CASE("A scratch file compresses a block only if that makes it smaller", "[generator]") {
@@ -97,17 +97,39 @@ TEST_CASE("A scratch file compresses a block only if that makes it smaller", "[g
   Bytes noise(8192);
   std::ranges::generate(noise, std::minstd_rand(1));
   const Bytes even(noise.size(), 7);
-  ScratchFile file(folder.path(), noise.size());
-  const ScratchFile::Receipt of_noise = file.write_compressed(0, noise);
-  const ScratchFile::Receipt of_even = file.write_compressed(1, even);
+  ScratchFile file(folder.path());
+  const ScratchFile::Receipt of_noise = file.write_compressed(noise);
+  const ScratchFile::Receipt of_even = file.write_compressed(even);
   CHECK(of_noise.size == noise.size());
   CHECK(of_even.size < 100);
   Bytes block(noise.size());
-  file.read(0, of_noise, block);
+  file.read(of_noise, block);
   CHECK(block == noise);
-  file.clear(0);
-  file.read(1, of_even, block);
+  file.forget(of_noise);
+  file.read(of_even, block);
   CHECK(block == even);
+}
+
+TEST_CASE("A scratch file uses the room of forgotten blocks again, and spares the others", "[generator]") {
+  const TempFolder folder;
+  ScratchFile file(folder.path());
+  std::mt19937 random(2);
+  constexpr std::size_t largest = 100'000;
+  std::vector<std::pair<ScratchFile::Receipt, Bytes>> held;
+  for (int round = 0; round < (sanitized ? 300 : 2'000); ++round) {
+    Bytes block(1 + random() % largest, static_cast<std::uint8_t>(round + 1));
+    const ScratchFile::Receipt receipt = file.write(block, {});
+    REQUIRE(receipt.offset < 100 * largest);
+    held.emplace_back(receipt, std::move(block));
+    if (held.size() < 100) continue;
+    std::ranges::shuffle(held, random);
+    for (const std::size_t left = random() % 100; held.size() > left; held.pop_back()) {
+      Bytes read(held.back().second.size());
+      file.read(held.back().first, read);
+      REQUIRE((read == held.back().second));
+      file.forget(held.back().first);
+    }
+  }
 }
 
 // With two sheets for one table, a pair would keep its results in one and look for them in the other.
