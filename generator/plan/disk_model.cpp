@@ -1,5 +1,6 @@
 #include "generator/plan/disk_model.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -11,7 +12,7 @@
 namespace crownhead {
 namespace {
 
-constexpr double header_bytes = 300;
+double headers_of(TableId pair) { return 300 * static_cast<double>(materials_of(pair.material).size()); }
 
 /// A large table of distances leaves its wins out.
 double positions_stored(const Variant& variant, TableId pair) {
@@ -40,15 +41,18 @@ double bytes_each(const Variant& variant, const PairSizes& known, Metric metric,
   const TableId pair{pair_of({more, fewer}), metric};
   const int pieces = pair.material.piece_count();
   if (const auto size = known.find(pair); size != known.end() && pieces > 2) {
-    return static_cast<double>(size->second) / positions_stored(variant, pair);
+    const auto bytes = static_cast<double>(size->second);
+    return std::max(bytes - headers_of(pair), bytes / 2) / positions_stored(variant, pair);
   }
   if (pieces <= least_telling_pieces) return usual_bytes_each(variant, metric, more.size() - fewer.size());
 
   const auto of = [&](Force one, Force other) { return bytes_each(variant, known, metric, one, other); };
-  // Each further piece beats a lone one more surely. In a losing game the lone one has the chances.
-  if (fewer.size() == 1) return of(one_fewer(more), fewer) * (variant.rules().losing ? 0.9 : 0.5);
-  // A fuller board has more forced captures, which are not stored.
-  constexpr double fuller_board = 0.88;
+  // Each further piece beats a lone one more surely, which leaves few outcomes to store, but as many distances. In a
+  // losing game the lone one has the chances.
+  const bool has_outcomes = metric == Metric::wdl;
+  if (fewer.size() == 1) return of(one_fewer(more), fewer) * (has_outcomes && !variant.rules().losing ? 0.5 : 0.9);
+  // A fuller board has more forced captures, which are not stored, but also longer distances.
+  const double fuller_board = has_outcomes ? 0.92 : 1;
   const double same_lead = of(one_fewer(more), one_fewer(fewer));
   if (more.size() == fewer.size()) return fuller_board * same_lead;
   return fuller_board * std::sqrt(same_lead * of(one_fewer(more), fewer));
@@ -59,8 +63,7 @@ double bytes_each(const Variant& variant, const PairSizes& known, Metric metric,
 double disk_bytes(const Variant& variant, const PairSizes& known, TableId pair) {
   if (const auto size = known.find(pair); size != known.end()) return static_cast<double>(size->second);
   const auto [one, other] = pair.material;
-  return header_bytes * static_cast<double>(materials_of(pair.material).size()) +
-         bytes_each(variant, known, pair.metric, one, other) * positions_stored(variant, pair);
+  return headers_of(pair) + bytes_each(variant, known, pair.metric, one, other) * positions_stored(variant, pair);
 }
 
 }  // namespace crownhead

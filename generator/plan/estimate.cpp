@@ -12,10 +12,10 @@ namespace {
 /// Nanoseconds of CPU time a position, fitted to the rates in docs/performance.md.
 double nanoseconds_each(const Variant& variant, TableId pair) {
   const Rules& rules = variant.rules();
-  double time = 2.8 + 0.3 * std::max(0, pair.material.piece_count() - 6);
+  double time = 2.5 + 0.25 * std::max(0, pair.material.piece_count() - 6);
   if (pair.material.piece_count() > 8) time *= 1.8;  // such pairs outgrow a workstation's memory
-  if (variant.flies(Piece::king)) time *= 2.2;
-  if (rules.precedence != Precedence::free) time *= 1.3;
+  if (variant.flies(Piece::king)) time *= 1.1;
+  if (rules.precedence != Precedence::free) time *= 1.1;
   time *= std::popcount((rules.king_jumps | rules.king_steps).bits()) / 4.0;
   return pair.metric == Metric::wdl ? time : 6 * time;
 }

@@ -93,7 +93,7 @@ TEST_CASE("variants lists every game and its losing form", "[cli]") {
   const auto variants = objects_in(run_crownhead({"variants", "--json"}));
   REQUIRE(variants.size() == 75);
   CHECK(variants[0]["name"] == "english");
-  CHECK(variants[23]["rules"]["losing"] == true);
+  CHECK(variants[25]["rules"]["losing"] == true);
 }
 
 TEST_CASE("The exit status tells the kind of failure", "[cli]") {

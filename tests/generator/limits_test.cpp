@@ -106,8 +106,11 @@ TEST_CASE("From the tables of 4 pieces, the disk for 5 is estimated within a fac
   CHECK(disk_error(house, 4, 5, false) < 1.5);
 }
 
-TEST_CASE("So are distances, and with no table to go by the factor is 3", "[generator][large][games]") {
-  CHECK(disk_error(parse_rule_file("base = 'english'\nsize = 6", "six"), 4, 5, true) < 1.5);
+TEST_CASE("So is the disk for distances", "[generator][large]") {
+  CHECK(disk_error(variant_named("english"), 4, 5, true) < 1.5);
+}
+
+TEST_CASE("With no table to go by, the disk is estimated within a factor of 3", "[generator][large][games]") {
   for (const Variant& game : games_to_try({"english", "russian-losing", "international", "turkish", "ossetian"})) {
     INFO(game.name());
     CHECK(disk_error(game, 0, 3, true) < 3);
