@@ -32,6 +32,7 @@ void print_game_report(const PdnGame& game, const GameReport& report, bool brief
                          is_ruled ? fmt::format(" [{} draw rules]", report.referee->rules().name) : ""));
   const auto print_detail = [](std::string_view text) { print_line(fmt::format("{:16}{}", "", text)); };
   if (report.verdict == BookVerdict::refuted) print_detail(to_fen(*report.referee, report.start->state));
+  if (report.certificate) print_detail("certificate: " + report.certificate->string());
   if (const std::optional<std::string> text = reach_text(report)) print_detail(*text);
   for (const MoveRemark& remark : report.remarks) {
     if (brief && remark.kind != MoveRemark::Kind::mistake) continue;

@@ -32,4 +32,18 @@ nlohmann::ordered_json report_json(const Variant& variant, const MaterialReport&
   return json;
 }
 
+nlohmann::ordered_json report_json(const CertificateReport& report) {
+  using Json = nlohmann::ordered_json;
+  const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  return {{"ok", report.ok()},
+          {"fen", text_or_null(report.fen)},
+          {"wdl", report.proof.outcome() ? Json(name_of(report.proof.at_least)) : Json()},
+          {"at_least", name_of(report.proof.at_least)},
+          {"at_most", name_of(report.proof.at_most)},
+          {"draw_rules", text_or_null(report.draw_rules)},
+          {"positions", report.positions},
+          {"tables", report.tables},
+          {"fault", text_or_null(report.fault.value_or(""))}};
+}
+
 }  // namespace crownhead

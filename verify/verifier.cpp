@@ -113,6 +113,7 @@ class Verifier {
     std::set<TableId> needed;
     for (auto& [material, report] : reports_) {
       for (const Metric metric : all_metrics) {
+        if (metric != Metric::wdl && options_.outcomes_only) continue;
         const bool there = file_exists({material, metric});
         if (there) report.metrics.push_back(metric);
         const bool is_required = metric == Metric::wdl || (metric == Metric::dtc && takes_needs(material));

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "analysis/books/examination.hpp"
+#include "analysis/solving/certificate_writer.hpp"
 #include "crownhead/analysis/on_demand.hpp"
 #include "platform/text.hpp"
 
@@ -70,7 +71,8 @@ BookVerdict verdict_of(const GameReport& report) {
 BookJudge::BookJudge(Library library, Variant variant, BookOptions options)
     : variant_(std::move(variant)),
       force_variant_(options.force_variant),
-      oracles_(std::move(library), for_a_book(std::move(options.budget)), std::move(options.draw_rules)) {}
+      oracles_(std::move(library), for_a_book(std::move(options.budget)), std::move(options.draw_rules)),
+      certificates_(std::move(options.certificates)) {}
 
 GameReport BookJudge::judge(const PdnGame& game) {
   oracles_.budget().require_time();
@@ -102,6 +104,11 @@ GameReport BookJudge::judge(const PdnGame& game) {
     }
   }
   report.verdict = verdict_of(report);
+  if (certificates_ && report.verdict == BookVerdict::refuted && report.start->source != ValueSource::table) {
+    report.certificate =
+        write_certificate_in(*certificates_, oracles_.under(*report.usual_variant, report.referee->rules()),
+                             report.start->state, report.start->proof);
+  }
   return report;
 }
 

@@ -81,6 +81,7 @@ Json report_json(const PdnGame& game, const GameReport& report) {
   }
   if (start.obstacle && start.obstacle->table) json["needs"] = name_of(start.obstacle->table->material);
   if (!report.unknown_because.empty()) json["unknown_because"] = report.unknown_because;
+  if (report.certificate) json["certificate"] = report.certificate->string();
   if (report.fault) json["error"] = report.fault->cause;
   for (const PdnFault& warning : report.warnings) {
     json["warnings"].push_back({{"line", warning.line}, {"error", warning.cause}});

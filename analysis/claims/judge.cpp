@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/claims/judge_play.hpp"
+#include "analysis/solving/certificate_writer.hpp"
 #include "oracle/build_hint.hpp"
 
 #include "platform/text.hpp"
@@ -91,7 +92,7 @@ std::optional<ClaimVerdict> verdict_without_rules(Oracles& oracles, const Claim&
 
 }  // namespace
 
-Judgement judge_claim(Oracles& oracles, const Claim& claim) {
+Judgement judge_claim(Oracles& oracles, const Claim& claim, const std::optional<std::filesystem::path>& certificates) {
   oracles.budget().require_time();
   if (const auto* const counted = std::get_if<PlacementClaim>(&claim.about)) {
     return judge_placements(claim.variant, *counted);
@@ -108,6 +109,11 @@ Judgement judge_claim(Oracles& oracles, const Claim& claim) {
   }
   Judgement judgement = judge_with(oracles.under(claim.variant, rules), claim);
   judgement.draw_rules = rules;
+  if (certificates && judgement.source == ValueSource::search) {
+    for (const auto& [state, proof] : judgement.refuted_by)
+      judgement.certificates.push_back(
+          write_certificate_in(*certificates, oracles.under(claim.variant, rules), state, proof));
+  }
   if (rules.any() && judgement.verdict == ClaimVerdict::unknown) {
     judgement.without_rules = verdict_without_rules(oracles, claim);
   }

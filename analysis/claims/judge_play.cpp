@@ -70,6 +70,10 @@ class PlayJudge {
     return false;
   }
 
+  void note_refuting(const GameState& state, Proof proof) {
+    if (proof != Proof{}) judgement_.refuted_by.emplace_back(state, proof);
+  }
+
   /// Null for a state that is left to the tables.
   const ProofResult* searched(const GameState& state) {
     return oracle_ == nullptr || tablebase_.find_wdl(state) ? nullptr : &search(state);
@@ -111,6 +115,7 @@ class PlayJudge {
   bool has_outcome(const GameState& state, std::optional<Outcome> claimed, std::string_view what) {
     if (!claimed || may_be(proof_of(state), *claimed)) return true;
     const Proof truth = proof_of(state);
+    note_refuting(state, truth);
     std::string reason =
         fmt::format("{} is {}{}, not a {}", what, proof_text(truth), cause_of(state), name_of(*claimed));
     if (truth.at_least > *claimed && !truth.outcome())
@@ -135,6 +140,7 @@ class PlayJudge {
     const GameState after = referee_.after(start_, move);
     const Proof own = judgement_.proof = reversed(proof_of(after));
     if (claim_.wdl && !may_be(own, *claim_.wdl)) {
+      note_refuting(after, reversed(own));
       return refute(
           fmt::format("{} gives {}{}, not a {}", *claim_.move, proof_text(own), cause_of(after), name_of(*claim_.wdl)),
           answer_to(start_, move));
@@ -142,6 +148,8 @@ class PlayJudge {
     if (!claim_.only_move) return true;
     for (const ProvedMove& rival : rivals_of(move)) {
       if (rival.proof.at_least >= own.at_most) {
+        note_refuting(after, reversed(own));
+        note_refuting(referee_.after(start_, rival.move), reversed({.at_least = rival.proof.at_least}));
         return refute(fmt::format("it is not the only move: {} gives {}", move_text(variant_, position, rival.move),
                                   proof_text(rival.proof)),
                       answer_to(start_, rival.move, false));
@@ -194,9 +202,16 @@ class PlayJudge {
            has_distance(Metric::dtc, claim_.dtc) && best_play_passes_through();
   }
 
+  /// That refutes any claim about the way to its end.
+  bool is_drawn() {
+    const bool drawn = proof_of(start_).outcome() == Outcome::draw;
+    if (drawn) note_refuting(start_, Proof::of(Outcome::draw));
+    return drawn;
+  }
+
   bool has_distance(Metric metric, std::optional<Plies> claimed) {
     if (!claimed) return true;
-    if (proof_of(start_).outcome() == Outcome::draw) return refute("the position is a draw, which has no length");
+    if (is_drawn()) return refute("the position is a draw, which has no length");
     if (searched(start_) != nullptr) return undecided_ = true;
     const Value value =
         final_outcome(tablebase_, start_) ? Value{.dtw = Plies{0}, .dtc = Plies{0}} : tablebase_.probe(start_);
@@ -214,9 +229,7 @@ class PlayJudge {
 
   bool best_play_passes_through() {
     if (!claim_.passes_through) return true;
-    if (proof_of(start_).outcome() == Outcome::draw) {
-      return refute("the position is a draw, which has no best line");
-    }
+    if (is_drawn()) return refute("the position is a draw, which has no best line");
     if (oracle_ != nullptr) return undecided_ = true;
     const Line line = best_line(tablebase_, start_);
     Position at = claim_.position;
@@ -233,6 +246,7 @@ class PlayJudge {
       const Outcome before = ply % 2 == 0 ? *claim_.wdl : reversed(*claim_.wdl);
       const Proof after = reversed(proof_of(states_[ply + 1]));
       if (may_be(after, before)) continue;
+      note_refuting(states_[ply + 1], reversed(after));
       if (proof_of(states_[ply]).outcome() != before) {
         return refute(fmt::format("at ply {}, {} gives {}, not a {}", ply + 1, claim_.line[ply], proof_text(after),
                                   name_of(before)));

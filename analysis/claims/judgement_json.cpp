@@ -36,6 +36,7 @@ Json judgement_json(const Claim& claim, const Judgement& judgement) {
         {{"fen", example.fen}, {"wdl", name_of(example.wdl)}, {"refutation", example.refutation}});
   }
   for (const TableId table : judgement.needs) json["needs"].push_back(file_name(table));
+  for (const std::filesystem::path& file : judgement.certificates) json["certificates"].push_back(file.string());
   if (judgement.without_rules) json["verdict_without_rules"] = name_of(*judgement.without_rules);
   return json;
 }

@@ -87,6 +87,7 @@ class CheckCommand : public Command {
             {"--brief", &brief_, "Show only what is wrong"},
             encoding_.argument(),
             prove_.argument(),
+            {"--certificates", &certificates_, "Write a proof into this folder for whatever a search refutes", "DIR"},
             {"--build", &build_, "First build the tables that the problems need, cheapest first, as far as they fit"},
             {"--build-limit", &build_limit_, "With --build, the most CPU time for one table, as estimated", "SECONDS"},
             {"--no-generate", &no_generate_, "Never build a table"}};
@@ -101,7 +102,8 @@ class CheckCommand : public Command {
     if (html_) require_room_in_booklet(common);
 
     if (!annotate_ && !html_) end_with_closed_pipe();
-    BookOptions options{common.variant_given, common.draw_rules, prove_.budget(common, !no_generate_, !no_generate_)};
+    BookOptions options{common.variant_given, common.draw_rules, prove_.budget(common, !no_generate_, !no_generate_),
+                        certificates_};
     if (no_generate_) options.budget.most_pieces_built = 0;
     if (build_) {
       build_for_books(
@@ -192,6 +194,7 @@ class CheckCommand : public Command {
   std::vector<std::string> files_;
   std::optional<std::string> annotate_;
   std::optional<std::string> html_;
+  std::optional<std::string> certificates_;
   EncodingOption encoding_;
   std::optional<Booklet> booklet_;
   ProveOption prove_;

@@ -22,6 +22,7 @@ class ClaimsCommand : public Command {
             {"--markdown", &markdown_, "Write a page with diagrams and best play"},
             {"--build-limit", &build_limit_, "The most CPU time for one build, as estimated (20)", "SECONDS"},
             prove_.argument(),
+            {"--certificates", &certificates_, "Write a proof into this folder for whatever a search refutes", "DIR"},
             encoding_.argument(),
             {"--no-generate", &no_generate_, "Never build a table"}};
   }
@@ -39,7 +40,7 @@ class ClaimsCommand : public Command {
     std::array<int, 3> counts{};
     for_each_claim(choice, [&](const Claim& claim) {
       if (markdown_ && counts == std::array{0, 0, 0}) print_lines(claim_page_heading());
-      const Judgement judgement = judge_claim(oracles, claim);
+      const Judgement judgement = judge_claim(oracles, claim, certificates_);
       if (markdown_) print_lines(claim_page_section(oracles, claim, judgement));
       if (common.json) print_json(judgement_json(claim, judgement));
       if (!markdown_ && !common.json) print_judgement(claim, judgement);
@@ -76,6 +77,7 @@ class ClaimsCommand : public Command {
     detail("", judgement.reason);
     if (judgement.without_rules) detail("without draw rules it is ", std::string(name_of(*judgement.without_rules)));
     if (judgement.source == ValueSource::search) detail("", "proved by search");
+    for (const std::filesystem::path& file : judgement.certificates) detail("certificate: ", file.string());
     for (const Counterexample& example : judgement.counterexamples) {
       detail("", counterexample_text(example));
     }
@@ -86,6 +88,7 @@ class ClaimsCommand : public Command {
 
   std::vector<std::string> files_;
   std::optional<std::string> name_;
+  std::optional<std::string> certificates_;
   std::optional<double> build_limit_;
   ProveOption prove_;
   EncodingOption encoding_;

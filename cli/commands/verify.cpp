@@ -6,7 +6,9 @@
 #include <map>
 
 #include "cli/building.hpp"
+#include "cli/input.hpp"
 #include "cli/json.hpp"
+#include "crownhead/analysis/solve.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/oracle/on_demand.hpp"
 #include "oracle/build_hint.hpp"
@@ -30,11 +32,12 @@ class VerifyCommand : public Command {
             {"--digests", &check_.digests, "Compare the values with the published digests, as --deep does too"},
             {"--against", &against_, "Compare with this list of digests instead", "FILE"},
             {"--record", &record_, "If all is well, add the digests to this list", "FILE"},
-
-            {"--memory", &memory_, "The most memory for --deep, like 8G (a safe share of the machine's)", "SIZE"}};
+            {"--certificate", &certificate_, "Check a proof that 'solve' has written, or - for standard input", "FILE"},
+            {"--memory", &memory_, "The most memory for a proof, like 8G (a safe share of the machine's)", "SIZE"}};
   }
 
   ExitStatus run(const Common& common) override {
+    if (certificate_) return run_on_certificate(common, *certificate_);
     check_.draw_rules = common.draw_rules;
     check_.against = against_;
     check_.record = record_;
@@ -57,6 +60,27 @@ class VerifyCommand : public Command {
   }
 
  private:
+  [[nodiscard]] ExitStatus run_on_certificate(const Common& common, const std::string& path) const {
+    if (!materials_.empty() || pieces_ || per_side_ || against_ || record_ || checked_level() != VerifyLevel::checksums)
+      throw UsageError("--certificate names its own tables, and goes with no other check");
+    const std::uint64_t memory = memory_ ? memory_->bytes : 0;
+    const Tablebase tablebase(common.folder, common.variant, cache_for_solving(memory));
+    const CertificateReport found =
+        check_certificate(tablebase, open_input(path), common.draw_rules,
+                          {.threads = common.threads, .memory = memory, .on_progress = progress_printer()});
+    if (common.json) print_json(report_json(found));
+    if (found.fault) {
+      report("the certificate is refused: " + *found.fault);
+    } else if (!common.json) {
+      print_line(
+          fmt::format("{}: {} is {} for the side to move, with draw rules {}.\n"
+                      "The proof has {} positions, and rests on {} tables, whose digests match.",
+                      coloured("ok", Outcome::win), found.fen, proof_text(found.proof), found.draw_rules,
+                      count_text(found.positions), found.tables));
+    }
+    return found.ok() ? ExitStatus::done : ExitStatus::refused;
+  }
+
   [[nodiscard]] VerifyLevel checked_level() const {
     try {
       return check_.level();
@@ -163,6 +187,7 @@ class VerifyCommand : public Command {
 
   std::optional<std::string> against_;
   std::optional<std::string> record_;
+  std::optional<std::string> certificate_;
   std::optional<Size> memory_;
   FolderCheck check_;
 };

@@ -1,4 +1,4 @@
-// The commands check, claims and verify. Each gives the lines that the program prints with --json.
+// The commands check, claims, verify and solve. Each gives the lines that the program prints with --json.
 
 #include <fmt/format.h>
 
@@ -6,6 +6,7 @@
 
 #include "analysis/books/report_json.hpp"
 #include "analysis/claims/judgement_json.hpp"
+#include "analysis/solving/solve_json.hpp"
 #include "crownhead/analysis/judge.hpp"
 #include "platform/console.hpp"
 #include "platform/encoding.hpp"
@@ -24,8 +25,8 @@ Decoding decoding_of(const std::string& file, const std::optional<std::string>& 
 /// The games' reports, and remarks on the files' encodings.
 std::pair<Texts, Texts> check_books(Text folder, const Game& game, bool force_variant, const std::string& draw_rules,
                                     const Texts& files, const std::optional<std::string>& encoding,
-                                    const Control& control) {
-  BookJudge judge(Library(folder), game.variant, {force_variant, draw_rules, control.budget});
+                                    const std::optional<std::string>& certificates, const Control& control) {
+  BookJudge judge(Library(folder), game.variant, {force_variant, draw_rules, control.budget, certificates});
   Texts reports;
   Texts warnings;
   for (const std::string& file : files) {
@@ -46,13 +47,14 @@ std::pair<Texts, Texts> check_books(Text folder, const Game& game, bool force_va
 /// Likewise.
 std::pair<Texts, Texts> judge_claims(Text folder, const Game& game, bool only_variant, const std::string& draw_rules,
                                      const Texts& files, const std::optional<std::string>& encoding,
-                                     const std::string& name, const Control& control) {
+                                     const std::string& name, const std::optional<std::string>& certificates,
+                                     const Control& control) {
   Oracles oracles(Library(folder), control.budget, draw_rules);
   Texts judgements;
   Texts warnings;
   const auto decoding = [&](const std::string& file) { return decoding_of(file, encoding, warnings); };
   for_each_claim({files, game.variant, only_variant, name, decoding}, [&](const Claim& claim) {
-    judgements.push_back(json_text(judgement_json(claim, judge_claim(oracles, claim))));
+    judgements.push_back(json_text(judgement_json(claim, judge_claim(oracles, claim, certificates))));
   });
   return {judgements, warnings};
 }
@@ -77,12 +79,39 @@ Texts verify(Text folder, const Game& game, const std::string& draw_rules, const
   return reports;
 }
 
+std::string verify_certificate(Text folder, const Game& game, const std::string& draw_rules, const std::string& file,
+                               std::uint64_t memory, const Control& control) {
+  const Budget& budget = control.budget;
+  return json_text(report_json(check_certificate(
+      Tablebase(folder, game.variant, cache_for_solving(memory)),
+      [input = InputStream(file)](std::span<char> buffer) { return input.read(buffer); }, draw_rules,
+      {.threads = budget.threads, .memory = memory, .on_progress = budget.on_progress, .stop = budget.stop})));
+}
+
+std::string solve_position(Text folder, const Game& game, const std::string& draw_rules, const std::string& fen,
+                           bool moves, std::optional<double> seconds, std::uint64_t memory,
+                           const std::optional<std::string>& certificate, const Control& control) {
+  const Budget& budget = control.budget;
+  const Tablebase tablebase = Tablebase(folder, game.variant, cache_for_solving(memory))
+                                  .under(RuleChoice(game.variant, draw_rules).for_fen(game.variant, fen));
+  const SolveOptions options{.moves = moves,
+                             .seconds = seconds,
+                             .threads = budget.threads,
+                             .memory = memory,
+                             .builds = budget.builds(2),
+                             .certificate = certificate,
+                             .stop = budget.stop};
+  return json_text(solved_json(tablebase.referee(), solve(tablebase, parse_fen(tablebase.referee(), fen), options)));
+}
+
 }  // namespace
 
 void bind_checks(py::module_& module) {
   module.def("check", &check_books, WithoutGil());
   module.def("claims", &judge_claims, WithoutGil());
   module.def("verify", &verify, WithoutGil());
+  module.def("verify_certificate", &verify_certificate, WithoutGil());
+  module.def("solve", &solve_position, WithoutGil());
 }
 
 }  // namespace crownhead::python

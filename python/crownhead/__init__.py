@@ -10,7 +10,7 @@ White to move wins in 61 plies, without draw rules
 
 from . import _core
 from .arrays import DRAW, LOSS, NO_DISTANCE, UNKNOWN, WIN, Batch, to_bitboards, to_fens, to_planes
-from .checks import check, claims, verify
+from .checks import check, claims, solve, verify
 from .conditions import Conditions
 from .errors import (
     ClosedError,
@@ -72,6 +72,7 @@ __all__ = [
     "check",
     "claims",
     "generate",
+    "solve",
     "to_bitboards",
     "to_fens",
     "to_planes",

@@ -133,6 +133,7 @@ def check(
     draw_rules: str,
     files: Sequence[bytes],
     encoding: str | None,
+    certificates: bytes | None,
     control: Control,
     /,
 ) -> tuple[list[_Json], list[str]]: ...
@@ -144,9 +145,25 @@ def claims(
     files: Sequence[bytes],
     encoding: str | None,
     name: str,
+    certificates: bytes | None,
     control: Control,
     /,
 ) -> tuple[list[_Json], list[str]]: ...
+def solve(
+    folder: bytes,
+    game: Game,
+    draw_rules: str,
+    fen: str,
+    moves: bool,
+    seconds: float | None,
+    memory: int,
+    certificate: bytes | None,
+    control: Control,
+    /,
+) -> str: ...
+def verify_certificate(
+    folder: bytes, game: Game, draw_rules: str, file: bytes, memory: int, control: Control, /
+) -> str: ...
 def verify(
     folder: bytes,
     game: Game,

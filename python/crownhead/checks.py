@@ -1,4 +1,4 @@
-"""The commands check, claims and verify. Each returns the objects that the program prints with ``--json``."""
+"""The commands check, claims, verify and solve. Each returns what the program prints with ``--json``."""
 
 import functools
 import json
@@ -9,7 +9,9 @@ from typing import Any, TypeAlias
 
 from . import _arguments, _core, _jobs
 from ._arguments import DrawRules, PathLike
+from .errors import InvalidInputError
 from .generation import Progress, material_names, run_with_progress
+from .position import Position, PositionLike, fen_of, rules_of
 from .variant import VariantLike, as_variant
 
 Report: TypeAlias = dict[str, Any]
@@ -17,6 +19,10 @@ Report: TypeAlias = dict[str, Any]
 
 def _place(path: PathLike | None, variant: VariantLike | None) -> tuple[bytes, _core.Game]:
     return os.fsencode(_arguments.folder(path)), as_variant("english" if variant is None else variant)._game
+
+
+def _optional_file(path: PathLike | None) -> bytes | None:
+    return None if path is None else _arguments.file_name(path)
 
 
 def _reports(lines: list[str], remarks: list[str]) -> list[Report]:
@@ -33,6 +39,7 @@ def check(
     draw_rules: DrawRules = "auto",
     encoding: str | None = None,
     prove: float | None = None,
+    certificates: PathLike | None = None,
     auto_generate: bool = True,
     build_limit: float | None = None,
     threads: int | None = None,
@@ -44,12 +51,13 @@ def check(
     :param encoding: The files', such as ``"windows-1251"``. Text that does not fit it, or UTF-8, gives a warning.
     :param prove: The most seconds to search a position that no table has; 0 for none. By default a brief search, and
         none without ``auto_generate``.
+    :param certificates: A folder that gets a certificate for whatever a search refutes.
     :param auto_generate: Build a missing table if that takes seconds.
     :param build_limit: The most CPU seconds for one build, as estimated; 20 by default.
     :raises InvalidInputError: For a file with no game in it.
     """
     work = functools.partial(
-        _core.check, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), encoding
+        _core.check, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), encoding, _optional_file(certificates)
     )
     return _reports(*_jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit)))
 
@@ -63,6 +71,7 @@ def claims(
     draw_rules: DrawRules = "auto",
     encoding: str | None = None,
     prove: float | None = None,
+    certificates: PathLike | None = None,
     auto_generate: bool = True,
     build_limit: float | None = None,
     threads: int | None = None,
@@ -81,6 +90,7 @@ def claims(
         _arguments.file_names(files),
         encoding,
         name,
+        _optional_file(certificates),
     )
     return _reports(*_jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit)))
 
@@ -99,6 +109,7 @@ def verify(
     digests: bool = False,
     against: PathLike | None = None,
     record: PathLike | None = None,
+    certificate: PathLike | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     progress: bool | Callable[[Progress], object] = False,
@@ -113,8 +124,17 @@ def verify(
     :param digests: Compare the values with the published digests, as ``deep`` does too.
     :param against: Compare with this list of digests instead.
     :param record: If all is well, add the digests to this list.
+    :param certificate: Check this proof of `solve`'s in place of the tables. There is then one report.
     :raises StorageError: If there is nothing to check.
     """
+    memory_bytes = 0 if memory is None else _arguments.byte_count("memory", memory)
+    if certificate is not None:
+        if materials or deep or digests or (pieces, per_side, sample, seed, against, record) != (None,) * 6:
+            raise InvalidInputError("a certificate names its own tables, and goes with no other check")
+        check_proof = functools.partial(
+            _core.verify_certificate, *_place(path, variant), draw_rules, _arguments.file_name(certificate), memory_bytes
+        )
+        return [json.loads(run_with_progress(check_proof, _jobs.budget(threads=threads), progress))]
     work = functools.partial(
         _core.verify,
         *_place(path, variant),
@@ -124,8 +144,46 @@ def verify(
         None if sample is None else _arguments.whole_number("sample", sample, 1, 2**63 - 1),
         None if seed is None else _arguments.whole_number("seed", seed, 0, 2**63 - 1),
         digests,
-        None if against is None else _arguments.file_name(against),
-        None if record is None else _arguments.file_name(record),
-        0 if memory is None else _arguments.byte_count("memory", memory),
+        _optional_file(against),
+        _optional_file(record),
+        memory_bytes,
     )
     return list(map(json.loads, run_with_progress(work, _jobs.budget(True, 0, threads), progress)))
+
+
+def solve(
+    position: PositionLike = "start",
+    path: PathLike | None = None,
+    *,
+    variant: VariantLike | None = None,
+    draw_rules: DrawRules = "auto",
+    moves: bool = False,
+    time: float | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    certificate: PathLike | None = None,
+    auto_generate: bool = True,
+) -> Report:
+    """Proves a position, by default the start, and builds the tables that pay. Ctrl-C saves the search and stops it.
+
+    :param variant: By default that of the position if it names one, and otherwise English.
+    :param moves: Prove each move too.
+    :param time: The most seconds. If they run out, ``wdl`` is ``None``, and the same call carries on.
+    :param certificate: Write a proof there, which `verify` can check.
+    :param auto_generate: ``False`` makes do with the tables that are there.
+    """
+    if variant is None and not isinstance(position, str):
+        variant = Position(position).variant
+    game = as_variant("english" if variant is None else variant)
+    work = functools.partial(
+        _core.solve,
+        *_place(path, game),
+        (rules_of(position) if draw_rules == "auto" else "") or draw_rules,
+        fen_of(position, game),
+        moves,
+        None if time is None else _arguments.seconds("time", time),
+        0 if memory is None else _arguments.byte_count("memory", memory),
+        _optional_file(certificate),
+    )
+    report: Report = json.loads(_jobs.run(work, _jobs.budget(auto_generate, 0, threads)))
+    return report

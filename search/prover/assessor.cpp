@@ -42,6 +42,23 @@ void expect_win(ProofEntry& entry, const GameState& state, int work) {
 
 }  // namespace
 
+ProofEntry ProofGround::recalled(const GameState& state) const {
+  ProofEntry entry = entries.find(key_of(state)).value_or(ProofEntry{});
+  if (!only_counts_in(state.position)) return entry;
+  if (const std::optional<ProofEntry> plain = entries.find(Key::of(state.position))) {
+    entry.proof = together(entry.proof, or_drawn(plain->proof));
+    entry.work = std::max(entry.work, plain->work);
+  }
+  return entry;
+}
+
+void ProofGround::remember(const GameState& state, Proof proof) {
+  constexpr ProofNumbers open{16 * doubling, 16 * doubling};
+  ProofEntry entry = entries.find(key_of(state)).value_or(ProofEntry{.numbers = {open, open}});
+  entry.proof = together(entry.proof, proof);
+  entries.store(key_of(state), entry);
+}
+
 void NumberSum::add(ProofNumbers reply) {
   easiest_ = std::min<int>(easiest_, reply.miss);
   hardest_ = std::max<int>(hardest_, reply.reach);

@@ -16,6 +16,10 @@ struct ProofGround : Game {
   ProofGround(Referee given, std::optional<Tablebase> tablebase, ProofTable& shared)
       : Game(std::move(given), std::move(tablebase)), freedom(variant()), can_capture(variant()), entries(shared) {}
 
+  /// What is stored of a state, with what the game without draw rules adds to that. It looks at no table.
+  [[nodiscard]] ProofEntry recalled(const GameState& state) const;
+  void remember(const GameState& state, Proof proof);
+
   Freedom freedom;
   CaptureTest can_capture;
   ProofTable& entries;

@@ -17,13 +17,18 @@ int doubt_of_win(ProofNumbers numbers, Goal goal) {
 
 }  // namespace
 
-Attempt::Attempt(ProofGround& ground, ProofGround* plain, std::size_t memory, const GameState& state)
-    : memory_(memory), moves_(ground.referee.moves(state)), asked_{ground, state, std::vector<Proof>(moves_.size())} {
+Attempt::Attempt(ProofGround& ground, ProofGround* plain, std::size_t memory, const GameState& state,
+                 std::optional<Goal> only)
+    : memory_(memory),
+      only_(only),
+      moves_(ground.referee.moves(state)),
+      asked_{ground, state, std::vector<Proof>(moves_.size())} {
   if (moves_.empty()) asked_.proof = Proof::of(ground.referee.final_outcome(state));
   if (ground.only_counts_in(state.position)) plain_.emplace(Inquiry{*plain, {state.position}, asked_.moves});
 }
 
 ProofResult Attempt::run(const ProofLimits& limits) {
+  on_nodes_ = limits.on_nodes;
   work_on_threads(limits);
   ProofResult result{.proof = asked_.proof, .nodes = nodes_, .table_hits = table_hits_};
   for (std::size_t i = 0; i < moves_.size(); ++i) result.moves.push_back({moves_[i], asked_.moves[i]});
@@ -46,7 +51,7 @@ void Attempt::work_on_threads(const ProofLimits& limits) {
   const std::uint64_t alone = pages > 0 ? std::min<std::uint64_t>(nodes_alone, 8 + pages / 8) : nodes_alone;
   if (threads > 1) own.nodes = std::min(alone, limits.nodes.value_or(alone));
   work(own, false);
-  if (threads == 1 || own.stop.stop_requested() || asked_.proof.outcome()) return;
+  if (threads == 1 || own.stop.stop_requested() || is_answered(asked_.proof)) return;
 
   if (limits.seconds) own.seconds = *limits.seconds - clock.seconds();
   own.nodes = limits.nodes ? std::optional((*limits.nodes - nodes_) / threads) : std::nullopt;
@@ -66,10 +71,14 @@ void Attempt::work(const SearchLimits& limits, bool shared) {
   Descent descent(asked_.ground, budget, shared);
   std::optional<Descent> plain_descent;
   if (plain_) plain_descent.emplace(plain_->ground, budget, shared);
+  std::uint64_t told = 0;
+  const auto tell_nodes = [&] {
+    if (on_nodes_) on_nodes_(budget.nodes() - std::exchange(told, budget.nodes()));
+  };
   try {
-    while (const std::optional<Turn> turn = next_turn()) {
+    for (; const std::optional<Turn> turn = next_turn(); tell_nodes()) {
       if (turn->tolerance) {
-        take_fortress_turn(*turn, budget);
+        take_fortress_turn(*turn, budget, tell_nodes);
       } else {
         take_descent_turn(*turn, &turn->inquiry == &asked_ ? descent : *plain_descent);
       }
@@ -79,6 +88,7 @@ void Attempt::work(const SearchLimits& limits, bool shared) {
     finished_.request_stop();
     throw;
   }
+  tell_nodes();
   const std::scoped_lock lock(mutex_);
   nodes_ += budget.nodes();
   table_hits_ += budget.table_hits();
@@ -86,14 +96,14 @@ void Attempt::work(const SearchLimits& limits, bool shared) {
 
 /// A count that is about to run out may decide what the plain game leaves open, so the counts always get some turns.
 Attempt::Inquiry& Attempt::next_inquiry() {
-  if (!plain_ || plain_->proof.outcome()) return asked_;
+  if (!plain_ || is_answered(plain_->proof)) return asked_;
   const auto plain_turns = static_cast<std::uint64_t>(std::max(1, asked_.root.plies_left() / 4));
   return asked_.nodes() * plain_turns < plain_->nodes() ? asked_ : *plain_;
 }
 
 std::optional<Attempt::Turn> Attempt::next_turn() {
   const std::scoped_lock lock(mutex_);
-  if (asked_.proof.outcome()) return std::nullopt;
+  if (is_answered(asked_.proof)) return std::nullopt;
   Inquiry& inquiry = next_inquiry();
   const auto question = [&](Goal goal) -> Question& { return inquiry.question(goal); };
   // A win for either side answers both questions, so the one that is likelier to end in a win gets most turns.
@@ -104,6 +114,7 @@ std::optional<Attempt::Turn> Attempt::next_turn() {
       (!settles(inquiry.proof, opposed(goal)) && question(goal).nodes > 3 * question(opposed(goal)).nodes)) {
     goal = opposed(goal);
   }
+  goal = only_.value_or(goal);
   Question& asked = question(goal);
   const std::uint64_t fortress_share = doubt_of_win(asked.numbers, goal) > 0 ? asked.nodes / 2 : asked.nodes / 16;
   if (!asked.has_fortress_underway && asked.fortress_nodes + asked.next_fortress <= fortress_share) {
@@ -125,13 +136,14 @@ void Attempt::take_descent_turn(const Turn& turn, Descent& descent) {
   learn(inquiry, entry.proof);
 }
 
-void Attempt::take_fortress_turn(const Turn& turn, SearchBudget& budget) {
+void Attempt::take_fortress_turn(const Turn& turn, SearchBudget& budget, const std::function<void()>& now_and_then) {
   Inquiry& inquiry = turn.inquiry;
   const Colour mover = inquiry.root.position.to_move;
   const bool mover_defends = turn.goal == Goal::draw;
   const auto is_wanted = [&] {
+    now_and_then();
     const std::scoped_lock lock(mutex_);
-    return !settles(inquiry.proof, turn.goal) && !asked_.proof.outcome();
+    return !settles(inquiry.proof, turn.goal) && !is_answered(asked_.proof);
   };
   const std::uint64_t first_node = budget.nodes();
   FortressResult found;
@@ -166,7 +178,7 @@ void Attempt::learn(Inquiry& inquiry, Proof proof) {
     for (std::size_t i = 0; i < moves_.size(); ++i)
       asked_.moves[i] = together(asked_.moves[i], or_drawn(inquiry.moves[i]));
   }
-  if (asked_.proof.outcome()) finished_.request_stop();
+  if (is_answered(asked_.proof)) finished_.request_stop();
 }
 
 }  // namespace crownhead::searching

@@ -16,8 +16,9 @@ namespace crownhead::searching {
 /// plain game first. Its draws stand, and its wins show the way for a second proof with the counts running.
 class Attempt {
  public:
-  /// `plain` is the same game without draw rules, if it has any.
-  Attempt(ProofGround& ground, ProofGround* plain, std::size_t memory, const GameState& state);
+  /// `plain` is the same game without draw rules, if it has any. With `only`, it asks just that question.
+  Attempt(ProofGround& ground, ProofGround* plain, std::size_t memory, const GameState& state,
+          std::optional<Goal> only = {});
 
   /// The moves of the result are in the referee's order.
   [[nodiscard]] ProofResult run(const ProofLimits& limits);
@@ -49,15 +50,20 @@ class Attempt {
     std::optional<int> tolerance;  ///< set for a fortress
   };
 
+  [[nodiscard]] bool is_answered(Proof proof) const {
+    return only_ ? settles(proof, *only_) : proof.outcome().has_value();
+  }
   void work_on_threads(const ProofLimits& limits);
   void work(const SearchLimits& limits, bool shared);
   [[nodiscard]] Inquiry& next_inquiry();
   [[nodiscard]] std::optional<Turn> next_turn();
   void take_descent_turn(const Turn& turn, Descent& descent);
-  void take_fortress_turn(const Turn& turn, SearchBudget& budget);
+  void take_fortress_turn(const Turn& turn, SearchBudget& budget, const std::function<void()>& now_and_then);
   void learn(Inquiry& inquiry, Proof proof);
 
   std::size_t memory_;
+  std::optional<Goal> only_;
+  std::function<void(std::uint64_t)> on_nodes_;
   MoveList moves_;
   StopSource finished_;
   std::mutex mutex_;  ///< for all below

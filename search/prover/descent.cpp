@@ -93,7 +93,9 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
       }
     }
   }
-  const std::uint64_t earlier_nodes = std::uint64_t{1} << entry.work >> 1;
+  // The earlier nodes are known only to a power of two. A number picked within that lets many short visits add up.
+  const std::uint64_t least = std::uint64_t{1} << entry.work >> 1;
+  const std::uint64_t earlier_nodes = least == 0 ? 0 : least + ((first_node * 0x9e3779b97f4a7c15 >> 24) & (least - 1));
   entry.work = static_cast<std::uint8_t>(std::bit_width(budget_.nodes() - first_node + earlier_nodes));
   ground_.entries.store(node.key, entry);
   return entry;

@@ -71,13 +71,53 @@ class ProofTable {
   }
 
   /// The position's old proof is kept along with the new one.
-  void store(Key key, ProofEntry entry) {
-    std::uint64_t* const bucket = bucket_of(key);
+  void store(Key key, ProofEntry entry) { store(bucket_of(key), key.high, entry); }
+
+  /// Entries that were stored for other roots stay, but give way first.
+  void begin_question(Key root) {
+    if (std::exchange(root_, root) != root) age_ = age_ % 127 + 1;
+  }
+
+  /// An entry as a file keeps it.
+  struct Raw {
+    std::uint64_t bucket;
+    std::uint64_t high_key;
+    std::uint64_t data;
+
+    /// Below `ranks`, and the higher the more it would cost to lose.
+    [[nodiscard]] unsigned rank() const {
+      const ProofEntry entry = unpacked(data);
+      return entry.work + (entry.proof == Proof{} ? 0U : 4U);
+    }
+  };
+  static constexpr unsigned ranks = 36;
+  static constexpr std::uint64_t most_buckets = std::uint64_t{1} << 31;
+
+  [[nodiscard]] std::size_t buckets() const { return buckets_; }
+
+  /// For the entries of the first so many buckets. One that is being stored meanwhile may get a key that fits nothing.
+  template <class Visit>
+  void for_each(std::size_t buckets, Visit visit) const {
+    for (std::size_t at = 0; at < buckets * bucket_words; at += 2) {
+      const std::uint64_t data = load_relaxed(words_[at]);
+      if (data != 0) visit(Raw{at / bucket_words, load_relaxed(words_[at + 1]) ^ data, data});
+    }
+  }
+
+  /// Takes over an entry from a table of so many buckets. It goes to every bucket that its key may now choose.
+  void adopt(const Raw& entry, std::uint64_t of_buckets) {
+    const std::uint64_t end = std::min<std::uint64_t>(((entry.bucket + 1) * buckets_ - 1) / of_buckets + 1, buckets_);
+    for (std::uint64_t bucket = entry.bucket * buckets_ / of_buckets; bucket < end; ++bucket)
+      store(&words_[bucket * bucket_words], entry.high_key, unpacked(entry.data));
+  }
+
+ private:
+  void store(std::uint64_t* bucket, std::uint64_t high_key, ProofEntry entry) const {
     std::size_t place = 0;
     std::uint64_t least_worth = ~std::uint64_t{0};
     for (std::size_t at = 0; at < bucket_words; at += 2) {
       const std::uint64_t data = load_relaxed(bucket[at]);
-      if ((load_relaxed(bucket[at + 1]) ^ data) == key.high && data != 0) {
+      if ((load_relaxed(bucket[at + 1]) ^ data) == high_key && data != 0) {
         const ProofEntry old = unpacked(data);
         entry.proof = together(entry.proof, old.proof);
         entry.work = std::max(entry.work, old.work);
@@ -92,15 +132,9 @@ class ProofTable {
     }
     const std::uint64_t data = packed(entry);
     store_relaxed(bucket[place], data);
-    store_relaxed(bucket[place + 1], data ^ key.high);
+    store_relaxed(bucket[place + 1], data ^ high_key);
   }
 
-  /// Entries that were stored for other roots stay, but give way first.
-  void begin_question(Key root) {
-    if (std::exchange(root_, root) != root) age_ = age_ % 127 + 1;
-  }
-
- private:
   static constexpr std::size_t bucket_words = 8;
   static constexpr std::size_t page_words = huge_page_bytes / sizeof(std::uint64_t);
   static constexpr int work_shift = 52;

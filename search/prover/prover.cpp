@@ -8,6 +8,8 @@
 #include "crownhead/platform/parallel.hpp"
 #include "platform/machine.hpp"
 #include "search/prover/attempt.hpp"
+#include "search/prover/kept_work.hpp"
+#include "search/prover/strategy_finder.hpp"
 
 namespace crownhead {
 namespace {
@@ -132,14 +134,43 @@ ProofResult Prover::prove_moves(const GameState& state, std::span<const ProvedMo
   return result;
 }
 
-Proof Prover::recalled(const GameState& state) const {
-  const auto stored = [&](searching::Key key) {
-    return state_->entries.find(key).value_or(searching::ProofEntry{}).proof;
+Proof Prover::recalled(const GameState& state) const { return state_->ground.recalled(state).proof; }
+
+Strategy Prover::strategy(const GameState& state, Colour side, Outcome outcome, std::size_t memory,
+                          const ProofLimits& limits) {
+  using namespace searching;
+  state_->begin_question(state);
+  const Goal goal = outcome == Outcome::win ? Goal::win : Goal::draw;
+  ProofGround* ground = &state_->ground;
+  const auto search = [&](const GameState& at, Goal sought, std::optional<std::uint64_t> nodes) {
+    Attempt attempt(*ground, state_->plain ? &*state_->plain : nullptr, state_->memory, at, sought);
+    const ProofResult found = attempt.run({.nodes = nodes, .threads = limits.threads, .stop = limits.stop});
+    if (limits.stop.stop_requested()) throw Cancelled("the search was stopped");
+    // The entries of its moves are small, and may have given way to others meanwhile.
+    for (const auto& [move, proof] : found.moves) {
+      if (proof != Proof{}) ground->remember(ground->referee.after(at, move), reversed(proof));
+    }
   };
-  const searching::ProofGround& ground = state_->ground;
-  const Proof exact = stored(ground.key_of(state));
-  return ground.only_counts_in(state.position) ? together(exact, or_drawn(stored(searching::Key::of(state.position))))
-                                               : exact;
+  // A draw that needs no count is shown with far fewer states without them.
+  if (goal == Goal::draw && ground->only_counts_in(state.position)) {
+    const bool is_to_move = side == state.position.to_move;
+    search(state, is_to_move ? goal : opposed(goal), std::nullopt);
+    const Proof plain = state_->plain->recalled({state.position}).proof;
+    if (reaches(is_to_move ? plain : reversed(plain), goal)) ground = &*state_->plain;
+  }
+  return find_strategy(*ground, ground->has_rules ? state : GameState{state.position}, side, goal, memory, limits.stop,
+                       search);
+}
+
+void Prover::save(const std::filesystem::path& path, std::uint64_t most_bytes, WorkDone done) const {
+  searching::save_work(path, referee(), state_->entries, most_bytes, done);
+}
+
+std::optional<WorkDone> Prover::load(const std::filesystem::path& path) {
+  const std::optional<WorkDone> done = searching::load_work(path, referee(), state_->entries);
+  state_->ground.has_new_tables |= done.has_value();
+  if (state_->plain) state_->plain->has_new_tables |= done.has_value();
+  return done;
 }
 
 }  // namespace crownhead

@@ -88,6 +88,7 @@ struct GameReport {
   std::optional<PdnFault> fault;   ///< why the game is invalid
   std::vector<PdnFault> warnings;  ///< slips that leave the verdict alone, and variations that cannot be played
   std::string unknown_because;     ///< the variant lacks the draw rules that were asked for, so all is without any
+  std::optional<std::filesystem::path> certificate;  ///< of the start's value, if one was written
 
   [[nodiscard]] const Variant& variant() const { return referee->variant(); }
 };
@@ -99,6 +100,8 @@ struct BookOptions {
   /// it is played from the usual start or its FEN has used a count, and otherwise under those for positions.
   std::string draw_rules = "auto";
   Budget budget{.proof_seconds = std::nullopt};
+  /// A folder that gets a certificate for each result that a search refutes.
+  std::optional<std::filesystem::path> certificates;
 };
 
 /// For one thread.
@@ -120,6 +123,7 @@ class BookJudge {
   Variant variant_;
   bool force_variant_;
   Oracles oracles_;
+  std::optional<std::filesystem::path> certificates_;
 };
 
 }  // namespace crownhead

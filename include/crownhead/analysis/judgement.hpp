@@ -37,6 +37,9 @@ struct Judgement {
   DrawRules draw_rules;  ///< in force
   /// Where it is unknown under draw rules: the verdict without them, if there is one.
   std::optional<ClaimVerdict> without_rules;
+  /// If a claim about play is refuted by values: the states that show it, each with what is proved of it.
+  std::vector<std::pair<GameState, Proof>> refuted_by;
+  std::vector<std::filesystem::path> certificates;  ///< of those, if they were written
 };
 
 /// Shows why a position is not what was claimed. Throws as Tablebase::probe does.

@@ -35,6 +35,8 @@ class Oracle {
                                         std::optional<std::uint64_t> nodes = {});
   /// What the tables and the searches so far make certain, at no cost.
   [[nodiscard]] Proof recalled(const GameState& state) const;
+  /// The one that makes its searches, ready for a position of that size. It lasts until forget().
+  [[nodiscard]] Prover& prover_for(const Position& position);
   /// Frees the memory of the searches.
   void forget() { prover_.reset(); }
 
@@ -42,7 +44,6 @@ class Oracle {
   [[nodiscard]] Answer from_tables(const GameState& state, Question question) const;
   [[nodiscard]] Answer beyond_tables(const GameState& state, Question question, Obstacle obstacle);
   [[nodiscard]] ProofLimits limits(std::optional<std::uint64_t> nodes, double seconds_spent = 0) const;
-  [[nodiscard]] Prover& prover_for(const Position& position);
 
   OnDemand on_demand_;
   std::optional<Prover> prover_;

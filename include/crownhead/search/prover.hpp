@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -20,6 +23,8 @@ struct ProofLimits {
   std::optional<std::uint64_t> nodes;  ///< of all threads together
   int threads = 1;                     ///< 0 for every core; only on one does a limit of nodes give repeatable answers
   StopToken stop;
+  /// Hears now and then of about so many more nodes, from many threads at once.
+  std::function<void(std::uint64_t nodes)> on_nodes;
 };
 
 /// What is certain of a move, for the player who makes it.
@@ -38,6 +43,23 @@ struct ProofResult {
   std::vector<ProvedMove> moves;  ///< those asked about, best first: the first is sure of `proof.at_least`
   std::uint64_t nodes = 0;
   std::uint64_t table_hits = 0;
+};
+
+/// One side's way to a result: a move for each position that its opponent can bring about, short of the tables.
+struct Strategy {
+  Colour side = Colour::white;
+  Outcome outcome = Outcome::draw;  ///< that it gets at least
+  bool follows_counts = false;      ///< otherwise it is for the game without draw rules
+  /// In a win, each position comes after all that it leads to.
+  std::vector<std::pair<GameState, Move>> moves;
+  std::set<Material> tables;  ///< where it ends
+};
+
+/// What a caller notes along with a prover's saved work.
+struct WorkDone {
+  std::uint64_t nodes = 0;
+  double seconds = 0;
+  std::uint64_t tables = 0;
 };
 
 /// The memory that attempts within these limits can put to use, as far as the machine can spare it.
@@ -78,6 +100,18 @@ class Prover {
   /// What it still remembers of a state, without a search. A proof can be followed move by move with this, and a win
   /// that is followed so stays within the counts.
   [[nodiscard]] Proof recalled(const GameState& state) const;
+
+  /// Spells out a win or a draw that it has proved for a side, and proves again what it has forgotten. Of the limits
+  /// it takes the threads and the stop. Throws Cancelled, LimitExceeded if that takes more than `memory`, and
+  /// CorruptTable if the side cannot get the outcome.
+  [[nodiscard]] Strategy strategy(const GameState& state, Colour side, Outcome outcome, std::size_t memory,
+                                  const ProofLimits& limits);
+
+  /// Writes what it remembers, or the dearest part of that. It may be called from `on_nodes`. Nobody else may write
+  /// the same file meanwhile. Throws StorageError.
+  void save(const std::filesystem::path& path, std::uint64_t most_bytes, WorkDone done) const;
+  /// Takes that over; nothing if there is no such file. Throws CorruptTable if it is damaged or of another game.
+  std::optional<WorkDone> load(const std::filesystem::path& path);
 
  private:
   struct State;

@@ -63,6 +63,7 @@ struct VerifyOptions {
   /// Values under draw rules are checked through their dtc tables. This is asked to build each one that is not there,
   /// largest first. It may decline by throwing StorageError, and then the table is reported as missing.
   std::function<void(const Tablebase&, TableId)> build_missing;
+  bool outcomes_only = false;  ///< passes over the plain tables of distances
 };
 
 /// The materials that have a file of any metric under the tablebase's draw rules, in the order of listings.
