@@ -27,6 +27,11 @@ KEYS = {
     "part_cpu_minutes",
     "scratch",
     "retries",
+    "solve",
+    "solve_parts",
+    "solve_rounds",
+    "solve_minutes",
+    "certificate",
 }
 
 # A job gets a thread for each so many seconds of work: small pairs cannot keep many busy.
@@ -34,6 +39,9 @@ SECONDS_PER_THREAD = 2
 
 # On a cluster a job is a Snakemake process, which starts the generator and stays beside it.
 SNAKEMAKE_MB = 200
+
+# What a job of a search asks for, unless max_memory_mb is given.
+SEARCH_MB = 16_000
 
 # The generator cuts a pair into at most so many parts along each side.
 MAX_SIDE = 16
@@ -55,6 +63,49 @@ class Job:
 
 
 @dataclass
+class SearchJob:
+    """A part of a round of `solve`, or the job that puts the parts together."""
+
+    needs: list[str]
+    part: str | None = None
+    is_last: bool = False
+
+
+@dataclass
+class Search:
+    fen: str
+    parts: int
+    rounds: int
+    minutes: float
+    certificate: str | None
+
+    @staticmethod
+    def from_config(config: Mapping[str, Any]) -> Search | None:
+        if "solve" not in config:
+            return None
+        search = Search(
+            fen=str(config["solve"]),
+            parts=int(config.get("solve_parts", 16)),
+            rounds=int(config.get("solve_rounds", 4)),
+            minutes=float(config.get("solve_minutes", 60)),
+            certificate=os.path.abspath(config["certificate"]) if "certificate" in config else None,
+        )
+        if min(search.parts, search.rounds, search.minutes) <= 0:
+            raise ValueError("solve_parts, solve_rounds and solve_minutes must be more than 0")
+        return search
+
+    def jobs(self, tables: list[str]) -> dict[str, SearchJob]:
+        jobs = {"search.0": SearchJob(tables)}
+        for turn in range(1, self.rounds + 1):
+            parts = {
+                f"search.{turn}.{part}": SearchJob([f"search.{turn - 1}"], f"{part}/{self.parts}")
+                for part in range(1, self.parts + 1)
+            }
+            jobs |= parts | {f"search.{turn}": SearchJob(list(parts), is_last=turn == self.rounds)}
+        return jobs
+
+
+@dataclass
 class Settings:
     program: str
     folder: Path
@@ -66,6 +117,7 @@ class Settings:
     part_cpu_minutes: float
     scratch: str | None
     retries: int
+    search: Search | None
 
     @staticmethod
     def from_config(config: Mapping[str, Any]) -> Settings:
@@ -94,11 +146,26 @@ class Settings:
             part_cpu_minutes=float(config.get("part_cpu_minutes", 240)),
             scratch=config.get("scratch"),
             retries=int(config.get("retries", 2)),
+            search=Search.from_config(config),
         )
 
+    def place(self, draw_rules: str) -> list[str]:
+        return ["--dir", str(self.folder), "--variant", self.variant, "--draw-rules", draw_rules]
+
     def generate(self, draw_rules: str, *arguments: str) -> list[str]:
-        place = ["--dir", str(self.folder), "--variant", self.variant, "--draw-rules", draw_rules]
-        return [self.program, "generate", *place, *arguments]
+        return [self.program, "generate", *self.place(draw_rules), *arguments]
+
+    @property
+    def search_mb(self) -> int:
+        return max((self.max_memory_mb or SEARCH_MB) - SNAKEMAKE_MB, SNAKEMAKE_MB)
+
+    def search_command(self, search: Search, job: SearchJob, threads: int) -> list[str]:
+        # All the parts wait for a job that puts them together, so it searches only briefly.
+        seconds = 60 * search.minutes / (1 if job.part or job.is_last else 10)
+        options = ["--time", str(seconds), "--threads", str(threads), "--memory", f"{self.search_mb}M"]
+        options += ["--part", job.part] if job.part else ["--no-generate"]
+        options += ["--certificate", search.certificate] if job.is_last and search.certificate else []
+        return [self.program, "solve", search.fen, *self.place(self.draw_rules), *options]
 
     def command(self, job: Job, threads: int) -> list[str]:
         options = [] if job.metric == "wdl" else [f"--{job.metric}"]

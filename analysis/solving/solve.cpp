@@ -1,10 +1,13 @@
 #include "crownhead/analysis/solve.hpp"
 
+#include <fmt/format.h>
+
 #include <chrono>
 #include <limits>
 #include <mutex>
 
 #include "analysis/solving/certificate_writer.hpp"
+#include "analysis/solving/kept_search.hpp"
 #include "analysis/solving/table_steps.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "platform/file.hpp"
@@ -16,7 +19,6 @@ namespace {
 constexpr double for_ever = std::numeric_limits<double>::infinity();
 /// A large table of proofs takes seconds to clear, so an easy position is first tried with a small one.
 constexpr double first_try_seconds = 2;
-constexpr std::uint64_t most_kept_bytes = std::uint64_t{512} << 20;
 
 std::uint64_t memory_allowed(std::uint64_t given) {
   return given > 0 ? std::min(given, machine_memory()) : default_memory();
@@ -34,19 +36,19 @@ class Solver {
         building_{.threads = options.threads,
                   .memory = memory_ - cache_for_solving(memory_).cache_bytes,
                   .on_progress = options.on_progress,
-                  .stop = options.stop} {
+                  .stop = options.stop},
+        kept_(tablebase, state, options.part ? options.part->number : 0) {
     for (const Move& move : tablebase.referee().moves(state)) moves_.push_back({move});
-    path_ = variant_folder(tablebase.folder(), tablebase.variant(), tablebase.rules()) / "searches" /
-            (file_stem_for(tablebase.referee(), state) + ".work");
   }
 
   Solved run() {
+    if (options_.part) return run_part(*options_.part);
     while (true) {
       std::optional<Plan> next = options_.builds ? next_tables(tablebase_, state_.position, building_) : std::nullopt;
       const double price = next ? next->seconds(options_.threads) : for_ever;
       if (2 * price > seconds_left()) next.reset();
       const double patience = next ? price : for_ever;
-      if (patience > 8 * first_try_seconds && !std::filesystem::exists(path_)) search(first_try_seconds);
+      if (patience > 8 * first_try_seconds && kept_.is_empty()) search(first_try_seconds);
       if (!is_done() && seconds_left() > 0) search(patience);
       if (is_done() || !next) return finish();
       prover_.reset();
@@ -77,7 +79,7 @@ class Solver {
 
   /// Larger tables decide most of what smaller ones have taught, so each search has a new table of proofs, as large as
   /// its time can fill. A fortress may take as much memory again, and the tablebase has its cache.
-  void search(double patience) {
+  Prover& new_prover(double patience) {
     prover_.reset();
     const double wanted =
         32e6 * std::min(patience, seconds_left()) * (options_.threads > 0 ? options_.threads : available_threads());
@@ -87,17 +89,38 @@ class Solver {
     table_pieces_ = materials.empty() ? 0 : materials.back().piece_count();
     tables_ = materials.size() + tablebase_.materials().size();
     search_began_ = saved_at_ = seconds();
-    if (const std::optional<WorkDone> earlier =
-            std::exchange(has_resumed_, true) ? std::nullopt : prover_->load(path_)) {
-      is_kept_ = true;
-      nodes_ += earlier->nodes;
-      if (earlier->tables == tables_) search_began_ -= earlier->seconds;
-    }
+    return *prover_;
+  }
 
+  void search(double patience) {
+    Prover& prover = new_prover(patience);
+    if (!std::exchange(has_resumed_, true)) {
+      const WorkDone earlier = kept_.load_whole(prover);
+      nodes_ += earlier.nodes + kept_.load_parts(prover);
+      if (earlier.tables == tables_) search_began_ -= earlier.seconds;
+    }
     // Work that was taken up again gets a moment, in which it may show what it had proved.
     const double end = std::max(search_began_ + patience, seconds() + std::min(patience, 0.1));
-    if (!proof_.outcome()) learn(prover_->prove(state_, limits_until(end)));
-    if (proof_.outcome() && !is_done()) learn(prover_->prove_moves(state_, moves_, limits_until(end)));
+    if (!proof_.outcome()) learn(prover.prove(state_, limits_until(end)));
+    if (proof_.outcome() && !is_done()) learn(prover.prove_moves(state_, moves_, limits_until(end)));
+    heed_stop();
+  }
+
+  Solved run_part(SearchPart part) {
+    constexpr std::size_t questions_each = 4;
+    Prover& prover = new_prover(for_ever);
+    kept_.load_whole(prover);
+    const std::vector<OpenQuestion> all = prover.open_questions(state_, questions_each * part.of);
+    std::vector<OpenQuestion> own;
+    for (std::size_t nth = part.number - 1; nth < all.size(); nth += part.of) own.push_back(all[nth]);
+    nodes_ += kept_.load_parts(prover);
+    const bool is_complete = prover.work_on(own, limits_until(for_ever));
+    heed_stop();
+    save();
+    return {{Rating::of(prover.recalled(state_)), state_}, is_complete, nodes_, seconds(), kept_.file()};
+  }
+
+  void heed_stop() {
     if (!options_.stop.stop_requested()) return;
     save();
     throw Cancelled("the search was stopped");
@@ -125,20 +148,14 @@ class Solver {
 
   void save() {
     saved_at_ = seconds();
-    if (!may_write_in(path_.parent_path())) return;
-    create_folder(path_.parent_path());
-    // Two runs on the same position would take away each other's drafts.
-    const File lock = File::open_to_write(path_.parent_path() / "lock");
-    if (!lock.try_lock()) return;
-    prover_->save(path_, most_kept_bytes, {nodes_, seconds() - search_began_, tables_});
-    is_kept_ = true;
+    kept_.save(*prover_, {nodes_, seconds() - search_began_, tables_});
   }
 
   Solved finish() {
-    if (prover_ && (is_kept_ || !is_done())) save();
+    if (prover_ && (!kept_.is_empty() || !is_done())) save();
     Solved solved{{Rating::of(proof_), state_}, is_done(), nodes_};
     Answer& answer = solved.answer;
-    if (is_kept_) solved.kept_work = path_;
+    solved.kept_work = kept_.file();
     rank_by_proof(moves_);
     if (answer.value) {
       answer.source = ValueSource::search;
@@ -166,7 +183,7 @@ class Solver {
   const SolveOptions& options_;
   std::uint64_t memory_;
   GenerateOptions building_;
-  std::filesystem::path path_;
+  KeptSearch kept_;
   Clock::time_point start_ = Clock::now();
 
   Proof proof_;
@@ -179,9 +196,8 @@ class Solver {
   int table_pieces_ = 0;
   double search_began_ = 0;
   bool has_resumed_ = false;
-  std::mutex reporting_;  ///< for the two below, while threads search
+  std::mutex reporting_;  ///< for saving too, while threads search
   double saved_at_ = 0;
-  bool is_kept_ = false;
 };
 
 }  // namespace
@@ -192,6 +208,12 @@ TablebaseOptions cache_for_solving(std::uint64_t memory) {
 
 Solved solve(const Tablebase& tablebase, const GameState& state, const SolveOptions& options) {
   if (options.seconds && !(*options.seconds > 0)) throw InvalidInput("the time to solve in must be above 0");
+  if (const std::optional<SearchPart> part = options.part) {
+    if (part->number < 1 || part->number > part->of || part->of > SearchPart::most)
+      throw InvalidInput(fmt::format("a part is from 1 to the number of parts, which is at most {}", SearchPart::most));
+    if (options.moves || options.certificate) throw InvalidInput("a part proves no moves, and has no certificate");
+    if (!may_write_in(tablebase.folder())) throw StorageError("cannot write in " + tablebase.folder().string());
+  }
   if (options.certificate) {
     const std::filesystem::path path = std::filesystem::absolute(*options.certificate);
     if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(path.parent_path()) ||

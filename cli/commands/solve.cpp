@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <sstream>
 
 #include "analysis/solving/solve_json.hpp"
 #include "cli/answer.hpp"
@@ -24,6 +25,7 @@ class SolveCommand : public Command {
             {"--time", &options_.seconds, "Stop after this long; the same command carries on (no limit)", "SECONDS"},
             {"--memory", &memory_, "The most memory, like 8G (a safe share of the machine's)", "SIZE"},
             {"--certificate", &certificate_, "Write a proof that 'verify --certificate' can check", "OUT"},
+            {"--part", &part_, "Work on the I-th of N shares of what is open, as a job on a cluster", "I/N"},
             {"--no-generate", &no_generate_, "Make do with the tables that are there"}};
   }
 
@@ -35,6 +37,7 @@ class SolveCommand : public Command {
     options_.threads = common.threads;
     options_.memory = memory_ ? memory_->bytes : 0;
     options_.builds = !no_generate_;
+    if (part_) options_.part = parsed_part(*part_);
     options_.certificate = certificate_;
     options_.on_progress = building.on_progress;
     options_.on_build = [&](const Plan& plan) {
@@ -46,10 +49,19 @@ class SolveCommand : public Command {
                                     .under(RuleChoice(common.variant, common.draw_rules).for_fen(common.variant, fen));
     const Solved solved = solve(tablebase, parse_fen(tablebase.referee(), fen), options_);
     common.json ? print_json(solved_json(tablebase.referee(), solved)) : print_solved(tablebase.referee(), solved);
-    return solved.is_complete ? ExitStatus::done : ExitStatus::refused;
+    return solved.is_complete || part_ ? ExitStatus::done : ExitStatus::refused;
   }
 
  private:
+  static SearchPart parsed_part(const std::string& text) {
+    SearchPart part{};
+    char sign = 0;
+    std::istringstream words(text);
+    words >> part.number >> sign >> part.of;
+    if (words && words.eof() && sign == '/') return part;
+    throw UsageError("--part takes a share and the number of shares, such as 2/8, not " + excerpt(text));
+  }
+
   void show(const SolveProgress& progress) {
     if (progress.seconds - shown_at_ < std::clamp(progress.seconds / 4, 5.0, 60.0)) return;
     shown_at_ = progress.seconds;
@@ -59,6 +71,10 @@ class SolveCommand : public Command {
 
   void print_solved(const Referee& referee, const Solved& solved) const {
     const Answer& answer = solved.answer;
+    if (part_) {
+      return print_line(fmt::format("Part {} is {} after {} nodes; solve without --part takes its work over.", *part_,
+                                    solved.is_complete ? "done" : "still open", count_text(solved.nodes)));
+    }
     if (answer.value) {
       print_answer(referee, {answer});
     } else {
@@ -79,6 +95,7 @@ class SolveCommand : public Command {
 
   std::optional<std::string> fen_;
   std::optional<std::string> certificate_;
+  std::optional<std::string> part_;
   std::optional<Size> memory_;
   bool no_generate_ = false;
   SolveOptions options_;

@@ -18,6 +18,7 @@ enum class Goal : std::uint8_t { win, draw };
 
 [[nodiscard]] constexpr Goal opposed(Goal goal) { return goal == Goal::win ? Goal::draw : Goal::win; }
 [[nodiscard]] constexpr Outcome outcome_of(Goal goal) { return goal == Goal::win ? Outcome::win : Outcome::draw; }
+[[nodiscard]] constexpr Goal goal_of(Outcome outcome) { return outcome == Outcome::win ? Goal::win : Goal::draw; }
 [[nodiscard]] constexpr bool reaches(Proof proof, Goal goal) { return proof.at_least >= outcome_of(goal); }
 [[nodiscard]] constexpr bool misses(Proof proof, Goal goal) { return proof.at_most < outcome_of(goal); }
 [[nodiscard]] constexpr bool settles(Proof proof, Goal goal) { return reaches(proof, goal) || misses(proof, goal); }
@@ -71,7 +72,7 @@ class ProofTable {
   }
 
   /// The position's old proof is kept along with the new one.
-  void store(Key key, ProofEntry entry) { store(bucket_of(key), key.high, entry); }
+  void store(Key key, ProofEntry entry) { store(bucket_of(key), key.high, entry, false); }
 
   /// Entries that were stored for other roots stay, but give way first.
   void begin_question(Key root) {
@@ -108,11 +109,12 @@ class ProofTable {
   void adopt(const Raw& entry, std::uint64_t of_buckets) {
     const std::uint64_t end = std::min<std::uint64_t>(((entry.bucket + 1) * buckets_ - 1) / of_buckets + 1, buckets_);
     for (std::uint64_t bucket = entry.bucket * buckets_ / of_buckets; bucket < end; ++bucket)
-      store(&words_[bucket * bucket_words], entry.high_key, unpacked(entry.data));
+      store(&words_[bucket * bucket_words], entry.high_key, unpacked(entry.data), true);
   }
 
  private:
-  void store(std::uint64_t* bucket, std::uint64_t high_key, ProofEntry entry) const {
+  /// An entry `from_elsewhere` may be the older one, so the numbers that rest on more work are kept.
+  void store(std::uint64_t* bucket, std::uint64_t high_key, ProofEntry entry, bool from_elsewhere) const {
     std::size_t place = 0;
     std::uint64_t least_worth = ~std::uint64_t{0};
     for (std::size_t at = 0; at < bucket_words; at += 2) {
@@ -120,6 +122,7 @@ class ProofTable {
       if ((load_relaxed(bucket[at + 1]) ^ data) == high_key && data != 0) {
         const ProofEntry old = unpacked(data);
         entry.proof = together(entry.proof, old.proof);
+        if (from_elsewhere && old.work >= entry.work) entry.numbers = old.numbers;
         entry.work = std::max(entry.work, old.work);
         place = at;
         break;

@@ -9,6 +9,7 @@
 #include "platform/machine.hpp"
 #include "search/prover/attempt.hpp"
 #include "search/prover/kept_work.hpp"
+#include "search/prover/open_questions.hpp"
 #include "search/prover/strategy_finder.hpp"
 
 namespace crownhead {
@@ -16,6 +17,7 @@ namespace {
 
 constexpr std::size_t least_proof_memory = std::size_t{1} << 10;
 constexpr std::uint64_t most_proof_memory = std::uint64_t{64} << 30;
+constexpr std::uint64_t longest_round = std::uint64_t{1} << 40;
 
 /// No move is better than its position.
 void rank_proved_moves(ProofResult& result) {
@@ -107,7 +109,6 @@ ProofResult Prover::prove_moves(const GameState& state, std::span<const ProvedMo
     return nodes_left > 0 && !limits.stop.stop_requested() && (!limits.seconds || clock.seconds() < *limits.seconds);
   };
   // Rounds of growing length, so that a move that cannot be decided does not starve the others.
-  constexpr std::uint64_t longest_round = std::uint64_t{1} << 40;
   for (std::uint64_t round = 500; has_more() && std::ranges::any_of(result.moves, is_open);
        round = std::min(4 * round, longest_round)) {
     for (ProvedMove& move : result.moves) {
@@ -140,7 +141,7 @@ Strategy Prover::strategy(const GameState& state, Colour side, Outcome outcome, 
                           const ProofLimits& limits) {
   using namespace searching;
   state_->begin_question(state);
-  const Goal goal = outcome == Outcome::win ? Goal::win : Goal::draw;
+  const Goal goal = goal_of(outcome);
   ProofGround* ground = &state_->ground;
   const auto search = [&](const GameState& at, Goal sought, std::optional<std::uint64_t> nodes) {
     Attempt attempt(*ground, state_->plain ? &*state_->plain : nullptr, state_->memory, at, sought);
@@ -160,6 +161,40 @@ Strategy Prover::strategy(const GameState& state, Colour side, Outcome outcome, 
   }
   return find_strategy(*ground, ground->has_rules ? state : GameState{state.position}, side, goal, memory, limits.stop,
                        search);
+}
+
+std::vector<OpenQuestion> Prover::open_questions(const GameState& state, std::size_t count) {
+  state_->begin_question(state);
+  if (recalled(state).outcome()) return {};
+  const bool is_plain =
+      state_->ground.only_counts_in(state.position) && !state_->plain->recalled({state.position}).proof.outcome();
+  try {
+    return is_plain ? searching::open_questions(*state_->plain, {state.position}, count)
+                    : searching::open_questions(state_->ground, state, count);
+  } catch (const searching::OutOfBudget&) {
+    throw LimitExceeded("play from the position has too many captures to list");
+  }
+}
+
+bool Prover::work_on(std::vector<OpenQuestion> questions, const ProofLimits& limits) {
+  using namespace searching;
+  const SearchLimits unlimited;
+  const SearchBudget clock(unlimited);
+  ProofGround* const plain = state_->plain ? &*state_->plain : nullptr;
+  // Rounds of growing length, so that a question that cannot be answered does not starve the others.
+  for (std::uint64_t round = 10'000; !questions.empty(); round = std::min(4 * round, longest_round)) {
+    for (auto question = questions.begin(); question != questions.end();) {
+      ProofLimits share = limits;
+      share.nodes = round;
+      if (limits.seconds) share.seconds = *limits.seconds - clock.seconds();
+      if (limits.stop.stop_requested() || share.seconds.value_or(1) <= 0) return false;
+      ProofGround& ground = question->follows_counts || plain == nullptr ? state_->ground : *plain;
+      const Goal goal = goal_of(question->at_least);
+      const Proof proof = Attempt(ground, plain, state_->memory, question->state, goal).run(share).proof;
+      question = settles(proof, goal) ? questions.erase(question) : question + 1;
+    }
+  }
+  return true;
 }
 
 void Prover::save(const std::filesystem::path& path, std::uint64_t most_bytes, WorkDone done) const {

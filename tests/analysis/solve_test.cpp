@@ -202,4 +202,23 @@ TEST_CASE("A search that is cut off carries on from its last save", "[solve][lar
   CHECK_THROWS_WITH(solve(desk.tables, state, {.builds = false}), ContainsSubstring("is damaged; delete it"));
 }
 
+TEST_CASE("Parts share a search, and the whole takes their work over", "[solve][large]") {
+  const Desk desk(variant_named("english"), 3);
+  const GameState state = parse_fen(desk.tables.referee(), "W:WK19,K23:B12,K28");
+  const auto solved = [&](std::optional<double> seconds, std::optional<SearchPart> part) {
+    return solve(desk.tables, state,
+                 {.seconds = seconds, .threads = 1, .memory = 200 << 20, .builds = false, .part = part});
+  };
+  const std::uint64_t alone = solved({}, {}).nodes;
+  std::uint64_t by_parts = 0;
+  for (const int number : {1, 2, 3}) by_parts += solved(1, SearchPart{number, 3}).nodes;
+  const Solved whole = solved({}, {});
+  CHECK(whole.answer.proof == Proof::of(Outcome::win));
+  CHECK(whole.nodes > by_parts);
+  CHECK(whole.nodes - by_parts < alone / 4);
+  CHECK(solved({}, {}).nodes < whole.nodes + alone / 4);
+  CHECK(solved({}, SearchPart{1, 3}).nodes == 0);
+  CHECK_THROWS_WITH(solved({}, SearchPart{4, 3}), ContainsSubstring("from 1 to the number of parts"));
+}
+
 }  // namespace crownhead::test

@@ -13,6 +13,14 @@ struct SolveProgress {
   int table_pieces = 0;  ///< the most in any table that the search uses
 };
 
+/// One of so many shares of a search, counted from 1.
+struct SearchPart {
+  static constexpr int most = 4096;
+
+  int number;
+  int of;
+};
+
 struct SolveOptions {
   bool moves = false;             ///< also prove each move
   std::optional<double> seconds;  ///< on the clock, for builds and searches; a certificate takes its own time
@@ -20,6 +28,9 @@ struct SolveOptions {
   std::uint64_t memory = 0;       ///< 0 for a safe share of the machine's
   bool builds = true;             ///< false makes do with the tables that are there
   std::optional<std::filesystem::path> certificate;
+  /// Work on just this share of what the saved search leaves open, and save that for the next call without a part to
+  /// take over. It builds nothing, and goes with neither `moves` nor a certificate.
+  std::optional<SearchPart> part;
   /// How often the search is written to the disk, from where the same call carries on.
   double seconds_between_saves = 40;
   StopToken stop;  ///< a request to stop throws Cancelled, once the work is saved

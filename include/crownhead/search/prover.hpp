@@ -55,6 +55,13 @@ struct Strategy {
   std::set<Material> tables;  ///< where it ends
 };
 
+/// A part of a proof: whether the side to move gets at least a win, or a draw.
+struct OpenQuestion {
+  GameState state;
+  Outcome at_least = Outcome::draw;
+  bool follows_counts = false;  ///< otherwise it is about the game without draw rules
+};
+
 /// What a caller notes along with a prover's saved work.
 struct WorkDone {
   std::uint64_t nodes = 0;
@@ -106,6 +113,13 @@ class Prover {
   /// CorruptTable if the side cannot get the outcome.
   [[nodiscard]] Strategy strategy(const GameState& state, Colour side, Outcome outcome, std::size_t memory,
                                   const ProofLimits& limits);
+
+  /// About so many questions on which the state's proof is likely to rest, the hardest first; none if it is decided.
+  /// Provers that remember the same give the same ones, and so can share them out. Throws LimitExceeded as prove()
+  /// does.
+  [[nodiscard]] std::vector<OpenQuestion> open_questions(const GameState& state, std::size_t count);
+  /// Shares the time among questions until each is answered, and returns whether they are. It takes no limit of nodes.
+  bool work_on(std::vector<OpenQuestion> questions, const ProofLimits& limits);
 
   /// Writes what it remembers, or the dearest part of that. It may be called from `on_nodes`. Nobody else may write
   /// the same file meanwhile. Throws StorageError.
