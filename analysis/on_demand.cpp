@@ -2,6 +2,7 @@
 
 #include "analysis/find/required_tables.hpp"
 #include "analysis/solutions/proved_choice.hpp"
+#include "crownhead/analysis/reasons.hpp"
 
 namespace crownhead {
 namespace {
@@ -59,20 +60,24 @@ SolvedAnswer solve_on_demand(Oracle& oracle, const GameState& state, Question qu
 }
 
 void find_on_demand(const OnDemand& tables, std::span<const Material> materials, const Filter& filter,
-                    bool with_solutions, const std::function<bool(const SolvedAnswer&)>& visit,
+                    MatchDetails details, const std::function<bool(const SolvedAnswer&)>& visit,
                     const FindOptions& options) {
   const Tablebase& tablebase = tables.tablebase();
   for (const Material material : materials) require_applicable(tablebase.variant(), material, filter);
-  for (const Material material : with_solutions ? materials : std::span<const Material>{}) {
-    tables.try_for({material, Metric::dtw});
-    tables.answer([&] { require_play(tablebase, material, 2); });
+  const bool with_moves = details.moves || details.reasons;
+  for (const Material material : materials) {
+    if (details.solution) tables.try_for({material, Metric::dtw});
+    if (details.solution || with_moves)
+      tables.answer([&] { require_play(tablebase, material, details.solution || details.reasons ? 2 : 1); });
   }
   const auto give = [&](const Position& position, const Value& value) {
     SolvedAnswer match{{Rating::of(value), tablebase.referee().start(position), ValueSource::table}};
     if (value.wdl_without_rules.value_or(value.wdl) != value.wdl) {
       match.answer.rule = deciding_rule(tablebase, match.answer.state);
     }
-    if (with_solutions) match.solution = solution_of(tablebase, position);
+    if (with_moves) match.answer.moves = look_up(tablebase, match.answer.state, {.moves = true}).moves;
+    if (details.reasons) Reasoner(tablebase, tablebase.variant()).add_to(match.answer);
+    if (details.solution) match.solution = solution_of(tablebase, position);
     return visit(match);
   };
   tables.answer([&] { find_among(tablebase, materials, filter, give, options); });

@@ -42,10 +42,24 @@ def compare_batch(tablebase: crownhead.Tablebase, batch: crownhead.Batch, fens: 
             if int(outcomes) != batch.wdl.sum(dtype=int):
                 raise SystemExit("C++ and NumPy disagree")
             native.append(float(seconds))
-            numpy.append(cpu_seconds(lambda: tablebase.probe_batch(batch.positions)))
+            numpy.append(cpu_seconds(lambda: tablebase.probe_batch(batch.positions, threads=1)))
     show("C++: Tablebase::wdl", min(native), len(batch))
     show("Python: probe_batch on bitboards", min(numpy), len(batch))
     print(f"A batch costs {min(numpy) / min(native):.2f} times its probes (target: at most 1.5)\n")
+
+
+def compare_moves(tablebase: crownhead.Tablebase, batch: crownhead.Batch) -> None:
+    """By the clock, since a batch takes every core. The loop is timed on a tenth of the positions."""
+    fens = crownhead.to_fens(batch.positions[::10])
+    start = time.perf_counter()
+    tablebase.probe_batch(batch.positions, moves=True)
+    batched = time.perf_counter() - start
+    for fen in fens:
+        tablebase.moves(fen)
+    looped = time.perf_counter() - start - batched
+    show("Python: probe_batch with moves", batched, len(batch))
+    show("Python: a loop over moves", looped, len(fens))
+    print(f"The batch takes {batched / len(batch) / (looped / len(fens)):.3f} of the loop's time (target: at most 0.1)\n")
 
 
 def compare_pipeline(folder: Path, fens: Path, count: int, build: Path, rounds: int) -> None:
@@ -93,6 +107,7 @@ def main() -> None:
             batch = tablebase.sample(options.positions, pieces=options.pieces, no_captures=options.no_captures, seed=1)
             fens.write_text("\n".join(crownhead.to_fens(batch.positions)) + "\n")
             compare_batch(tablebase, batch, fens, options.build, options.rounds)
+            compare_moves(tablebase, batch)
         compare_pipeline(folder, fens, len(batch), options.build, options.rounds)
 
 

@@ -58,6 +58,7 @@ std::string moves_in_a_row(const Variant& variant, const Position& position, std
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", move_text(variant, position, answered.move),
                         proof_word(answered.proof));
     if (answered.value && answered.value->dtw) text += fmt::format(" {}", answered.value->dtw->count);
+    if (answered.reasons && !answered.reasons->empty()) text += fmt::format(" [{}]", reasons_text(*answered.reasons));
   }
   return text;
 }
@@ -76,7 +77,8 @@ void print_moves(const Referee& referee, const GameState& state, std::span<const
            answered.value ? coloured(word, value.wdl) : std::string(word)};
     if (!by_search) row.insert(row.end(), {plies("dtw", value.dtw), plies("dtc", value.dtc)});
     if (referee.rules().any()) row.push_back(ruled_remark(answered));
-    row.emplace_back(answered.only_move ? "only move" : "");
+    const std::string reasons = answered.reasons ? reasons_text(*answered.reasons) : "";
+    row.push_back(!answered.only_move ? reasons : reasons.empty() ? "only move" : "only move: " + reasons);
   }
   print_line(by_search ? "\nMoves, by what is proved:" : "\nMoves, best first:");
   print_table(rows, "llllll");

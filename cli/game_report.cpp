@@ -24,7 +24,7 @@ void print_game_json(const std::string& file, const PdnGame& game, const GameRep
   print_json(json);
 }
 
-void print_game_report(const PdnGame& game, const GameReport& report, bool brief) {
+void print_game_report(const PdnGame& game, const GameReport& report, ReportForm form) {
   const bool is_ruled = report.referee && report.referee->rules().any();
   const std::string title = printable(game.title(), 70);
   print_line(fmt::format("{:5}  {}  {}{}{}{}", game.number, book_verdict_cell(report.verdict), title,
@@ -35,9 +35,9 @@ void print_game_report(const PdnGame& game, const GameReport& report, bool brief
   if (report.certificate) print_detail("certificate: " + report.certificate->string());
   if (const std::optional<std::string> text = reach_text(report)) print_detail(*text);
   for (const MoveRemark& remark : report.remarks) {
-    if (brief && remark.kind != MoveRemark::Kind::mistake) continue;
+    if (form.brief && remark.kind != MoveRemark::Kind::mistake) continue;
     print_detail(fmt::format("{}{} {} {}", remark.path.size() > 1 ? "in a variation, " : "", remark.number, remark.move,
-                             remark_text(remark)));
+                             form.why ? explained_text(remark) : remark_text(remark)));
   }
   if (const std::optional<std::string> text = ending_text(report)) print_detail(*text);
   for (const PdnFault& warning : report.warnings) {

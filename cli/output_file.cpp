@@ -4,7 +4,9 @@
 
 #include <cerrno>
 #include <fstream>
+#include <map>
 
+#include "cli/command.hpp"
 #include "platform/console.hpp"
 #include "platform/file.hpp"
 
@@ -47,6 +49,26 @@ void write_whole_file(const std::string& path, const std::function<bool(const Te
     constexpr std::size_t piece = std::size_t{1} << 20;
     for (std::uint64_t at = 0; at < size; at += piece) file.write(at, scratch.read(at, piece));
   });
+}
+
+void write_if_asked(const std::optional<std::string>& path, const std::function<bool(const TextSink&)>& fill) {
+  path ? write_whole_file(*path, fill) : void(fill({}));
+}
+
+void require_own_outputs(const std::vector<AskedOutput>& outputs, const std::vector<std::string>& inputs) {
+  std::map<std::filesystem::path, std::string_view> taken;
+  for (const auto& [flag, path] : outputs) {
+    if (!path) continue;
+    if (path->empty() || path == "-") throw UsageError(fmt::format("{} takes the name of a file", flag));
+    std::error_code absent;
+    for (const std::string& input : inputs) {
+      if (!(input == "-" ? is_same_file(*path, stdin) : std::filesystem::equivalent(input, *path, absent))) continue;
+      throw UsageError(fmt::format("{} would replace {}, which is being read; name another file", flag, *path));
+    }
+    const auto [first, is_new] =
+        taken.emplace(std::filesystem::weakly_canonical(std::filesystem::absolute(*path), absent), flag);
+    if (!is_new) throw UsageError(fmt::format("{} and {} name the same file", first->second, flag));
+  }
 }
 
 }  // namespace crownhead::cli

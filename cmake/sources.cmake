@@ -13,7 +13,7 @@ set(CROWNHEAD_SUBFOLDERS_compression paged learned packed)
 set(CROWNHEAD_SUBFOLDERS_generator plan solver kernels storage ruled compact)
 set(CROWNHEAD_SUBFOLDERS_verify rows)
 set(CROWNHEAD_SUBFOLDERS_search alpha_beta prover)
-set(CROWNHEAD_SUBFOLDERS_analysis books claims find solutions solving statistics training)
+set(CROWNHEAD_SUBFOLDERS_analysis books claims explain find pages reasons solutions solving statistics training)
 set(CROWNHEAD_SUBFOLDERS_web platform)
 
 # The prober alone takes of these two folders only what needs no further library.

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numbers>
 
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/errors.hpp"
 #include "notation/markup.hpp"
@@ -61,6 +63,24 @@ std::string mark_svg(const Value& value, std::string_view ink) {
   return svg;
 }
 
+/// The colours of the three results, mixed by their shares.
+std::string heat_fill(const SquareHeat& heat) {
+  const auto mixed = [&](int win, int draw, int loss) {
+    return std::lround(heat.wins * win + (1 - heat.wins - heat.losses) * draw + heat.losses * loss);
+  };
+  return fmt::format("#{:02x}{:02x}{:02x}", mixed(0x1c, 0x66, 0xbb), mixed(0x7c, 0x71, 0x44), mixed(0x5a, 0x7f, 0x30));
+}
+
+/// Only all is 100, and only none is 0.
+std::string heat_svg(const SquareHeat& heat, std::string_view ink) {
+  const auto percent = [](double share) {
+    return std::clamp(std::lround(100 * share), share > 0 ? 1L : 0L, share < 1 ? 99L : 100L);
+  };
+  return fmt::format(R"(<text y="12" font-size="38" font-weight="bold" fill="{0}">{1}</text>)"
+                     R"(<text y="40" font-size="24" fill="{0}">{2}</text>)",
+                     ink, percent(heat.wins), percent(heat.losses));
+}
+
 class SvgDrawing {
  public:
   SvgDrawing(const Variant& variant, const Position& position, const DiagramOptions& options)
@@ -76,12 +96,14 @@ class SvgDrawing {
         R"(<rect x="-{2}" y="-{2}" width="{3:.0f}" height="{4:.0f}" rx="14" fill="{7}"/>)"
         "\n",
         options_.width, options_.width * height / width, margin, width, height, markup_text(variant_.name()),
-        to_fen(variant_, position_), options_.black_and_white ? "#fff" : "#3b2f27");
+        position_.occupied().empty() ? markup_text(options_.caption) : to_fen(variant_, position_),
+        options_.black_and_white ? "#fff" : "#3b2f27");
     for (const BoardLayout::Tile& tile : layout_.tiles) svg += tile_svg(tile);
     if (options_.black_and_white && !layout_.hexagonal) {
       svg += fmt::format(R"(<path d="M-3-3H{0}V{0}H-3Z" fill="none" stroke="#000" stroke-width="6"/>)",
                          100 * layout_.width + 3);
     }
+    for (const Route& route : options_.arrows) svg += arrow_svg(route);
     for (int nth = 0; const std::string& line : lines) svg += footer(nth++, line);
     return svg + "</svg>\n";
   }
@@ -103,6 +125,7 @@ class SvgDrawing {
       lines.push_back(fmt::format("+ {} wins &#8195; = draw &#8195; &#8722; {} wins", name_of(position_.to_move),
                                   name_of(opponent(position_.to_move))));
     }
+    if (!options_.heat.empty()) lines.emplace_back("Large: % that White wins. Small: % that Black wins.");
     return lines;
   }
 
@@ -113,10 +136,40 @@ class SvgDrawing {
                        options_.black_and_white ? "#000" : "#efe2c6", markup);
   }
 
+  [[nodiscard]] Point place_of(const BoardLayout::Tile& tile) const {
+    const Point at =
+        options_.flipped ? Point{layout_.width - tile.centre.x, layout_.height - tile.centre.y} : tile.centre;
+    return {100 * at.x, 100 * at.y};
+  }
+
+  /// The head is a shape of its own, since a marker would need an id.
+  [[nodiscard]] std::string arrow_svg(const Route& route) const {
+    std::vector<Point> points;
+    for (const Square square : route) {
+      const auto tile = std::ranges::find(layout_.tiles, square, &BoardLayout::Tile::square);
+      if (square == no_square || tile == layout_.tiles.end()) throw InvalidInput("an arrow leaves the board");
+      points.push_back(place_of(*tile));
+    }
+    if (points.size() < 2) throw InvalidInput("an arrow needs two squares");
+    const Point tip = points.back();
+    const double angle = std::atan2(tip.y - points[points.size() - 2].y, tip.x - points[points.size() - 2].x);
+    points.back() = {tip.x - 30 * std::cos(angle), tip.y - 30 * std::sin(angle)};
+    std::string shaft;
+    for (const Point point : points)
+      shaft += fmt::format("{}{:.0f} {:.0f}", shaft.empty() ? 'M' : 'L', point.x, point.y);
+    return fmt::format(
+        R"svg(<g fill="none" stroke-linejoin="round"><path d="{0}" stroke="#fff" stroke-width="18"/>)svg"
+        R"svg(<path d="M4 0L-36-21V21Z" transform="translate({1:.0f} {2:.0f}) rotate({3:.0f})" fill="{4}" )svg"
+        R"svg(stroke="#fff" stroke-width="3"/><path d="{0}" stroke="{4}" stroke-width="12"/></g>)svg"
+        "\n",
+        shaft, tip.x, tip.y, angle * 180 / std::numbers::pi, options_.black_and_white ? "#000" : "#1d5fbf");
+  }
+
   /// Dark squares are hatched, by one broad dashed stroke. Where all squares are played on, they are ruled instead.
-  [[nodiscard]] std::string printed_tile_svg(const BoardLayout::Tile& tile, const SquareMark* mark) const {
+  [[nodiscard]] std::string printed_tile_svg(const BoardLayout::Tile& tile, const SquareMark* mark,
+                                             const SquareHeat* heat) const {
     std::string svg;
-    if (!variant_.board().checkered() || mark != nullptr) {
+    if (!variant_.board().checkered() || mark != nullptr || heat != nullptr) {
       svg = fmt::format(R"(<path d="{}" fill="none" stroke="#000" stroke-width="2"/>)",
                         layout_.hexagonal ? hexagon_outline : square_outline);
     } else if (tile.square != no_square) {
@@ -126,6 +179,7 @@ class SvgDrawing {
     const bool occupied = position_.occupied().contains(tile.square);
     if (occupied) svg += printed_piece_svg(position_, tile.square);
     if (mark != nullptr) svg += occupied ? badge_svg(mark->value.wdl, "#000") : mark_svg(mark->value, "#000");
+    if (heat != nullptr && !occupied) svg += heat_svg(*heat, "#000");
     if (!options_.square_names) return svg;
     return svg + fmt::format(R"(<text {} font-size="22" stroke="#fff" stroke-width="8" paint-order="stroke">{}</text>)",
                              layout_.hexagonal ? R"(y="-30")" : R"(x="-47" y="-30" text-anchor="start")",
@@ -133,26 +187,31 @@ class SvgDrawing {
   }
 
   [[nodiscard]] std::string tile_svg(const BoardLayout::Tile& tile) const {
-    const Point at =
-        options_.flipped ? Point{layout_.width - tile.centre.x, layout_.height - tile.centre.y} : tile.centre;
+    const Point at = place_of(tile);
     const auto mark = std::ranges::find(options_.marks, tile.square, &SquareMark::square);
     const bool marked = mark != options_.marks.end();
-    std::string svg = fmt::format(R"svg(<g transform="translate({:.1f} {:.1f})">)svg", 100 * at.x, 100 * at.y);
-    if (options_.black_and_white) return svg + printed_tile_svg(tile, marked ? &*mark : nullptr) + "</g>\n";
-    svg += fmt::format(R"(<path d="{}" fill="{}"{}/>)", layout_.hexagonal ? hexagon_outline : square_outline,
-                       marked ? style_of(mark->value.wdl).fill : tile_fills[tile.shade],
-                       marked ? R"( stroke="#efe2c6" stroke-width="2")" : "");
+    const auto heat = std::ranges::find(options_.heat, tile.square, &SquareHeat::square);
+    const bool heated = heat != options_.heat.end();
+    const std::string fill =
+        heated ? heat_fill(*heat) : std::string(marked ? style_of(mark->value.wdl).fill : tile_fills[tile.shade]);
+    std::string svg = fmt::format(R"svg(<g transform="translate({:.1f} {:.1f})">)svg", at.x, at.y);
+    if (options_.black_and_white)
+      return svg + printed_tile_svg(tile, marked ? &*mark : nullptr, heated ? &*heat : nullptr) + "</g>\n";
+    svg += fmt::format(R"(<path d="{}" fill="{}"{}/>)", layout_.hexagonal ? hexagon_outline : square_outline, fill,
+                       marked || heated ? R"( stroke="#efe2c6" stroke-width="2")" : "");
     if (tile.square == no_square) return svg + "</g>\n";
     if (options_.square_names) {
       svg += fmt::format(R"(<text {} font-size="17" fill="{}">{}</text>)",
                          layout_.hexagonal ? R"(y="-36")" : R"(x="-47" y="-33" text-anchor="start")",
-                         marked ? "#fff" : "#2e2117", square_name(variant_, tile.square));
+                         marked || heated ? "#fff" : "#2e2117", square_name(variant_, tile.square));
     }
     if (position_.occupied().contains(tile.square)) {
       svg += piece_svg(position_, tile.square);
       if (marked) svg += badge_svg(mark->value.wdl, style_of(mark->value.wdl).fill);
     } else if (marked) {
       svg += mark_svg(mark->value, "#fff");
+    } else if (heated) {
+      svg += heat_svg(*heat, "#fff");
     }
     return svg + "</g>\n";
   }
@@ -189,6 +248,18 @@ BoardLayout::BoardLayout(const Board& board)
       }
     }
   }
+}
+
+std::vector<Route> arrows_for(const Variant& variant, const Position& position, const std::vector<std::string>& moves) {
+  std::vector<Route> routes;
+  Position reached = position;
+  for (const std::string& text : moves) {
+    const Position from = moves_matching(variant, position, text).empty() ? reached : position;
+    const Move move = parse_move(variant, from, text);
+    routes.push_back(routes_of(variant, from, move).front());
+    reached = play(from, move);
+  }
+  return routes;
 }
 
 std::string svg_diagram(const Variant& variant, const Position& position, const DiagramOptions& options) {

@@ -14,6 +14,12 @@ Json json_of(std::optional<Outcome> outcome) { return outcome ? Json(name_of(*ou
 Json json_of(std::optional<DrawRule> rule) { return rule ? Json(name_of(*rule)) : Json(); }
 Json json_of(std::optional<ValueSource> source) { return source ? Json(name_of(*source)) : Json(); }
 
+Json reasons_json(const std::vector<Reason>& reasons) {
+  Json list = Json::array();
+  for (const Reason& reason : reasons) list.push_back({{"kind", name_of(reason.kind)}, {"text", reason.text}});
+  return list;
+}
+
 void add_value(Json& json, const std::optional<Value>& value) {
   json["wdl"] = value ? Json(name_of(value->wdl)) : Json();
   json["dtw"] = value ? json_of(value->dtw) : Json();
@@ -42,6 +48,7 @@ Json moves_json(const Referee& referee, const GameState& state, std::span<const 
     entry["only_move"] = answered.only_move;
     add_bounds(entry, answered.proof);
     add_without_rules(entry, referee.rules(), answered);
+    if (answered.reasons) entry["reasons"] = reasons_json(*answered.reasons);
     list.push_back(std::move(entry));
   }
   return list;

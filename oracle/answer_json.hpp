@@ -20,6 +20,8 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] Json json_of(std::optional<DrawRule> rule);
 [[nodiscard]] Json json_of(std::optional<ValueSource> source);
 
+[[nodiscard]] Json reasons_json(const std::vector<Reason>& reasons);
+
 /// Adds `wdl`, `dtw` and `dtc`, which are null without a value.
 void add_value(Json& json, const std::optional<Value>& value);
 /// Adds `at_least` and `at_most`.

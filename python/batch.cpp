@@ -6,6 +6,7 @@
 
 #include "analysis/find/sample.hpp"
 #include "crownhead/notation/fen.hpp"
+#include "crownhead/notation/square_names.hpp"
 #include "oracle/blank_distances.hpp"
 
 namespace crownhead::python {
@@ -15,17 +16,82 @@ std::int16_t distance_entry(std::optional<Plies> plies) {
   return plies ? static_cast<std::int16_t>(plies->count) : no_distance;
 }
 
-/// `place` is a Position or a GameState, and `outcome` is what the tables had for it.
-template <class Place>
-void fill_row(const Tablebase& tablebase, const Budget& budget, const Place& place, std::optional<Outcome> outcome,
-              const Batch& batch, std::size_t row) {
-  if (!outcome && !batch.missing_ok) outcome = OnDemand(tablebase, budget).answer([&] { return tablebase.wdl(place); });
-  batch.wdl[row] = outcome ? static_cast<std::int8_t>(*outcome) : unknown_outcome;
-  if (batch.dtw.empty()) return;
-  const Value value = outcome && outcome != Outcome::draw ? tablebase.probe(place) : Value{};
-  batch.dtw[row] = distance_entry(value.dtw);
-  batch.dtc[row] = distance_entry(value.dtc);
-}
+/// Probes a few rows that follow each other.
+class RowProber {
+ public:
+  static constexpr std::size_t rows_at_once = 256;
+
+  /// Without `tables` to build from, a missing table is thrown.
+  RowProber(const Tablebase& tablebase, const OnDemand* tables, const RowFormat& format, const Batch& batch)
+      : tablebase_(tablebase), tables_(tables), format_(format), batch_(batch) {}
+
+  BatchMoves run(std::size_t first) {
+    std::size_t row = first;
+    try {
+      std::vector<Position> positions;
+      for (; row < std::min(batch_.wdl.size(), first + rows_at_once); ++row) {
+        positions.push_back(format_.read(&batch_.rows[row * format_.width()]));
+        if (!tablebase_.variant().allows(positions.back())) require_legal(tablebase_.variant(), positions.back());
+      }
+      row = first;
+      for (const std::optional<Outcome> outcome : tablebase_.find_each_wdl(positions)) {
+        if (const auto counted = batch_.counted.find(row); counted != batch_.counted.end()) {
+          const auto& [own, state] = counted->second;
+          fill(row, *own, state, own->find_wdl(state));
+          if (batch_.wants_moves) add_moves(*own, state);
+        } else {
+          fill(row, tablebase_, positions[row - first], outcome);
+          if (batch_.wants_moves) add_moves(tablebase_, tablebase_.referee().start(positions[row - first]));
+        }
+        ++row;
+      }
+    } catch (const InvalidInput&) {
+      rethrow_for_row(batch_.first_row + row);
+    }
+    return std::move(moves_);
+  }
+
+ private:
+  /// `place` is a Position or a GameState, and `found` is what the tables had for it.
+  template <class Place>
+  std::optional<Value> value_of(const Tablebase& tablebase, const Place& place, std::optional<Outcome> found) const {
+    if (!found && batch_.missing_ok) return std::nullopt;
+    const auto ask = [&] { return tablebase.wdl(place); };
+    if (!found) found = tables_ != nullptr ? OnDemand(tablebase, tables_->budget()).answer(ask) : ask();
+    return batch_.dtw.empty() || found == Outcome::draw ? Value{*found} : tablebase.probe(place);
+  }
+
+  template <class Place>
+  void fill(std::size_t row, const Tablebase& tablebase, const Place& place, std::optional<Outcome> found) const {
+    const std::optional<Value> value = value_of(tablebase, place, found);
+    batch_.wdl[row] = value ? static_cast<std::int8_t>(value->wdl) : unknown_outcome;
+    if (batch_.dtw.empty()) return;
+    batch_.dtw[row] = distance_entry(value ? value->dtw : std::nullopt);
+    batch_.dtc[row] = distance_entry(value ? value->dtc : std::nullopt);
+  }
+
+  void add_moves(const Tablebase& tablebase, const GameState& state) {
+    const Variant& variant = tablebase.variant();
+    const MoveList moves = tablebase.referee().moves(state);
+    moves_.counts.push_back(static_cast<std::uint32_t>(moves.size()));
+    for (const Move& move : moves) {
+      moves_.codes.push_back(
+          static_cast<std::int16_t>((square_number(variant, move.from) - 1) * variant.board().square_count() +
+                                    square_number(variant, move.to) - 1));
+      const GameState after = tablebase.referee().after(state, move);
+      const std::optional<Value> value = value_of(tablebase, after, tablebase.find_wdl(after));
+      moves_.wdl.push_back(value ? static_cast<std::int8_t>(reversed(value->wdl)) : unknown_outcome);
+      if (!batch_.dtw.empty())
+        moves_.dtw.push_back(value && value->dtw ? static_cast<std::int16_t>(value->dtw->count + 1) : no_distance);
+    }
+  }
+
+  const Tablebase& tablebase_;
+  const OnDemand* tables_;
+  const RowFormat& format_;
+  const Batch& batch_;
+  BatchMoves moves_;
+};
 
 }  // namespace
 
@@ -57,34 +123,33 @@ void rethrow_for_row(std::size_t row) {
   }
 }
 
-void probe_rows(const OnDemand& tables, const RowFormat& format, const Batch& batch) {
-  constexpr std::size_t at_once = 256;
-  const Tablebase& tablebase = tables.tablebase();
-  std::vector<Position> positions;
-  auto counted = batch.counted.begin();
-  std::size_t row = 0;
-  try {
-    for (std::size_t first = 0; first < batch.wdl.size(); first += at_once) {
-      tables.budget().require_time();
-      positions.clear();
-      for (row = first; row < std::min(batch.wdl.size(), first + at_once); ++row) {
-        positions.push_back(format.read(&batch.rows[row * format.width()]));
-        if (!tablebase.variant().allows(positions.back())) require_legal(tablebase.variant(), positions.back());
-      }
-      row = first;
-      for (const std::optional<Outcome> outcome : tablebase.find_each_wdl(positions)) {
-        if (counted != batch.counted.end() && counted->first == row) {
-          const auto& [own, state] = (counted++)->second;
-          fill_row(*own, tables.budget(), state, own->find_wdl(state), batch, row);
-        } else {
-          fill_row(tablebase, tables.budget(), positions[row - first], outcome, batch, row);
+BatchMoves probe_rows(const OnDemand& tables, const RowFormat& format, const Batch& batch) {
+  constexpr std::size_t at_once = RowProber::rows_at_once;
+  std::vector<std::optional<BatchMoves>> parts((batch.wdl.size() + at_once - 1) / at_once);
+  if (parts.size() > 1) {
+    with_threads(tables.budget().threads, [&] {
+      parallel_for(parts.size(), [&](std::size_t nth) {
+        try {
+          parts[nth] = RowProber(tables.tablebase(), nullptr, format, batch).run(nth * at_once);
+        } catch (const Error&) {
+          // It is done again below, where one thread builds what is missing, and refusals come in the order of the
+          // rows.
+          parts[nth].reset();
         }
-        ++row;
-      }
-    }
-  } catch (const InvalidInput&) {
-    rethrow_for_row(batch.first_row + row);
+      });
+    });
   }
+  BatchMoves all;
+  const auto append = [](auto& to, const auto& more) { to.insert(to.end(), more.begin(), more.end()); };
+  for (std::size_t nth = 0; nth < parts.size(); ++nth) {
+    tables.budget().require_time();
+    if (!parts[nth]) parts[nth] = RowProber(tables.tablebase(), &tables, format, batch).run(nth * at_once);
+    append(all.counts, parts[nth]->counts);
+    append(all.codes, parts[nth]->codes);
+    append(all.wdl, parts[nth]->wdl);
+    append(all.dtw, parts[nth]->dtw);
+  }
+  return all;
 }
 
 std::optional<std::string> blank_distances_text(const Tablebase& tablebase, const RowFormat& format,
@@ -102,11 +167,14 @@ std::optional<std::string> blank_distances_text(const Tablebase& tablebase, cons
 }
 
 void sample_rows(const OnDemand& tables, const RowFormat& format, std::span<const Material> materials, bool no_captures,
-                 std::uint64_t seed, std::span<std::uint64_t> rows) {
+                 bool balanced, std::uint64_t seed, std::span<std::uint64_t> rows) {
   const Tablebase& tablebase = tables.tablebase();
   const std::vector<Position> positions = tables.answer([&] {
-    return random_positions(tablebase, materials, {.no_captures = no_captures}, rows.size() / format.width(),
-                            {.threads = tables.budget().threads, .stop = tables.budget().stop, .seed = seed});
+    const Filter filter{.no_captures = no_captures};
+    const std::size_t count = rows.size() / format.width();
+    const FindOptions options{.threads = tables.budget().threads, .stop = tables.budget().stop, .seed = seed};
+    return balanced ? balanced_positions(tablebase, materials, filter, count, options)
+                    : random_positions(tablebase, materials, filter, count, options);
   });
   std::map<Material, std::size_t> next_row;
   for (const Position& position : positions) ++next_row[Material::of(position)];

@@ -8,6 +8,7 @@
 #include "analysis/books/examination.hpp"
 #include "analysis/solving/certificate_writer.hpp"
 #include "crownhead/analysis/on_demand.hpp"
+#include "crownhead/analysis/reasons.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
@@ -112,11 +113,24 @@ GameReport BookJudge::judge(const PdnGame& game) {
   return report;
 }
 
+std::optional<Solution> BookJudge::solve(const GameReport& report, const GameState& state, Outcome outcome,
+                                         bool under_rules) {
+  Oracle& oracle = oracles_.under(*report.usual_variant, under_rules ? report.referee->rules() : DrawRules{});
+  std::optional<Solution> solution = within_tables(
+      [&] { return solution_on_demand(oracle, under_rules ? state : GameState{state.position}, outcome); });
+  if (solution && report.variant().customs() != report.usual_variant->customs()) {
+    // The reasons have moves in their words, and this game has its own names for the squares.
+    Reasoner(oracle.tablebase(), report.variant(), [&](const GameState& at) {
+      return oracle.recalled(at);
+    }).add_to(solution->main);
+  }
+  return solution;
+}
+
 std::optional<Solution> BookJudge::solve(const GameReport& report, const GameState& state) {
   const auto under = [&](const DrawRules& rules, const GameState& from, std::optional<Outcome> outcome) {
-    Oracle& oracle = oracles_.under(*report.usual_variant, rules);
-    if (!outcome) outcome = oracle.recalled(from).outcome();
-    return outcome ? within_tables([&] { return solution_on_demand(oracle, from, *outcome); }) : std::nullopt;
+    if (!outcome) outcome = oracles_.under(*report.usual_variant, rules).recalled(from).outcome();
+    return outcome ? solve(report, from, *outcome, rules.any()) : std::nullopt;
   };
   const Rating known = report.start && report.start->state == state ? Rating(*report.start) : Rating{};
   const DrawRules& rules = report.referee->rules();

@@ -116,6 +116,12 @@ std::string remark_text(const MoveRemark& remark) {
                                                   : text + ')';
 }
 
+std::string explained_text(const MoveRemark& remark) {
+  if (remark.reasons.empty()) return remark_text(remark);
+  return fmt::format("{}. {} {}", remark_text(remark),
+                     remark.kind == MoveRemark::Kind::mistake ? "The move played" : "It", reasons_text(remark.reasons));
+}
+
 std::optional<std::string> reach_text(const GameReport& report) {
   if (!report.reach) return std::nullopt;
   const GameReach& reach = *report.reach;
@@ -164,7 +170,7 @@ PdnGame annotated(PdnGame game, const GameReport& report) {
   for (const MoveRemark& remark : report.remarks) {
     PdnMove& move = move_on_path(game.main, remark.path);
     if (remark.confirmed && move.strength.empty() && move.glyphs.empty()) move.strength = strength_of(remark);
-    move.comments.push_back(sign(remark_text(remark)));
+    move.comments.push_back(sign(explained_text(remark)));
   }
   if (const std::optional<std::string> text = reach_text(report)) game.main.comments.push_back(sign(*text));
   const bool ends_in_reach = !report.ending || report.ending->proof != Proof{} || report.ending->wdl_without_rules;

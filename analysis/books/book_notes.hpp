@@ -12,6 +12,9 @@ namespace crownhead {
 /// "turns a win into a draw; 27-23 wins"
 [[nodiscard]] std::string remark_text(const MoveRemark& remark);
 
+/// The same with its reasons: "turns a win into a draw; 27-23 wins. The move played allows 14x23, which takes a man"
+[[nodiscard]] std::string explained_text(const MoveRemark& remark);
+
 /// "the ending is within reach after 52... 31x42, with 7 pieces: White wins, and no move changes that"
 [[nodiscard]] std::optional<std::string> reach_text(const GameReport& report);
 

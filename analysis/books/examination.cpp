@@ -144,6 +144,13 @@ void Examination::remark_on(const PdnLine& line, const LineStep& step, int ply) 
       values_.wdl_without_rules(after).value_or(Outcome::win) < reversed(remark->after)) {
     remark->rule = values_.deciding_rule(after);
   }
+  if (remark->confirmed && remark->kind != MoveRemark::Kind::dual) {
+    remark->reasons = values_.reasons_for(state, *step.move, moves, referee_.variant());
+    // Under draw rules less is known of the play that follows.
+    if (remark->reasons.empty() && plain != nullptr &&
+        std::pair(plain->before, plain->after) == std::pair(remark->before, remark->after))
+      remark->reasons = plain->reasons;
+  }
   static_cast<NumberedMove&>(*remark) = numbered(line, step, ply);
   remark->path = path_;
   remark->line = line.moves[step.index].line;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "crownhead/analysis/reasons.hpp"
 #include "probe/generate_command.hpp"
 
 namespace crownhead {
@@ -91,6 +92,22 @@ std::vector<ProvedMove> GameValues::moves_of(const GameState& state, bool with_r
   }
   rank_by_proof(known.moves);
   return known.moves;
+}
+
+Proof GameValues::recalled(const GameState& state) const {
+  const Proof own = together(oracle_.recalled(state), searched_proof(state));
+  return is_bounded_by_plain(state) ? together(own, or_drawn(plain_->recalled({state.position}))) : own;
+}
+
+std::vector<Reason> GameValues::reasons_for(const GameState& state, const Move& move, std::span<const ProvedMove> moves,
+                                            const Variant& written) const {
+  std::map<GameState, Proof> after;
+  for (const ProvedMove& one : moves) after[oracle_.referee().after(state, one.move)] = reversed(one.proof);
+  const auto known = [&](const GameState& at) {
+    const auto found = after.find(at);
+    return together(recalled(at), found != after.end() ? found->second : Proof{});
+  };
+  return Reasoner(oracle_.tablebase(), written, known).reasons_for(state, move);
 }
 
 std::string GameValues::way_to_decide(const GameState& state) const {

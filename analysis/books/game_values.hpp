@@ -30,6 +30,10 @@ class GameValues {
   /// What is known of each move, best first; empty if nothing is. `with_rivals` first searches each of them briefly.
   [[nodiscard]] std::vector<ProvedMove> moves_of(const GameState& state, bool with_rivals);
 
+  /// As far as what is known of `moves`, and of the positions beyond them, tells. `written` names the squares.
+  [[nodiscard]] std::vector<Reason> reasons_for(const GameState& state, const Move& move,
+                                                std::span<const ProvedMove> moves, const Variant& written) const;
+
   /// The tables that know most of where winning moves lead from here.
   [[nodiscard]] const Tablebase& widest_tables(const GameState& state) const {
     return is_bounded_by_plain(state) ? oracle_.tablebase().plain() : oracle_.tablebase();
@@ -42,6 +46,7 @@ class GameValues {
   [[nodiscard]] bool is_bounded_by_plain(const GameState& state) const {
     return plain_ != nullptr && !oracle_.referee().rules().limit_kings_in(state.position);
   }
+  [[nodiscard]] Proof recalled(const GameState& state) const;
   [[nodiscard]] Proof searched_proof(const GameState& state) const;
   [[nodiscard]] std::vector<ProvedMove> stored_moves(const GameState& state) const;
 

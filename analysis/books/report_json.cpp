@@ -48,7 +48,8 @@ Json remark_json(const Referee& referee, const MoveRemark& remark) {
             {"before", remark.before_is_bound ? Json() : Json(name_of(remark.before))},
             {"after", remark.after_is_bound ? Json() : Json(name_of(remark.after))},
             {"alternatives", remark.alternatives},
-            {"confirmed", remark.confirmed}};
+            {"confirmed", remark.confirmed},
+            {"reasons", reasons_json(remark.reasons)}};
   if (referee.rules().any()) json["rule"] = json_of(remark.rule);
   if (!remark.confirmed) json["decided_by"] = remark.decided_by;
   return json;

@@ -236,9 +236,14 @@ SetClaim read_set_claim(ClaimKeys& keys, const Variant& variant) {
                  .at_least_percent = keys.percent("at_least_percent"),
                  .at_most_percent = keys.percent("at_most_percent"),
                  .count = keys.number("count"),
+                 .wins = keys.number("wins"),
+                 .draws = keys.number("draws"),
+                 .losses = keys.number("losses"),
                  .longest = keys.plies("longest"),
                  .longest_at_least = keys.plies("longest_at_least")};
   if (const toml::node* const where = keys.take("where")) claim.where = read_claim_filter(keys.nested(*where), variant);
+  for (const toml::node* const other : keys.list("unless"))
+    claim.unless.push_back(read_claim_filter(keys.nested(*other), variant));
   const std::string to_move = keys.text("to_move").value_or("white");
   claim.either_to_move = to_move == "either";
   try {
@@ -261,10 +266,11 @@ SetClaim read_set_claim(ClaimKeys& keys, const Variant& variant) {
                "a material is listed twice");
   keys.require(of_each || !(of_share || keys.has("except")), "a share or an exception needs a wdl or max_plies");
   keys.require(!of_share || !keys.has("except"), "a share takes no exceptions; narrow the set with where");
-  keys.require(of_each || claim.count || claim.longest || claim.longest_at_least,
+  keys.require(of_each || claim.count || claim.counts_results() || claim.longest || claim.longest_at_least,
                "this claims nothing; give it a wdl, say");
   for (const Material material : claim.materials) {
     require_applicable(variant, material, claim.where);
+    for (const Filter& filter : claim.unless) require_applicable(variant, material, filter);
     for (const Filter& filter : claim.except_where) require_applicable(variant, material, filter);
   }
   return claim;
@@ -362,6 +368,7 @@ void for_each_claim(std::string_view text, const Variant& variant, const std::fi
     ClaimKeys keys(file, line);
     const std::vector<Variant> usual = read_claim_variants(keys, {variant}, origin);
     const std::string usual_rules = read_claim_rules(keys, "");
+    const std::string title = keys.text("title").value_or("");
     const std::vector<const toml::node*> entries = keys.list("claim");
     keys.refuse_the_rest();
     keys.require(!entries.empty(), "there is no claim; each begins with a line [[claim]]");
@@ -371,6 +378,7 @@ void for_each_claim(std::string_view text, const Variant& variant, const std::fi
       for (const Variant& each : variants) {
         Claim claim = read_claim(own, each, usual_rules);
         if (variants.size() > 1) claim.name += fmt::format(" ({})", each.name());
+        claim.title = title;
         is_visiting = true;
         visit(claim);
         is_visiting = false;

@@ -106,9 +106,14 @@ std::string counterexample_text(const Counterexample& example) {
                      fmt::join(example.refutation, " "));
 }
 
-std::string claim_page_heading() {
-  return "# The classics, judged\n\n"
-         "What the books say about the endgame, and what the tables say. A result is for the side to move,\n"
+std::string claim_page_heading(const ClaimChoice& choice, const Claim& first) {
+  const std::string title = choice.files.empty()      ? "The classics, judged"
+                            : choice.files.size() > 1 ? "Claims, judged"
+                            : first.title.empty()     ? std::filesystem::path(choice.files.front()).stem().string()
+                                                      : first.title;
+  return "# " + as_markdown_text(title) + "\n\n" +
+         (choice.files.empty() ? "What the books say about the endgame, and what the tables say. " : "") +
+         "A result is for the side to move,\n"
          "and without draw rules unless a verdict names some.\n"
          "In a diagram, w and b are men, W and B are kings, and White plays up the page.\n";
 }

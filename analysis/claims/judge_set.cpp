@@ -19,6 +19,7 @@ struct SetCensus {
   std::uint64_t positions = 0;
   std::uint64_t against = 0;
   std::uint64_t excepted = 0;
+  OutcomeCounts results;           ///< for the first side, if the claim counts them
   std::vector<Position> examples;  ///< of a part alone
   std::optional<LongestPlay> longest;
 
@@ -30,6 +31,7 @@ struct SetCensus {
     positions += part.positions;
     against += part.against;
     excepted += part.excepted;
+    results += part.results;
     offer(part.longest);
   }
 };
@@ -52,6 +54,7 @@ class SetJudge {
     Judgement judgement{.positions = census_.positions, .against = census_.against, .draw_rules = tablebase_.rules()};
     if (census_.positions == 0 && claim_.count != 0) note(judgement, false, "no position passes the filter");
     if (claim_.count) note(judgement, census_.positions == claim_.count, count_text(census_.positions) + " positions");
+    if (claim_.counts_results()) weigh_results(judgement);
     if (census_.positions > 0 && (!claim_.wdl.empty() || claim_.max_plies)) {
       claim_.at_least_percent || claim_.at_most_percent ? weigh_share(judgement) : weigh_each(judgement);
     }
@@ -67,7 +70,7 @@ class SetJudge {
 
   /// The set is picked by result alone, and no single position of it is in question.
   [[nodiscard]] bool headers_suffice() const {
-    if (tablebase_.rules().any() && measures_) return false;
+    if ((tablebase_.rules().any() && measures_) || !claim_.unless.empty()) return false;
     const Filter& where = claim_.where;
     const bool of_share = claim_.at_least_percent || claim_.at_most_percent;
     return (claim_.wdl.empty() || of_share) && !claim_.max_plies && !where.bounds_length() && where.on.empty() &&
@@ -81,9 +84,16 @@ class SetJudge {
   }
 
   /// The claim's results are those of the material's first side, which need not be the one to move.
+  [[nodiscard]] Outcome for_first_side(Outcome outcome, Colour to_move) const {
+    return to_move == claim_.where.to_move ? outcome : reversed(outcome);
+  }
+
   [[nodiscard]] bool allows(Outcome outcome, Colour to_move) const {
-    return claim_.wdl.empty() ||
-           std::ranges::count(claim_.wdl, to_move == claim_.where.to_move ? outcome : reversed(outcome)) > 0;
+    return claim_.wdl.empty() || std::ranges::count(claim_.wdl, for_first_side(outcome, to_move)) > 0;
+  }
+
+  [[nodiscard]] bool passes_any(const std::vector<Filter>& filters, const Position& position) const {
+    return std::ranges::any_of(filters, [&](const Filter& filter) { return passes(tablebase_, filter, position); });
   }
 
   void read_headers(Material material, Colour to_move) {
@@ -93,6 +103,7 @@ class SetJudge {
     for (const Outcome outcome : {Outcome::win, Outcome::draw, Outcome::loss}) {
       if (wanted && outcome != wanted) continue;
       census_.positions += counts.of(outcome);
+      census_.results.of(for_first_side(outcome, to_move)) += counts.of(outcome);
       if (!allows(outcome, to_move)) census_.against += counts.of(outcome);
     }
     const auto offer = [&](std::optional<LongestPlay> play) {
@@ -127,12 +138,13 @@ class SetJudge {
   }
 
   void add(SetCensus& part, const Position& position) const {
+    if (passes_any(claim_.unless, position)) return;
     ++part.positions;
+    if (claim_.counts_results()) ++part.results.of(for_first_side(tablebase_.wdl(position), position.to_move));
     const std::optional<Plies> length = length_of(position);
     if (length) part.offer(LongestPlay{*length, position});
     if (fits(position, length)) return;
-    const auto covers = [&](const Filter& filter) { return passes(tablebase_, filter, position); };
-    if (listed_.contains(position) || std::ranges::any_of(claim_.except_where, covers)) {
+    if (listed_.contains(position) || passes_any(claim_.except_where, position)) {
       ++part.excepted;
     } else if (++part.against <= examples_a_part) {
       part.examples.push_back(position);
@@ -160,12 +172,20 @@ class SetJudge {
       const bool first_moves = position.to_move == claim_.where.to_move;
       const Material material = Material::of(first_moves ? position : position.passed());
       if ((!first_moves && !claim_.either_to_move) || std::ranges::count(claim_.materials, material) == 0 ||
-          !passes(tablebase_, claim_.where, position)) {
+          !passes(tablebase_, claim_.where, position) || passes_any(claim_.unless, position)) {
         note(judgement, false, fen + " is not in the set");
       } else if (fits(position, length_of(position))) {
         note(judgement, false, fen + " is no exception");
       }
     }
+  }
+
+  void weigh_results(Judgement& judgement) const {
+    const auto [wins, draws, losses] = census_.results;
+    note(judgement,
+         claim_.wins.value_or(wins) == wins && claim_.draws.value_or(draws) == draws &&
+             claim_.losses.value_or(losses) == losses,
+         fmt::format("{} won, {} drawn and {} lost", count_text(wins), count_text(draws), count_text(losses)));
   }
 
   void weigh_share(Judgement& judgement) const {

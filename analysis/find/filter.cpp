@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "analysis/find/regions.hpp"
 #include "analysis/find/required_tables.hpp"
 #include "crownhead/notation/square_names.hpp"
 #include "crownhead/rules/move_generator.hpp"
@@ -140,7 +141,8 @@ Placement parse_placement(const Variant& variant, std::string_view text) {
   try {
     for (std::size_t comma = 0; comma != std::string_view::npos; squares.remove_prefix(comma + 1)) {
       comma = squares.find(',');
-      placement.squares |= parse_square_range(variant, squares.substr(0, comma));
+      const std::optional<SquareSet> region = parse_region(variant, squares.substr(0, comma));
+      placement.squares |= region ? *region : parse_square_range(variant, squares.substr(0, comma));
     }
   } catch (const IllegalPosition& fault) {
     throw InvalidInput(fmt::format("{} is not a placement like BK:1,5: {}", excerpt(text), fault.what()));

@@ -1,5 +1,7 @@
 #include "analysis/find/sample.hpp"
 
+#include <fmt/format.h>
+
 #include "analysis/find/shuffle.hpp"
 
 namespace crownhead {
@@ -101,9 +103,25 @@ std::vector<Position> random_positions(const Tablebase& tablebase, std::span<con
     positions.push_back(position);
     return true;
   });
-  if (positions.empty() && count > 0) throw LimitExceeded("no position of these materials meets the conditions");
+  if (positions.empty() && count > 0) {
+    throw LimitExceeded(filter.wdl ? fmt::format("no {} of these materials meets the conditions", name_of(*filter.wdl))
+                                   : "no position of these materials meets the conditions");
+  }
   // If there are too few, they are all here, and in a random order.
   for (std::size_t again = 0; positions.size() < count; ++again) positions.push_back(positions[again]);
+  return positions;
+}
+
+std::vector<Position> balanced_positions(const Tablebase& tablebase, std::span<const Material> materials, Filter filter,
+                                         std::uint64_t count, const FindOptions& options) {
+  std::vector<Position> positions;
+  positions.reserve(count);
+  for (std::uint64_t shares_left = 3; const Outcome outcome : {Outcome::loss, Outcome::draw, Outcome::win}) {
+    filter.wdl = outcome;
+    const std::vector<Position> share =
+        random_positions(tablebase, materials, filter, (count - positions.size()) / shares_left--, options);
+    positions.insert(positions.end(), share.begin(), share.end());
+  }
   return positions;
 }
 

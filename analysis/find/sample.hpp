@@ -13,7 +13,7 @@ namespace crownhead {
 void sample_matches(const ScanSeries& series, Colour to_move, std::uint64_t count, const FindOptions& options,
                     const std::function<bool(const Position&)>& visit);
 
-// Of the options, these two use the seed, the threads and the stop. They throw as find_positions() does.
+// Of the options, these use the seed, the threads and the stop. They throw as find_positions() does.
 
 /// A position that passes the filter and then `suits`, which is asked about some thousands of matches at most.
 [[nodiscard]] std::optional<Position> random_position(const Tablebase& tablebase, Material material,
@@ -25,5 +25,10 @@ void sample_matches(const ScanSeries& series, Colour to_move, std::uint64_t coun
 [[nodiscard]] std::vector<Position> random_positions(const Tablebase& tablebase, std::span<const Material> materials,
                                                      const Filter& filter, std::uint64_t count,
                                                      const FindOptions& options);
+
+/// The same with as many wins as draws and losses, as nearly as the count allows. Throws LimitExceeded if one of the
+/// three does not occur.
+[[nodiscard]] std::vector<Position> balanced_positions(const Tablebase& tablebase, std::span<const Material> materials,
+                                                       Filter filter, std::uint64_t count, const FindOptions& options);
 
 }  // namespace crownhead

@@ -98,14 +98,17 @@ void Scan::for_each_match(const Portion& portion,
   });
 }
 
+Outcome Scan::outcome_of(const Portion& portion, const Position& position, std::size_t cell) const {
+  const auto& outcomes = portion.block->outcomes;
+  return outcomes.empty() ? tablebase_.wdl(position) : outcomes[cell / 64].at(cell % 64).outcome();
+}
+
 OutcomeCounts Scan::count_portion(const Portion& portion) const {
   const FilteredBlock& block = *portion.block;
   OutcomeCounts counts;
   if (!block.settled || block.outcomes.empty() || !symmetries_.empty()) {
-    for_each_match(portion, [&](const Position& position, std::size_t cell) {
-      ++counts.of(block.outcomes.empty() ? tablebase_.wdl(position)
-                                         : block.outcomes[cell / 64].at(cell % 64).outcome());
-    });
+    for_each_match(
+        portion, [&](const Position& position, std::size_t cell) { ++counts.of(outcome_of(portion, position, cell)); });
     return counts;
   }
   for (std::size_t word = portion.words.begin; word < portion.words.end; ++word) {

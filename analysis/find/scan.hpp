@@ -32,14 +32,22 @@ class Scan {
 
   /// Each small part of the table gets a `Part` of its own and `add(part, position)` for every match, on any thread.
   /// Then `take(part)` is called for the parts in order, on the caller's thread, until it returns false.
-  /// No `add` runs during a `take`. Says whether it came to the end.
+  /// No `add` runs during a `take`. An `add` with a third parameter is also given the position's outcome.
+  /// Says whether it came to the end.
   template <class Part, class Add, class Take>
   bool run(Add add, Take take, const Listener& listener = {}) const {
     std::vector<Part> parts;
-    return for_each_batch(false, listener, [&](std::span<const Portion> portions) {
+    constexpr bool wants_outcomes = std::is_invocable_v<Add, Part&, const Position&, Outcome>;
+    return for_each_batch(wants_outcomes, listener, [&](std::span<const Portion> portions) {
       parts.assign(portions.size(), Part{});
       parallel_for(parts.size(), [&](std::size_t nth) {
-        for_each_match(portions[nth], [&](const Position& position, std::size_t) { add(parts[nth], position); });
+        for_each_match(portions[nth], [&](const Position& position, [[maybe_unused]] std::size_t cell) {
+          if constexpr (wants_outcomes) {
+            add(parts[nth], position, outcome_of(portions[nth], position, cell));
+          } else {
+            add(parts[nth], position);
+          }
+        });
       });
       return std::ranges::all_of(parts, std::ref(take));
     });
@@ -59,6 +67,7 @@ class Scan {
                       const std::function<bool(std::span<const Portion>)>& work) const;
   /// A match comes with its place in the block.
   void for_each_match(const Portion& portion, const std::function<void(const Position&, std::size_t)>& visit) const;
+  [[nodiscard]] Outcome outcome_of(const Portion& portion, const Position& position, std::size_t cell) const;
   [[nodiscard]] OutcomeCounts count_portion(const Portion& portion) const;
   [[nodiscard]] bool is_first_image(const Position& position) const;
 

@@ -21,6 +21,7 @@ class ProvedChoice {
 
   explicit ProvedChoice(Oracle& oracle);
 
+  [[nodiscard]] const Oracle& oracle() const { return oracle_; }
   [[nodiscard]] const Moves& moves(const GameState& state, Outcome outcome);
   /// `earlier` are the positions of the line so far, to which a win does not return. Nothing if no move is left.
   [[nodiscard]] std::optional<Move> best(const GameState& state, Outcome outcome, std::span<const Position> earlier);

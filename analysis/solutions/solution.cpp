@@ -8,6 +8,7 @@
 
 #include "analysis/solutions/move_choice.hpp"
 #include "analysis/solutions/proved_choice.hpp"
+#include "crownhead/analysis/reasons.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/rules/move_generator.hpp"
 
@@ -90,6 +91,7 @@ class Annotator {
     add_defences(main, {solver, drawn, room_for_a_defence});
     shown_.clear();  // a try has another result, or other roles
     add_tries(main);
+    (proved_ != nullptr ? Reasoner(proved_->oracle()) : Reasoner(tablebase_, variant_)).add_to(main);
     return {start_, value, std::move(main), referee_.rules()};
   }
 

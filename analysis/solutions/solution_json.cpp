@@ -14,7 +14,8 @@ Json solution_line_json(const Referee& referee, MoveNumbers numbers, const Solut
     Json entry{{"move", text_of(move.move)},
                {"number", numbers.of(ply)},
                {"fen", to_fen(referee, referee.after(move.before, move.move))},
-               {"only_move", move.only_move}};
+               {"only_move", move.only_move},
+               {"reasons", reasons_json(move.reasons)}};
     for (const char* const key : {"duals", "defences", "tries"}) entry[key] = Json::array();
     for (const Move& dual : move.duals) entry["duals"].push_back(text_of(dual));
     for (const SolutionLine& other : move.defences) {

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
+#include "analysis/pages/words.hpp"
 #include "crownhead/notation/game_state.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn_play.hpp"
@@ -20,19 +23,35 @@ std::string note_label(char first, std::size_t nth) {
 }
 
 /// What else the solver could begin with, where an editor would want to know.
-std::string first_duals(const Variant& variant, const Solution& solution) {
-  for (const SolutionMove& move : solution.main.moves) {
-    if (move.before.position.to_move != solution.main.solver) continue;
-    if (move.duals.empty()) break;
-    const std::string_view verb = solution.value.wdl == Outcome::draw ? "draw" : "win";
-    if (move.duals.size() > 3) return fmt::format(" {} other first moves {} too.", move.duals.size(), verb);
-    std::vector<std::string> duals;
-    duals.reserve(move.duals.size());
-    for (const Move& dual : move.duals) duals.push_back(move_text(variant, move.before.position, dual));
-    return fmt::format(" At the first move, {} {}{} too.", fmt::join(duals, " and "), verb,
-                       duals.size() == 1 ? "s" : "");
+std::string first_duals(const Variant& variant, const Solution& solution, MoveNumbers numbers) {
+  const std::vector<SolutionMove>& moves = solution.main.moves;
+  const std::size_t ply = solution.start.position.to_move == solution.main.solver ? 0 : 1;
+  if (ply >= moves.size() || moves[ply].duals.empty()) return "";
+  const SolutionMove& move = moves[ply];
+  const std::string_view verb = solution.value.wdl == Outcome::draw ? "draw" : "win";
+  if (ply == 0 && move.duals.size() > 3) return fmt::format(" {} other first moves {} too.", move.duals.size(), verb);
+  const std::string where =
+      ply == 0 ? "At the first move"
+               : fmt::format("In place of {} {}", numbers.of(ply), move_text(variant, move.before.position, move.move));
+  if (move.duals.size() > 3) return fmt::format(" {}, {} other moves {} too.", where, move.duals.size(), verb);
+  std::vector<std::string> duals;
+  duals.reserve(move.duals.size());
+  for (const Move& dual : move.duals) duals.push_back(move_text(variant, move.before.position, dual));
+  return fmt::format(" {}, {} {}{} too.", where, fmt::join(duals, " and "), verb, duals.size() == 1 ? "s" : "");
+}
+
+/// A sentence for each move that has a reason, unless that only repeats the last.
+std::string reasons_in(const Variant& variant, MoveNumbers numbers, const SolutionLine& line, std::size_t ply) {
+  std::string text;
+  std::string_view last;
+  for (const SolutionMove& move : line.moves) {
+    if (!move.reasons.empty() && std::exchange(last, move.reasons.front().text) != move.reasons.front().text) {
+      text += fmt::format(" {} {} {}.", numbers.of(ply), move_text(variant, move.before.position, move.move),
+                          reasons_text(move.reasons));
+    }
+    ++ply;
   }
-  return "";
+  return text;
 }
 
 /// Writes lines as running text, and collects the notes that they cite.
@@ -59,7 +78,7 @@ class SolutionProse {
 
  private:
   std::string cite(const std::string& label, const SolutionLine& line, std::size_t ply, bool is_try) {
-    std::string text = text_of(line, ply, is_try);
+    std::string text = text_of(line, ply, is_try) + reasons_in(variant_, numbers_, line, ply);
     notes_.push_back({label, std::move(text)});
     return fmt::format("({}) ", label);
   }
@@ -97,8 +116,10 @@ PdnLine pdn_line_of(const Variant& variant, MoveNumbers numbers, const SolutionL
     PdnMove entry = game_of(variant, move.before.position, {&move.move, 1}, std::nullopt).main.moves.front();
     entry.number = numbers.in_text(ply, resumes);
     if (move.only_move) entry.strength = "!";
+    if (!move.reasons.empty()) entry.comments.push_back(capitalised(reasons_text(move.reasons)) + '.');
     for (const SolutionLine& attempt : move.tries) {
-      entry.comments.push_back("Try: " + SolutionProse(variant, numbers).text_of(attempt, ply, true));
+      entry.comments.push_back("Try: " + SolutionProse(variant, numbers).text_of(attempt, ply, true) +
+                               reasons_in(variant, numbers, attempt, ply));
     }
     for (const SolutionLine& defence : move.defences)
       entry.variations.push_back(pdn_line_of(variant, numbers, defence, ply));
@@ -139,10 +160,14 @@ std::string closing_words(const SolutionLine& line) {
   return fmt::format("{} wins.", solver);
 }
 
-std::vector<SolutionParagraph> solution_paragraphs(const Variant& variant, const Solution& solution) {
-  SolutionProse prose(variant, {variant, solution.start.position});
+std::vector<SolutionParagraph> solution_paragraphs(const Variant& variant, const Solution& solution,
+                                                   std::optional<MoveNumbers> numbers) {
+  if (!numbers) numbers.emplace(variant, solution.start.position);
+  SolutionProse prose(variant, *numbers);
   std::vector<SolutionParagraph> paragraphs{
-      {"", prose.text_of(solution.main, 0, false) + first_duals(variant, solution)}};
+      {"", prose.text_of(solution.main, 0, false) + first_duals(variant, solution, *numbers)}};
+  if (const std::string reasons = reasons_in(variant, *numbers, solution.main, 0); !reasons.empty())
+    paragraphs.push_back({"!", reasons.substr(1)});
   paragraphs.insert(paragraphs.end(), prose.notes().begin(), prose.notes().end());
   return paragraphs;
 }
@@ -167,7 +192,7 @@ PdnGame game_of(const Variant& variant, const Solution& solution) {
   PdnGame game = game_of(Referee(variant, solution.draw_rules), solution.start, {}, solution.value.wdl);
   game.set_tag("Event", task_text(solution));
   game.main = pdn_line_of(variant, {variant, solution.start.position}, solution.main, 0);
-  if (const std::string duals = first_duals(variant, solution); !duals.empty()) {
+  if (const std::string duals = first_duals(variant, solution, {variant, solution.start.position}); !duals.empty()) {
     game.main.comments.push_back(duals.substr(1));
   }
   return game;

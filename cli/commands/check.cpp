@@ -6,6 +6,7 @@
 
 #include "analysis/books/book_notes.hpp"
 #include "analysis/books/booklet.hpp"
+#include "analysis/books/exercise_sheet.hpp"
 #include "cli/book_building.hpp"
 #include "cli/building.hpp"
 #include "cli/game_report.hpp"
@@ -26,7 +27,7 @@ class BookTotals {
   explicit BookTotals(Library library) : library_(std::move(library)) {}
 
   void add(const GameReport& report) {
-    ++counts_[static_cast<int>(report.verdict)];
+    is_whole_game(report) ? whole_games_.add(report) : void(++counts_[static_cast<int>(report.verdict)]);
     assumed_ = assumed_ || report.variant_assumed;
     if (report.start && report.start->obstacle && report.start->obstacle->table &&
         report.verdict == BookVerdict::unknown) {
@@ -41,13 +42,23 @@ class BookTotals {
 
   void print() const {
     const std::uint64_t games = counts_[0] + counts_[1] + counts_[2] + counts_[3];
-    std::string text = fmt::format("\n{} game{}: {} agree{}, {} refuted, {} unknown, {} invalid", count_text(games),
-                                   games == 1 ? "" : "s", count_text(count(BookVerdict::agrees)),
-                                   count(BookVerdict::agrees) == 1 ? "s" : "", count_text(count(BookVerdict::refuted)),
-                                   count_text(count(BookVerdict::unknown)), count_text(count(BookVerdict::invalid)));
-    if (mistakes_ > 0) text += fmt::format("; {} move{} changed the result", mistakes_, mistakes_ == 1 ? "" : "s");
+    std::string text = whole_games_.games() > 0 ? '\n' + whole_games_.text() : "";
+    if (games > 0) {
+      text += fmt::format("\n{} {}game{}: {} agree{}, {} refuted, {} unknown, {} invalid", count_text(games),
+                          text.empty() ? "" : "other ", games == 1 ? "" : "s", count_text(count(BookVerdict::agrees)),
+                          count(BookVerdict::agrees) == 1 ? "s" : "", count_text(count(BookVerdict::refuted)),
+                          count_text(count(BookVerdict::unknown)), count_text(count(BookVerdict::invalid)));
+    }
+    if (mistakes_ > 0)
+      text += fmt::format("; {}{} move{} changed the result", games > 0 && whole_games_.games() > 0 ? "in all, " : "",
+                          mistakes_, mistakes_ == 1 ? "" : "s");
     if (unconfirmed_ > 0) text += fmt::format("; {} did so for certain only without draw rules", unconfirmed_);
-    print_line(text + "\nA game is judged without draw rules unless its line names some.");
+    print_line(text);
+    if (std::vector<std::vector<std::string>> rows = whole_games_.rows(); !rows.empty()) {
+      rows.insert(rows.begin(), {"ending", "reached", "misplayed"});
+      print_table(rows, "lrr");
+    }
+    print_line("A game is judged without draw rules unless its line names some.");
   }
 
   void advise(const Common& common) const {
@@ -70,6 +81,7 @@ class BookTotals {
 
   Library library_;
   std::array<std::uint64_t, 4> counts_{};
+  GamesSummary whole_games_;
   std::uint64_t mistakes_ = 0;
   std::uint64_t unconfirmed_ = 0;
   bool assumed_ = false;
@@ -84,6 +96,9 @@ class CheckCommand : public Command {
     return {{"FILE", &files_, "PDN files, or - for standard input", "", true},
             {"--annotate", &annotate_, "Also write the games, with the findings as comments", "OUT.pdn"},
             {"--html", &html_, "Also write a booklet to print, with diagrams, solutions and corrections", "OUT.html"},
+            {"--exercises", &exercises_, "Also write a sheet of the games' mistakes and hard moves, with answers",
+             "OUT.html"},
+            {"--why", &why_, "Add the reasons for only moves, and what mistakes allow"},
             {"--brief", &brief_, "Show only what is wrong"},
             encoding_.argument(),
             prove_.argument(),
@@ -98,10 +113,10 @@ class CheckCommand : public Command {
     if (const bool in_range = build_ && build_limit_ >= 0; build_limit_ && !in_range) {
       throw UsageError("--build-limit takes a number of seconds from 0, and goes with --build");
     }
-    require_new_outputs();
-    if (html_) require_room_in_booklet(common);
+    require_own_outputs({{"--annotate", annotate_}, {"--html", html_}, {"--exercises", exercises_}}, files_);
+    if (html_ || exercises_) require_room_in_booklet(common);
 
-    if (!annotate_ && !html_) end_with_closed_pipe();
+    if (!annotate_ && !html_ && !exercises_) end_with_closed_pipe();
     BookOptions options{common.variant_given, common.draw_rules, prove_.budget(common, !no_generate_, !no_generate_),
                         certificates_};
     if (no_generate_) options.budget.most_pieces_built = 0;
@@ -113,6 +128,7 @@ class CheckCommand : public Command {
     totals_.emplace(library);
     BookJudge judge(library, common.variant, std::move(options));
     if (html_) booklet_.emplace(judge);
+    if (exercises_) sheet_.emplace(judge);
     bool found_games = true;
     const auto check_files = [&](const TextSink& output) {
       for (const std::string& file : files_) found_games = check_file(common, judge, file, output) && found_games;
@@ -120,8 +136,12 @@ class CheckCommand : public Command {
     };
     // A file that cannot be written is refused before the work.
     write_if_asked(html_, [&](const TextSink& page) {
-      write_if_asked(annotate_, check_files);
-      if (page && found_games) page(booklet_->html(booklet_title()));
+      write_if_asked(exercises_, [&](const TextSink& sheet) {
+        write_if_asked(annotate_, check_files);
+        if (sheet && found_games) sheet(sheet_->html(page_title("Exercises")));
+        return found_games;
+      });
+      if (page && found_games) page(booklet_->html(page_title("Problems")));
       return found_games;
     });
     if (!common.json && any_game_) totals_->print();
@@ -130,40 +150,15 @@ class CheckCommand : public Command {
   }
 
  private:
-  static void write_if_asked(const std::optional<std::string>& path, const std::function<bool(const TextSink&)>& fill) {
-    path ? write_whole_file(*path, fill) : void(fill({}));
-  }
-
-  [[nodiscard]] std::string booklet_title() const {
-    return files_.size() == 1 && files_[0] != "-" ? std::filesystem::path(files_[0]).stem().string() : "Problems";
-  }
-
-  void require_new_outputs() const {
-    if (annotate_) require_new_output("--annotate", *annotate_);
-    if (html_) require_new_output("--html", *html_);
-    const auto place = [](const std::string& path) {
-      std::error_code unknown;
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(path), unknown);
-    };
-    if (annotate_ && html_ && place(*annotate_) == place(*html_)) {
-      throw UsageError("--annotate and --html name the same file");
-    }
-  }
-
-  void require_new_output(std::string_view flag, const std::string& path) const {
-    if (path.empty() || path == "-") throw UsageError(fmt::format("{} takes the name of a file", flag));
-    for (const std::string& file : files_) {
-      std::error_code absent;
-      if (!(file == "-" ? is_same_file(path, stdin) : std::filesystem::equivalent(file, path, absent))) continue;
-      throw UsageError(fmt::format("{} would replace {}, which is being read; name another file", flag, path));
-    }
+  [[nodiscard]] std::string page_title(const char* usual) const {
+    return files_.size() == 1 && files_[0] != "-" ? std::filesystem::path(files_[0]).stem().string() : usual;
   }
 
   /// Only the `last` reading of a file reports on its text.
   PdnReader open_book(const Common& common, const std::string& file, bool last) {
     Decoding decoding = encoding_.decoding_of(file);
     if (!last) decoding.on_fault = nullptr;
-    return PdnReader(build_ || html_ ? inputs_.open(file) : open_input(file),
+    return PdnReader(build_ || html_ || exercises_ ? inputs_.open(file) : open_input(file),
                      {std::move(decoding), common.variant, common.variant_given});
   }
 
@@ -183,8 +178,9 @@ class CheckCommand : public Command {
       const GameReport verdict = judge.judge(*game);
       totals_->add(verdict);
       if (common.json) print_game_json(file, *game, verdict);
-      if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, brief_);
+      if (!common.json && (!brief_ || finds_fault(verdict))) print_game_report(*game, verdict, {brief_, why_});
       if (booklet_) booklet_->add(*game, verdict);
+      if (sheet_) sheet_->add(*game, verdict);
       if (output) output(to_pdn(annotated(*std::move(game), verdict)) + '\n');
     }
     if (!found) report(fmt::format("{}: there is no PDN game in it", file));
@@ -196,12 +192,15 @@ class CheckCommand : public Command {
   std::optional<std::string> html_;
   std::optional<std::string> certificates_;
   EncodingOption encoding_;
+  std::optional<std::string> exercises_;
   std::optional<Booklet> booklet_;
+  std::optional<ExerciseSheet> sheet_;
   ProveOption prove_;
   std::optional<double> build_limit_;
   RereadInputs inputs_;
   bool build_ = false;
   bool brief_ = false;
+  bool why_ = false;
   bool no_generate_ = false;
   bool any_game_ = false;
   std::optional<BookTotals> totals_;

@@ -39,7 +39,7 @@ class ClaimsCommand : public Command {
     ExitStatus status = ExitStatus::done;
     std::array<int, 3> counts{};
     for_each_claim(choice, [&](const Claim& claim) {
-      if (markdown_ && counts == std::array{0, 0, 0}) print_lines(claim_page_heading());
+      if (markdown_ && counts == std::array{0, 0, 0}) print_lines(claim_page_heading(choice, claim));
       const Judgement judgement = judge_claim(oracles, claim, certificates_);
       if (markdown_) print_lines(claim_page_section(oracles, claim, judgement));
       if (common.json) print_json(judgement_json(claim, judgement));

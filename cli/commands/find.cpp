@@ -1,14 +1,16 @@
 #include "crownhead/analysis/find.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
 #include <set>
 
 #include "analysis/solutions/solution_json.hpp"
-#include "cli/answer.hpp"
+#include "cli/answer_lines.hpp"
 #include "cli/building.hpp"
+#include "crownhead/analysis/count_by.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/pdn_play.hpp"
@@ -49,8 +51,13 @@ class FindCommand : public Command {
         {"--sample", &sample_, "So many of them at random, none twice", "N"},
         {"--seed", &seed_, "Which sample (0)", "N"},
         {"--pdn", &pdn_, "Print each as a PDN problem"},
-        {"--solution", &solution_, "With --pdn or --json, add its solution"},
+        {"--solution", &details_.solution, "With --pdn or --json, add its solution"},
+        {"--moves", &details_.moves, "Add every move, best first"},
+        {"--why", &details_.reasons, "Add every move with its reasons"},
+        {"--csv", &csv_, "Print a CSV table"},
         {"--count", &count_, "Count them by result, and list none"},
+        {"--by", &by_, "With --count: by the square of such pieces, like BM, or by a condition, like opposition",
+         "WHAT"},
         {"--no-generate", &no_generate_, "Never build a table"}};
   }
 
@@ -62,11 +69,16 @@ class FindCommand : public Command {
     const Tablebase tablebase = Tablebase(common.folder, common.variant).under(choice.for_positions());
     const OnDemand tables(tablebase, building_budget(common, !no_generate_));
     if (count_) {
+      const std::optional<Grouping> by = by_ ? std::optional(parse_grouping(common.variant, *by_)) : std::nullopt;
       show_counts(common, tablebase.rules(), materials, [&](Material material) {
-        return tables.answer([&] { return count_positions(tablebase, material, filter, options); });
+        return tables.answer([&] {
+          return by ? count_by(tablebase, material, filter, *by, options)
+                    : std::vector<GroupCounts>{{.counts = count_positions(tablebase, material, filter, options)}};
+        });
       });
       return ExitStatus::done;
     }
+    if (csv_) csv_lines_.emplace(LineFormat::csv, Question{.moves = details_.moves || details_.reasons}, false);
     const int most_pieces = std::ranges::max(materials, {}, &Material::piece_count).piece_count();
     RuleNotes notes(common, tablebase, true);
     const auto show = [&](const SolvedAnswer& match) {
@@ -77,7 +89,7 @@ class FindCommand : public Command {
       }
       return true;
     };
-    find_on_demand(tables, materials, filter, solution_, show, options);
+    find_on_demand(tables, materials, filter, details_, show, options);
     if (shown_ == 0 && limit_ != 0 && sample_ != 0)
       report("no position passes the filter " + rules_text(tablebase.rules()));
     return ExitStatus::done;
@@ -101,6 +113,7 @@ class FindCommand : public Command {
   void show_match(const Common& common, const Referee& referee, const SolvedAnswer& match, int most_pieces) {
     ++shown_;
     if (common.json) return print_json(answer_json(referee, match));
+    if (csv_lines_) return csv_lines_->print(referee, match);
     const Answer& answer = match.answer;
     const Position& position = answer.state.position;
     const Value& value = *answer.value;
@@ -108,8 +121,10 @@ class FindCommand : public Command {
     if (!value.dtc && value.plies_to_spare) verdict += fmt::format(", with {} to spare", value.plies_to_spare->count);
     if (answer.rule) verdict += fmt::format(" by the {}", name_of(*answer.rule));
     if (!pdn_) {
-      return print_line(fmt::format("{:{}}  {}  rules {}", to_fen(common.variant, position), 4 * most_pieces + 3,
-                                    coloured(verdict, value.wdl), referee.rules().name));
+      return print_line(
+          fmt::format("{:{}}  {}  rules {}{}", to_fen(common.variant, position), 4 * most_pieces + 3,
+                      coloured(verdict, value.wdl), referee.rules().name,
+                      answer.moves ? "  moves: " + moves_in_a_row(common.variant, position, *answer.moves) : ""));
     }
     PdnGame game =
         match.solution ? game_of(common.variant, *match.solution) : game_of(referee, answer.state, {}, value.wdl);
@@ -153,13 +168,17 @@ class FindCommand : public Command {
   [[nodiscard]] FindOptions read_options(const Common& common) const {
     if (limit_ && *limit_ < 0) throw UsageError("--limit takes a number from 0");
     if (count_ && (limit_ || sort_)) throw UsageError("--count lists nothing, so it takes no --limit or --sort");
-    if (count_ && (sample_ || pdn_ || solution_)) {
+    if (count_ && (sample_ || pdn_ || details_.solution)) {
       throw UsageError("--count lists nothing, so it takes no --sample, --pdn or --solution");
     }
     if (sample_.value_or(0) < 0 || seed_.value_or(0) < 0) throw UsageError("--sample and --seed take a number from 0");
     if (seed_ && !sample_) throw UsageError("--seed goes with --sample");
+    if (by_ && !count_) throw UsageError("--by goes with --count");
     if (pdn_ && common.json) throw UsageError("give only one of --json and --pdn");
-    if (solution_ && !pdn_ && !common.json) throw UsageError("--solution goes with --pdn or --json");
+    if (csv_ && (pdn_ || common.json)) throw UsageError("give only one of --json, --csv and --pdn");
+    if ((count_ || pdn_) && (details_.moves || details_.reasons))
+      throw UsageError("--count and --pdn have no place for --moves or --why");
+    if (details_.solution && !pdn_ && !common.json) throw UsageError("--solution goes with --pdn or --json");
 
     if (sort_ && sort_ != "longest" && sort_ != "shortest") throw UsageError("--sort takes longest or shortest");
     FindOptions options{
@@ -172,30 +191,43 @@ class FindCommand : public Command {
     return options;
   }
 
-  static void show_counts(const Common& common, const DrawRules& rules, std::span<const Material> materials,
-                          const std::function<OutcomeCounts(Material)>& count) {
-    std::vector<std::vector<std::string>> rows{{"material", "positions", "wins", "draws", "losses"}};
-    const auto add_row = [&](const std::string& name, const OutcomeCounts& counts) {
-      rows.push_back({name, count_text(counts.total()), count_text(counts.wins), count_text(counts.draws),
-                      count_text(counts.losses)});
+  void show_counts(const Common& common, const DrawRules& rules, std::span<const Material> materials,
+                   const std::function<std::vector<GroupCounts>(Material)>& count) const {
+    std::vector<std::vector<std::string>> rows{{"material", "by", "positions", "wins", "draws", "losses"}};
+    const auto add_row = [&](const std::string& name, const GroupCounts& group) {
+      rows.push_back({name, group.name});
+      for (const std::uint64_t number :
+           {group.counts.total(), group.counts.wins, group.counts.draws, group.counts.losses})
+        rows.back().push_back(csv_ ? std::to_string(number) : count_text(number));
     };
     OutcomeCounts all;
     for (const Material material : materials) {
-      const OutcomeCounts counts = count(material);
-      all += counts;
-      add_row(name_of(material), counts);
-      if (!common.json) continue;
-      print_json({{"material", name_of(material)},
-                  {"count", counts.total()},
-                  {"wins", counts.wins},
-                  {"draws", counts.draws},
-                  {"losses", counts.losses},
-                  {"draw_rules", rules.name}});
+      for (const GroupCounts& group : count(material)) {
+        all += group.counts;
+        add_row(name_of(material), group);
+        if (common.json) print_json(counts_json(material, group, rules));
+      }
     }
-    if (materials.size() > 1) add_row("all", all);
     if (common.json) return;
-    print_table(rows, "lrrrr");
+    if (materials.size() > 1 && !by_ && !csv_) add_row("all", {.counts = all});
+    for (std::vector<std::string>& row : rows) {
+      if (!by_) row.erase(row.begin() + 1);
+      if (csv_) print_line(fmt::format("{},{}", fmt::join(row, ","), &row == rows.data() ? "draw_rules" : rules.name));
+    }
+    if (csv_) return;
+    print_table(rows, by_ ? "llrrrr" : "lrrrr");
     print_line(fmt::format("\nThese counts are {}.", rules_text(rules)));
+  }
+
+  static Json counts_json(Material material, const GroupCounts& group, const DrawRules& rules) {
+    Json json{{"material", name_of(material)}};
+    if (!group.name.empty()) json["by"] = group.name;
+    json.update({{"count", group.counts.total()},
+                 {"wins", group.counts.wins},
+                 {"draws", group.counts.draws},
+                 {"losses", group.counts.losses},
+                 {"draw_rules", rules.name}});
+    return json;
   }
 
   std::vector<std::string> materials_;
@@ -215,11 +247,14 @@ class FindCommand : public Command {
   std::optional<std::int64_t> sample_;
   std::optional<std::int64_t> seed_;
   Filter switches_;  ///< the conditions that take no value
+  std::optional<std::string> by_;
+  MatchDetails details_;
+  std::optional<AnswerLines> csv_lines_;
   std::uint64_t shown_ = 0;
 
   bool distinct_ = false;
   bool pdn_ = false;
-  bool solution_ = false;
+  bool csv_ = false;
   bool opposition_ = false;
   bool no_opposition_ = false;
   bool count_ = false;

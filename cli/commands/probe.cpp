@@ -8,6 +8,7 @@
 #include "cli/building.hpp"
 #include "cli/input.hpp"
 #include "cli/position_list.hpp"
+#include "crownhead/analysis/reasons.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/game_state.hpp"
@@ -24,6 +25,7 @@ namespace {
 
 struct ProbeFlags {
   Question asked;
+  bool why = false;
   bool solution = false;
   bool csv = false;
   bool pdn = false;
@@ -79,10 +81,11 @@ class ProbeRun {
       Oracle& oracle =
           choice_.takes_for_a_game(common_.variant, input) ? oracles_.for_games(common_.variant) : for_positions_;
       const GameState state = parse_fen(oracle.referee(), input);
-      const SolvedAnswer solved = flags_.solution ? solve_on_demand(oracle, state, flags_.asked)
-                                                  : SolvedAnswer{oracle.ask(state, flags_.asked)};
+      SolvedAnswer solved = flags_.solution ? solve_on_demand(oracle, state, flags_.asked)
+                                            : SolvedAnswer{oracle.ask(state, flags_.asked)};
       const Answer& answer = solved.answer;
       if (answer.obstacle) return refuse(input, line_number, oracle.referee(), answer);
+      if (flags_.why) Reasoner(oracle).add_to(solved.answer);
       show(oracle.referee(), solved);
       if (blanks_ && &oracle == &for_positions_ && answer.source == ValueSource::table)
         blanks_->add(state.position, *answer.value);
@@ -183,6 +186,7 @@ class ProbeCommand : public Command {
     return {
         {"FEN", &fens_, "Positions such as W:WK19,K23:B12,K28, or - for a list of them on standard input", "", true},
         {"--moves", &flags_.asked.moves, "Add every move, best first"},
+        {"--why", &flags_.why, "Add every move with its reasons, or with what it allows"},
         {"--line", &flags_.asked.line, "Add the best play to the end of the game"},
         {"--solution", &flags_.solution, "Add the solution as a book gives it, with defences and tries"},
         {"--dtw", &flags_.asked.dtw, "Insist on the distance to the win, building its tables if they are small"},
@@ -200,7 +204,8 @@ class ProbeCommand : public Command {
       throw UsageError("give only one of --json, --csv and --pdn");
     }
     if (flags_.pdn && flags_.asked.moves) throw UsageError("--pdn prints a line, and has no place for --moves");
-
+    if (flags_.pdn && flags_.why && !flags_.solution) throw UsageError("with --pdn, the reasons come with --solution");
+    flags_.asked.moves = flags_.asked.moves || (flags_.why && !flags_.pdn);
     if (flags_.solution && flags_.csv) throw UsageError("a CSV has no place for --solution; use --json");
     if (flags_.solution && flags_.pdn && flags_.asked.line)
       throw UsageError("--pdn prints --line or --solution, not both");

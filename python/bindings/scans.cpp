@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/explain/explanation_text.hpp"
 #include "analysis/statistics/material_stats.hpp"
+#include "crownhead/analysis/count_by.hpp"
 #include "crownhead/analysis/on_demand.hpp"
 #include "platform/text.hpp"
 #include "python/bindings/bindings.hpp"
@@ -76,21 +78,41 @@ void find_in(const Tables& tables, const Texts& names, const py::dict& condition
     return !options.stop.stop_requested();
   };
   without_gil([&] {
-    find_on_demand(oracle.on_demand(), materials_named(tables.variant(), names), filter, false, visit, options);
+    find_on_demand(oracle.on_demand(), materials_named(tables.variant(), names), filter, {}, visit, options);
   });
   deliver(found);
 }
 
-auto count_in(const Tables& tables, Text name, const py::dict& conditions, const Control& control) {
+/// One group, unless `by` names a grouping.
+auto count_in(const Tables& tables, Text name, const py::dict& conditions, std::optional<Text> by,
+              const Control& control) {
   const Filter filter = filter_of(tables.variant(), conditions);
   const FindOptions options{
       .threads = control.budget.threads, .stop = control.budget.stop, .distinct = is_set(conditions, "distinct")};
   const Oracle oracle = tables.oracle(tables.for_positions(), control);
   const py::gil_scoped_release unlocked;
   const Material material = parse_material(tables.variant(), name);
-  const OutcomeCounts counts =
-      oracle.on_demand().answer([&] { return count_positions(oracle.tablebase(), material, filter, options); });
-  return std::tuple(counts.wins, counts.draws, counts.losses);
+  const std::vector<GroupCounts> groups = oracle.on_demand().answer([&] {
+    return by ? count_by(oracle.tablebase(), material, filter, parse_grouping(tables.variant(), *by), options)
+              : std::vector<GroupCounts>{{.counts = count_positions(oracle.tablebase(), material, filter, options)}};
+  });
+  std::vector<std::tuple<std::string, std::uint64_t, std::uint64_t, std::uint64_t>> rows;
+  rows.reserve(groups.size());
+  for (const auto& [group, square, counts] : groups) rows.emplace_back(group, counts.wins, counts.draws, counts.losses);
+  return rows;
+}
+
+/// The rules as JSON and as claims, and the article if it is wanted.
+auto explain_in(const Tables& tables, Text name, int most_rules, bool with_article, const Control& control) {
+  const Oracle oracle = tables.oracle(tables.for_positions(), control);
+  const py::gil_scoped_release unlocked;
+  const FindOptions options{.threads = control.budget.threads, .stop = control.budget.stop};
+  const Material material = parse_material(tables.variant(), name);
+  const Explanation explanation =
+      oracle.on_demand().answer([&] { return explain(oracle.tablebase(), material, most_rules, options); });
+  return std::tuple(json_text(explanation_json(oracle.referee(), explanation)),
+                    explanation_claims(oracle.referee(), explanation),
+                    with_article ? explanation_article(oracle.tablebase(), explanation, options) : "");
 }
 
 std::string stats_in(const Tables& tables, Text name, Text metric, const Control& control) {
@@ -134,15 +156,16 @@ struct BatchArrays {
 };
 
 /// `counted` has the number, the FEN and the stated rules of each row whose position says more than a row can. Returns
-/// the rules in force for each of those.
-std::vector<Text> probe_into(Tables& tables, const py::buffer& positions, const py::buffer& wdl, const py::buffer& dtw,
-                             const py::buffer& dtc, bool missing_ok, std::size_t first_row,
-                             const std::vector<std::tuple<std::size_t, std::string, std::string>>& counted,
-                             const Control& control) {
+/// the rules in force for each of those, and the bytes of the BatchMoves.
+py::tuple probe_into(Tables& tables, const py::buffer& positions, const py::buffer& wdl, const py::buffer& dtw,
+                     const py::buffer& dtc, bool missing_ok, bool wants_moves, std::size_t first_row,
+                     const std::vector<std::tuple<std::size_t, std::string, std::string>>& counted,
+                     const Control& control) {
   const BatchArrays arrays(tables, positions, wdl, dtw, dtc);
   Batch batch = arrays.batch();
   batch.first_row = first_row;
   batch.missing_ok = missing_ok;
+  batch.wants_moves = wants_moves;
   std::vector<Text> rules;
   for (const auto& [row, fen, stated] : counted) {
     try {
@@ -152,8 +175,12 @@ std::vector<Text> probe_into(Tables& tables, const py::buffer& positions, const 
     }
   }
   const Oracle oracle = tables.oracle(tables.for_positions(), control);
-  without_gil([&] { probe_rows(oracle.on_demand(), tables.rows(), batch); });
-  return rules;
+  const BatchMoves moves = without_gil([&] { return probe_rows(oracle.on_demand(), tables.rows(), batch); });
+  const auto bytes = [](const auto& entries) {
+    return py::bytes(reinterpret_cast<const char*>(entries.data()), std::span(entries).size_bytes());
+  };
+  return py::make_tuple(rules,
+                        py::make_tuple(bytes(moves.counts), bytes(moves.codes), bytes(moves.wdl), bytes(moves.dtw)));
 }
 
 /// Empty if no distance is blank.
@@ -164,12 +191,12 @@ py::bytes describe_blanks(const Tables& tables, const py::buffer& positions, con
       [&] { return blank_distances_text(tables.for_positions(), tables.rows(), arrays.batch()).value_or(""); });
 }
 
-void sample_into(const Tables& tables, const Texts& names, bool no_captures, std::uint64_t seed,
+void sample_into(const Tables& tables, const Texts& names, bool no_captures, bool balanced, std::uint64_t seed,
                  const py::buffer& array, const Control& control) {
   const Entries<std::uint64_t> rows(array, tables.rows().width());
   const Oracle oracle = tables.oracle(tables.for_positions(), control);
   const py::gil_scoped_release unlocked;
-  sample_rows(oracle.on_demand(), tables.rows(), materials_named(tables.variant(), names), no_captures, seed,
+  sample_rows(oracle.on_demand(), tables.rows(), materials_named(tables.variant(), names), no_captures, balanced, seed,
               rows.span());
 }
 
@@ -178,6 +205,7 @@ void sample_into(const Tables& tables, const Texts& names, bool no_captures, std
 void bind_scans(py::module_& module) {
   module.def("find", &find_in);
   module.def("count", &count_in);
+  module.def("explain", &explain_in);
   module.def("stats", &stats_in);
   module.def("materials", &materials_with);
   module.def("probe_rows", &probe_into);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/solutions/solution_json.hpp"
+#include "crownhead/analysis/reasons.hpp"
 #include "crownhead/analysis/solution_text.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "python/bindings/bindings.hpp"
@@ -25,7 +26,8 @@ py::list move_tuples(const Tablebase& tablebase, const Answer& answer) {
     }
     moves.append(py::make_tuple(rated(tablebase.referee(), move.after, move, rule),
                                 move_text(tablebase.variant(), answer.state.position, move.move), move.only_move,
-                                name_of(move.proof.at_least), name_of(move.proof.at_most)));
+                                name_of(move.proof.at_least), name_of(move.proof.at_most),
+                                move.reasons ? json_text(reasons_json(*move.reasons)) : ""));
   }
   return moves;
 }
@@ -63,7 +65,17 @@ py::tuple ask(Tables& tables, Text fen, Text stated, bool moves, bool line, cons
   return answer_tuple(*asked.tablebase, without_gil([&] { return oracle.ask(asked.state, {moves, line}); }));
 }
 
-/// The same where the tables give it at once, so that it is not worth a job; else None.
+py::tuple ask_why(Tables& tables, Text fen, Text stated, const Control& control) {
+  const Asked asked = tables.read(fen, stated);
+  Oracle oracle = tables.oracle(*asked.tablebase, control);
+  return answer_tuple(*asked.tablebase, without_gil([&] {
+    Answer answer = oracle.ask(asked.state, {.moves = true});
+    Reasoner(oracle).add_to(answer);
+    return answer;
+  }));
+}
+
+/// As ask(), where the tables give it at once, so that it is not worth a job; else None.
 py::object ask_at_once(Tables& tables, Text fen, Text stated, bool moves, bool line, bool may_build) {
   const auto [tablebase, state] = tables.read(fen, stated);
   // Under draw rules an oracle that may build would add the dtc table, for the plies to spare.
@@ -159,6 +171,7 @@ void bind_tables(py::module_& module) {
       .def(py::init<Text, const Game&, std::size_t, const std::string&>())
       .def("draw_rules", [](const Tables& tables) { return tables.for_positions().rules().name; })
       .def("ask", &ask)
+      .def("ask_why", &ask_why)
       .def("ask_at_once", &ask_at_once)
       .def("solve", &solve)
       .def("search", &search)

@@ -9,8 +9,8 @@ White to move wins in 61 plies, without draw rules
 """
 
 from . import _core
-from .arrays import DRAW, LOSS, NO_DISTANCE, UNKNOWN, WIN, Batch, to_bitboards, to_fens, to_planes
-from .checks import check, claims, solve, verify
+from .arrays import DRAW, LOSS, NO_DISTANCE, NO_MOVE, UNKNOWN, WIN, Batch, Moves, to_bitboards, to_fens, to_planes
+from .checks import check, claims, explain, solve, verify
 from .conditions import Conditions
 from .errors import (
     ClosedError,
@@ -26,7 +26,7 @@ from .errors import (
 )
 from .generation import Plan, Progress, generate
 from .position import Board, Position
-from .results import Counters, Counts, HistogramBar, Line, Probe, RatedMove, SearchResult, Stats, Wdl
+from .results import Counters, Counts, HistogramBar, Line, Probe, RatedMove, Reason, SearchResult, Stats, Wdl
 from .solution import Solution, SolutionLine, SolutionMove
 from .tablebase import Tablebase
 from .variant import Variant, variants
@@ -37,6 +37,7 @@ __all__ = [
     "DRAW",
     "LOSS",
     "NO_DISTANCE",
+    "NO_MOVE",
     "UNKNOWN",
     "WIN",
     "Batch",
@@ -55,11 +56,13 @@ __all__ = [
     "LimitExceededError",
     "Line",
     "MissingTableError",
+    "Moves",
     "Plan",
     "Position",
     "Probe",
     "Progress",
     "RatedMove",
+    "Reason",
     "SearchResult",
     "Solution",
     "SolutionLine",
@@ -71,6 +74,7 @@ __all__ = [
     "Wdl",
     "check",
     "claims",
+    "explain",
     "generate",
     "solve",
     "to_bitboards",

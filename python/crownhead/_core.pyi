@@ -11,7 +11,7 @@ _Result = TypeVar("_Result")
 _Rated: TypeAlias = tuple[
     str, _Result, int | None, int | None, RuleSet, Wdl | None, int | None, int | None, Rule | None
 ]
-_Move: TypeAlias = tuple[_Rated[Wdl | None], str, bool, Wdl, Wdl]
+_Move: TypeAlias = tuple[_Rated[Wdl | None], str, bool, Wdl, Wdl, _Json]
 # The last item has the moves or the line, if one of them was asked for.
 _Answer: TypeAlias = tuple[_Rated[Wdl], Literal["table", "search"], Any]
 _Json: TypeAlias = str
@@ -68,6 +68,7 @@ class Tables:
     def draw_rules(self) -> RuleSet: ...
     def ask(self, fen: str, stated: str, moves: bool, line: bool, control: Control, /) -> _Answer: ...
     def ask_at_once(self, fen: str, stated: str, moves: bool, line: bool, may_build: bool, /) -> _Answer | None: ...
+    def ask_why(self, fen: str, stated: str, control: Control, /) -> _Answer: ...
     def solve(self, fen: str, stated: str, control: Control, /) -> tuple[_Json, str]: ...
     def search(
         self,
@@ -98,8 +99,9 @@ def find(
     /,
 ) -> None: ...
 def count(
-    tables: Tables, material: str, conditions: Mapping[str, object], control: Control, /
-) -> tuple[int, int, int]: ...
+    tables: Tables, material: str, conditions: Mapping[str, object], by: str | None, control: Control, /
+) -> list[tuple[str, int, int, int]]: ...
+def explain(tables: Tables, material: str, rules: int, article: bool, control: Control, /) -> tuple[_Json, str, str]: ...
 def stats(tables: Tables, material: str, metric: str, control: Control, /) -> _Json: ...
 def materials(tables: Tables, metric: str, /) -> list[str]: ...
 def probe_rows(
@@ -109,11 +111,12 @@ def probe_rows(
     dtw: NDArray[np.int16],
     dtc: NDArray[np.int16],
     missing_ok: bool,
+    moves: bool,
     first_row: int,
     counted: Sequence[tuple[int, str, str]],
     control: Control,
     /,
-) -> list[RuleSet]: ...
+) -> tuple[list[RuleSet], tuple[bytes, bytes, bytes, bytes]]: ...
 def describe_blanks(
     tables: Tables, rows: NDArray[np.uint64], wdl: NDArray[np.int8], dtw: NDArray[np.int16], dtc: NDArray[np.int16], /
 ) -> bytes: ...
@@ -121,6 +124,7 @@ def sample(
     tables: Tables,
     materials: Sequence[str],
     no_captures: bool,
+    balance: bool,
     seed: int,
     rows: NDArray[np.uint64],
     control: Control,

@@ -1,10 +1,11 @@
-"""The commands check, claims, verify and solve. Each returns what the program prints with ``--json``."""
+"""The commands check, claims, explain, verify and solve. Each returns what the program prints with ``--json``."""
 
 import functools
 import json
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _arguments, _core, _jobs
@@ -187,3 +188,29 @@ def solve(
     )
     report: Report = json.loads(_jobs.run(work, _jobs.budget(auto_generate, 0, threads)))
     return report
+
+
+def explain(
+    material: str,
+    path: PathLike | None = None,
+    *,
+    variant: VariantLike = "english",
+    rules: int = 6,
+    claims: PathLike | None = None,
+    html: PathLike | None = None,
+    draw_rules: DrawRules = "auto",
+    auto_generate: bool = True,
+    threads: int | None = None,
+) -> list[Report]:
+    """Sums an ending such as ``"KKvKM"`` up in at most so many ``rules``, and returns a report for each.
+
+    :param claims: A file that gets the rules as claims.
+    :param html: A file that gets an article, with diagrams and heat maps.
+    """
+    tables = _core.Tables(*_place(path, variant), 256 << 20, draw_rules)
+    work = functools.partial(_core.explain, tables, material, _arguments.whole_number("rules", rules, 1, 12), html is not None)
+    found, claims_text, article = _jobs.run(work, _jobs.budget(auto_generate, 0, threads))
+    for file, text in ((claims, claims_text), (html, article)):
+        if file is not None:
+            Path(os.fsdecode(file)).write_text(text, encoding="utf-8")
+    return list(json.loads(found))

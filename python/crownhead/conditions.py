@@ -12,7 +12,7 @@ class Conditions(TypedDict, total=False):
     """Keyword arguments. A position passes if it meets them all.
 
     A placement is W or B, K or M, a colon and squares, each part but the squares optional: ``"BK:1,5"``, ``"W:9-12"``,
-    ``"M:c3"`` or ``"14,15"``.
+    ``"M:c3"`` or ``"14,15"``. A region may stand for squares, as in ``"BK:long-diagonal"``.
     """
 
     to_move: Colour  #: the colour of the material's first side; White by default

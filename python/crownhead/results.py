@@ -67,6 +67,19 @@ class Probe(_Rating[Wdl]):
 
 
 @dataclass(slots=True)
+class Reason:
+    """A fact that tells a player why a move is good, or what a mistake allows."""
+
+    kind: str  #: such as "shot" or "opposition"
+    text: str  #: with the move as its subject, such as "takes the long diagonal"
+
+
+def reasons_of(reasons: list[dict[str, str]]) -> list[Reason]:
+    """From the JSON of ``crownhead probe --why``."""
+    return [Reason(**reason) for reason in reasons]
+
+
+@dataclass(slots=True)
 class RatedMove(_Rating[Wdl | None]):
     """A move with its value for the player who makes it, that move included. ``fen`` is the position after it.
 
@@ -77,6 +90,7 @@ class RatedMove(_Rating[Wdl | None]):
     only_move: bool  #: there is a choice, and every other move gives a worse result
     at_least: Wdl = field(repr=False)
     at_most: Wdl = field(repr=False)
+    reasons: list[Reason] | None = field(default=None, repr=False)  #: if they were asked for, the most telling first
 
     def __str__(self) -> str:
         return self.move

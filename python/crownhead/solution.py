@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from ._arguments import RuleSet
 from .position import Colour
+from .results import Reason, reasons_of
 
 
 @dataclass(slots=True)
@@ -20,6 +21,7 @@ class SolutionMove:
     duals: list[str]  #: the solver's other moves that keep it
     defences: list[SolutionLine]  #: the defender's other moves that set a problem
     tries: list[SolutionLine]  #: the solver's wrong moves, with their refutations
+    reasons: list[Reason]  #: for the solver's first move, an only move, and the wrong move of a try
 
 
 @dataclass(slots=True)
@@ -50,7 +52,7 @@ class Solution:
 
 def _line_of(line: dict[str, Any]) -> SolutionLine:
     moves = [
-        SolutionMove(**move | {key: list(map(_line_of, move[key])) for key in ("defences", "tries")})
+        SolutionMove(**move | {key: list(map(_line_of, move[key])) for key in ("defences", "tries")} | {"reasons": reasons_of(move["reasons"])})
         for move in line["moves"]
     ]
     return SolutionLine(line["solver"], line["result"], moves, line["end"], line["plies_left"], line["closing_words"])

@@ -15,12 +15,12 @@ import numpy as np
 
 from . import _arguments, _core, _jobs
 from ._arguments import DrawRules, PathLike
-from .arrays import Batch, Positions, to_bitboards, written_positions
+from .arrays import Batch, Positions, moves_of, to_bitboards, written_positions
 from .conditions import Conditions, completed
 from .errors import ClosedError, InvalidInputError, LimitExceededError, MissingTableError
 from .generation import material_names
 from .position import PositionLike, fen_of, rules_of
-from .results import Counters, Counts, Line, Metric, Probe, RatedMove, SearchResult, Stats, Wdl, stats_of
+from .results import Counters, Counts, Line, Metric, Probe, RatedMove, SearchResult, Stats, Wdl, reasons_of, stats_of
 from .solution import Solution, solution_of
 from .variant import Variant, VariantLike, as_variant
 
@@ -134,11 +134,22 @@ class Tablebase:
         return Counters(*self._open_tables().counters())
 
     def moves(
-        self, position: PositionLike, *, prove: float | None = None, threads: int | None = None
+        self, position: PositionLike, *, why: bool = False, prove: float | None = None, threads: int | None = None
     ) -> list[RatedMove]:
-        """All legal moves, best first: by result, then by dtw, then by dtc. The arguments are those of `probe`."""
-        moves: list[_core._Move] = self._ask(position, True, False, prove, threads)[2]
-        return [RatedMove(*value, self._variant, move, only, least, most) for value, move, only, least, most in moves]
+        """All legal moves, best first: by result, then by dtw, then by dtc. ``prove`` and ``threads`` are as in `probe`.
+
+        :param why: Fill in each move's ``reasons``.
+        """
+        moves: list[_core._Move]
+        if why:
+            question = functools.partial(self._open_tables().ask_why, *self._read(position))
+            moves = _jobs.ask(question, self._budget(prove, threads))[2]
+        else:
+            moves = self._ask(position, True, False, prove, threads)[2]
+        return [
+            RatedMove(*value, self._variant, move, only, least, most, reasons_of(json.loads(reasons)) if why else None)
+            for value, move, only, least, most, reasons in moves
+        ]
 
     def best_move(
         self, position: PositionLike, *, prove: float | None = None, threads: int | None = None
@@ -157,12 +168,13 @@ class Tablebase:
         solution, pdn = _jobs.ask(question, self._budget(prove, threads))
         return solution_of(json.loads(solution), pdn)
 
-    def probe_batch(self, positions: Positions, *, distances: bool = False, missing_ok: bool = False) -> Batch:
-        """Probes many positions at native speed, without holding the GIL. A refusal names its row.
+    def probe_batch(self, positions: Positions, *, distances: bool = False, moves: bool = False, missing_ok: bool = False, threads: int | None = None) -> Batch:
+        """Probes many positions on every core, or on ``threads``, without holding the GIL. A refusal names its row.
 
         :param positions: An array of bitboards, as `to_bitboards` makes, or any number of FENs or boards. The counts
             of a FEN hold as they do for `probe`, and a row of bitboards has used none.
         :param distances: Also fill in dtw and dtc. The first batch that lacks their tables warns, with the command.
+        :param moves: Also give every legal move with its value, as `Moves`.
         :param missing_ok: Give `UNKNOWN` for a position that has no table, rather than raise or build it.
         """
         tables = self._open_tables()
@@ -171,6 +183,7 @@ class Tablebase:
         wdl = np.empty(len(rows), np.int8)
         dtw, dtc = np.empty((2, len(rows) if distances else 0), np.int16)
         rules_by_row: dict[int, str] = {}
+        move_parts = []
         tables.refresh()
         for start in range(0, len(rows), _ROWS_A_CALL):
             part = slice(start, start + _ROWS_A_CALL)
@@ -180,9 +193,10 @@ class Tablebase:
                 if not isinstance(position, str) or position.count(":") > 2
             ]
             question = functools.partial(
-                _core.probe_rows, tables, rows[part], wdl[part], dtw[part], dtc[part], missing_ok, start, counted
+                _core.probe_rows, tables, rows[part], wdl[part], dtw[part], dtc[part], missing_ok, moves, start, counted
             )
-            in_force = _jobs.ask(question, self._budget())
+            in_force, move_part = _jobs.ask(question, self._budget(threads=threads))
+            move_parts.append(move_part)
             rules_by_row.update((start + row, rules) for (row, _, _), rules in zip(counted, in_force, strict=True))
         if distances and not self._told_of_blanks and (blanks := _core.describe_blanks(tables, rows, wdl, dtw, dtc)):
             self._told_of_blanks = True
@@ -191,7 +205,8 @@ class Tablebase:
         if rules_by_row:
             draw_rules = draw_rules.copy()
             draw_rules[list(rules_by_row)] = list(rules_by_row.values())
-        return Batch(rows, wdl, dtw if distances else None, dtc if distances else None, draw_rules)
+        listed = moves_of(move_parts, distances, len(self._variant.squares)) if moves else None
+        return Batch(rows, wdl, dtw if distances else None, dtc if distances else None, draw_rules, listed)
 
     def sample(
         self,
@@ -201,7 +216,10 @@ class Tablebase:
         pieces: int | None = None,
         no_captures: bool = False,
         distances: bool = False,
+        moves: bool = False,
+        balance: bool = False,
         seed: int | np.random.Generator | None = None,
+        threads: int | None = None,
     ) -> Batch:
         """Random positions with their values, for training, with either colour to move.
 
@@ -210,6 +228,8 @@ class Tablebase:
         :param materials: Endings such as ``"KKvKM"``; without these and ``pieces``, all that the folder has.
         :param pieces: Every ending with up to so many pieces.
         :param no_captures: Only positions in which neither side could capture.
+        :param moves: Also give every legal move with its value, as `Moves`.
+        :param balance: As many wins as draws and losses. The above then holds for each result by itself.
         :param seed: The same seed gives the same positions.
         """
         count = _arguments.whole_number("count", count, 0, 2**32)
@@ -219,13 +239,13 @@ class Tablebase:
         random = np.random.default_rng(seed)
         rows = np.empty((count, self._variant._game.row_width()), np.uint64)
         draw = functools.partial(
-            _core.sample, self._open_tables(), names, no_captures, int(random.integers(2**63)), rows
+            _core.sample, self._open_tables(), names, no_captures, balance, int(random.integers(2**63)), rows
         )
-        _jobs.run(draw, self._budget())
+        _jobs.run(draw, self._budget(threads=threads))
         # Probed a material at a time, which the cache likes, and shuffled afterwards.
-        found, order = self.probe_batch(rows, distances=distances), random.permutation(count)
+        found, order = self.probe_batch(rows, distances=distances, moves=moves, threads=threads), random.permutation(count)
         dtw, dtc = (None if plies is None else plies[order] for plies in (found.dtw, found.dtc))
-        return Batch(rows[order], found.wdl[order], dtw, dtc, found.draw_rules)
+        return Batch(rows[order], found.wdl[order], dtw, dtc, found.draw_rules, None if found.moves is None else found.moves[order])
 
     def find(
         self,
@@ -256,11 +276,16 @@ class Tablebase:
 
     def count(self, material: str, *, threads: int | None = None, **conditions: Unpack[Conditions]) -> Counts:
         """How many positions `find` would give, by their result."""
-        tables = self._open_tables()
-        job = functools.partial(_core.count, tables, material, completed(conditions))
-        counts = Counts(*_jobs.run(job, self._budget(threads=threads)))
-        counts.draw_rules = tables.draw_rules()
-        return counts
+        return self._count(material, None, threads, conditions)[""]
+
+    def count_by(
+        self, material: str, by: str, *, threads: int | None = None, **conditions: Unpack[Conditions]
+    ) -> dict[str, Counts]:
+        """As `count`, for each square of such pieces as ``"BM"``, or as "yes" and "no" for a condition.
+
+        :param by: As the program's ``find --count --by`` takes it, such as ``"opposition"`` or ``"BK:long-diagonal"``.
+        """
+        return self._count(material, by, threads, conditions)
 
     def search(
         self,
@@ -299,6 +324,15 @@ class Tablebase:
     def refresh(self) -> None:
         """Looks again for tables that were missing. Without it, new distance tables are seen within a second."""
         self._open_tables().refresh()
+
+    def _count(self, material: str, by: str | None, threads: int | None, conditions: Conditions) -> dict[str, Counts]:
+        tables = self._open_tables()
+        job = functools.partial(_core.count, tables, material, completed(conditions), by)
+        rows = _jobs.run(job, self._budget(threads=threads))
+        groups = {name: Counts(wins, draws, losses) for name, wins, draws, losses in rows}
+        for counts in groups.values():
+            counts.draw_rules = tables.draw_rules()
+        return groups
 
     def _open_tables(self) -> _core.Tables:
         if (tables := self._tables) is None:

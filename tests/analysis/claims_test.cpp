@@ -232,6 +232,7 @@ void require_true_page(int most_pieces, double build_seconds, int least_judged) 
 
 TEST_CASE("The full page has a claim's words, verdict, counterexamples and best play", "[claims]") {
   const test::Finished run = test::run_crownhead({"claims", "/dev/stdin", "--markdown"}, R"(
+      title = "My *own* claims"
       [[claim]]
       name = "Corner *trap*"
       fen = "W:WK29:BK4"
@@ -243,7 +244,7 @@ TEST_CASE("The full page has a claim's words, verdict, counterexamples and best 
       wdl = "win"
       correction = "One is lost.")");
   CHECK(run.status == 0);
-  CHECK(run.out.starts_with(claim_page_heading()));
+  CHECK(run.out.starts_with("# My \\*own\\* claims\n\nA result is"));
   for (const std::string part :
        {"\n## Corner \\*trap\\*\n", "`W:WK29:BK4`, english, White to move: said to be a win.",
         "Verdict: **confirmed**.\n\nWhite wins in 11 plies:\n\n```\n29-25 4-8 ", "Source: \\<Trice\\>",

@@ -75,7 +75,8 @@ TEST_CASE("Each game of a book gets its verdict, and a bad one its line and caus
   CHECK(run.status == 1);
   CHECK_THAT(run.out, ContainsSubstring("2  refuted  The café problem, claimed for the wrong side: the claim is that "
                                         "Black wins, but White wins"));
-  CHECK_THAT(run.out, ContainsSubstring("7 games: 3 agree, 1 refuted, 1 unknown, 2 invalid"));
+  CHECK_THAT(run.out, ContainsSubstring("1 whole game: none reaches an ending with a known value\n6 other games: 3 "
+                                        "agree, 1 refuted, 0 unknown, 2 invalid"));
   CHECK_THAT(check(book(), {"--brief"}).out, !ContainsSubstring("Two kings against one") && ContainsSubstring("café"));
 }
 

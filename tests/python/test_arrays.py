@@ -1,3 +1,4 @@
+import re
 import sys
 import threading
 import warnings
@@ -142,3 +143,37 @@ def test_a_batch_lets_other_threads_run(tablebase):
         assert any(len(tablebase.probe_batch(rows)) and ran.is_set() for _ in range(50))
     finally:
         sys.setswitchinterval(interval)
+
+
+@pytest.mark.parametrize("variant", ["english", "russian", "frisian"])
+def test_the_moves_of_a_batch_agree_with_single_probes(tmp_path, variant):
+    crownhead.generate(tmp_path, variant=variant, pieces=3, dtw=True)
+    tablebase = Tablebase(tmp_path, variant)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        batch = tablebase.sample(700, moves=True, distances=True, seed=5)
+    names = tablebase.variant.squares
+    for row, fen in enumerate(crownhead.to_fens(batch.positions, variant)):
+        moves = batch.moves[row : row + 1]
+        entries = zip(moves.codes[moves.legal], moves.wdl[moves.legal], moves.dtw[moves.legal], strict=True)
+        got = [(names[code // len(names)], names[code % len(names)], wdl, dtw) for code, wdl, dtw in entries]
+        singles = [(re.split("[-x:]", move.move), CODES[move.wdl], move.dtw or -1) for move in tablebase.moves(fen)]
+        assert sorted(got) == sorted((route[0], route[-1], wdl, dtw) for route, wdl, dtw in singles)
+    assert (batch.moves.codes[~batch.moves.legal] == crownhead.NO_MOVE).all()
+    has_move = batch.moves.legal.any(axis=1)
+    assert (batch.moves.by_code().max(axis=1) == batch.wdl)[has_move].all()
+    assert (batch.moves.mask() == (batch.moves.by_code() != crownhead.UNKNOWN)).all()
+
+
+def test_a_batch_is_the_same_on_any_number_of_threads(tablebase):
+    one, many = (tablebase.sample(5000, moves=True, seed=1, threads=threads) for threads in (1, 4))
+    assert (one.positions == many.positions).all()
+    assert (one.moves.codes == many.moves.codes).all()
+    assert (one.moves.wdl == many.moves.wdl).all()
+    assert tablebase.probe_batch([], moves=True).moves.codes.shape == (0, 0)
+
+
+def test_a_balanced_sample_has_each_result_as_often(tablebase):
+    assert Counter(tablebase.sample(3000, "KKvKM", balance=True, seed=2).wdl) == {-1: 1000, 0: 1000, 1: 1000}
+    with pytest.raises(crownhead.LimitExceededError, match="no loss"):
+        tablebase.sample(30, "KKKvK", balance=True, no_captures=True)

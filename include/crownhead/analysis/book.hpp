@@ -43,7 +43,8 @@ struct MoveRemark : NumberedMove {
   bool after_is_bound = false;
   /// If not, it is certain without draw rules, and under those in force it could be neither proved nor ruled out.
   bool confirmed = true;
-  std::string decided_by;  ///< then: what would decide it
+  std::string decided_by;       ///< then: what would decide it
+  std::vector<Reason> reasons;  ///< for an only move, or what a mistake allows
 };
 
 [[nodiscard]] std::string_view name_of(MoveRemark::Kind kind);
@@ -118,6 +119,9 @@ class BookJudge {
   /// The solution of a position of the game that was judged last, while its proofs are remembered. It is without draw
   /// rules where the position has a value only so, and nothing where it has none. Throws as judge() does.
   [[nodiscard]] std::optional<Solution> solve(const GameReport& report, const GameState& state);
+  /// The same for a state that is known to be worth `outcome`: under the game's draw rules, or else without any.
+  [[nodiscard]] std::optional<Solution> solve(const GameReport& report, const GameState& state, Outcome outcome,
+                                              bool under_rules);
 
  private:
   Variant variant_;

@@ -36,6 +36,7 @@ struct PlayClaim {
 struct SetClaim {
   std::vector<Material> materials;
   Filter where;
+  std::vector<Filter> unless;  ///< what passes one of these is not in the set
   // Of each position:
   std::vector<Outcome> wdl;  ///< the results that it may have; empty for any
   std::optional<Plies> max_plies;
@@ -45,10 +46,15 @@ struct SetClaim {
   std::optional<double> at_least_percent;  ///< with either bound, the above need hold only for that share
   std::optional<double> at_most_percent;
   std::optional<std::uint64_t> count;
+  std::optional<std::uint64_t> wins;
+  std::optional<std::uint64_t> draws;
+  std::optional<std::uint64_t> losses;
   std::optional<Plies> longest;
   std::optional<Plies> longest_at_least;
   /// Each placement counts with both sides to move, and `wdl` is that of the first side, whose colour is in `where`.
   bool either_to_move = false;
+
+  [[nodiscard]] bool counts_results() const { return wins || draws || losses; }
 };
 
 /// About how many ways there are to set up pieces. It needs no table.
@@ -67,6 +73,7 @@ struct Claim {
   std::string source;
   std::string draw_rules;  ///< the set that it is meant under; empty if it names none
   bool classic = false;    ///< a named position of the literature
+  std::string title;       ///< of its file, if that has one
 };
 
 inline constexpr std::size_t max_claim_file_bytes = std::size_t{4} << 20;

@@ -18,7 +18,8 @@ struct Placement {
   [[nodiscard]] SquareSet pieces_in(const Position& position) const;
 };
 
-/// Reads "BK:1,5", "W:9-12", "M:c3" or "14,15": W or B, K or M, a colon, and squares. Throws InvalidInput.
+/// Reads "BK:1,5", "W:9-12", "M:c3", "BK:long-diagonal" or "14,15": W or B, K or M, a colon, and squares or regions.
+/// Throws InvalidInput.
 [[nodiscard]] Placement parse_placement(const Variant& variant, std::string_view text);
 /// These read "win", "draw" or "loss"; "white" or "black"; and "dtw" or "dtc". They throw InvalidInput.
 [[nodiscard]] Outcome parse_outcome(std::string_view text);

@@ -23,10 +23,17 @@ struct SolvedAnswer {
 /// Oracle::ask, with the solution too.
 [[nodiscard]] SolvedAnswer solve_on_demand(Oracle& oracle, const GameState& state, Question question = {});
 
-/// find_among(), with each match as an answer, and with its solution if that is asked for. All is built before the
+/// What is wanted of each match besides its value.
+struct MatchDetails {
+  bool moves = false;
+  bool reasons = false;  ///< which come with the moves
+  bool solution = false;
+};
+
+/// find_among(), with each match as an answer. All is built before the
 /// first match is given.
 void find_on_demand(const OnDemand& tables, std::span<const Material> materials, const Filter& filter,
-                    bool with_solutions, const std::function<bool(const SolvedAnswer&)>& visit,
+                    MatchDetails details, const std::function<bool(const SolvedAnswer&)>& visit,
                     const FindOptions& options = {});
 
 }  // namespace crownhead

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crownhead/oracle/reason.hpp"
 #include "crownhead/probe/tablebase.hpp"
 #include "crownhead/rules/move.hpp"
 
@@ -35,6 +36,7 @@ struct SolutionMove {
   std::vector<SolutionLine> defences;
   /// The solver's wrong moves that take finding to refute. Each line begins with one, and then the sides change roles.
   std::vector<SolutionLine> tries;
+  std::vector<Reason> reasons;  ///< for the solver's first move, an only move, and the wrong move of a try
 };
 
 struct SolutionLine {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "crownhead/analysis/solution.hpp"
+#include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/pdn.hpp"
 
 // A solution in words, and as a game.
@@ -17,12 +18,14 @@ namespace crownhead {
 [[nodiscard]] std::string closing_words(const SolutionLine& line);
 
 struct SolutionParagraph {
-  std::string label;  ///< empty for the main line; "A" for a defence and "a" for a try, which the main line cites
+  std::string label;  ///< empty for the main line; "A" for a defence and "a" for a try, which the main line cites; "!"
+                      ///< for its reasons
   std::string text;
 };
 
-/// The main line, and then its notes in order.
-[[nodiscard]] std::vector<SolutionParagraph> solution_paragraphs(const Variant& variant, const Solution& solution);
+/// The main line, and then its notes in order. Without `numbers`, the moves count from 1.
+[[nodiscard]] std::vector<SolutionParagraph> solution_paragraphs(const Variant& variant, const Solution& solution,
+                                                                 std::optional<MoveNumbers> numbers = {});
 
 /// The task and the paragraphs, in lines of at most 80 columns.
 [[nodiscard]] std::string solution_text(const Variant& variant, const Solution& solution);

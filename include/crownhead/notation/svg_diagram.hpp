@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crownhead/rules/variant.hpp"
+#include "crownhead/rules/move_generator.hpp"
 
 namespace crownhead {
 
@@ -36,14 +36,28 @@ struct SquareMark {
   Value value;  ///< its dtw, if there is one, is written under the sign
 };
 
+/// A square that is shaded by how the positions with a piece there go, and shows how many in a hundred White wins.
+struct SquareHeat {
+  Square square;
+  double wins;    ///< White's share, from 0 to 1
+  double losses;  ///< likewise
+};
+
 struct DiagramOptions {
   int width = 400;       ///< in pixels
   bool flipped = false;  ///< Black at the bottom
   bool square_names = true;
-  std::vector<SquareMark> marks;  ///< with values for the side to move; explorer/square_map.hpp finds them
+  std::vector<SquareMark> marks;  ///< with values for the side to move; square_map() finds them
   std::string caption;            ///< plain text under the board, in place of "White to move"; it wraps
   bool black_and_white = false;   ///< for print
+  std::vector<SquareHeat> heat;
+  std::vector<Route> arrows;
 };
+
+/// The routes of some moves. Each is a move of the position or, failing that, follows the one before it.
+/// Throws IllegalMove.
+[[nodiscard]] std::vector<Route> arrows_for(const Variant& variant, const Position& position,
+                                            const std::vector<std::string>& moves);
 
 /// The position as an SVG document. It has no ids and no style sheet, so that many may stand in one page.
 /// Throws InvalidInput for a width outside 50 to 10,000.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "crownhead/oracle/reason.hpp"
 #include "crownhead/probe/best_play.hpp"
 #include "crownhead/search/prover.hpp"
 
@@ -39,7 +40,8 @@ struct Rating {
 struct AnsweredMove : Rating {
   Move move;
   GameState after;
-  bool only_move = false;  ///< there is a choice, and every other move is certainly worse
+  bool only_move = false;                      ///< there is a choice, and every other move is certainly worse
+  std::optional<std::vector<Reason>> reasons;  ///< once a Reasoner has looked for them
 };
 
 /// Why a part of a question has no answer, and what would give one.
