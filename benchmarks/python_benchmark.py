@@ -59,7 +59,9 @@ def compare_moves(tablebase: crownhead.Tablebase, batch: crownhead.Batch) -> Non
     looped = time.perf_counter() - start - batched
     show("Python: probe_batch with moves", batched, len(batch))
     show("Python: a loop over moves", looped, len(fens))
-    print(f"The batch takes {batched / len(batch) / (looped / len(fens)):.3f} of the loop's time (target: at most 0.1)\n")
+    print(
+        f"The batch takes {batched / len(batch) / (looped / len(fens)):.3f} of the loop's time (target: at most 0.1)\n"
+    )
 
 
 def compare_pipeline(folder: Path, fens: Path, count: int, build: Path, rounds: int) -> None:

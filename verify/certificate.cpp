@@ -46,7 +46,7 @@ class StrategyCheck {
     const bool is_own = state.position.to_move == strategy_.side;
     const Instruction* const listed = is_own ? instruction_for(state) : nullptr;
     const bool goes_round = listed != nullptr && from != nullptr && listed->line >= from->line;
-    if (listed != nullptr && !(goes_round && strategy_.goal == Outcome::win)) return;
+    if (listed != nullptr && (!goes_round || strategy_.goal != Outcome::win)) return;
     if (is_enough(state, by_table(state))) return;
 
     const MoveList moves = referee_.moves(state);

@@ -13,6 +13,7 @@ namespace crownhead {
 namespace {
 
 constexpr int rivals_of_a_hard_move = 3;
+constexpr std::size_t notes_of_a_kind = 2;
 constexpr std::size_t refutation_plies = 11;
 
 /// The wrong moves that do not give themselves away by letting the opponent capture.
@@ -32,6 +33,17 @@ Difficulty difficulty_of(const Referee& referee, const MoveRemark& remark, const
   const auto only_moves = solution ? std::ranges::count(solution->main.moves, true, &SolutionMove::only_move) : 0;
   if (wrong >= 2 * right && only_moves >= 3) return Difficulty::hard;
   return wrong <= right && only_moves <= 2 ? Difficulty::easy : Difficulty::medium;
+}
+
+/// An answer should be taken in at a glance.
+void keep_first_notes(SolutionLine& main) {
+  for (const auto notes : {&SolutionMove::defences, &SolutionMove::tries}) {
+    std::size_t room = notes_of_a_kind;
+    for (SolutionMove& move : main.moves) {
+      (move.*notes).resize(std::min((move.*notes).size(), room));
+      room -= (move.*notes).size();
+    }
+  }
 }
 
 MoveNumbers numbers_from(const MoveRemark& remark) {
@@ -58,8 +70,9 @@ std::string refutation_text(BookJudge& judge, const GameReport& report, const Mo
 
 GameExercise exercise_at(BookJudge& judge, const GameReport& report, const MoveRemark& remark) {
   const Colour mover = remark.state.position.to_move;
-  const std::optional<Solution> solution =
+  std::optional<Solution> solution =
       remark.before_is_bound ? std::nullopt : judge.solve(report, remark.state, remark.before, remark.confirmed);
+  if (solution) keep_first_notes(solution->main);
   const bool is_mistake = remark.kind == MoveRemark::Kind::mistake;
   const std::vector<std::string> right = is_mistake ? remark.alternatives : std::vector{remark.move};
   const bool has_solution = solution && !solution->main.moves.empty();
@@ -69,7 +82,6 @@ GameExercise exercise_at(BookJudge& judge, const GameReport& report, const MoveR
                                          : task_text(mover, mover, remark.before == Outcome::draw),
           .difficulty = difficulty_of(*report.referee, remark, solution),
           .draw_rules = remark.confirmed ? report.referee->rules() : DrawRules{},
-          .has_solution = has_solution,
           .answer = has_solution ? solution_paragraphs(report.variant(), *solution, numbers_from(remark))
                                  : std::vector<SolutionParagraph>{{"", fmt::format("{} {}.", remark.number,
                                                                                    fmt::join(right, " or "))}},

@@ -13,9 +13,8 @@ struct GameExercise {
   std::string task;
   Difficulty difficulty;
   DrawRules draw_rules;
-  bool has_solution;  ///< if not, the answer has only the right moves
-  std::vector<SolutionParagraph> answer;
-  std::string in_the_game;  ///< the move that was played and, if it was a mistake, its refutation
+  std::vector<SolutionParagraph> answer;  ///< the solution or, failing that, just the right moves
+  std::string in_the_game;                ///< the move that was played and, if it was a mistake, its refutation
 };
 
 /// One for each mistake of the main line of the game that was judged last, and with `hard_moves` for each only move

@@ -43,7 +43,7 @@ PrintedTask printed_task(const PdnGame& game, const GameReport& report, const Ga
                       to_fen(Referee(report.variant(), exercise.draw_rules), exercise.state),
                       exercise.draw_rules,
                       exercise.answer};
-  printed.answer.push_back({"", exercise.in_the_game});
+  printed.answer.insert(printed.answer.begin() + 1, {"", exercise.in_the_game});
   return printed;
 }
 

@@ -12,7 +12,9 @@ namespace {
 /// The rules are chosen on so many positions, and then counted on all.
 constexpr std::uint64_t explained_sample = 1 << 15;
 
-std::size_t place_of_outcome(Outcome outcome) { return static_cast<std::size_t>(static_cast<int>(outcome) + 1); }
+std::size_t place_of_outcome(Outcome outcome) {
+  return outcome == Outcome::loss ? 0 : outcome == Outcome::draw ? 1 : 2;
+}
 
 /// How a rule's positions have gone, with one of each result.
 struct RuleTally {

@@ -108,6 +108,7 @@ std::string coverage_text(const Referee& referee, const Explanation& explanation
 
 std::vector<Json> explanation_json(const Referee& referee, const Explanation& explanation) {
   std::vector<Json> lines;
+  lines.reserve(explanation.rules.size());
   for (const EndingRule& rule : explanation.rules) {
     lines.push_back({{"material", name_of(explanation.material)},
                      {"rule", lines.size() + 1},

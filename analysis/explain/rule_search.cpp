@@ -86,7 +86,10 @@ class RuleSearch {
   /// What each rule takes of a set, and last what they leave.
   [[nodiscard]] std::vector<SampleSet> shares_of(SampleSet rest, std::span<const RuleTerms> rules) const {
     std::vector<SampleSet> shares;
-    for (const RuleTerms& terms : rules) rest = except(std::move(rest), shares.emplace_back(meeting(rest, terms)));
+    for (const RuleTerms& terms : rules) {
+      shares.push_back(meeting(rest, terms));
+      rest = except(std::move(rest), shares.back());
+    }
     shares.push_back(std::move(rest));
     return shares;
   }

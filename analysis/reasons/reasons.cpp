@@ -92,6 +92,9 @@ void Reasoner::add_to(SolutionLine& line) const {
     const bool is_key =
         is_solvers && std::exchange(is_first, false) && tablebase_.referee().moves(move.before).size() > 1;
     if (move.only_move || is_key) move.reasons = reasons_for(move.before, move.move);
+    // That a capture takes something goes without saying.
+    std::erase_if(move.reasons,
+                  [](const Reason& reason) { return reason.kind == ReasonKind::gain && reason.line.empty(); });
     for (SolutionLine& defence : move.defences) add_to(defence);
     for (SolutionLine& attempt : move.tries)
       attempt.moves.front().reasons = reasons_for(move.before, attempt.moves.front().move);

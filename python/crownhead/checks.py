@@ -58,7 +58,13 @@ def check(
     :raises InvalidInputError: For a file with no game in it.
     """
     work = functools.partial(
-        _core.check, *_place(path, variant), variant is not None, draw_rules, _arguments.file_names(files), encoding, _optional_file(certificates)
+        _core.check,
+        *_place(path, variant),
+        variant is not None,
+        draw_rules,
+        _arguments.file_names(files),
+        encoding,
+        _optional_file(certificates),
     )
     return _reports(*_jobs.run(work, _jobs.budget(auto_generate, prove, threads, build_limit=build_limit)))
 
@@ -133,7 +139,11 @@ def verify(
         if materials or deep or digests or (pieces, per_side, sample, seed, against, record) != (None,) * 6:
             raise InvalidInputError("a certificate names its own tables, and goes with no other check")
         check_proof = functools.partial(
-            _core.verify_certificate, *_place(path, variant), draw_rules, _arguments.file_name(certificate), memory_bytes
+            _core.verify_certificate,
+            *_place(path, variant),
+            draw_rules,
+            _arguments.file_name(certificate),
+            memory_bytes,
         )
         return [json.loads(run_with_progress(check_proof, _jobs.budget(threads=threads), progress))]
     work = functools.partial(
@@ -208,7 +218,9 @@ def explain(
     :param html: A file that gets an article, with diagrams and heat maps.
     """
     tables = _core.Tables(*_place(path, variant), 256 << 20, draw_rules)
-    work = functools.partial(_core.explain, tables, material, _arguments.whole_number("rules", rules, 1, 12), html is not None)
+    work = functools.partial(
+        _core.explain, tables, material, _arguments.whole_number("rules", rules, 1, 12), html is not None
+    )
     found, claims_text, article = _jobs.run(work, _jobs.budget(auto_generate, 0, threads))
     for file, text in ((claims, claims_text), (html, article)):
         if file is not None:

@@ -52,7 +52,11 @@ class Solution:
 
 def _line_of(line: dict[str, Any]) -> SolutionLine:
     moves = [
-        SolutionMove(**move | {key: list(map(_line_of, move[key])) for key in ("defences", "tries")} | {"reasons": reasons_of(move["reasons"])})
+        SolutionMove(
+            **move
+            | {key: list(map(_line_of, move[key])) for key in ("defences", "tries")}
+            | {"reasons": reasons_of(move["reasons"])}
+        )
         for move in line["moves"]
     ]
     return SolutionLine(line["solver"], line["result"], moves, line["end"], line["plies_left"], line["closing_words"])

@@ -136,7 +136,7 @@ class Tablebase:
     def moves(
         self, position: PositionLike, *, why: bool = False, prove: float | None = None, threads: int | None = None
     ) -> list[RatedMove]:
-        """All legal moves, best first: by result, then by dtw, then by dtc. ``prove`` and ``threads`` are as in `probe`.
+        """All legal moves, best first: by result, then by dtw, then by dtc. It searches as `probe` does.
 
         :param why: Fill in each move's ``reasons``.
         """
@@ -168,7 +168,15 @@ class Tablebase:
         solution, pdn = _jobs.ask(question, self._budget(prove, threads))
         return solution_of(json.loads(solution), pdn)
 
-    def probe_batch(self, positions: Positions, *, distances: bool = False, moves: bool = False, missing_ok: bool = False, threads: int | None = None) -> Batch:
+    def probe_batch(
+        self,
+        positions: Positions,
+        *,
+        distances: bool = False,
+        moves: bool = False,
+        missing_ok: bool = False,
+        threads: int | None = None,
+    ) -> Batch:
         """Probes many positions on every core, or on ``threads``, without holding the GIL. A refusal names its row.
 
         :param positions: An array of bitboards, as `to_bitboards` makes, or any number of FENs or boards. The counts
@@ -243,9 +251,19 @@ class Tablebase:
         )
         _jobs.run(draw, self._budget(threads=threads))
         # Probed a material at a time, which the cache likes, and shuffled afterwards.
-        found, order = self.probe_batch(rows, distances=distances, moves=moves, threads=threads), random.permutation(count)
+        found, order = (
+            self.probe_batch(rows, distances=distances, moves=moves, threads=threads),
+            random.permutation(count),
+        )
         dtw, dtc = (None if plies is None else plies[order] for plies in (found.dtw, found.dtc))
-        return Batch(rows[order], found.wdl[order], dtw, dtc, found.draw_rules, None if found.moves is None else found.moves[order])
+        return Batch(
+            rows[order],
+            found.wdl[order],
+            dtw,
+            dtc,
+            found.draw_rules,
+            None if found.moves is None else found.moves[order],
+        )
 
     def find(
         self,

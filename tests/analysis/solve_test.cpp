@@ -65,7 +65,7 @@ void check_random_certificates(const Variant& variant, const DrawRules& rules, i
     if (proof == Proof{}) continue;
     write_certificate(desk.file, desk.tables, prover, state, proof, {.threads = 1, .memory = 1 << 28});
     const CertificateReport report = check_certificate(desk.tables, text_source(read_file(desk.file)));
-    CHECK(report.fault.value_or("") == "");
+    CHECK(report.fault.value_or("accepted") == "accepted");
     CHECK(report.proof == proof);
     CHECK(!excludes(report.proof, truth.wdl(state)));
     decided += proof.outcome() ? 1 : 0;
