@@ -12,6 +12,7 @@
 #include "explorer/board_json.hpp"
 #include "explorer/book_endpoints.hpp"
 #include "explorer/endpoints.hpp"
+#include "explorer/lidraughts.hpp"
 #include "page_files.hpp"
 #include "platform/text.hpp"
 
@@ -155,12 +156,16 @@ ExerciseOrder exercise_order(const Variant& variant, const Call& call) {
 Reply book_reply(const Inquiry& inquiry, const Call& call, std::string_view topic) {
   if (topic == "/book") {
     return json_reply(book_body(inquiry, call.body, number_parameter(call, "skip", 0),
-                                number_parameter(call, "limit", max_body_bytes)));
+                                number_parameter(call, "limit", max_book_bytes)));
   }
   if (topic == "/book/game") return json_reply(game_body(inquiry, call.body, number_parameter(call, "game")));
   if (topic == "/book/annotated") return {200, annotated_body(inquiry, call.body), content_type_of(".pdn")};
   if (topic == "/book/booklet") {
     return {200, booklet_body(inquiry, call.body, parameter(call, "title").value_or("Problems")),
+            content_type_of(".html")};
+  }
+  if (topic == "/book/exercises") {
+    return {200, sheet_body(inquiry, call.body, parameter(call, "title").value_or("Exercises")),
             content_type_of(".html")};
   }
   return not_found(call);
@@ -172,6 +177,7 @@ Reply variant_reply(Inquiry& inquiry, const Call& call, std::string_view topic) 
   if (topic.starts_with("/book")) return book_reply(inquiry, call, topic);  // its games may be of other variants
   const Referee& referee = inquiry.oracles.for_positions(variant).referee();
   const auto subject = [&] { return Subject(inquiry, needed_parameter(call, "fen")); };
+  const auto material = [&] { return parse_material(variant, needed_parameter(call, "material")); };
   if (topic.empty())
     return body_reply(inquiry.collection,
                       call.method == "POST" ? batch_body(inquiry, call.body) : probe_body(subject(), true));
@@ -179,6 +185,9 @@ Reply variant_reply(Inquiry& inquiry, const Call& call, std::string_view topic) 
   if (topic == "/solution") return body_reply(inquiry.collection, solution_body(subject()));
   if (topic == "/advice") return json_reply(advice_body(subject()));
   if (topic == "/exercise") return json_reply(exercise_body(inquiry, exercise_order(variant, call)));
+  if (topic == "/exercises") return json_reply(offers_body(inquiry, material()));
+  if (topic == "/explain") return json_reply(explanation_body(inquiry, material()));
+  if (topic == "/heat") return {200, heat_body(inquiry, material(), needed_parameter(call, "by")), "image/svg+xml"};
   if (topic == "/practice")
     return json_reply(practice_body(inquiry, call.body, parse_colour(needed_parameter(call, "side"))));
   if (topic == "/proof") return json_reply(proof_body(inquiry, subject()));
@@ -202,6 +211,18 @@ const Variant& variant_at(Collection& collection, std::string_view name) {
   }
 }
 
+/// Under the draw rules of that site, where a variant has them.
+Reply lidraughts_reply(Collection& collection, const Call& call, std::string_view key, bool only_tables) {
+  const BuildWatch::Scope scope(collection.watch());
+  const Variant& variant = variant_at(collection, variant_of_lidraughts(key));
+  const std::string rules =
+      parameter(call, "draw_rules").value_or(built_in_draw_rules(variant, "lidraughts") ? "lidraughts" : "auto");
+  Budget budget = budget_of(collection.options(), call, Searching::never);
+  if (only_tables) budget.before_long_work = [] { throw NeedsLongWork(); };
+  Inquiry inquiry{collection, variant, rules, {collection.library(), std::move(budget), rules}};
+  return json_reply(lidraughts_body({inquiry, needed_parameter(call, "fen")}));
+}
+
 Reply route(Collection& collection, const Call& call, bool only_tables) {
   constexpr std::string_view api = "/api/";
   const std::string_view path = call.path;
@@ -216,6 +237,8 @@ Reply route(Collection& collection, const Call& call, bool only_tables) {
   }
   const std::string draw_rules = parameter(call, "draw_rules").value_or(collection.options().draw_rules);
   require_rule_choice(draw_rules);
+  if (constexpr std::string_view panel = "/lidraughts/"; path.starts_with(panel))
+    return lidraughts_reply(collection, call, path.substr(panel.size()), only_tables);
   if (of_variant) {
     const BuildWatch::Scope scope(collection.watch());
     const Variant& asked = variant_at(collection, variant);
@@ -252,11 +275,16 @@ std::optional<Reply> respond_from_tables(Collection& collection, const Call& cal
   }
 }
 
+std::size_t body_limit_at(std::string_view path) {
+  return topic_of(path).starts_with("/book") ? max_book_bytes : max_body_bytes;
+}
+
 Lane lane_of(const Call& call) {
   const std::string_view topic = topic_of(call.path);
   if (topic == "/proof") return Lane::proof;
   if (topic.starts_with("/book")) return Lane::lengthy;
-  return topic == "/solution" || topic == "/exercise" || topic == "/advice" ? lane_for_long_work(call) : Lane::look_up;
+  constexpr std::array takes_a_while{"/solution", "/exercise", "/exercises", "/advice", "/explain", "/heat"};
+  return std::ranges::count(takes_a_while, topic) > 0 ? lane_for_long_work(call) : Lane::look_up;
 }
 
 Lane lane_for_long_work(const Call& call) {

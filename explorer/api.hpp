@@ -12,6 +12,10 @@ namespace crownhead::explorer {
 
 inline constexpr std::size_t max_batch_size = 1000;
 inline constexpr std::size_t max_body_bytes = std::size_t{256} << 10;
+inline constexpr std::size_t max_book_bytes = std::size_t{4} << 20;
+
+/// The largest body that a path takes.
+[[nodiscard]] std::size_t body_limit_at(std::string_view path);
 
 struct Call {
   std::string method;

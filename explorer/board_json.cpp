@@ -28,6 +28,26 @@ Json tile_json(const Variant& variant, const BoardLayout::Tile& tile) {
 
 }  // namespace
 
+bool has_draw_rules(const Variant& variant, std::string_view set) {
+  return (set == "official" ? official_draw_rules(variant) : built_in_draw_rules(variant, set)).has_value();
+}
+
+Json counts_json(const Referee& referee, const GameState& state) {
+  const auto plies = [](int count) { return count == no_count ? Json() : Json(count); };
+  const Limits limits = referee.rules().limits(state.position);
+  Json json{{"quiet_left", plies(state.quiet_left)},    {"ending_left", plies(state.ending_left)},
+            {"quiet_limit", plies(limits.quiet)},       {"ending_limit", plies(limits.ending)},
+            {"king_limit", referee.rules().king_limit}, {"runs", Json::array()}};
+  for (const Colour colour : {Colour::white, Colour::black}) {
+    const KingRun& run = state.run(colour);
+    if (run.moves == 0) continue;
+    json["runs"].push_back({{"colour", colour == Colour::white ? "white" : "black"},
+                            {"square", square_name(referee.variant(), run.king)},
+                            {"moves", run.moves}});
+  }
+  return json;
+}
+
 Json marks_json(const Referee& referee, std::span<const SquareMark> marks) {
   Json json = Json::array();
   for (const SquareMark& mark : marks) {
@@ -44,6 +64,10 @@ Json board_json(const Referee& referee) {
   const BoardLayout layout(variant.board());
   Json tiles = Json::array();
   for (const BoardLayout::Tile& tile : layout.tiles) tiles.push_back(tile_json(variant, tile));
+  Json sets = Json::array({"none"});
+  for (const char* const set : {"official", "lidraughts"}) {
+    if (has_draw_rules(variant, set)) sets.push_back(set);
+  }
   return {{"name", variant.name()},
           {"start", to_fen(variant, variant.start())},
           {"has_kings", variant.has_kings()},
@@ -52,7 +76,8 @@ Json board_json(const Referee& referee) {
           {"width", layout.width},
           {"height", layout.height},
           {"tiles", std::move(tiles)},
-          {"draw_rules", referee.rules().name}};
+          {"draw_rules", referee.rules().name},
+          {"rule_sets", std::move(sets)}};
 }
 
 void add_routes(Json& entry, const Variant& variant, const Position& position, const Move& move) {

@@ -7,25 +7,34 @@
 
 #include "analysis/books/book_notes.hpp"
 #include "analysis/books/booklet.hpp"
+#include "analysis/books/exercise_sheet.hpp"
 #include "analysis/books/played_line.hpp"
 #include "analysis/books/report_json.hpp"
 #include "crownhead/notation/move_text.hpp"
+#include "explorer/api.hpp"
 
 namespace crownhead::explorer {
 namespace {
 
-std::vector<PdnGame> games_in(const Inquiry& inquiry, std::string_view text) {
+/// Visits some of the games, so that a large file is never held whole. Returns how many there are in all.
+std::uint64_t for_games_in(const Inquiry& inquiry, std::string_view text,
+                           const std::function<void(const PdnGame&)>& visit, std::uint64_t skip = 0,
+                           std::uint64_t limit = max_book_bytes) {
   PdnOptions options;
   options.usual = inquiry.variant;
-  std::vector<PdnGame> games = read_pdn(text, std::move(options));
-  if (games.empty()) throw InvalidInput("there is no PDN game in the text");
-  return games;
+  std::uint64_t total = 0;
+  for (PdnReader reader(text_source(text), std::move(options)); const std::optional<PdnGame> game = reader.next();
+       ++total) {
+    if (total >= skip && total - skip < limit) visit(*game);
+  }
+  if (total == 0) throw InvalidInput("there is no PDN game in the text");
+  return total;
 }
 
 BookJudge judge_for(const Inquiry& inquiry) {
   return {inquiry.collection.library(),
           inquiry.variant,
-          {.draw_rules = inquiry.draw_rules, .budget = inquiry.oracles.budget()}};
+          {.draw_rules = inquiry.draw_rules, .budget = inquiry.oracles.budget(), .variant_flag = "reading it as "}};
 }
 
 GameReport public_report(const Inquiry& inquiry, BookJudge& judge, const PdnGame& game) {
@@ -64,7 +73,7 @@ class GameTree {
     Json remark;
     if (const auto found = remarks_.find(path_); found != remarks_.end()) {
       const MoveRemark& made = *found->second;
-      remark = {{"kind", name_of(made.kind)}, {"text", remark_text(made)}, {"confirmed", made.confirmed}};
+      remark = {{"kind", name_of(made.kind)}, {"text", explained_text(made)}, {"confirmed", made.confirmed}};
     }
     Json variations = Json::array();
     for (const PdnLine& variation : written.variations) {
@@ -99,48 +108,58 @@ Json game_notes(const GameReport& report) {
   return notes;
 }
 
+/// `Pages` is a Booklet or an ExerciseSheet.
+template <class Pages>
+std::string printed_body(const Inquiry& inquiry, std::string_view text, std::string_view title) {
+  Booklet::require_room_for(for_games_in(inquiry, text, {}, 0, 0));
+  BookJudge judge = judge_for(inquiry);
+  Pages pages(judge);
+  for_games_in(inquiry, text, [&](const PdnGame& game) { pages.add(game, public_report(inquiry, judge, game)); });
+  return pages.html(title);
+}
+
 }  // namespace
 
 Json book_body(const Inquiry& inquiry, std::string_view text, std::uint64_t skip, std::uint64_t limit) {
-  const std::vector<PdnGame> games = games_in(inquiry, text);
   BookJudge judge = judge_for(inquiry);
   Json reports = Json::array();
-  for (std::uint64_t nth = skip; nth < games.size() && reports.size() < limit; ++nth) {
-    reports.push_back(game_summary(games[nth], public_report(inquiry, judge, games[nth])));
-  }
-  return {{"games", std::move(reports)}, {"total", games.size()}};
+  const auto add = [&](const PdnGame& game) {
+    reports.push_back(game_summary(game, public_report(inquiry, judge, game)));
+  };
+  const std::uint64_t total = for_games_in(inquiry, text, add, skip, limit);
+  return {{"games", std::move(reports)}, {"total", total}, {"tables", table_count(inquiry)}};
 }
 
 Json game_body(const Inquiry& inquiry, std::string_view text, std::uint64_t number) {
-  const std::vector<PdnGame> games = games_in(inquiry, text);
-  if (number == 0 || number > games.size()) {
-    throw InvalidInput(fmt::format("there is no game {}; the text has {}", number, games.size()));
-  }
-  const PdnGame& game = games[number - 1];
-  BookJudge judge = judge_for(inquiry);
-  const GameReport report = public_report(inquiry, judge, game);
-  Json json = game_summary(game, report);
-  json["notes"] = game_notes(report);
-  if (json.contains("usual_fen")) json["notes"].push_back("the file has its own names for the squares");
-  json["main"] = report.start ? GameTree(report).line_json(game.main, report.start->state) : Json();
+  Json json;
+  const auto describe = [&](const PdnGame& game) {
+    BookJudge judge = judge_for(inquiry);
+    const GameReport report = public_report(inquiry, judge, game);
+    json = game_summary(game, report);
+    json["notes"] = game_notes(report);
+    if (json.contains("usual_fen")) json["notes"].push_back("the file has its own names for the squares");
+    json["main"] = report.start ? GameTree(report).line_json(game.main, report.start->state) : Json();
+  };
+  const std::uint64_t total = for_games_in(inquiry, text, describe, number - 1, 1);
+  if (json.is_null()) throw InvalidInput(fmt::format("there is no game {}; the text has {}", number, total));
   return json;
 }
 
 std::string annotated_body(const Inquiry& inquiry, std::string_view text) {
   BookJudge judge = judge_for(inquiry);
   std::string written;
-  for (const PdnGame& game : games_in(inquiry, text))
+  for_games_in(inquiry, text, [&](const PdnGame& game) {
     written += to_pdn(annotated(game, public_report(inquiry, judge, game))) + '\n';
+  });
   return written;
 }
 
 std::string booklet_body(const Inquiry& inquiry, std::string_view text, std::string_view title) {
-  BookJudge judge = judge_for(inquiry);
-  Booklet booklet(judge);
-  const std::vector<PdnGame> games = games_in(inquiry, text);
-  Booklet::require_room_for(games.size());
-  for (const PdnGame& game : games) booklet.add(game, public_report(inquiry, judge, game));
-  return booklet.html(title);
+  return printed_body<Booklet>(inquiry, text, title);
+}
+
+std::string sheet_body(const Inquiry& inquiry, std::string_view text, std::string_view title) {
+  return printed_body<ExerciseSheet>(inquiry, text, title);
 }
 
 }  // namespace crownhead::explorer

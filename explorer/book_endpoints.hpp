@@ -16,5 +16,6 @@ namespace crownhead::explorer {
 [[nodiscard]] Json game_body(const Inquiry& inquiry, std::string_view text, std::uint64_t number);
 [[nodiscard]] std::string annotated_body(const Inquiry& inquiry, std::string_view text);
 [[nodiscard]] std::string booklet_body(const Inquiry& inquiry, std::string_view text, std::string_view title);
+[[nodiscard]] std::string sheet_body(const Inquiry& inquiry, std::string_view text, std::string_view title);
 
 }  // namespace crownhead::explorer

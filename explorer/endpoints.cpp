@@ -4,12 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/explain/explanation_text.hpp"
 #include "analysis/solutions/solution_json.hpp"
+#include "analysis/statistics/heat_map.hpp"
 #include "analysis/statistics/material_stats.hpp"
 #include "analysis/statistics/square_map.hpp"
 #include "analysis/training/practice.hpp"
 #include "analysis/training/purposeful_play.hpp"
 #include "crownhead/analysis/claim.hpp"
+#include "crownhead/analysis/reasons.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
 #include "crownhead/notation/square_names.hpp"
@@ -132,6 +135,12 @@ Json guess_json(const Oracle& oracle, const GameState& state) {
   return {{"move", move_text(searcher.variant(), state.position, *result.move)}, {"score", result.score}};
 }
 
+FindOptions scan_options(const Oracle& oracle) {
+  return {.threads = 1, .stop = oracle.budget().stop, .on_progress = [&](const Progress&) {
+            oracle.budget().require_time();
+          }};
+}
+
 StatsOptions stats_options(const Inquiry& inquiry) { return {.may_drop_rules = inquiry.draw_rules == "auto"}; }
 
 }  // namespace
@@ -146,6 +155,16 @@ Json error_json(const std::exception& fault) {
                      {"disk", needed->cost.disk}};
   }
   return json;
+}
+
+std::size_t table_count(const Inquiry& inquiry) {
+  const Library& library = inquiry.collection.library();
+  std::size_t count = library.open(inquiry.variant).materials().size();
+  for (const char* const set : {"official", "lidraughts"}) {
+    if (has_draw_rules(inquiry.variant, set))
+      count += library.open(inquiry.variant, *load_draw_rules(inquiry.variant, set)).materials().size();
+  }
+  return count;
 }
 
 Json variants_body(const Collection& collection, std::string_view draw_rules) {
@@ -166,6 +185,7 @@ Json variants_body(const Collection& collection, std::string_view draw_rules) {
           {"limits",
            {{"batch_size", max_batch_size},
             {"body_bytes", max_body_bytes},
+            {"book_bytes", max_book_bytes},
             {"build_cpu_seconds", collection.options().budget.max_cpu_seconds}}}};
 }
 
@@ -242,6 +262,8 @@ Json view_body(const Inquiry& inquiry, const Subject& subject) {
   }
   answer.obstacle.reset();
   if (!answer.moves) answer.moves.emplace();
+  // Reasons look at many more positions, each of which would be fetched.
+  if (!is_hosted) Reasoner(oracle).add_to(answer);
 
   Json view = answer_json(oracle.referee(), answer);
   for (std::size_t nth = 0; nth < answer.moves->size(); ++nth) {
@@ -249,8 +271,8 @@ Json view_body(const Inquiry& inquiry, const Subject& subject) {
   }
   view["missing"] = std::move(missing);
   view["material"] = inquiry.variant.is_in_play(position) ? Json(name_of(material)) : Json();
-  const auto left = [](int plies) { return plies == no_count ? Json() : Json(plies); };
-  if (has_rules) view["counts"] = {{"quiet_left", left(state.quiet_left)}, {"ending_left", left(state.ending_left)}};
+  if (has_rules) view["counts"] = counts_json(oracle.referee(), state);
+  view["tables"] = table_count(inquiry);
   return view;
 }
 
@@ -296,6 +318,40 @@ Json exercise_body(Inquiry& inquiry, const ExerciseOrder& order) {
   const std::optional<GameState> state = find_exercise(oracle.on_demand(), order);
   if (!state) throw Refusal(404, "not_found", "no such exercise was found; try another goal, difficulty or ending");
   return heading_json(oracle.referee(), *state);
+}
+
+Json offers_body(Inquiry& inquiry, Material material) {
+  const Oracle& oracle = inquiry.oracles.for_games(inquiry.variant);
+  Json json{{"material", name_of(material)}, {"draw_rules", oracle.referee().rules().name}};
+  for (const Outcome goal : {Outcome::win, Outcome::draw}) {
+    Json& offered = json[std::string(name_of(goal))] = Json::array();
+    try {
+      for (const Difficulty one : difficulties_on_offer(oracle.on_demand(), material, goal))
+        offered.push_back(name_of(one));
+    } catch (const MissingTable&) {
+      // Wins need the distances too, and draws can do without.
+      if (goal == Outcome::draw) throw;
+    }
+  }
+  return json;
+}
+
+Json explanation_body(Inquiry& inquiry, Material material) {
+  const Oracle& oracle = inquiry.oracles.for_positions(inquiry.variant);
+  const Explanation explanation = oracle.on_demand().answer(
+      [&] { return explain(oracle.tablebase(), material, usual_rule_count, scan_options(oracle)); });
+  return {{"rules", explanation_json(oracle.referee(), explanation)},
+          {"coverage", coverage_text(oracle.referee(), explanation)}};
+}
+
+std::string heat_body(Inquiry& inquiry, Material material, std::string_view pieces) {
+  const Oracle& oracle = inquiry.oracles.for_positions(inquiry.variant);
+  const Grouping by = parse_grouping(inquiry.variant, pieces);
+  if (!std::holds_alternative<Placement>(by)) throw InvalidInput("a heat map is by pieces, like BM");
+  DiagramOptions diagram;
+  oracle.on_demand().answer(
+      [&] { add_heat_map(diagram, oracle.tablebase(), material, std::get<Placement>(by), scan_options(oracle)); });
+  return svg_diagram(inquiry.variant, {}, diagram);
 }
 
 Json practice_body(Inquiry& inquiry, std::string_view request, Colour pupil) {

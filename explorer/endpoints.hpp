@@ -40,6 +40,10 @@ struct Refusal : InvalidInput {
 /// The one map from exceptions to errors: `error`, `code`, `status`, and for missing tables how to build them.
 [[nodiscard]] Json error_json(const std::exception& fault);
 
+/// How many tables of results the variant has, with and without draw rules. A page that sees it grow knows more is
+/// decided.
+[[nodiscard]] std::size_t table_count(const Inquiry& inquiry);
+
 [[nodiscard]] Json variants_body(const Collection& collection, std::string_view draw_rules);
 [[nodiscard]] Json building_body(Collection& collection);
 
@@ -55,6 +59,9 @@ struct Refusal : InvalidInput {
 [[nodiscard]] Json map_body(const Subject& subject, Square square);
 [[nodiscard]] Json advice_body(const Subject& subject);
 [[nodiscard]] Json exercise_body(Inquiry& inquiry, const ExerciseOrder& order);
+[[nodiscard]] Json offers_body(Inquiry& inquiry, Material material);
+[[nodiscard]] Json explanation_body(Inquiry& inquiry, Material material);
+[[nodiscard]] std::string heat_body(Inquiry& inquiry, Material material, std::string_view pieces);
 [[nodiscard]] Json practice_body(Inquiry& inquiry, std::string_view request, Colour pupil);
 [[nodiscard]] Json stats_body(Inquiry& inquiry, Material material);
 [[nodiscard]] Json all_stats_body(Inquiry& inquiry);

@@ -22,10 +22,10 @@ std::optional<Collection>& the_collection() {
 }
 
 Reply reply_to(const char* method, const char* target_text, std::string_view body) {
-  if (body.size() > max_body_bytes) return error_reply(413, "too_large", "the body is too large");
   // Whoever waits has the machine to themselves, and the builds and the searches have limits of their own.
   constexpr std::chrono::minutes answer_time{10};
   Target target = parse_target(target_text);
+  if (body.size() > body_limit_at(target.path)) return error_reply(413, "too_large", "the body is too large");
   return respond(the_collection().value(), {method, std::move(target.path), std::move(target.parameters),
                                             std::string(body), Clock::now() + answer_time});
 }

@@ -73,7 +73,8 @@ BookJudge::BookJudge(Library library, Variant variant, BookOptions options)
     : variant_(std::move(variant)),
       force_variant_(options.force_variant),
       oracles_(std::move(library), for_a_book(std::move(options.budget)), std::move(options.draw_rules)),
-      certificates_(std::move(options.certificates)) {}
+      certificates_(std::move(options.certificates)),
+      variant_flag_(std::move(options.variant_flag)) {}
 
 GameReport BookJudge::judge(const PdnGame& game) {
   oracles_.budget().require_time();
@@ -101,7 +102,9 @@ GameReport BookJudge::judge(const PdnGame& game) {
   if (start) examine_game(oracles_, game, *start, report);
   if (report.fault && !game.fault && report.variant_assumed) {
     if (const std::optional<Variant> likelier = likelier_variant(game, report.variant())) {
-      report.fault->cause += fmt::format("; the game has no GameType tag, so try --variant {}", likelier->name());
+      report.likelier_variant = likelier->name();
+      report.fault->cause +=
+          fmt::format("; the game has no GameType tag, so try {}{}", variant_flag_, likelier->name());
     }
   }
   report.verdict = verdict_of(report);

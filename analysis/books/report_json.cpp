@@ -1,5 +1,7 @@
 #include "analysis/books/report_json.hpp"
 
+#include "analysis/books/book_notes.hpp"
+#include "analysis/books/games_summary.hpp"
 #include "crownhead/notation/game_state.hpp"
 
 namespace crownhead {
@@ -69,6 +71,8 @@ Json report_json(const PdnGame& game, const GameReport& report) {
             {"wdl", json_of(start.proof.outcome())},
             {"dtw", start.value ? json_of(start.value->dtw) : Json()},
             {"verdict", name_of(report.verdict)},
+            {"faulty", finds_fault(report)},
+            {"whole_game", is_whole_game(report)},
             {"best_moves", report.best_moves},
             {"remarks", Json::array()},
             {"source", json_of(start.source)}};
@@ -83,6 +87,7 @@ Json report_json(const PdnGame& game, const GameReport& report) {
   if (start.obstacle && start.obstacle->table) json["needs"] = name_of(start.obstacle->table->material);
   if (!report.unknown_because.empty()) json["unknown_because"] = report.unknown_because;
   if (report.certificate) json["certificate"] = report.certificate->string();
+  if (!report.likelier_variant.empty()) json["likelier_variant"] = report.likelier_variant;
   if (report.fault) json["error"] = report.fault->cause;
   for (const PdnFault& warning : report.warnings) {
     json["warnings"].push_back({{"line", warning.line}, {"error", warning.cause}});

@@ -16,7 +16,7 @@ inline constexpr int moves_to_hold = 15;
 enum class PracticeEnd : std::uint8_t {
   no_move,
   count,       ///< one of the draw rules' counts has run out
-  repetition,  ///< a drawn position has come up for the third time
+  repetition,  ///< a drawn position, or under draw rules any, has come up for the third time
   held,        ///< the pupil has kept a draw for moves_to_hold
 };
 
@@ -25,7 +25,7 @@ enum class PracticeEnd : std::uint8_t {
 struct PracticeStanding {
   Outcome wdl;  ///< for the pupil
   std::optional<PracticeEnd> end;
-  std::optional<int> moves_left;  ///< in a draw that goes on: the pupil's moves until it is held
+  std::optional<int> moves_left;  ///< in a draw that goes on: the pupil's moves until it is held, or a count runs out
 };
 
 /// `game` has the states so far, oldest first. Throws InvalidInput if it has none, and as Tablebase::wdl does.

@@ -1,10 +1,11 @@
 import { button, html } from "./dom.js";
+import { whyBarred } from "./draw_rules.js";
 import { awaitsLeave, fensOf, giveLeave, hasDistances, lineThrough, nextMove } from "./lines.js";
 import { MoveEntry } from "./move_entry.js";
 import { advance, go, pastWithThis, retreat, revisit } from "./place.js";
 import { proofBox } from "./proof.js";
 import { currentHands, stepButtons } from "./stage.js";
-import { OUTCOMES, plies, sign, tone } from "./words.js";
+import { OUTCOMES, plies, reasonsText, sign, tone } from "./words.js";
 
 /**
  * @import {Line, Move} from "./api.js"
@@ -29,12 +30,12 @@ function findWay() {
  */
 function moveButton(move, entry) {
   const plain = move.wdl_without_rules;
-  const lost = move.wdl && plain === "win";
+  const slow = move.wdl === "draw" && plain === "win";
   const element = button(
     { class: "move", "data-move": move.move },
     () => play(move),
     move.move,
-    plain && plain !== move.wdl && html("small", {}, lost ? "win lost to the rules" : `${plain} without draw rules`),
+    plain && plain !== move.wdl && html("small", {}, slow ? "only too slow" : `${plain} without draw rules`),
     move.dtw !== null && html("small", { title: `${move.wdl} in ${plies(move.dtw)}` }, `in ${move.dtw}`),
   );
   const point = () => currentHands() === entry && entry.board.arrows([], move);
@@ -42,6 +43,19 @@ function moveButton(move, entry) {
   element.onfocus = () => element.matches(":focus-visible") && point();
   element.onpointerleave = element.onblur = () => currentHands() === entry && entry.draw();
   return element;
+}
+
+/**
+ * Moves that have the same reason share a line.
+ * @param {Move[]} moves
+ */
+function reasonList(moves) {
+  const texts = [...new Set(moves.map(reasonsText))].filter(Boolean);
+  const items = texts.map((text) => {
+    const names = moves.filter((move) => reasonsText(move) === text).map(({ move }) => move);
+    return html("li", {}, html("b", {}, names.join(", ")), names.length > 1 ? `: each ${text}.` : ` ${text}.`);
+  });
+  return items.length > 0 && html("ul", { class: "reasons" }, ...items);
 }
 
 /** @param {MoveEntry} entry */
@@ -57,6 +71,7 @@ function moveGroups(entry) {
         { class: `group ${tone(wdl)}` },
         html("h3", {}, sign(wdl), heading),
         html("div", { class: "moves" }, ...moves.map((move) => moveButton(move, entry))),
+        reasonList(moves),
       )
     );
   });
@@ -86,7 +101,7 @@ function lineList(line, played, jump) {
 function analysis(scene, line, seeking) {
   const { board, view, memo } = scene;
   const best = seeking || awaitsLeave(scene) ? null : (nextMove(scene, line) ?? null);
-  const entry = new MoveEntry(board, view.moves, { trail: memo.route ?? [], best, play });
+  const entry = new MoveEntry(board, view.moves, { trail: memo.route ?? [], best, play, whyBarred: whyBarred(scene) });
   const fens = fensOf(line);
   const played = fens.indexOf(view.fen);
   /** @param {number} ply */
@@ -116,7 +131,7 @@ function analysis(scene, line, seeking) {
     html("div", { class: "line-head" }, html("h3", {}, heading), stepButtons(steps, "Play the best move")),
     ...moveGroups(entry),
     awaitsLeave(scene) && html("p", {}, button({ id: "find-way" }, findWay, "Find a way forward")),
-    !view.wdl && proofBox(scene),
+    (!view.wdl || view.proved) && proofBox(scene),
     line && lineList(line, played, jump),
     typeof line?.drawn_by_rule_at === "number" &&
       html("p", { class: "faint" }, `An official move count would draw this line at ply ${line.drawn_by_rule_at}.`),

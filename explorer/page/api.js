@@ -7,11 +7,16 @@ import { SERVED, request } from "./transport.js";
  * @typedef {"white" | "black"} Colour
  * @typedef {{wdl: Outcome | null, dtw: number | null, wdl_without_rules?: Outcome | null,
  *            dtw_without_rules?: number | null}} Value
- * @typedef {Value & {move: string, fen: string, only_move: boolean, routes: string[][], captured: string[]}} Move
+ * @typedef {{kind: string, text: string}} Reason
+ * @typedef {Value & {move: string, fen: string, only_move: boolean, routes: string[][], captured: string[],
+ *            reasons?: Reason[]}} Move
  * @typedef {{command: string, seconds: number, memory: number, disk: number}} Build
  * @typedef {{error: string, code: string, build?: Build}} Fault
  * @typedef {Value & {fen: string, draw_rules: string, material: string | null, moves: Move[], missing: Fault | null,
- *            rule?: string | null, counts?: {quiet_left: number | null, ending_left: number | null}}} View
+ *            rule?: string | null, counts?: Counts, tables: number, proved?: boolean}} View `proved` is the page's own
+ * @typedef {{quiet_left: number | null, ending_left: number | null, quiet_limit: number | null,
+ *            ending_limit: number | null, king_limit: number,
+ *            runs: {colour: Colour, square: string, moves: number}[]}} Counts
  * @typedef {{fen: string, line: string[], fens: string[], numbers: string[], drawn_by_rule_at?: number | null}} Line
  * @typedef {{wdl: Outcome, end: "no_move" | "count" | "repetition" | "held" | null,
  *            moves_left: number | null}} Standing
@@ -19,7 +24,7 @@ import { SERVED, request } from "./transport.js";
  * @typedef {Value & {square: string}} Mark
  * @typedef {{x: number, y: number, shade: number, square: string | null, crowns: Colour[]}} Tile
  * @typedef {{name: string, start: string, draw_rules: string, has_kings: boolean, losing: boolean, hexagonal: boolean,
- *            width: number, height: number, tiles: Tile[]}} Variant
+ *            width: number, height: number, tiles: Tile[], rule_sets: string[]}} Variant
  * @typedef {{plies: number, wdl: Outcome, positions: number}} Bar
  * @typedef {{wins: number, draws: number, losses: number, histogram: Bar[] | null,
  *            longest_win: number | null, longest_win_fen: string | null,
@@ -28,7 +33,7 @@ import { SERVED, request } from "./transport.js";
  * @typedef {{name: string, source: string, fen: string, claimed: Outcome, correction: string | null,
  *            wdl: Outcome | null, wdl_without_rules?: Outcome | null}} Classic
  * @typedef {{move: string, number: string, fen: string, only_move: boolean, duals: string[],
- *            defences: SolutionLine[], tries: SolutionLine[]}} SolutionMove
+ *            defences: SolutionLine[], tries: SolutionLine[], reasons: Reason[]}} SolutionMove
  * @typedef {{moves: SolutionMove[], closing_words: string}} SolutionLine
  * @typedef {SolutionLine & {task: string, fen: string}} Solution
  * @typedef {{at_least: Outcome, at_most: Outcome}} Bounds
@@ -37,7 +42,8 @@ import { SERVED, request } from "./transport.js";
  * @typedef {{variant: string, name: string, text: string}} Book
  * @typedef {{game: number, title: string, verdict: "agrees" | "refuted" | "unknown" | "invalid", finding: string,
  *            remarks: {kind: string, confirmed: boolean}[], variant: string | null, draw_rules: string | null,
- *            fen: string | null, usual_fen?: string}} GameSummary
+ *            fen: string | null, usual_fen?: string, mistakes: number, faulty: boolean, whole_game: boolean,
+ *            likelier_variant?: string}} GameSummary
  * @typedef {{move: string | null, fen: string, number: string, strength: string, comments: string[],
  *            remark: {kind: string, text: string, confirmed: boolean} | null, variations: GameLine[]}} GameMove
  * @typedef {{comments: string[], moves: GameMove[]}} GameLine
@@ -90,7 +96,7 @@ export const getBuilding = () => get("api/building");
 /** @type {() => Promise<{default: string, variants: {name: string}[]}>} */
 export const getVariants = () => get("api/variants");
 
-/** @type {() => Promise<{body_bytes: number}>} */
+/** @type {() => Promise<{book_bytes: number}>} */
 export const getLimits = async () => (await get("api/variants")).limits;
 
 /** @type {(variant: string) => Promise<Variant>} with the draw rules that "auto" gives a bare position */
@@ -110,7 +116,7 @@ export const getAdvice = (variant, { fen, draw_rules: rules }) => get(address(va
 export const getMap = (variant, { fen, draw_rules: rules }, square) =>
   get(address(variant, "map", { fen, square }, rules));
 
-/** @type {(variant: string, view: View, signal: AbortSignal) => Promise<Proof>} */
+/** @type {(variant: string, view: View, signal?: AbortSignal) => Promise<Proof>} */
 export const getProof = async (variant, { fen, draw_rules: rules }, signal) =>
   (await ask(address(variant, "proof", { fen }, rules), { signal })).json();
 
@@ -147,50 +153,35 @@ export const getEndings = (variant, rules) => get(address(variant, "stats", { bu
 export const getExercise = (variant, drill, seed, rules) =>
   get(address(variant, "exercise", { ...drill, seed: String(seed) }, rules));
 
-/** @type {(book: Book, rules: string, topic: string, parameters?: Record<string, string>) => Promise<Response>} */
-const send = ({ variant, text }, rules, topic, parameters) =>
-  ask(address(variant, topic, parameters, rules), { method: "POST", body: text });
-
-/** @type {WeakMap<Book, Map<string, unknown>>} */
-const judged = new WeakMap();
+/** @type {(variant: string, material: string, rules: string) => Promise<Record<string, string[]>>} by goal */
+export const getOffers = (variant, material, rules) => get(address(variant, "exercises", { material }, rules));
 
 /**
- * Each question about a file is asked once, since the whole file goes with it.
- * @param {Parameters<typeof send>} question
- * @returns {Promise<any>}
+ * @type {(variant: string, material: string, rules: string) =>
+ *   Promise<{rules: {text: string, wdl: Outcome, example: string, exception: string | null}[], coverage: string}>}
  */
-async function aboutBook(...question) {
-  const [book, ...rest] = question;
-  const answers = judged.get(book) ?? new Map();
-  judged.set(book, answers);
-  const key = JSON.stringify(rest);
-  if (!answers.has(key)) answers.set(key, await (await send(...question)).json());
-  return answers.get(key);
-}
-
-/** Games beyond the tables are searched, so a long file would not be judged within the time of one request. */
-const GAMES_A_TURN = 20;
+export const getExplanation = (variant, material, rules) => get(address(variant, "explain", { material }, rules));
 
 /**
- * @param {Book} book
- * @param {string} rules
- * @param {(done: number, total: number) => void} [onProgress]
+ * @type {(book: Book, rules: string, topic: string, parameters?: Record<string, string>, signal?: AbortSignal) =>
+ *   Promise<Response>}
  */
-export async function getBook(book, rules, onProgress) {
-  /** @type {GameSummary[]} */
-  const games = [];
-  for (;;) {
-    const turn = await aboutBook(book, rules, "book", { skip: String(games.length), limit: String(GAMES_A_TURN) });
-    if (games.push(...turn.games) >= turn.total) return games;
-    onProgress?.(games.length, turn.total);
-  }
-}
+const send = ({ variant, text }, rules, topic, parameters, signal) =>
+  ask(address(variant, topic, parameters, rules), { method: "POST", body: text, signal });
+
+/**
+ * @type {(book: Book, rules: string, skip: number, limit: number, signal?: AbortSignal) =>
+ *   Promise<{games: GameSummary[], total: number, tables: number}>}
+ */
+export const getGames = async (book, rules, skip, limit, signal) =>
+  (await send(book, rules, "book", { skip: String(skip), limit: String(limit) }, signal)).json();
 
 /** @type {(book: Book, rules: string, game: number) => Promise<Game>} */
-export const getGame = (book, rules, game) => aboutBook(book, rules, "book/game", { game: String(game) });
+export const getGame = async (book, rules, game) =>
+  (await send(book, rules, "book/game", { game: String(game) })).json();
 
 /** @type {(book: Book, rules: string) => Promise<Blob>} */
 export const getAnnotated = async (book, rules) => (await send(book, rules, "book/annotated")).blob();
 
-/** @type {(book: Book, rules: string, title: string) => Promise<Blob>} */
-export const getBooklet = async (book, rules, title) => (await send(book, rules, "book/booklet", { title })).blob();
+/** @type {(book: Book, rules: string, kind: string, title: string) => Promise<Blob>} a booklet, or exercises */
+export const getPages = async (book, rules, kind, title) => (await send(book, rules, `book/${kind}`, { title })).blob();

@@ -1,74 +1,36 @@
-import { getAnnotated, getBook, getBooklet, getGame } from "./api.js";
-import { bookForm, changeBook, openBook } from "./book_file.js";
+import { getGame } from "./api.js";
+import { checkOf } from "./book_check.js";
+import { bookForm, openBook } from "./book_file.js";
+import { bookList, listed, opener, titleOf, verdictTag } from "./book_list.js";
 import { button, html } from "./dom.js";
-import { rulesText } from "./draw_rules.js";
 import { MoveTree, note } from "./move_tree.js";
-import { go, goUp } from "./place.js";
-import { opponent } from "./position.js";
-import { save } from "./save.js";
-import { capital, counted } from "./words.js";
+import { ELSEWHERE, go, goUp } from "./place.js";
+import { fromFen, opponent } from "./position.js";
+import { announce } from "./verdict.js";
+import { capital } from "./words.js";
 
 /**
- * @import {Book, GameLine, GameSummary} from "./api.js"
+ * @import {Game, GameLine, GameSummary} from "./api.js"
  * @import {Branch} from "./move_tree.js"
  * @import {Scene, Stage} from "./scene.js"
  */
 
-const TONES = { agrees: "win", refuted: "loss", unknown: "unknown", invalid: "loss" };
-
-/** @type {(game: GameSummary) => string} */
-const titleOf = ({ game, title }) => `${game}. ${title || "Untitled"}`;
-
-/** @type {(game: GameSummary) => HTMLElement} */
-const verdictTag = ({ verdict }) => html("small", { class: `tag ${TONES[verdict]}` }, verdict);
-
-/** @type {(game: GameSummary | undefined) => (() => void) | null} */
-const opener = (summary) => {
-  if (!summary) return null;
-  const { game, variant, draw_rules: under } = summary;
-  const fen = summary.usual_fen ?? summary.fen;
-  return () => goUp({ game, at: 0, ...(variant && under && fen && { variant, under, fen }) });
-};
-
-/** @param {GameSummary} game */
-function findingOf({ finding, remarks, draw_rules: rules }) {
-  const mistakes = remarks.filter(({ kind }) => kind === "mistake");
-  const unsure = mistakes.filter(({ confirmed }) => !confirmed).length;
-  const parts = [
-    finding,
-    mistakes.length > 0 && counted(mistakes.length, "mistake"),
-    unsure > 0 && `${unsure} certain only without the counts`,
-    rules && rules !== "none" && `judged ${rulesText(rules)}`,
-  ];
-  return parts.filter(Boolean).join("; ");
-}
+/** @type {WeakMap<GameSummary, Game>} each is fetched once, since the whole file goes with the question */
+const fetched = new WeakMap();
 
 /**
- * @param {Book} file
- * @param {string} rules
- * @param {GameSummary[]} games
+ * A button for each mistake of the main line, which sets the position before it as a task.
+ * @param {string} root
+ * @param {GameLine} main
  */
-function contents(file, rules, games) {
-  const tally = Object.keys(TONES).flatMap((verdict) => {
-    const count = games.filter((game) => game.verdict === verdict).length;
-    return count > 0 ? `${count} ${verdict === "agrees" && count > 1 ? "agree" : verdict}` : [];
+function mistakeTasks(root, { moves }) {
+  const tasks = moves.flatMap(({ remark, move }, ply) => {
+    const fen = moves[ply - 1]?.fen ?? root;
+    const memo = { note: `In the game, ${move} was a mistake. Find a better move.` };
+    const set = () => go({ mode: "practise", fen, side: fromFen(fen).toMove }, memo);
+    return remark?.kind === "mistake" ? button({}, set, `Do better than ${move}`) : [];
   });
-  const stem = file.name.replace(/\.\w+$/, "");
-  const rows = games.map((game) => {
-    const words = html("span", {}, html("b", {}, titleOf(game)), html("span", { class: "faint" }, findingOf(game)));
-    return html("li", {}, button({ id: `game-${game.game}` }, opener(game), words, verdictTag(game)));
-  });
-  return [
-    html("p", { id: "tally" }, html("b", {}, file.name), `: ${tally.join(", ")}`),
-    html(
-      "div",
-      { class: "toolbar" },
-      button({ id: "save-pdn" }, () => save(`${stem}-annotated.pdn`, getAnnotated(file, rules)), "Save annotated"),
-      button({ id: "save-booklet" }, () => save(`${stem}-booklet.html`, getBooklet(file, rules, stem)), "Save booklet"),
-      button({ id: "close-book" }, () => changeBook(null), "Close"),
-    ),
-    html("ol", { class: "games" }, ...rows),
-  ];
+  return tasks.length > 0 && html("div", { class: "toolbar" }, ...tasks);
 }
 
 /**
@@ -101,15 +63,27 @@ export async function book(scene) {
   const { place, position, variant, view } = scene;
   const file = openBook();
   if (!file) return { panel: bookForm(variant.name), hands: null };
-  const games = await scene.watched(getBook(file, place.rules));
-  if (!games[place.game - 1]) return { panel: contents(file, place.rules, games), hands: null };
+  const check = await scene.watched(checkOf(file, place.rules));
+  if (place.game === 0 || place.game > check.total) {
+    if (variant.name === file.variant) check.catchUp(view.tables);
+    return { panel: bookList(check), hands: null };
+  }
 
-  const game = await scene.watched(getGame(file, place.rules, place.game));
+  // The check may not have come as far as this game.
+  const summary = check.games[place.game - 1];
+  const game = (summary && fetched.get(summary)) ?? (await scene.watched(getGame(file, place.rules, place.game)));
+  if (summary) fetched.set(summary, game);
   if (!scene.current()) return null;
-  const home = { game: game.game, variant: game.variant ?? variant.name, under: game.draw_rules ?? "" };
+  const home = { ...ELSEWHERE, game: game.game, variant: game.variant ?? variant.name, under: game.draw_rules ?? "" };
   const root = game.usual_fen ?? game.fen;
   const moves = game.main && root ? new MoveTree(root, branchOf(game.main), home).stage(scene, "Moves") : undefined;
   if (moves === null) return null;
+  if (!moves) {
+    scene.board.show(fromFen(""));
+    announce(null, "No position", "This game cannot be read.");
+  }
+  const others = listed(check.games);
+  const correct = root && game.verdict === "refuted" && (() => goUp({ mode: "solution", fen: root, at: 0 }));
   const side = view.wdl === "loss" ? opponent(position.toMove) : position.toMove;
   const canPlay = moves && view.wdl && view.moves.length > 0;
   const head = [
@@ -117,8 +91,8 @@ export async function book(scene) {
       "div",
       { class: "toolbar" },
       button({ id: "all-games" }, () => go({ game: 0, at: 0 }), "All games"),
-      button({ id: "previous-game" }, opener(games[game.game - 2]), "Previous"),
-      button({ id: "next-game" }, opener(games[game.game]), "Next"),
+      button({ id: "previous-game" }, opener(others.filter((other) => other.game < game.game).at(-1)), "Previous"),
+      button({ id: "next-game" }, opener(others.find((other) => other.game > game.game)), "Next"),
       button(
         { id: "try-it", class: "primary" },
         canPlay ? () => goUp({ mode: "practise", side, start: "" }) : null,
@@ -126,7 +100,11 @@ export async function book(scene) {
       ),
     ),
     html("p", { id: "game" }, html("b", {}, titleOf(game)), " ", verdictTag(game), ` ${capital(game.finding)}.`),
+    correct && html("p", {}, button({ id: "correction" }, correct, "Show the correction")),
+    root && game.main && mistakeTasks(root, game.main),
   ];
   const notes = game.notes.map((text) => html("p", { class: "faint" }, `${capital(text)}.`));
-  return { hands: null, ...moves, panel: [...head, ...(moves?.panel ?? []), ...notes] };
+  // The steps come first, so that a phone has them beside the board.
+  const [steps, ...tree] = moves?.panel ?? [];
+  return { hands: null, ...moves, panel: [steps, ...head, ...tree, ...notes] };
 }

@@ -1,14 +1,18 @@
 // The PDN file that is open. It stays in the tab, and goes to the server with each question about it.
 
-import { getBook, getLimits } from "./api.js";
+import { getLimits } from "./api.js";
+import { checkOf, dropCheck } from "./book_check.js";
 import { button, html } from "./dom.js";
 import { hint } from "./move_entry.js";
-import { currentPlace, go } from "./place.js";
+import { ELSEWHERE, currentPlace, go } from "./place.js";
 import { keep, recallJson } from "./storage.js";
 import { messageOf } from "./verdict.js";
 import { size } from "./words.js";
 
-/** @import {Book} from "./api.js" */
+/**
+ * @import {Book} from "./api.js"
+ * @import {Place} from "./place.js"
+ */
 
 const ENCODINGS = {
   "windows-1252": "Western",
@@ -24,11 +28,27 @@ let open = recallJson("sessionStorage", "book");
 
 export const openBook = () => open;
 
-/** @param {Book | null} book */
-export function changeBook(book) {
+/**
+ * @param {Book | null} book
+ * @param {Partial<Place>} [change]
+ * @param {string} [note]
+ */
+export function changeBook(book, change = {}, note = "") {
   open = book;
+  if (!book) dropCheck();
   keep("sessionStorage", "book", JSON.stringify(book));
-  go({ game: 0, at: 0 });
+  go({ game: 0, at: 0, ...change }, { note });
+}
+
+/**
+ * Reads the games that name no variant as this one.
+ * @param {string} variant
+ * @param {string} rules
+ * @param {Book | null} book
+ */
+export function rereadBook(variant, rules, book = open) {
+  const note = `Games that name no variant are read as ${variant}.`;
+  if (book) changeBook({ ...book, variant }, { ...ELSEWHERE, variant, rules, fen: "" }, note);
 }
 
 /**
@@ -53,15 +73,19 @@ function decoded(bytes, otherwise) {
 async function load(variant, name, file, encoding) {
   hint(`Checking ${name}…`);
   try {
-    const most = (await getLimits()).body_bytes;
+    const most = (await getLimits()).book_bytes;
     if (file.size > most) {
       throw new Error(
         `${name} has ${size(file.size)}, and the page takes ${size(most)}. crownhead check takes any size.`,
       );
     }
     const book = { variant, name, text: decoded(new Uint8Array(await file.arrayBuffer()), encoding) };
-    await getBook(book, currentPlace().rules, (done, total) => hint(`Checking ${name}: ${done} of ${total} games…`));
-    changeBook(book);
+    const { rules } = currentPlace();
+    const { games } = await checkOf(book, rules);
+    const likelier = games[0]?.likelier_variant;
+    const fitting = games.filter((game) => likelier && game.likelier_variant === likelier);
+    if (likelier && 2 * fitting.length > games.length) rereadBook(likelier, rules, book);
+    else changeBook(book);
   } catch (fault) {
     hint(messageOf(fault));
   }

@@ -1,10 +1,11 @@
 // The controls that every mode shares.
 
 import { getDiagram, getVariant, getView } from "./api.js";
+import { openBook, rereadBook } from "./book_file.js";
 import { byId, fill, html } from "./dom.js";
-import { rulesAt } from "./draw_rules.js";
+import { rulesAt, rulesText, withoutCounts } from "./draw_rules.js";
 import { hint } from "./move_entry.js";
-import { amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
+import { ELSEWHERE, amend, currentMemo, currentPlace, go, modeNamed, pastWithThis, revisit } from "./place.js";
 import { fromFen, opponent, toFen, transferred, turned, turnedSquare } from "./position.js";
 import { save } from "./save.js";
 import { keep, recall } from "./storage.js";
@@ -15,6 +16,14 @@ import { messageOf } from "./verdict.js";
  * @import {Variant} from "./api.js"
  * @import {Place} from "./place.js"
  */
+
+/** @type {Record<string, string>} */
+const RULE_NAMES = {
+  "": "Automatic rules",
+  none: "No draw rules",
+  official: "Official rules",
+  lidraughts: "lidraughts rules",
+};
 
 const variantMenu = byId("variant", HTMLSelectElement);
 const rulesMenu = byId("rules", HTMLSelectElement);
@@ -34,13 +43,18 @@ export function flip() {
 function edit(change) {
   const { mode } = currentPlace();
   const inTree = mode === "book" || mode === "solution";
-  go(
-    { mode: inTree ? "analyse" : mode, at: 0, under: "", ...change },
-    mode === "setup" ? { past: pastWithThis() } : {},
-  );
+  go({ mode: inTree ? "analyse" : mode, at: 0, ...change }, mode === "setup" ? { past: pastWithThis() } : {});
+}
+
+/** Says so if the position is an exercise's, which has to stay as it is. */
+function isSetTask() {
+  const { mode, drill } = currentPlace();
+  if (drill && mode === "practise") hint("The position of an exercise cannot be changed. Flip turns the board round.");
+  return Boolean(drill) && mode === "practise";
 }
 
 export function passTheMove() {
+  if (isSetTask()) return;
   const position = fromFen(currentPlace().fen);
   const toMove = opponent(position.toMove);
   edit({ fen: toFen({ ...position, toMove }), side: toMove });
@@ -48,6 +62,7 @@ export function passTheMove() {
 
 /** @param {Variant} variant */
 function swapColours(variant) {
+  if (isSetTask()) return;
   const { fen, square, side } = currentPlace();
   edit({ fen: toFen(turned(variant, fromFen(fen))), square: turnedSquare(variant, square), side: opponent(side) });
 }
@@ -59,10 +74,18 @@ function swapColours(variant) {
 async function changeVariant(old) {
   const variant = await getVariant(variantMenu.value);
   const { fen, mode } = currentPlace();
+  const rules = recall("localStorage", "rules") ?? currentPlace().rules;
+  if (mode === "book" && openBook()) return rereadBook(variant.name, rules);
   const kept = transferred(old, variant, fromFen(fen));
   const note = kept ? "" : "This game has another board. Your browser's Back button returns to your position.";
   go(
-    { variant: variant.name, under: "", fen: kept ? toFen(kept) : "", mode: mode === "setup" ? mode : "analyse" },
+    {
+      ...ELSEWHERE,
+      variant: variant.name,
+      rules,
+      fen: kept ? toFen(kept) : "",
+      mode: mode === "setup" ? mode : "analyse",
+    },
     { note },
   );
 }
@@ -73,7 +96,7 @@ async function enterFen() {
   try {
     const { fen } = await getView(currentPlace().variant, fenField.value.trim(), false, currentPlace().rules);
     fenField.blur();
-    edit({ fen, side: fromFen(fen).toMove });
+    edit({ ...ELSEWHERE, fen, side: fromFen(fen).toMove });
   } catch (fault) {
     fenFault.textContent = messageOf(fault);
     fenField.ariaInvalid = "true";
@@ -88,8 +111,8 @@ async function enterFen() {
 function changeMode(name) {
   const { fen, mode, start, side, root } = currentPlace();
   const next = modeNamed(name);
-  const afresh = mode === "setup" || next === "setup" || (next === "practise" && !start);
-  const memo = afresh ? {} : { ...currentMemo(), route: undefined, note: undefined };
+  const kept = start ? { ...currentMemo(), route: undefined, note: undefined } : { past: currentMemo().past };
+  const memo = mode === "setup" || next === "setup" ? {} : kept;
   // A solution is taken up again only if the board has not left it, and a game wherever it was left.
   const tree = next === "book" && root ? { at: 0, root: "" } : {};
   const bare = (next === "book" || next === "train") && fromFen(fen).pieces.size === 0;
@@ -97,12 +120,21 @@ function changeMode(name) {
     {
       ...tree,
       ...(bare && { fen: "" }),
-      ...(next === "setup" && { under: "" }),
+      ...(next === "setup" && ELSEWHERE),
       mode: next,
       side: start ? side : fromFen(fen).toMove,
     },
     memo,
   );
+}
+
+function changeRules() {
+  const rules = rulesMenu.value;
+  const { drill, under, fen } = currentPlace();
+  keep("localStorage", "rules", rules);
+  const note = `This exercise goes on ${rulesText(under)}. Your choice holds from the next one.`;
+  if (drill) go({ rules }, { ...currentMemo(), route: undefined, note }, "replaceState");
+  else go({ rules, under: "", fen: rules === "none" ? withoutCounts(fen) : fen, game: 0, at: 0 });
 }
 
 function watchTheme() {
@@ -116,8 +148,8 @@ function watchTheme() {
 }
 
 export function watchControls() {
-  variantMenu.onchange = () => go({ variant: variantMenu.value, under: "", fen: "", mode: "analyse" });
-  rulesMenu.onchange = () => go({ rules: rulesMenu.value, under: "", fen: currentPlace().fen, game: 0, at: 0 });
+  variantMenu.onchange = () => go({ ...ELSEWHERE, variant: variantMenu.value, fen: "", mode: "analyse" });
+  rulesMenu.onchange = changeRules;
   watchTheme();
   byId("api", HTMLElement).hidden = !SERVED;
   for (const tab of modeButtons) tab.onclick = () => changeMode(tab.value);
@@ -149,7 +181,11 @@ export function listVariants(names) {
  */
 export function showControls(variant, place) {
   const { fen, mode, square, flip: flipped } = place;
-  rulesMenu.value = place.rules;
+  const sets = ["", ...variant.rule_sets];
+  if (sets.join() !== [...rulesMenu.options].map(({ value }) => value).join()) {
+    fill(rulesMenu, ...sets.map((set) => html("option", { value: set }, RULE_NAMES[set] ?? set)));
+  }
+  rulesMenu.value = sets.includes(place.rules) ? place.rules : "";
   variantMenu.value = variant.name;
   variantMenu.onchange = () => changeVariant(variant).catch((fault) => hint(messageOf(fault)));
   fenFault.textContent = "";

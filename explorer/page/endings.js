@@ -9,7 +9,7 @@ import { percent } from "./stats.js";
 import { messageOf } from "./verdict.js";
 import { materialName, plies } from "./words.js";
 
-/** @import {Stats, Variant} from "./api.js" */
+/** @import {Stats, Variant, View} from "./api.js" */
 
 const section = byId("endings", HTMLDetailsElement);
 const list = byId("ending-list", HTMLElement);
@@ -59,10 +59,10 @@ let shown = "";
 /**
  * @param {Variant} variant
  * @param {string} rules
- * @param {string | null} material on the board; a new one may have been built
+ * @param {View} view which tells when tables have been added
  */
-export function showEndings(variant, rules, material) {
-  const key = `${variant.name} ${rules} ${material}`;
+export function showEndings(variant, rules, { material, tables, missing }) {
+  const key = [variant.name, rules, material, tables, !missing].join();
   const refresh = async () => {
     if (!section.open) return;
     const content = await table(variant, rules).catch((fault) => messageOf(fault));

@@ -1,6 +1,7 @@
 // The play that the page recommends.
 
 import { Failure, getAdvice, getLine } from "./api.js";
+import { withoutCounts } from "./draw_rules.js";
 
 /**
  * @import {Line, View} from "./api.js"
@@ -51,7 +52,7 @@ export async function lineThrough({ variant, view }) {
     const at = fensOf(kept.line).indexOf(view.fen);
     if (at >= 0 && (at < kept.line.fens.length || over)) return kept.line;
   }
-  if (!view.wdl || view.wdl === "draw" || over) return null;
+  if (!view.wdl || view.proved || view.wdl === "draw" || over) return null;
   const line = await ifInTables((exact ? getLine : getAdvice)(variant.name, view));
   if (!line) return null;
   kept = { game, exact, line };
@@ -66,7 +67,8 @@ export async function lineThrough({ variant, view }) {
 export function nextMove({ view, memo }, line) {
   const fens = fensOf(line);
   /** @param {{fen: string}} move */
-  const visits = ({ fen }) => (memo.past ?? []).filter((earlier) => earlier === fen).length;
+  const visits = ({ fen }) =>
+    (memo.past ?? []).filter((earlier) => withoutCounts(earlier) === withoutCounts(fen)).length;
   const sound = view.moves.filter((move) => move.wdl && move.wdl === view.wdl);
   const planned = sound.find((move) => move.fen === fens[fens.indexOf(view.fen) + 1]);
   return planned ?? sound.sort((a, b) => visits(a) - visits(b))[0];

@@ -6,6 +6,7 @@ import { listVariants, showControls, watchControls } from "./controls.js";
 import { byId, fill } from "./dom.js";
 import { rulesAt } from "./draw_rules.js";
 import { showEndings } from "./endings.js";
+import { followExercise } from "./exercise.js";
 import { showGallery } from "./gallery.js";
 import { watchGestures } from "./gestures.js";
 import { watchKeys } from "./keys.js";
@@ -14,6 +15,7 @@ import { openingFen } from "./opening.js";
 import { amend, currentMemo, currentPlace } from "./place.js";
 import { fromFen } from "./position.js";
 import { practise } from "./practise.js";
+import { withProof } from "./proof.js";
 import { setup } from "./setup.js";
 import { solution } from "./solution.js";
 import { squareMap } from "./square_map.js";
@@ -74,12 +76,12 @@ function sketch(variant) {
  */
 async function showExtras({ name }, view, current) {
   const rules = rulesAt(currentPlace());
-  // They change only when tables are built, which takes another material.
-  const key = [name, rules, currentPlace().rules, view.material, view.wdl === null, view.missing === null].join();
+  // They change only when tables are built.
+  const key = [name, rules, currentPlace().rules, view.material, view.tables, view.missing === null].join();
   if (extras?.key !== key) {
     const { material } = view;
     const figures =
-      material && (view.wdl || view.wdl_without_rules)
+      material && !view.proved && (view.wdl || view.wdl_without_rules)
         ? getStats(name, material, rules)
             .catch(() => getStats(name, material, "none"))
             .catch(() => null)
@@ -96,12 +98,25 @@ async function showExtras({ name }, view, current) {
 }
 
 /**
+ * A choice of rules that the variant lacks is set aside, and holds again in one that has them.
+ * @param {Variant} variant
+ */
+function fitRules({ name, rule_sets: sets }) {
+  const { rules, under } = currentPlace();
+  if (under && !sets.includes(under)) amend({ under: "" });
+  if (["", "auto", ...sets].includes(rules)) return;
+  amend({ rules: "auto" });
+  hint(`There are no ${rules} draw rules for ${name}, so the choice is automatic here.`);
+}
+
+/**
  * @param {() => boolean} current
  * @param {boolean} moved whether the user came by a move, not by Back
  */
 async function visitPlace(current, moved) {
   const variant = await loadVariant(currentPlace().variant);
   if (!current()) return;
+  fitRules(variant);
   const { mode } = currentPlace();
   const clear = () => {
     if (mode !== "setup") present(null);
@@ -115,7 +130,12 @@ async function visitPlace(current, moved) {
   const needsGame = mode !== "book" && mode !== "train";
   if (needsGame && /^[WB]:W[^:]*:B[^:]*$/.test(fen) && showUnfinished(position, mode)) return clear();
 
-  const view = await watched(getView(variant.name, fen, mode !== "setup", rulesAt(currentPlace())), current, clear);
+  const asked = getView(variant.name, fen, mode !== "setup", rulesAt(currentPlace()));
+  const view = await watched(
+    asked.then((answer) => withProof(variant.name, answer, current)),
+    current,
+    clear,
+  );
   if (!current()) return;
   // A FEN's counts have brought the rules in. They hold for the rest of the game, though a capture resets the counts.
   if (!rulesAt(currentPlace()) && ![variant.draw_rules, "none"].includes(view.draw_rules))
@@ -126,7 +146,7 @@ async function visitPlace(current, moved) {
   }
   const tell = () => showUnfinished(position, mode) || showVerdict(view, position, mode);
   if (tell() && needsGame) return clear();
-  showEndings(variant, currentPlace().rules, view.material);
+  showEndings(variant, currentPlace().rules, view);
   void showExtras(variant, view, current);
   if (mode === "setup") return;
   const next = await MODES[mode]({
@@ -152,7 +172,7 @@ async function show(event) {
   const mine = ++visit;
   const current = () => mine === visit;
   beginWait();
-  hint(currentMemo().note ?? "");
+  hint(followExercise(currentPlace()) || (currentMemo().note ?? ""));
   try {
     await visitPlace(current, event?.type === "placechange");
     if (current()) endWait(true);

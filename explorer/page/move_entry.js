@@ -17,6 +17,7 @@ export class MoveEntry {
    * @param {string[]} options.trail the squares of the latest move
    * @param {Move | null} options.best the move to point out; without one, the board tells no results
    * @param {(move: Move, route: string[]) => void} options.play
+   * @param {(square: string) => string} options.whyBarred empty unless a draw rule keeps that piece from moving
    */
   constructor(board, moves, options) {
     this.board = board;
@@ -33,7 +34,8 @@ export class MoveEntry {
     this.#pick(again || this.#following([square]).length === 0 ? [] : [square]);
     if (!again && this.#path.length === 0 && this.board.pieces.has(square)) {
       const forced = this.moves.length > 0 && this.moves.every((move) => move.captured.length > 0);
-      hint(`The piece on ${square} cannot move now${forced ? ": there is a capture to make" : ""}.`);
+      const barred = forced ? "" : this.options.whyBarred(square);
+      hint(barred || `The piece on ${square} cannot move now${forced ? ": there is a capture to make" : ""}.`);
     }
   }
 
@@ -104,5 +106,7 @@ export class MoveEntry {
 
 /** @param {string} text */
 export function hint(text) {
-  byId("hint", HTMLElement).textContent = text;
+  const line = byId("hint", HTMLElement);
+  line.textContent = text;
+  if (text) line.scrollIntoView({ block: "nearest" });
 }

@@ -1,6 +1,7 @@
 // A line of moves with its side lines, to click or step through.
 
 import { button, html } from "./dom.js";
+import { whyBarred } from "./draw_rules.js";
 import { MoveEntry } from "./move_entry.js";
 import { go, pastWithThis } from "./place.js";
 import { stepButtons } from "./stage.js";
@@ -54,7 +55,8 @@ export class MoveTree {
    * @param {string} heading
    * @returns {Stage | null}
    */
-  stage({ board, memo, place, view }, heading) {
+  stage(scene, heading) {
+    const { board, memo, place, view } = scene;
     const { at } = place;
     const here = this.stops[at];
     if (here?.fen !== view.fen) {
@@ -73,6 +75,7 @@ export class MoveTree {
     const hands = new MoveEntry(board, view.moves, {
       trail: memo.route ?? [],
       best: null,
+      whyBarred: whyBarred(scene),
       play: ({ fen }, route) => {
         const child = this.stops.findIndex((stop) => stop.parent === at && stop.fen === fen);
         if (child >= 0) this.visit(child, route);
@@ -81,8 +84,8 @@ export class MoveTree {
     });
     const panel = [
       html("div", { class: "line-head" }, html("h3", {}, heading), stepButtons(steps, "Next move")),
+      html("p", { id: "aside", class: "faint" }, here.aside),
       this.stops.length > 1 || this.element.textContent ? this.element : null,
-      here.aside && html("p", { id: "aside", class: "faint" }, here.aside),
     ].filter(Boolean);
     return { panel, hands, ...steps };
   }

@@ -1,6 +1,7 @@
 // Where the user is. It lives in the address, so that links, reloading and Back work.
 
 import { byId } from "./dom.js";
+import { recall } from "./storage.js";
 
 /**
  * @import {Colour, Outcome} from "./api.js"
@@ -13,7 +14,7 @@ import { byId } from "./dom.js";
  * @property {string} square the piece that the square map is about
  * @property {Colour} side the user's, in practice
  * @property {string} start where practice began, once a move has been played
- * @property {string} rules the user's choice of draw rules; empty for the server's own
+ * @property {string} rules the user's choice of draw rules; empty for the server's own. It outlasts a visit.
  * @property {string} under the rules that the game on the board began under, which hold until it is left
  * @property {string} drill the kind of exercise that the practice is, if it is one
  * @property {string} root the position whose solution is shown
@@ -28,6 +29,8 @@ import { byId } from "./dom.js";
  * @property {string} better
  * @property {Outcome} had
  * @property {Outcome} left
+ * @property {boolean} slow whether it wins without the draw rules
+ * @property {string} why
  *
  * @typedef {object} Memo how the user came to a place, kept with its entry in the browser's history
  * @property {string[]} [past] the positions before this one, oldest first
@@ -35,6 +38,8 @@ import { byId } from "./dom.js";
  * @property {string} [note] to show on arrival
  * @property {string} [reply] the defence's latest move
  * @property {Slip[]} [slips]
+ * @property {string} [praise] the reason for the user's latest move
+ * @property {number} [attempt] at an exercise, whose play led here
  */
 
 const MODES = /** @type {const} */ (["analyse", "solution", "map", "practise", "setup", "train", "book"]);
@@ -52,7 +57,7 @@ export function currentPlace() {
     square: query.get("square") ?? "",
     side: query.get("side") === "black" ? "black" : "white",
     start: query.get("start") ?? "",
-    rules: query.get("rules") ?? "",
+    rules: query.get("rules") ?? recall("localStorage", "rules") ?? "",
     under: query.get("under") ?? "",
     drill: query.get("drill") ?? "",
     root: query.get("root") ?? "",
@@ -87,18 +92,19 @@ export function amend(change) {
   if (link !== location.search) history.replaceState(history.state, "", link);
 }
 
+/** The change to a position that has nothing to do with the game on the board. */
+export const ELSEWHERE = { under: "", start: "", drill: "" };
+
 /**
- * Another position leaves any practice or solution, unless the change says that it goes on.
+ * Another position leaves any practice or solution, unless the change says that it goes on. An exercise stays.
  * @param {Partial<Place>} change
  * @param {Memo} [memo]
  * @param {"pushState" | "replaceState"} [how]
  */
 export function go(change, memo = {}, how = "pushState") {
-  history[how](
-    memo,
-    "",
-    linkTo({ ...currentPlace(), ...("fen" in change && { start: "", drill: "", root: "" }), ...change }),
-  );
+  const place = currentPlace();
+  const left = "fen" in change && { root: "", start: place.drill && place.start };
+  history[how](memo, "", linkTo({ ...place, ...left, ...change }));
   dispatchEvent(new Event("placechange"));
 }
 
@@ -137,11 +143,11 @@ export function retreat() {
  * @param {string} fen
  */
 export function leadTo(link, variant, fen) {
-  link.href = linkTo({ variant, fen });
+  link.href = linkTo({ variant, fen, rules: currentPlace().rules });
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    goUp({ variant, fen, mode: "analyse", under: "" });
+    goUp({ ...ELSEWHERE, variant, fen, mode: "analyse" });
     byId("panel", HTMLElement).focus({ preventScroll: true });
   };
   return link;

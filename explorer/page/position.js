@@ -3,7 +3,9 @@
 /**
  * @import {Colour, Variant} from "./api.js"
  * @typedef {{colour: Colour, king: boolean}} Piece
- * @typedef {{toMove: Colour, pieces: Map<string, Piece>}} Position
+ * @typedef {{moves: string, square: string}} Run a king's moves in a row
+ * @typedef {{toMove: Colour, pieces: Map<string, Piece>, counts?: string, runs?: Run[]}} Position
+ *   with the counts as a FEN has them, and Black's run before White's
  */
 
 /** @type {(colour: Colour) => Colour} */
@@ -25,17 +27,20 @@ export function fromFen(fen) {
   return {
     toMove: turn === "B" ? "black" : "white",
     pieces: new Map([...army("white", white), ...army("black", black)]),
+    counts: (fen.match(/:[HE]\d+/g) ?? []).join(""),
+    runs: [...fen.matchAll(/\+(\d)0?(\w*)/g)].map(([, moves = "", square = ""]) => ({ moves, square })),
   };
 }
 
 /** @param {Position} position */
-export function toFen({ toMove, pieces }) {
+export function toFen({ toMove, pieces, counts = "", runs = [] }) {
   /** @param {Colour} colour */
   const army = (colour) =>
     [...pieces]
       .filter(([, piece]) => piece.colour === colour)
       .map(([square, piece]) => (piece.king ? "K" : "") + square);
-  return `${toMove === "white" ? "W" : "B"}:W${army("white")}:B${army("black")}`;
+  const kings = runs.map(({ moves, square }) => `+${moves}${square && square.padStart(2, "0")}`).join("");
+  return `${toMove === "white" ? "W" : "B"}:W${army("white")}:B${army("black")}${counts}${kings && `:${kings}`}`;
 }
 
 /**
@@ -62,7 +67,8 @@ export function withPiece(variant, position, square, piece) {
  * @param {string | null} to
  */
 export function carried(variant, position, from, to) {
-  const lifted = withPiece(variant, position, from, undefined);
+  const runs = position.runs?.map((run) => (run.square === from && to ? { ...run, square: to } : run));
+  const lifted = withPiece(variant, { ...position, runs }, from, undefined);
   return to ? withPiece(variant, lifted, to, position.pieces.get(from)) : lifted;
 }
 
@@ -81,7 +87,8 @@ export function transferred(from, to, position) {
       to.tiles.find((tile) => tile.y === y && tile.x === (mirrored ? to.width - x : x))?.square;
     const held = from.tiles.filter(({ square }) => position.pieces.has(square ?? ""));
     if (!held.every(twin)) continue;
-    let result = { ...position, pieces: new Map() };
+    /** @type {Position} */
+    let result = { toMove: position.toMove, pieces: new Map() };
     for (const tile of held) {
       const piece = position.pieces.get(tile.square ?? "");
       result = withPiece(to, result, twin(tile) ?? "", piece && { ...piece, king: piece.king && to.has_kings });
@@ -125,10 +132,11 @@ export function turnedSquare({ tiles }, square) {
  * @param {Position} position
  * @returns {Position}
  */
-export function turned(variant, { toMove, pieces }) {
+export function turned(variant, { toMove, pieces, counts, runs = [] }) {
   const exchanged = new Map();
   for (const [square, { colour, king }] of pieces) {
     exchanged.set(turnedSquare(variant, square), { colour: opponent(colour), king });
   }
-  return { toMove: opponent(toMove), pieces: exchanged };
+  const turnedRuns = runs.map(({ moves, square }) => ({ moves, square: square && turnedSquare(variant, square) }));
+  return { toMove: opponent(toMove), pieces: exchanged, counts, runs: turnedRuns.reverse() };
 }

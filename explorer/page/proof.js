@@ -2,13 +2,13 @@
 
 import { getProof } from "./api.js";
 import { button, html, refill } from "./dom.js";
-import { rulesInForce, ruling } from "./draw_rules.js";
+import { currentMemo, currentPlace, revisit } from "./place.js";
 import { opponent } from "./position.js";
-import { announce, messageOf } from "./verdict.js";
-import { capital, counted, result } from "./words.js";
+import { messageOf } from "./verdict.js";
+import { OUTCOMES, capital, counted, result } from "./words.js";
 
 /**
- * @import {Bounds, Colour, Proof} from "./api.js"
+ * @import {Bounds, Colour, Proof, View} from "./api.js"
  * @import {Scene} from "./scene.js"
  */
 
@@ -16,6 +16,7 @@ import { capital, counted, result } from "./words.js";
 const MAN = 100;
 /** Higher scores mean that the search sees a win. */
 const HIGHEST_GUESS = 8000;
+const TURNS_UNASKED = 3;
 
 /**
  * Empty if nothing is certain.
@@ -50,52 +51,102 @@ function findings(proof, toMove) {
   ];
 }
 
-/** @param {Scene} scene */
-export function proofBox({ variant, view, position: { toMove }, current }) {
-  const box = html("div", { id: "proof", tabindex: -1 });
-  /** @type {Proof | null} */
-  let proof = null;
-  /** @type {AbortController | null} */
-  let running = null;
-  let nodes = 0;
-  let fault = "";
+/** @typedef {{proof: Proof | null, nodes: number, fault: string, running: AbortController | null}} Search */
 
-  const decided = () => proof !== null && proof.at_least === proof.at_most;
+/** @type {Map<string, Search>} what has been found stays, whatever the user does next */
+const searches = new Map();
+/** Shows the search of the position on the board. */
+let redraw = () => {};
+
+/** @type {(variant: string, rules: string, fen: string) => string} */
+const keyOf = (variant, rules, fen) => `${variant} ${rules} ${fen}`;
+
+/** @type {(bounds: Bounds | null | undefined) => import("./api.js").Outcome | null} */
+const outcomeOf = (bounds) => (bounds && bounds.at_least === bounds.at_most ? bounds.at_least : null);
+
+/** @type {(variant: string, view: View) => Search} */
+function searchOf(variant, { draw_rules: rules, fen }) {
+  const key = keyOf(variant, rules, fen);
+  const search = searches.get(key) ?? { proof: null, nodes: 0, fault: "", running: null };
+  searches.set(key, search);
+  return search;
+}
+
+/**
+ * @param {string} variant
+ * @param {View} view
+ * @param {AbortSignal} [signal]
+ */
+async function takeTurn(variant, view, signal) {
+  const search = searchOf(variant, view);
+  search.proof = await getProof(variant, view, signal);
+  search.nodes += search.proof.nodes;
+}
+
+/**
+ * The view with whatever has been proved of it. After a move from a proved position the proof is taken up again, which
+ * is quick, since the server remembers it.
+ * @param {string} variant
+ * @param {View} view
+ * @param {() => boolean} current
+ * @returns {Promise<View>}
+ */
+export async function withProof(variant, view, current) {
+  if (view.wdl) return view;
+  const search = searchOf(variant, view);
+  const before = searches.get(keyOf(variant, view.draw_rules, currentMemo().past?.at(-1) ?? ""));
+  const follows = outcomeOf(before?.proof) && !search.proof && currentPlace().mode !== "setup";
+  for (let turns = 0; follows && turns < TURNS_UNASKED && current() && !outcomeOf(search.proof); turns++) {
+    await takeTurn(variant, view);
+  }
+  const { proof } = search;
+  const wdl = outcomeOf(proof);
+  if (!proof || !wdl) return view;
+  const rated = view.moves.map((move) => {
+    const proved = wdl === "loss" ? wdl : outcomeOf(proof.moves.find((one) => one.move === move.move));
+    return { ...move, wdl: move.wdl ?? proved };
+  });
+  const moves = [...OUTCOMES, null].flatMap((kind) => rated.filter((move) => move.wdl === kind));
+  return { ...view, wdl, moves, proved: true, wdl_without_rules: proof.wdl_without_rules ?? view.wdl_without_rules };
+}
+
+/** @param {Scene} scene */
+export function proofBox({ variant, view, position: { toMove } }) {
+  const box = html("div", { id: "proof", tabindex: -1 });
+  const search = searchOf(variant.name, view);
+  const isOnBoard = () => currentPlace().variant === variant.name && currentPlace().fen === view.fen;
   const stop = () => {
-    running?.abort();
-    running = null;
-    draw();
+    search.running?.abort();
+    search.running = null;
+    redraw();
   };
   const run = async () => {
-    const { signal } = (running = new AbortController());
-    fault = "";
+    const { signal } = (search.running = new AbortController());
+    search.fault = "";
     try {
-      while (current() && !decided()) {
-        draw();
-        proof = await getProof(variant.name, view, signal);
-        nodes += proof.nodes;
+      while (isOnBoard() && !outcomeOf(search.proof)) {
+        redraw();
+        await takeTurn(variant.name, view, signal);
       }
     } catch (failure) {
       if (signal.aborted) return;
-      fault = messageOf(failure);
+      search.fault = messageOf(failure);
     }
     stop();
-    if (!current() || !proof || !decided()) return;
-    const wdl = proof.at_least;
-    const changed = ruling({ wdl, wdl_without_rules: proof.wdl_without_rules ?? view.wdl_without_rules }, toMove);
-    announce(wdl, result(wdl, toMove), `${capital(toMove)} to move. Proved by search. ${changed}`, rulesInForce(view));
+    if (isOnBoard() && outcomeOf(search.proof)) revisit();
   };
-  function draw() {
+  redraw = () => {
+    const { proof, running, fault, nodes } = search;
     const label = running ? "Stop" : proof ? "Go on searching" : "Search for a proof";
     refill(
       box,
-      !decided() && html("p", {}, button({ id: "prove" }, running ? stop : run, label)),
+      !outcomeOf(proof) && html("p", {}, button({ id: "prove" }, running ? stop : run, label)),
       running && html("progress", { "aria-label": "Searching" }),
       fault && html("p", { role: "alert" }, fault),
       ...(proof ? findings(proof, toMove) : []),
       proof && html("p", { class: "faint" }, `${counted(nodes, "position")} searched.`),
     );
-  }
-  draw();
+  };
+  redraw();
   return box;
 }

@@ -61,7 +61,7 @@ export function setup(variant, board) {
   const set = (position, square, piece) => {
     const crowned = piece && !piece.king && position.pieces.get(square ?? "")?.king;
     const note = crowned ? `A ${piece.colour} man is crowned on ${square}, so it stands there as a king.` : "";
-    advance(toFen(position), { note });
+    advance(toFen({ toMove: position.toMove, pieces: position.pieces }), { note });
   };
   let held = "";
 

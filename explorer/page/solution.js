@@ -4,6 +4,7 @@ import { getSolution } from "./api.js";
 import { html } from "./dom.js";
 import { MoveTree, note } from "./move_tree.js";
 import { amend } from "./place.js";
+import { reasonsText } from "./words.js";
 
 /**
  * @import {Solution, SolutionLine} from "./api.js"
@@ -20,7 +21,9 @@ let kept = null;
  * @returns {Branch}
  */
 function branchOf(line, isTry) {
-  const twigs = line.moves.map(({ move, number, fen, only_move: only, duals, defences, tries }, nth) => {
+  const twigs = line.moves.map((played, nth) => {
+    const { move, number, fen, only_move: only, duals, defences, tries } = played;
+    const why = reasonsText(played) && ` It ${reasonsText(played)}.`;
     const wrong = isTry && nth === 0;
     const previous = line.moves[nth - 1];
     const resumes = !previous || previous.defences.length + previous.tries.length > 0;
@@ -31,7 +34,7 @@ function branchOf(line, isTry) {
       fen,
       kind: wrong ? "mistake loss" : "",
       notes: [],
-      aside: wrong ? `${move} is a try: it has one refutation.` : only ? `${move} is the only move.` : others,
+      aside: (wrong ? `${move} is a try: it has one refutation.` : only ? `${move} is the only move.` : others) + why,
       others: [...defences.map((other) => branchOf(other, false)), ...tries.map((other) => branchOf(other, true))],
     };
   });
@@ -47,14 +50,14 @@ export async function solution(scene) {
   if (!scene.place.root && !view.wdl) {
     return { panel: [html("p", { id: "task" }, "A solution needs the tables of this ending.")], hands: null };
   }
-  const place = scene.place.root ? scene.place : { ...scene.place, root: view.fen, game: 0, at: 0 };
-  const { root, game, at } = place;
+  const place = scene.place.root ? scene.place : { ...scene.place, root: view.fen, at: 0 };
+  const { root, at } = place;
   const key = `${variant.name} ${view.draw_rules} ${root}`;
   const answer =
     kept?.key === key ? kept.answer : await scene.watched(getSolution(variant.name, root, view.draw_rules));
   kept = { key, answer };
   if (!scene.current()) return null;
-  amend({ root, game, at });
+  amend({ root, at });
   const tree = new MoveTree(answer.fen, branchOf(answer, false), { root });
   return tree.stage({ ...scene, place }, answer.task);
 }

@@ -35,17 +35,16 @@ function legend(marks, toMove) {
  */
 export async function squareMap(scene) {
   const { board, place, position, variant, view } = scene;
-  const piece = view.wdl ? position.pieces.get(place.square) : undefined;
+  if (!view.wdl || view.proved)
+    return { panel: [html("p", { id: "task" }, "A map needs the tables of this ending.")], hands: null };
+  const piece = position.pieces.get(place.square);
   const marks = piece ? (await getMap(variant.name, view, place.square)).squares : [];
   if (!scene.current()) return null;
   board.show(position, marks);
 
-  /** @type {(from: string, to: string) => string} the position with a piece moved, and the same counts used */
-  const fenWith = (from, to) =>
-    toFen(carried(variant, position, from, to)) + (view.fen.match(/:[HE]\d+/g) ?? []).join("");
   /** @type {(from: string, to: string | null) => void} */
   const drop = (from, to) => {
-    if (to && !position.pieces.has(to)) go({ fen: fenWith(from, to), square: to });
+    if (to && !position.pieces.has(to)) go({ fen: toFen(carried(variant, position, from, to)), square: to });
     else if (from !== place.square) go({ square: from });
   };
   /** @param {string} square */

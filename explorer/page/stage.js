@@ -18,10 +18,29 @@ let queue = [];
 
 export const currentHands = () => stage?.hands ?? null;
 
+/** The lists that scroll by themselves, so that the board and the steps stay where they are. */
+const SCROLLING = ".tree, .games";
+
+/**
+ * @param {HTMLElement} list
+ * @param {number} scrolled where it stays if its current item is in sight there
+ */
+function showCurrent(list, scrolled) {
+  const item = list.querySelector('[aria-current="true"]');
+  if (!(item instanceof HTMLElement)) return;
+  const room = Math.min(list.clientHeight, Math.max(80, innerHeight - list.getBoundingClientRect().top));
+  const inSight = item.offsetTop >= scrolled && item.offsetTop + 2 * item.offsetHeight <= scrolled + room;
+  list.scrollTop = inSight ? scrolled : item.offsetTop - room / 4;
+  if (list.matches(".tree")) item.scrollIntoView({ block: "nearest" });
+}
+
 /** @param {Stage | null} next */
 export function present(next) {
+  const scrolled = panel.querySelector(SCROLLING)?.scrollTop ?? 0;
   stage = next;
   refill(panel, ...(next?.panel ?? []));
+  const list = panel.querySelector(SCROLLING);
+  if (list instanceof HTMLElement) showCurrent(list, scrolled);
 }
 
 export function beginWait() {

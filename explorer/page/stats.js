@@ -1,5 +1,6 @@
 import { html, svg } from "./dom.js";
 import { rulesText } from "./draw_rules.js";
+import { explanationBox } from "./explanation.js";
 import { leadTo } from "./place.js";
 import { OUTCOMES, counted, materialName, plies, sign } from "./words.js";
 
@@ -113,5 +114,9 @@ export function statsPanel(variant, stats, dtw) {
       longest("loss", lengths.longest_loss, lengths.longest_loss_fen),
     ),
   );
-  return [summary, lengths.histogram?.length ? histogram(lengths.histogram, dtw, caveat) : null];
+  return [
+    summary,
+    lengths.histogram?.length ? histogram(lengths.histogram, dtw, caveat) : null,
+    explanationBox(variant, stats),
+  ];
 }

@@ -1,10 +1,12 @@
-import { getEndings, getExercise } from "./api.js";
+import { getEndings, getExercise, getOffers } from "./api.js";
 import { button, html } from "./dom.js";
+import { rulesText } from "./draw_rules.js";
+import { beginExercise, currentExercise, resume } from "./exercise.js";
 import { hint } from "./move_entry.js";
-import { currentPlace, goUp, revisit } from "./place.js";
+import { currentPlace, revisit } from "./place.js";
 import { attemptAt, attempts, drillOf, drillText, forget } from "./record.js";
 import { keep, recall } from "./storage.js";
-import { messageOf } from "./verdict.js";
+import { announce, messageOf } from "./verdict.js";
 import { capital, materialName } from "./words.js";
 
 /**
@@ -42,7 +44,9 @@ export async function startExercise(variant, drill) {
       const seed = Math.floor(Math.random() * 2 ** 32);
       ({ fen, draw_rules: under } = await getExercise(variant, drillOf(drill), seed, currentPlace().rules));
     }
-    if (location.href === address) goUp({ mode: "practise", fen, start: fen, side: "white", drill, under });
+    if (location.href !== address) return;
+    resume(beginExercise({ variant, drill, start: fen, under }));
+    scrollTo({ top: 0 });
   } catch (fault) {
     if (location.href === address) hint(messageOf(fault));
   }
@@ -58,6 +62,16 @@ function menu(id, choices, chosen) {
     html("option", { value, ...(value === chosen && { selected: "" }) }, name),
   );
   return html("select", { id }, ...options);
+}
+
+/**
+ * Disables the choices that are not among those, and moves on from one that is.
+ * @param {HTMLSelectElement} choices
+ * @param {string[]} values
+ */
+function offerOnly(choices, values) {
+  for (const option of choices.options) option.disabled = !values.includes(option.value);
+  if (values[0] && !values.includes(choices.value)) choices.value = values[0];
 }
 
 /** @param {string} variant */
@@ -84,10 +98,12 @@ function results(variant) {
 /**
  * The choice of an exercise, and the record of earlier ones.
  * @param {Scene} scene
- * @returns {Promise<Stage>}
+ * @returns {Promise<Stage | null>}
  */
-export async function train({ variant, watched }) {
+export async function train({ variant, place, watched, current }) {
   const built = (await watched(getEndings(variant.name, "none"))).materials.map(({ material }) => material);
+  if (!current()) return null;
+  announce(null, "Training", "Choose an exercise.");
   const endings = [...new Set([...SMALL_ENDINGS, ...built])].filter((name) => variant.has_kings || !name.includes("K"));
   const last = drillOf(recall("localStorage", "drill") ?? "");
   const material = menu(
@@ -113,10 +129,35 @@ export async function train({ variant, watched }) {
     keep("localStorage", "drill", drill);
     void startExercise(variant.name, drill);
   };
+  const starter = button({ id: "start", class: "primary" }, start, "Start an exercise");
+  const status = html("p", { id: "offer", class: "faint", role: "status" });
+  const look = async () => {
+    const ending = material.value;
+    starter.disabled = true;
+    status.textContent = "Looking for its exercises. The first look at an ending may have to build its tables…";
+    try {
+      const { draw_rules: rules, ...offers } = await getOffers(variant.name, ending, place.rules);
+      if (material.value !== ending) return;
+      const goals = ["win", "draw"].filter((one) => offers[one]?.length);
+      goal.onchange = () => offerOnly(difficulty, offers[goal.value] ?? []);
+      offerOnly(goal, goals);
+      offerOnly(difficulty, offers[goal.value] ?? []);
+      starter.disabled = goals.length === 0;
+      status.textContent = `${goals.length > 0 ? "It is played" : "This ending has no exercise"} ${rulesText(String(rules))}.`;
+    } catch (fault) {
+      if (material.value === ending) status.textContent = messageOf(fault);
+    }
+  };
+  material.onchange = look;
+  void look();
+  const unfinished = currentExercise();
+  const back =
+    unfinished && !unfinished.over && button({ id: "resume" }, () => resume(unfinished), "Back to the exercise");
   const panel = [
     html("label", {}, "Ending, with your side first", material),
     html("div", { class: "pair" }, html("label", {}, "Goal", goal), html("label", {}, "Difficulty", difficulty)),
-    html("div", { class: "toolbar" }, button({ id: "start", class: "primary" }, start, "Start an exercise")),
+    status,
+    html("div", { class: "toolbar" }, starter, back),
     ...results(variant.name),
   ];
   return { panel, hands: null };

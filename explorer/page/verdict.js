@@ -1,7 +1,7 @@
 import { Failure } from "./api.js";
 import { button, byId, fill, html } from "./dom.js";
 import { rulesInForce, ruling } from "./draw_rules.js";
-import { revisit } from "./place.js";
+import { currentMemo, revisit } from "./place.js";
 import { sidesWithoutPieces } from "./position.js";
 import { SERVED } from "./transport.js";
 import { capital, duration, plies, result, sign, size, tone } from "./words.js";
@@ -32,6 +32,7 @@ function detail(view, { toMove, pieces }) {
   const { wdl, dtw, dtw_without_rules: plainDtw, moves } = view;
   const changed = ruling(view, toMove);
   const mover = capital(toMove);
+  if (view.proved) return `${mover} to move. Proved by search. ${changed}`;
   if (wdl === "draw" && moves.length === 0) return `The game is over: a count has run out. ${changed}`;
   if (wdl && moves.length === 0) {
     const some = [...pieces.values()].some((piece) => piece.colour === toMove);
@@ -93,14 +94,10 @@ export function showUnfinished(position, mode) {
  */
 export function showVerdict(view, position, mode) {
   const unbuilt = mode === "setup" && view.missing?.build;
-  if (view.wdl) announce(view.wdl, result(view.wdl, position.toMove), detail(view, position), rulesInForce(view));
+  const inForce = rulesInForce(view, mode === "setup" ? [] : currentMemo().past);
+  if (view.wdl) announce(view.wdl, result(view.wdl, position.toMove), detail(view, position), inForce);
   else if (unbuilt) announce(null, "Not solved yet", `${detail(view, position)} Press Done to solve it.`);
-  else
-    announce(
-      null,
-      view.missing?.build ? "Not solved yet" : "Beyond the tables",
-      detail(view, position),
-      rulesInForce(view),
-    );
-  if (view.missing && !unbuilt) fill(byId("notice", HTMLElement), ...missingNotice(view.missing, view.wdl !== null));
+  else announce(null, view.missing?.build ? "Not solved yet" : "Beyond the tables", detail(view, position), inForce);
+  if (view.missing && !unbuilt)
+    fill(byId("notice", HTMLElement), ...missingNotice(view.missing, view.wdl !== null && !view.proved));
 }

@@ -2,7 +2,7 @@ import { html } from "./dom.js";
 import { opponent } from "./position.js";
 
 /**
- * @import {Colour, Outcome} from "./api.js"
+ * @import {Colour, Outcome, Reason} from "./api.js"
  * @import {Piece} from "./position.js"
  */
 
@@ -65,3 +65,6 @@ export function size(bytes) {
   const power = Math.min(5, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
   return `${Number((bytes / 1000 ** power).toPrecision(2))} ${["bytes", "kB", "MB", "GB", "TB", "PB"][power]}`;
 }
+
+/** @type {(move: {reasons?: Reason[]}) => string} with the move as its subject; empty if there is none */
+export const reasonsText = ({ reasons = [] }) => reasons.map(({ text }) => text).join("; ");

@@ -59,7 +59,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     ++requests_;
     parser_.emplace();
     parser_->header_limit(max_head_bytes);
-    parser_->body_limit(max_body_bytes);
+    parser_->body_limit(max_book_bytes);
     // The stream's own limit closes the socket, so this one comes first, and leaves it open for a reply.
     stream_.expires_after(2 * site_.options.transfer_time);
     timer_.expires_after(site_.options.transfer_time);
@@ -80,6 +80,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (fault) return give_up(fault);
     target_ = parse_target(std::string(request.target()));
     if (std::optional<Reply> refused = refusal(request, target_, site_.options)) return refuse(*std::move(refused));
+    const std::uint64_t length = parser_->content_length().value_or(0);
+    if (length > body_limit_at(target_.path)) return give_up(http::error::body_limit);
+    large_body_ = length > max_body_bytes ? site_.large_bodies : nullptr;
+    if (large_body_.use_count() > 1 + Site::most_large_bodies)
+      return refuse(error_reply(503, "unavailable", "the server is busy; ask again in a while"));
     if (parser_->is_done()) return on_body({}, 0);
     if (request.version() < 11 || !boost::beast::iequals(request[http::field::expect], "100-continue"))
       return read_body({}, 0);
@@ -203,6 +208,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::flat_buffer unread_;
   std::optional<http::request_parser<http::string_body>> parser_;
   Target target_;
+  std::shared_ptr<const bool> large_body_;
   Call call_;
   HttpResponse response_;
   std::optional<http::response_serializer<http::string_body>> writer_;

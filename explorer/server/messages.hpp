@@ -38,7 +38,8 @@ inline Reply unreadable(boost::system::error_code fault) {
     return error_reply(431, "too_large", fmt::format("the headers may have at most {} bytes", max_head_bytes));
   }
   if (fault == http::error::body_limit) {
-    return error_reply(413, "too_large", fmt::format("a body may have at most {} bytes", max_body_bytes));
+    return error_reply(413, "too_large",
+                       fmt::format("a body may have at most {} bytes, and a book {}", max_body_bytes, max_book_bytes));
   }
   const bool of_length = fault == http::error::bad_content_length || fault == http::error::bad_transfer_encoding;
   return of_length ? length_required() : malformed();

@@ -55,6 +55,9 @@ struct Site {
   Collection collection;
   std::atomic<int> connections = 0;
   int long_calls = 0;  ///< those that wait or run beyond the lane of look-ups; for the thread of the sockets
+  /// Each connection that holds a large body has a share of this, so that together they cannot fill the memory.
+  std::shared_ptr<const bool> large_bodies = std::make_shared<bool>();
+  static constexpr int most_large_bodies = 8;
   std::array<LanePool, 4> lanes;
 };
 

@@ -392,6 +392,39 @@ TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[e
   CHECK(exercise("KvK", "win", "easy", "-1")["status"] == 400);
 }
 
+TEST_CASE("Every exercise on offer is found, whatever the seed, and no other", "[explorer]") {
+  Api api;
+  for (const std::string variant : {"/api/english", "/api/frisian"}) {
+    for (const char* const material : {"KKvK", "KvKK", "MMvM"}) {
+      const Json offers = api.get(variant + "/exercises", {{"material", material}});
+      for (const char* const goal : {"win", "draw"}) {
+        for (const char* const difficulty : {"easy", "medium", "hard"}) {
+          const Json found =
+              api.get(variant + "/exercise",
+                      {{"material", material}, {"goal", goal}, {"difficulty", difficulty}, {"seed", "77"}});
+          REQUIRE(found.contains("fen") == (std::ranges::count(offers[goal], Json(difficulty)) == 1));
+          if (found.contains("fen"))
+            CHECK(api.get(variant, {{"fen", found["fen"]}, {"draw_rules", found["draw_rules"]}})["wdl"] == goal);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("The panel of lidraughts gets its own shape, squares and draw rules", "[explorer]") {
+  Api api;
+  const Json win = api.get("/lidraughts/standard", {{"fen", "W:WK5:B19:H0:F60"}});
+  CHECK(win["wdl"] == 2);
+  CHECK(win["dtm"] == 1);
+  const Json& move = win["moves"][0];
+  CHECK(move["uci"].get<std::string>().starts_with("05"));
+  CHECK((move["wdl"] == -2 && move["checkmate"] == true && move["zeroing"] == true));
+  CHECK(api.get("/lidraughts/frisian", {{"fen", "W:WK42,K47:BK5:H0:F50:+0+0"}})["wdl"] == 1);
+  CHECK(api.get("/lidraughts/russian", {{"fen", "W:W29:B1:H0:F1"}})["moves"][0]["uci"] == "2925");
+  CHECK(api.get("/lidraughts/antidraughts", {{"fen", "W:W:B19:H0:F9"}})["variant_win"] == true);
+  CHECK(api.get("/lidraughts/standard", {{"fen", "W:W31-50:B1-20:H0:F1"}})["moves"][8]["wdl"].is_null());
+}
+
 TEST_CASE("A PDN file builds within the server's limits, and a bad request about it is refused", "[explorer]") {
   const std::string text = R"([FEN "W:WK1:BK32"] [Result "1-0"] *)";
   Api api;

@@ -4,7 +4,9 @@ import { dirname } from "node:path";
 import { after, before, describe, test } from "node:test";
 
 import { startHost } from "../web/host.mjs";
+import { bookTests } from "./book_tests.mjs";
 import { Explorer, FIREFOX, PHONE, PHONE_SIDEWAYS, startBrowser, startServer } from "./harness.mjs";
+import { rulesTests } from "./rules_tests.mjs";
 import { studyTests } from "./study_tests.mjs";
 
 const FIRST_POSITION = "W:WK19,K23:B12,K28";
@@ -49,16 +51,21 @@ async function playsToTheEnd(explorer) {
 
 describe("the explorer page", () => {
   let server, host, browser;
+  const context = {};
   before(async () => {
     server = await startServer();
     host = SITE ? await startHost(SITE) : server;
     browser = await startBrowser();
+    Object.assign(context, { browser, url: host.url });
   });
   after(() => Promise.all([browser?.close(), server?.stop(), SITE && host?.stop()]));
   const open = (t, query, device) => Explorer.open(t, browser, host, query, device);
-  const ask = async (topic) => (await fetch(`${server.url}api/english/${topic}`)).json();
+  const api = async (variant, topic) => (await fetch(`${server.url}api/${variant}/${topic}`)).json();
+  const ask = (topic) => api("english", topic);
 
   studyTests(open, ask);
+  bookTests(open);
+  rulesTests(open, api, context);
 
   for (const { variant, squares, fen, pieces } of ENDINGS) {
     test(`${variant}: set up an ending, play its line to the end, go back and reload`, async (t) => {

@@ -25,7 +25,7 @@ export function studyTests(open, ask) {
     await page.getByLabel("Its script").selectOption("windows-1251");
     const file = { name: "club.pdn", mimeType: "text/plain", buffer: Buffer.from(BOOK, "latin1") };
     await page.getByLabel("Open a PDN file").setInputFiles(file);
-    assert.equal(await explorer.text("#tally"), "club.pdn: 2 agree, 1 refuted, 1 invalid");
+    assert.equal(await explorer.text("#tally"), "club.pdn: 2 agree, 1 refuted, 1 invalid; 1 mistake");
     assert.match(await explorer.text(".games"), /1\. <img src=x> First.*1 mistake.*it is a draw.*3\. Р/s);
 
     const saved = async (name) => {
@@ -46,10 +46,11 @@ export function studyTests(open, ask) {
       const [download] = await Promise.all([page.waitForEvent("download"), explorer.press(name)]);
       return readFile(await download.path(), "utf8");
     };
-    assert.match(await saved("Save annotated"), /19-24\?\? \{crownhead: turns a win into a loss/);
+    assert.match(await saved("Save annotated"), /19-24\?\?\s\{crownhead: turns a win into a loss/);
     const booklet = await saved("Save booklet");
     assert.match(booklet, /<h1>club<\/h1>.*&#60;img src=x&#62; First.*White to play and win.*Corrections/s);
     assert.doesNotMatch(booklet, /<img|<b>quiet/);
+    assert.match(await saved("Save exercises"), /<h1>club<\/h1>.*0 exercises/s);
     assert.match(await saved("SVG"), /^<svg/);
 
     await explorer.after(page.locator("#game-1").click());
@@ -81,7 +82,7 @@ export function studyTests(open, ask) {
     assert.equal(await explorer.text("#tally"), "pasted.pdn: 21 refuted");
     await explorer.after(page.locator("#game-21").click());
     await explorer.hurry("ArrowRight");
-    assert.equal(await explorer.text("#counts"), "Quiet count: 1 ply left.");
+    assert.equal(await explorer.text("#counts"), "Without a capture or a man's move: 40 moves, 1 left.");
     await explorer.after(page.getByLabel("Draw rules").selectOption("none"));
     assert.equal(await explorer.text("#tally"), "pasted.pdn: 21 agree");
     await explorer.press("Close");
@@ -102,7 +103,10 @@ export function studyTests(open, ask) {
     await explorer.after(page.locator(".mistake").first().click());
     await explorer.after(page.reload());
     assert.equal(await explorer.verdict(), "Draw");
-    assert.equal(await explorer.text("#aside"), `${wrong.move} is a try: it has one refutation.`);
+    assert.equal(
+      await explorer.text("#aside"),
+      `${wrong.move} is a try: it has one refutation. It ${wrong.reasons[0].text}.`,
+    );
     await explorer.pick(...refutation.move.split(/[-x]/));
     assert.match(await explorer.text('.tree [aria-current="true"]'), new RegExp(`${refutation.move}!`));
     await explorer.hurry("ArrowLeft", "ArrowLeft");
@@ -125,12 +129,12 @@ export function studyTests(open, ask) {
   test("draw rules show their counts, take a win away and end the game", async (t) => {
     const explorer = await open(t, "?fen=W:WK14,K15:BK1");
     await explorer.after(explorer.page.getByLabel("Draw rules").selectOption("official"));
-    assert.match(await explorer.text("#verdict"), /White wins.*Quiet count: 80 plies left/s);
-    await explorer.hurry("ArrowRight");
-    assert.equal(await explorer.text("#counts"), "Quiet count: 79 plies left.");
+    assert.match(await explorer.text("#verdict"), /White wins.*40 moves, 40 left/s);
+    await explorer.hurry("ArrowRight", "ArrowRight");
+    assert.match(await explorer.text("#counts"), /40 moves, 39 left/);
     await explorer.enter("W:WK14,K15:BK1:H79");
-    assert.match(await explorer.text("#verdict"), /Draw.*White would win but for the quiet count.*1 ply left/s);
-    assert.match(await explorer.text(".group.draw"), /14-10\s+win lost to the rules/);
+    assert.match(await explorer.text("#verdict"), /Draw.*White would win but for the quiet count.*1 left/s);
+    assert.match(await explorer.text(".group.draw"), /14-10\s+only too slow/);
     await explorer.pick(14, 10);
     assert.match(await explorer.text("#verdict"), /The game is over: a count has run out/);
     await explorer.after(explorer.page.getByLabel("Draw rules").selectOption("none"));
@@ -152,7 +156,7 @@ export function studyTests(open, ask) {
     await explorer.press("Analyse");
     await explorer.enter("W:WK19,K32:BK1,K15:H5");
     await explorer.pick(19, 10);
-    assert.equal(await explorer.text("#counts"), "Quiet count: 80 plies left.");
+    assert.match(await explorer.text("#counts"), /40 moves, 40 left/);
     await explorer.enter("W:WK4,K32:BK30");
     assert.match(await explorer.text("#in-force"), /^Without draw rules/);
   });
@@ -196,6 +200,7 @@ export function studyTests(open, ask) {
       Math.random = () => ++seed / 100;
     });
     await explorer.page.getByLabel("Ending, with").selectOption("KKvK");
+    await explorer.page.locator("#start:enabled").waitFor();
     await begin("Start an exercise");
     assert.match(await explorer.fen(), /^W:WK\d+,K\d+:BK\d+$/);
     while ((await explorer.verdict()) === "Find the win") {

@@ -71,6 +71,20 @@ describe("the static site", () => {
     assert.equal(code, "illegal_position");
   });
 
+  test("a solved position answers while a book is being checked", async (t) => {
+    const { explorer } = await visit(t, "?fen=W:WK14,K15:BK1");
+    await explorer.page.evaluate(async () => {
+      const { request } = await import(new URL("transport.js", location.href));
+      const body = '[FEN "W:W21-32:B1-11"] [Result "0-1"] *\n'.repeat(50);
+      void request("api/english/book?prove=5&build=false", { method: "POST", body }).then(
+        () => (window.checked = true),
+      );
+    });
+    await explorer.pick(14, 10);
+    assert.equal(await explorer.verdict(), "White wins");
+    assert.equal(await explorer.page.evaluate(() => window.checked), undefined);
+  });
+
   describe("with hosted tables", () => {
     const tables = temporaryFolder();
     before(() => {
@@ -118,7 +132,36 @@ describe("the static site", () => {
       await agreesWithTheProgram(explorer);
       host.stop();
       await explorer.visit(`${host.url}?fen=W:WK1,K2,K3:BK30,K31,K32`);
-      assert.match(await explorer.text("#verdict"), /No answer.*KKKvKKK\.wdl: cannot read.*Try again/s);
+      assert.match(await explorer.text("#verdict"), /No answer.*host of the tables does not answer.*Try again/s);
+      await explorer.visit(`${host.url}?fen=W:WK14,K15:BK1`);
+      assert.equal(await explorer.verdict(), "White wins");
+    });
+
+    test("a host that cuts ranges from the compressed file will do, and a garbled page is not kept", async (t) => {
+      const { host, explorer } = await visit(t, "?fen=W:W:B&mode=setup", { tables });
+      host.trouble = "garble";
+      await explorer.visit(`${host.url}?fen=${SIX_PIECES}`);
+      assert.equal(await explorer.verdict(), "No answer");
+      host.trouble = "gzip";
+      await explorer.press("Try again");
+      await agreesWithTheProgram(explorer);
+    });
+
+    test("while the host stalls a solved position answers, and the stalled one ends in an error", async (t) => {
+      const { host, explorer } = await visit(t, "?fen=W:WK14,K15:BK1", { tables });
+      const { page } = explorer;
+      host.trouble = "stall";
+      const stalled = () =>
+        page.evaluate(async (fen) => {
+          const { request } = await import(new URL("transport.js", location.href));
+          window.ended = request(`api/english/view?fen=${fen}`).then(({ status }) => (window.status_ = status));
+          await new Promise((later) => setTimeout(later, 1100));
+        }, SIX_PIECES);
+      await stalled();
+      await explorer.pick(14, 10);
+      assert.equal(await explorer.verdict(), "White wins");
+      assert.equal(await page.evaluate(() => window.status_), undefined);
+      assert.equal(await page.evaluate(() => window.ended), 503);
     });
   });
 });

@@ -14,6 +14,11 @@ import createModule from "./module.js";
  * @property {number} size
  * @property {(offset: number, into: Uint8Array) => void} read fills all of `into`, or throws
  * @property {boolean} [remote]
+ * @property {() => void} [forget] drops what it holds of a remote file
+ *
+ * @typedef {object} Manner of one call
+ * @property {boolean} [afresh] look for tables again first
+ * @property {boolean} [hostless] do without the remote ones
  *
  * @typedef {object} Setting
  * @property {() => Promise<TableFile[]>} files of two with the same path, the first counts
@@ -32,14 +37,22 @@ class Instance {
   /** @type {Map<string, TableFile | null>} the files that need no keeping, with their source if they have one */
   #known = new Map();
   #built = false;
+  /** @type {Set<TableFile>} the remote files that have been read */
+  fetched = new Set();
+  /** Whether one of those has failed. The module remembers that, so it is then of no more use. */
+  failed = false;
   /** @type {Reply | undefined} */
   #reply;
   #setting;
   #module = /** @type {Module} */ ({});
 
-  /** @param {Setting} setting */
-  constructor(setting) {
+  /**
+   * @param {Setting} setting
+   * @param {boolean} hostless whether it leaves out the remote files
+   */
+  constructor(setting, hostless) {
     this.#setting = setting;
+    this.hostless = hostless;
   }
 
   async start() {
@@ -56,7 +69,7 @@ class Instance {
     const [module, tables] = await Promise.all([loading, files()]);
     this.#module = module;
     module.FS.mkdirTree(FOLDER);
-    for (const file of tables) this.#mount(file);
+    for (const file of tables) if (!this.hostless || !file.remote) this.#mount(file);
     module._crownhead_start(module.stringToNewUTF8(FOLDER), buildSeconds);
     return this;
   }
@@ -108,11 +121,14 @@ class Instance {
     node.usedBytes = file.size;
     node.stream_ops = {
       ...node.stream_ops,
-      read(_stream, heap, at, wanted, offset) {
+      read: (_stream, heap, at, wanted, offset) => {
+        if (file.remote) this.fetched.add(file);
         const count = Math.max(0, Math.min(wanted, file.size - offset));
         try {
+          if (file.remote && this.failed) throw new Error("the host has just failed");
           if (count > 0) file.read(offset, new Uint8Array(heap.buffer, heap.byteOffset + at, count));
         } catch {
+          this.failed ||= Boolean(file.remote);
           throw new FS.ErrnoError(INPUT_OUTPUT_ERROR);
         }
         return count;
@@ -121,27 +137,61 @@ class Instance {
   }
 }
 
+/** @type {(reply: Reply) => any} */
+const jsonOf = ({ type, body }) => (type === "application/json" ? JSON.parse(new TextDecoder().decode(body)) : {});
+
+/**
+ * Whether it says that tables are missing, as an error or in place of a value.
+ * @param {Reply} reply
+ */
+function lacksTables(reply) {
+  const { code, wdl, missing } = jsonOf(reply);
+  return code === "tables_missing" || Boolean(missing && !wdl);
+}
+
+/** @returns {Reply} */
+function hostFailure() {
+  const error = "the host of the tables does not answer as it should, and they are too large to build here";
+  const body = new TextEncoder().encode(JSON.stringify({ error, code: "unavailable", status: 503 }));
+  return { status: 503, type: "application/json", body };
+}
+
 /**
  * The function that answers calls. If the module dies, as when its stack is used up, the next call gets a new one.
+ * What a host fails to give is built if it can be.
  * @param {Setting} setting
- * @returns {Promise<(call: Call) => Promise<Reply>>}
+ * @returns {Promise<(call: Call, manner?: Manner) => Promise<Reply>>}
  */
 export async function startCore(setting) {
   /** @type {Instance | null} */
-  let living = await new Instance(setting).start();
-  /** @param {Call} call */
-  const answer = async (call) => {
-    const instance = living ?? (await new Instance(setting).start());
+  let living = await new Instance(setting, false).start();
+  /**
+   * Null if the host has failed.
+   * @param {Call} call
+   * @param {boolean} hostless
+   */
+  const attempt = async (call, hostless) => {
+    const instance = living?.hostless === hostless ? living : await new Instance(setting, hostless).start();
     living = null;
     const reply = instance.ask(call);
-    living = instance;
     await instance.keepBuilt();
-    return reply;
+    const isGarbled = reply.status === 500 && instance.fetched.size > 0 && jsonOf(reply).code === "corrupt_table";
+    if (!instance.failed && !isGarbled) living = instance;
+    else for (const file of instance.fetched) file.forget?.();
+    return living && reply;
+  };
+  /** @type {(call: Call, manner: Manner) => Promise<Reply>} */
+  const answer = async (call, { afresh = false, hostless = false }) => {
+    if (afresh) living = null;
+    const hosted = hostless ? null : await attempt(call, false);
+    if (hosted) return hosted;
+    const own = await attempt(call, true);
+    return own && !lacksTables(own) ? own : hostFailure();
   };
   /** @type {Promise<unknown>} */
   let turn = Promise.resolve();
-  return (call) => {
-    const reply = turn.then(() => answer(call));
+  return (call, manner = {}) => {
+    const reply = turn.then(() => answer(call, manner));
     turn = reply.catch(() => {});
     return reply;
   };

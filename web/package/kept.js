@@ -51,6 +51,7 @@ export async function keptTables() {
 }
 
 /**
+ * Says whether it could.
  * @param {string} path
  * @param {Uint8Array<ArrayBuffer>} bytes
  */
@@ -58,7 +59,8 @@ export async function keepTable(path, bytes) {
   try {
     // The answer does not wait for the disk.
     (await store("readwrite")).put({ path, blob: new Blob([bytes]) });
+    return true;
   } catch {
-    return;
+    return false;
   }
 }

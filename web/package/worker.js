@@ -1,32 +1,36 @@
-// The other end of browser.js.
+// The other end of workers.js.
 
 import { startCore } from "./core.js";
-import { hostedTables } from "./hosted.js";
+import { HostedFile } from "./hosted.js";
 import { keepTable, keptTables } from "./kept.js";
 
 /**
- * @import {Call, Reply} from "./core.js"
- * @typedef {{start: {hosted: string | undefined, buildSeconds: number}} | {call: Call}} Order
+ * @import {Call, Manner, Reply} from "./core.js"
+ * @typedef {{hosted: import("./hosted.js").Listing[], buildSeconds: number}} Start
+ * @typedef {{start: Start} | (Manner & {call: Call})} Order
  */
 
-/** @type {(call: Call) => Promise<Reply>} */
+/** @type {(call: Call, manner?: Manner) => Promise<Reply>} */
 let ask;
 
 /** @param {Order} order */
 async function obey(order) {
-  if ("call" in order) return ask(order.call);
+  if ("call" in order) return ask(order.call, order);
   const { hosted, buildSeconds } = order.start;
+  const files = hosted.map((listing) => new HostedFile(listing, (fetching) => postMessage({ fetching })));
   ask = await startCore({
-    files: async () => (await Promise.all([keptTables(), hosted ? hostedTables(hosted) : []])).flat(),
-    keep: keepTable,
+    files: async () => [...(await keptTables()), ...files],
+    async keep(path, bytes) {
+      if (await keepTable(path, bytes)) postMessage({ kept: true });
+    },
     buildSeconds,
     onProgress: (progress) => postMessage({ progress }),
   });
   return null;
 }
 
-onmessage = ({ data: { id, order } }) =>
+onmessage = ({ data: order }) =>
   obey(order).then(
-    (reply) => postMessage({ id, reply }),
-    (fault) => postMessage({ id, fault: fault instanceof Error ? fault.message : String(fault) }),
+    (reply) => postMessage({ reply }),
+    (fault) => postMessage({ fault: fault instanceof Error ? fault.message : String(fault) }),
   );

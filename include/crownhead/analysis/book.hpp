@@ -90,6 +90,7 @@ struct GameReport {
   std::vector<PdnFault> warnings;  ///< slips that leave the verdict alone, and variations that cannot be played
   std::string unknown_because;     ///< the variant lacks the draw rules that were asked for, so all is without any
   std::optional<std::filesystem::path> certificate;  ///< of the start's value, if one was written
+  std::string likelier_variant;                      ///< one that an invalid game fits better, where none was named
 
   [[nodiscard]] const Variant& variant() const { return referee->variant(); }
 };
@@ -103,6 +104,8 @@ struct BookOptions {
   Budget budget{.proof_seconds = std::nullopt};
   /// A folder that gets a certificate for each result that a search refutes.
   std::optional<std::filesystem::path> certificates;
+  /// What stands before the name of a variant that a message advises.
+  std::string variant_flag = "--variant ";
 };
 
 /// For one thread.
@@ -128,6 +131,7 @@ class BookJudge {
   bool force_variant_;
   Oracles oracles_;
   std::optional<std::filesystem::path> certificates_;
+  std::string variant_flag_;
 };
 
 }  // namespace crownhead
