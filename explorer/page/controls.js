@@ -19,7 +19,7 @@ import { messageOf } from "./verdict.js";
 
 /** @type {Record<string, string>} */
 const RULE_NAMES = {
-  "": "Automatic rules",
+  "": "Auto rules",
   none: "No draw rules",
   official: "Official rules",
   lidraughts: "lidraughts rules",

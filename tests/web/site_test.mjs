@@ -131,7 +131,8 @@ describe("the static site", () => {
       const { host, explorer } = await visit(t, `?fen=${SIX_PIECES}`, { tables, ranges: false });
       await agreesWithTheProgram(explorer);
       host.stop();
-      await explorer.visit(`${host.url}?fen=W:WK1,K2,K3:BK30,K31,K32`);
+      // Set-up builds nothing, so there the browser cannot make up for the host.
+      await explorer.visit(`${host.url}?mode=setup&fen=W:WK1,K2,K3:BK30,K31,K32`);
       assert.match(await explorer.text("#verdict"), /No answer.*host of the tables does not answer.*Try again/s);
       await explorer.visit(`${host.url}?fen=W:WK14,K15:BK1`);
       assert.equal(await explorer.verdict(), "White wins");
@@ -140,10 +141,11 @@ describe("the static site", () => {
     test("a host that cuts ranges from the compressed file will do, and a garbled page is not kept", async (t) => {
       const { host, explorer } = await visit(t, "?fen=W:W:B&mode=setup", { tables });
       host.trouble = "garble";
-      await explorer.visit(`${host.url}?fen=${SIX_PIECES}`);
+      await explorer.visit(`${host.url}?mode=setup&fen=${SIX_PIECES}`);
       assert.equal(await explorer.verdict(), "No answer");
       host.trouble = "gzip";
       await explorer.press("Try again");
+      await explorer.press("Done");
       await agreesWithTheProgram(explorer);
     });
 
@@ -154,7 +156,9 @@ describe("the static site", () => {
       const stalled = () =>
         page.evaluate(async (fen) => {
           const { request } = await import(new URL("transport.js", location.href));
-          window.ended = request(`api/english/view?fen=${fen}`).then(({ status }) => (window.status_ = status));
+          window.ended = request(`api/english/view?build=false&fen=${fen}`).then(
+            ({ status }) => (window.status_ = status),
+          );
           await new Promise((later) => setTimeout(later, 1100));
         }, SIX_PIECES);
       await stalled();

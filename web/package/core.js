@@ -24,6 +24,7 @@ import createModule from "./module.js";
  * @property {() => Promise<TableFile[]>} files of two with the same path, the first counts
  * @property {(path: string, bytes: Uint8Array<ArrayBuffer>) => Promise<void>} keep is given each table that is built
  * @property {number} buildSeconds
+ * @property {ArrayBuffer} [wasmBinary] the module, so that a new start does not fetch it again
  * @property {(progress: Progress) => void} [onProgress]
  */
 
@@ -56,8 +57,9 @@ class Instance {
   }
 
   async start() {
-    const { files, buildSeconds, onProgress } = this.#setting;
+    const { files, buildSeconds, onProgress, wasmBinary } = this.#setting;
     const loading = createModule({
+      wasmBinary,
       onReply: (status, type, body) => (this.#reply = { status, type, body }),
       onProgress: (json) => {
         this.#built = true;

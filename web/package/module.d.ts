@@ -24,6 +24,7 @@ export interface Module {
 }
 
 export default function createModule(host: {
+  wasmBinary?: ArrayBuffer;
   onReply(status: number, type: string, body: Uint8Array<ArrayBuffer>): void;
   onProgress(json: string): void;
   isRemote(path: string): boolean;

@@ -18,7 +18,10 @@ async function obey(order) {
   if ("call" in order) return ask(order.call, order);
   const { hosted, buildSeconds } = order.start;
   const files = hosted.map((listing) => new HostedFile(listing, (fetching) => postMessage({ fetching })));
+  const module = await fetch(new URL("./module.wasm", import.meta.url));
+  if (!module.ok) throw new Error("the module could not be loaded");
   ask = await startCore({
+    wasmBinary: await module.arrayBuffer(),
     files: async () => [...(await keptTables()), ...files],
     async keep(path, bytes) {
       if (await keepTable(path, bytes)) postMessage({ kept: true });
