@@ -184,8 +184,8 @@ TEST_CASE("A booklet and its duals keep to the counts") {
   };
   const std::size_t early = duals_at("1");
   CHECK(duals_at("69") < early);
-  CHECK_THAT(read_file(page),
-             ContainsSubstring("W:WK4,K32:BK30:H69, under the official draw rules") && ContainsSubstring("1 solved"));
+  CHECK_THAT(read_file(page), ContainsSubstring("W:WK4,<wbr>K32:BK30:H69, under the official draw rules") &&
+                                  ContainsSubstring("1 solved"));
 }
 
 }  // namespace
