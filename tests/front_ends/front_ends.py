@@ -76,7 +76,7 @@ class Python(FrontEnd):
             return crownhead.Tablebase(self.folder, variant, auto_generate=True, **named(rules))
 
         try:
-            moves = [without({"draw_rules", "rule"}, self.entries(move)) for move in tablebase().moves(fen)]
+            moves = [without({"draw_rules", "rule", "reasons"}, self.entries(move)) for move in tablebase().moves(fen)]
             return self.entries(tablebase().probe(fen)) | {"moves": moves}
         except (crownhead.MissingTableError, crownhead.LimitExceededError) as error:
             return refusal(error.at_least, error.at_most)
