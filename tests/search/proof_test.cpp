@@ -88,7 +88,7 @@ TEST_CASE("The prover is never wrong in any variant, about a position or a move"
     const SmallerTables smaller(truth, {.wdl = 2});
     std::array provers{Prover(variant, 1 << 18), Prover(smaller.tablebase(), 1 << 18)};
     for (Prover& prover : provers) {
-      for (int i = 0; i < (test::sanitized ? 6 : 2); ++i) {
+      for (int i = 0; i < (test::sanitized ? 20 : 2); ++i) {
         const Position position = test::scattered(variant, 2, 1, random);
         const ProofResult result = prover.prove(position, {.nodes = 5'000});
         check_against(truth, position, result);
@@ -166,7 +166,7 @@ TEST_CASE("A proof is never wrong in any variant, with tables or without", "[sea
     const SmallerTables smaller(truth, {.wdl = 2});
     std::array searchers{Searcher(variant, {1 << 16}), Searcher(smaller.tablebase(), {1 << 16})};
     for (Searcher& searcher : searchers) {
-      for (int i = 0; i < (test::sanitized ? 6 : 3); ++i) {
+      for (int i = 0; i < (test::sanitized ? 20 : 3); ++i) {
         const Position position = test::scattered(variant, 2, 1, random);
         const SearchResult result = searcher.search(position, {.nodes = 10'000});
         check_against(truth, position, result);
