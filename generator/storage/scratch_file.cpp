@@ -1,6 +1,7 @@
 #include "generator/storage/scratch_file.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compression/zstd.hpp"
 
