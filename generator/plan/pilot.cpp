@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "crownhead/generator/generate.hpp"
+#include "crownhead/rules/errors.hpp"
 #include "generator/plan/disk_model.hpp"
 #include "platform/temporary_folder.hpp"
 

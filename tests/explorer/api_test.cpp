@@ -92,7 +92,7 @@ TEST_CASE("A request that chooses no draw rules gets those of the game being pla
 }
 
 TEST_CASE("A proof keeps to the draw rules", "[explorer]") {
-  Api api;
+  Api api({.max_cpu_seconds = 1});  // more would go on tables that the proof does not need
   const Parameters shot{{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "10"}};
   const Json answer =
       api.get("/api/russian", {{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "2"}});
@@ -353,7 +353,7 @@ TEST_CASE("Advice without distances ends the game, and gives no piece away", "[e
   CHECK(std::ranges::count(fen, ',') == 1);
 }
 
-TEST_CASE("Advice keeps to the king limit", "[explorer]") {
+TEST_CASE("Advice keeps to the king limit", "[explorer][large]") {
   Api api;
   for (int seed = 0; seed < 20; ++seed) {
     const Parameters order{
@@ -392,7 +392,7 @@ TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[e
   CHECK(exercise("KvK", "win", "easy", "-1")["status"] == 400);
 }
 
-TEST_CASE("Every exercise on offer is found, whatever the seed, and no other", "[explorer]") {
+TEST_CASE("Every exercise on offer is found, whatever the seed, and no other", "[explorer][large]") {
   Api api;
   for (const std::string variant : {"/api/english", "/api/frisian"}) {
     for (const char* const material : {"KKvK", "KvKK", "MMvM"}) {
