@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/output.hpp"
+#include "crownhead/platform/parallel.hpp"
 #include "platform/console.hpp"
 #include "platform/text.hpp"
 
@@ -102,6 +103,10 @@ Budget building_budget(const Common& common, bool allowed) {
     report(fmt::format("building {}{} in {} (about {})", size_text(plan), distances ? ", for distances," : "",
                        variant_folder(plan.folder, plan.variant).string(),
                        duration_text(plan.seconds(threads) + 0.05)));
+  };
+  budget.on_learn = [threads = common.threads](double cpu_seconds) {
+    report(fmt::format("learning an evaluation from the tables, to guide the search (about {})",
+                       duration_text(cpu_seconds / (threads > 0 ? threads : available_threads()) + 0.05)));
   };
   return budget;
 }

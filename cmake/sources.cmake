@@ -12,7 +12,7 @@ endif()
 set(CROWNHEAD_SUBFOLDERS_compression paged learned packed)
 set(CROWNHEAD_SUBFOLDERS_generator plan solver kernels storage ruled compact)
 set(CROWNHEAD_SUBFOLDERS_verify rows)
-set(CROWNHEAD_SUBFOLDERS_search alpha_beta prover)
+set(CROWNHEAD_SUBFOLDERS_search alpha_beta learned prover)
 set(CROWNHEAD_SUBFOLDERS_analysis books claims explain find pages reasons solutions solving statistics training)
 set(CROWNHEAD_SUBFOLDERS_web platform)
 

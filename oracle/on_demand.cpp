@@ -5,12 +5,16 @@
 #include <algorithm>
 
 #include "crownhead/generator/generate.hpp"
+#include "crownhead/search/learning.hpp"
 #include "oracle/build_hint.hpp"
 #include "oracle/build_queue.hpp"
 #include "platform/file.hpp"
 
 namespace crownhead {
 namespace {
+
+/// From fewer, an evaluation is no better than the one that the rules give.
+constexpr std::uint64_t least_positions_learned = 500'000;
 
 /// A quick build comes unasked, so it does without the memory that would only make it quicker. 0 is the usual share.
 std::uint64_t memory_for(const Plan& plan) {
@@ -73,6 +77,27 @@ bool OnDemand::try_for(TableId table) const {
     return tablebase_.has(table);
   };
   return within_tables(supplied).value_or(false);
+}
+
+bool OnDemand::try_to_learn(double cpu_seconds_searched) const {
+  LearningOptions options{
+      .threads = budget_.threads, .stop = budget_.stop, .on_progress = [&](double) { budget_.require_time(); }};
+  const double usual = learning_cpu_seconds(tablebase_.variant(), options.positions);
+  const double cost = std::min(usual, budget_.max_cpu_seconds);
+  if (cpu_seconds_searched < cost) return true;
+  options.positions = static_cast<std::uint64_t>(static_cast<double>(options.positions) * (cost / usual));
+  const auto pays = [&] {
+    return options.positions >= least_positions_learned && cost < budget_.queue->cpu_seconds_left() &&
+           has_more_to_learn(tablebase_, options.positions);
+  };
+  if (!pays()) return false;
+  budget_.queue->in_turn(budget_, [&] {
+    if (!pays()) return 0.0;
+    if (budget_.on_learn) budget_.on_learn(cost);
+    learn_evaluation(tablebase_, options);
+    return cost;
+  });
+  return false;
 }
 
 void OnDemand::supply(const MissingTable& missing, const std::vector<TableId>& also_needed) const {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "crownhead/platform/parallel.hpp"
+
 namespace crownhead {
 namespace {
 
@@ -91,7 +93,13 @@ Answer Oracle::from_tables(const GameState& state, Question question) const {
     const bool has_needs = (is_unnamed || answer.value->wdl != Outcome::draw) && adds(Metric::dtc);
     if (!has_dtw && !has_needs) return answer;
   } catch (const MissingTable& missing) {
-    if (!missing.draw_rules.any() || tables.rules().limit_kings_in(state.position) || !adds(Metric::dtw)) throw;
+    if (!missing.draw_rules.any() || tables.rules().limit_kings_in(state.position) ||
+        tables.has({material, Metric::dtw}))
+      throw;
+    // The plain distances help only if this win happens to be short, so they get a small share of the budget.
+    Budget share = budget();
+    share.max_cpu_seconds /= 4;
+    if (!OnDemand(tables, share).try_for({material, Metric::dtw})) throw;
   }
   return ask();
 }
@@ -158,7 +166,10 @@ ProofResult Oracle::prove(const GameState& state) {
   if (!budget().searches()) return {};
   Prover& prover = prover_for(state.position);
   try {
+    const Budget::Clock::time_point start = Budget::Clock::now();
     ProofResult result = prover.prove(state, limits({}));
+    const int threads = budget().threads > 0 ? budget().threads : available_threads();
+    if (budget().proof_seconds) cpu_seconds_searched_ += threads * seconds_between(start, Budget::Clock::now());
     if (!result.proof.outcome()) budget().require_time();
     return result;
   } catch (const LimitExceeded&) {
@@ -207,6 +218,9 @@ Prover& Oracle::prover_for(const Position& position) {
     while (pieces >= 2 && tablebase().rules().any() && !builds(pieces, tablebase().rules())) --pieces;
     supported_pieces_ = most;
   }
+  // Learning that a deadline has cut short is not tried again.
+  if (budget().proof_seconds && budget().builds(2) && std::exchange(may_learn_, false))
+    may_learn_ = on_demand_.try_to_learn(cpu_seconds_searched_);
   if (!prover_) prover_.emplace(tablebase(), std::min(proof_memory_for(limits({})), budget().proof_memory));
   return *prover_;
 }

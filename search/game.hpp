@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "rules/capture_test.hpp"
 #include "search/evaluation.hpp"
 #include "search/key.hpp"
 #include "search/tables.hpp"
@@ -15,8 +16,12 @@ struct Game {
   Game(Referee given, std::optional<Tablebase> tablebase)
       : referee(std::move(given)),
         has_rules(referee.rules().any()),
+        can_capture(variant()),
         evaluation(variant()),
         tables(std::move(tablebase)) {}
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  ~Game() = default;
 
   [[nodiscard]] const Variant& variant() const { return referee.variant(); }
 
@@ -28,10 +33,14 @@ struct Game {
 
   /// Those that the referee allows. Throws OutOfBudget.
   [[nodiscard]] MoveList moves(const GameState& state, const SearchBudget& budget) const {
-    MoveList allowed = budget.moves_of(variant(), state.position);
+    MoveList allowed =
+        can_capture(state.position) ? budget.moves_of(variant(), state.position) : steps_in(variant(), state.position);
     if (has_rules) referee.keep_allowed(state, allowed);
     return allowed;
   }
+
+  /// A quiet position's worth for the side to move, where no table tells its outcome. It is within max_guess_score.
+  [[nodiscard]] int guess(const Position& position) const;
 
   /// Whether there are draw rules, and all that they can do from here on is to turn a result into a draw.
   [[nodiscard]] bool only_counts_in(const Position& position) const {
@@ -40,6 +49,7 @@ struct Game {
 
   Referee referee;
   bool has_rules;
+  CaptureTest can_capture;
   Evaluation evaluation;
   Tables tables;
 };

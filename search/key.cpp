@@ -1,5 +1,6 @@
 #include "search/key.hpp"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <array>
@@ -7,10 +8,15 @@
 namespace crownhead::searching {
 
 Key Key::of(const Position& position) {
-  const std::array sets{position.white.men.bits(), position.white.kings.bits(), position.black.men.bits(),
-                        position.black.kings.bits(), static_cast<SquareSet::Bits>(position.to_move)};
-  const XXH128_hash_t hash = XXH3_128bits(sets.data(), sizeof(sets));
-  return {hash.low64, hash.high64};
+  const auto& [white, black, to_move] = position;
+  const std::array low{white.men.low(), white.kings.low(), black.men.low(), black.kings.low()};
+  XXH128_hash_t hash = XXH3_128bits(low.data(), sizeof(low));
+  if (position.occupied().high() != 0) {
+    const std::array<std::uint64_t, 6> rest{hash.low64,         hash.high64,      white.men.high(),
+                                            white.kings.high(), black.men.high(), black.kings.high()};
+    hash = XXH3_128bits(rest.data(), sizeof(rest));
+  }
+  return to_move == Colour::white ? Key{hash.low64, hash.high64} : Key{hash.high64, hash.low64};
 }
 
 Key Key::with_counts_of(const GameState& state) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "search/learned/evaluation_file.hpp"
+
 namespace crownhead::searching {
 namespace {
 
@@ -56,6 +58,7 @@ bool Tables::update() {
     pieces_ = std::max(pieces_, most_pieces(*tablebase_, Metric::wdl));
     distance_pieces_ = std::max(distance_pieces_, most_pieces(*tablebase_, Metric::dtc));
   }
+  learned_ = saved_evaluation(*tablebase_);
   revision_ = revision;
   return files > std::exchange(files_, files);
 }
@@ -67,8 +70,8 @@ Proof Tables::probed_bounds(const GameState& state, SearchBudget& budget) const 
 }
 
 std::optional<Outcome> Tables::likely(const Position& position, Proof bounds) const {
-  if (!has_rules_ || bounds.outcome() || position.piece_count() > pieces_) return bounds.outcome();
-  const std::optional<Outcome> plain = tablebase_->plain().find_wdl(position);
+  if (!has_rules_ || bounds.outcome()) return bounds.outcome();
+  const std::optional<Outcome> plain = plain_wdl(position);
   return plain ? std::optional(std::clamp(*plain, bounds.at_least, bounds.at_most)) : std::nullopt;
 }
 

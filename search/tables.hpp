@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -7,6 +8,8 @@
 #include "search/budget.hpp"
 
 namespace crownhead::searching {
+
+class LearnedEvaluation;
 
 /// The search's view of a tablebase that may lack any table, or be absent altogether.
 class Tables {
@@ -18,7 +21,12 @@ class Tables {
   bool update();
   /// The most pieces in any wdl table; 0 without tables.
   [[nodiscard]] int pieces() const { return pieces_; }
+  /// What has been learned of the positions beyond them; null if the folder has nothing.
+  [[nodiscard]] const LearnedEvaluation* learned() const { return learned_.get(); }
 
+  [[nodiscard]] std::optional<Outcome> plain_wdl(const Position& position) const {
+    return position.piece_count() <= pieces_ ? tablebase_->plain().find_wdl(position) : std::nullopt;
+  }
   /// What is certain under the draw rules.
   [[nodiscard]] Proof bounds(const GameState& state, SearchBudget& budget) const {
     return state.position.piece_count() <= pieces_ ? probed_bounds(state, budget) : Proof{};
@@ -43,6 +51,7 @@ class Tables {
   [[nodiscard]] Proof probed_bounds(const GameState& state, SearchBudget& budget) const;
 
   std::optional<Tablebase> tablebase_;
+  std::shared_ptr<const LearnedEvaluation> learned_;
   bool has_rules_;
   std::optional<std::uint32_t> revision_;  ///< of the tablebase, when it was listed
   std::size_t files_ = 0;

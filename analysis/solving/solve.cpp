@@ -10,6 +10,7 @@
 #include "analysis/solving/kept_search.hpp"
 #include "analysis/solving/table_steps.hpp"
 #include "crownhead/platform/parallel.hpp"
+#include "crownhead/search/learning.hpp"
 #include "platform/file.hpp"
 #include "platform/machine.hpp"
 
@@ -49,6 +50,7 @@ class Solver {
       if (2 * price > seconds_left()) next.reset();
       const double patience = next ? price : for_ever;
       if (patience > 8 * first_try_seconds && kept_.is_empty()) search(first_try_seconds);
+      if (!is_done() && options_.builds) learn_for(std::min(patience, seconds_left()));
       if (!is_done() && seconds_left() > 0) search(patience);
       if (is_done() || !next) return finish();
       prover_.reset();
@@ -63,6 +65,8 @@ class Solver {
 
   [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   [[nodiscard]] double seconds_left() const { return options_.seconds.value_or(for_ever) - seconds(); }
+
+  [[nodiscard]] int threads() const { return options_.threads > 0 ? options_.threads : available_threads(); }
 
   [[nodiscard]] bool is_done() const {
     const auto is_decided = [](const ProvedMove& move) { return move.proof.outcome().has_value(); };
@@ -81,8 +85,7 @@ class Solver {
   /// its time can fill. A fortress may take as much memory again, and the tablebase has its cache.
   Prover& new_prover(double patience) {
     prover_.reset();
-    const double wanted =
-        32e6 * std::min(patience, seconds_left()) * (options_.threads > 0 ? options_.threads : available_threads());
+    const double wanted = 32e6 * std::min(patience, seconds_left()) * threads();
     prover_.emplace(tablebase_,
                     static_cast<std::size_t>(std::clamp(wanted, 1e6, std::max(1e6, static_cast<double>(memory_) / 3))));
     const std::vector<Material> materials = tablebase_.plain().materials();
@@ -90,6 +93,20 @@ class Solver {
     tables_ = materials.size() + tablebase_.materials().size();
     search_began_ = saved_at_ = seconds();
     return *prover_;
+  }
+
+  /// A search of so many seconds is worth an evaluation that takes a small part of that.
+  void learn_for(double patience) {
+    constexpr int most_doublings = 3;
+    LearningOptions learning{.threads = options_.threads, .stop = options_.stop};
+    const auto cost = [&] { return learning_cpu_seconds(tablebase_.variant(), learning.positions); };
+    if (3 * cost() > patience * threads()) return;
+    for (int doubled = 0; doubled < most_doublings && patience < for_ever && 16 * cost() < patience * threads();
+         ++doubled)
+      learning.positions *= 2;
+    if (!has_more_to_learn(tablebase_, learning.positions)) return;
+    if (options_.on_learn) options_.on_learn(cost());
+    learn_evaluation(tablebase_, learning);
   }
 
   void search(double patience) {
@@ -101,8 +118,8 @@ class Solver {
     }
     // Work that was taken up again gets a moment, in which it may show what it had proved.
     const double end = std::max(search_began_ + patience, seconds() + std::min(patience, 0.1));
-    if (!proof_.outcome()) learn(prover.prove(state_, limits_until(end)));
-    if (proof_.outcome() && !is_done()) learn(prover.prove_moves(state_, moves_, limits_until(end)));
+    if (!proof_.outcome()) take_in(prover.prove(state_, limits_until(end)));
+    if (proof_.outcome() && !is_done()) take_in(prover.prove_moves(state_, moves_, limits_until(end)));
     heed_stop();
   }
 
@@ -126,7 +143,7 @@ class Solver {
     throw Cancelled("the search was stopped");
   }
 
-  void learn(const ProofResult& result) {
+  void take_in(const ProofResult& result) {
     proof_ = together(proof_, result.proof);
     if (result.without_rules.outcome()) without_rules_ = result.without_rules.outcome();
     for (const auto& [move, proof] : result.moves) {

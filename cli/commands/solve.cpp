@@ -43,6 +43,7 @@ class SolveCommand : public Command {
     options_.on_build = [&](const Plan& plan) {
       if (plan.seconds(common.threads) >= 1) building.on_build(plan);
     };
+    options_.on_learn = building.on_learn;
     options_.on_search = [this](const SolveProgress& progress) { show(progress); };
 
     const Tablebase tablebase = Tablebase(common.folder, common.variant, cache_for_solving(options_.memory))

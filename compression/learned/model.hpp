@@ -34,11 +34,13 @@ class ModelRows {
   static constexpr int most = max_pieces * (max_pieces + 1) / 2 + 1;
 
   /// Some features, in rising order.
-  struct Features {
-    std::array<std::uint16_t, max_pieces> numbers{};
+  template <std::size_t Most>
+  struct FeaturesOf {
+    std::array<std::uint16_t, Most> numbers{};
     std::uint8_t count = 0;
     std::uint8_t parity = 0;  ///< of the ranks of all the pieces, which tells who has the opposition
   };
+  using Features = FeaturesOf<max_pieces>;
 
   ModelRows(const Variant& variant, Material material);
 
@@ -46,7 +48,8 @@ class ModelRows {
   [[nodiscard]] unsigned count() const { return pair(feature_count(), 0); }
 
   /// The features of the mover's army come before those of the waiter's. A Black army is read with the board turned.
-  void add(Features& features, const Army& army, bool is_mover, Colour colour = Colour::white) const {
+  template <std::size_t Most>
+  void add(FeaturesOf<Most>& features, const Army& army, bool is_mover, Colour colour = Colour::white) const {
     for (const Piece piece : {Piece::man, Piece::king}) {
       const SquareSet squares = army.of(piece);
       const unsigned first = first_[(is_mover ? 0 : 2) + (piece == Piece::man ? 0 : 1)];
@@ -68,8 +71,8 @@ class ModelRows {
   }
 
   /// Calls `visit(row)` for each feature and each two of them.
-  template <class Visit>
-  static void for_each_pair(const Features& features, Visit visit) {
+  template <std::size_t Most, class Visit>
+  static void for_each_pair(const FeaturesOf<Most>& features, Visit visit) {
     for (int high = 0; high < features.count; ++high) {
       const unsigned first = pair(features.numbers[high], 0);
       for (int low = 0; low <= high; ++low) visit(first + features.numbers[low]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compression/learned/model.hpp"
+#include "compression/learned/network.hpp"
 #include "generator/compact/lessons.hpp"
 
 namespace crownhead {
@@ -23,33 +23,17 @@ class Trainer {
   [[nodiscard]] ModelWeights rounded() const;
 
  private:
-  using Outputs = std::array<float, 3>;
-
-  struct alignas(64) Line {
-    std::array<float, 16> numbers;
-  };
-
-  struct Output {
-    alignas(64) std::array<float, ModelWeights::widths.back()> weights{};
-    float bias = 0;
-    float squared_slopes = 0;
-  };
-
-  template <unsigned Width, unsigned Lanes>
+  template <unsigned Width, InstructionSet Set>
   void study(const Sample& sample, float rate);
   /// How the cost of the sample's value, in nats, grows with each output.
-  [[nodiscard]] Outputs slopes(const Outputs& outputs, Code code) const;
-  [[nodiscard]] float* row(unsigned number) { return lines_[std::size_t{number} * width_ / 16].numbers.data(); }
+  [[nodiscard]] Network::Values slopes(const Network::Values& outputs, Code code) const;
 
+  Network network_;
   Subject subject_;
-  unsigned width_;
   std::uint64_t total_;
   std::uint64_t seen_ = 0;
   float usual_steps_ = 0;
   float spread_of_steps_ = 1;
-  std::vector<Line> lines_;
-  std::vector<float> squared_slopes_;  ///< so far, for each row; one that has moved much moves less (AdaGrad)
-  std::array<Output, 3> outputs_;
 };
 
 }  // namespace crownhead

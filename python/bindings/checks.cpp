@@ -1,4 +1,4 @@
-// The commands check, claims, verify and solve. Each gives the lines that the program prints with --json.
+// The commands check, claims, verify, solve and learn. Each gives the lines that the program prints with --json.
 
 #include <fmt/format.h>
 
@@ -8,6 +8,7 @@
 #include "analysis/claims/judgement_json.hpp"
 #include "analysis/solving/solve_json.hpp"
 #include "crownhead/analysis/judge.hpp"
+#include "oracle/learned_json.hpp"
 #include "platform/console.hpp"
 #include "platform/encoding.hpp"
 #include "python/bindings/bindings.hpp"
@@ -104,6 +105,12 @@ std::string solve_position(Text folder, const Game& game, const std::string& dra
   return json_text(solved_json(tablebase.referee(), solve(tablebase, parse_fen(tablebase.referee(), fen), options)));
 }
 
+std::string learn(Text folder, const Game& game, std::optional<std::uint64_t> positions, const Control& control) {
+  LearningOptions options{.threads = control.budget.threads, .stop = control.budget.stop};
+  options.positions = positions.value_or(options.positions);
+  return json_text(learned_json(learn_evaluation(Tablebase(folder, game.variant, cache_for_learning()), options)));
+}
+
 }  // namespace
 
 void bind_checks(py::module_& module) {
@@ -111,6 +118,7 @@ void bind_checks(py::module_& module) {
   module.def("claims", &judge_claims, WithoutGil());
   module.def("verify", &verify, WithoutGil());
   module.def("verify_certificate", &verify_certificate, WithoutGil());
+  module.def("learn", &learn, WithoutGil());
   module.def("solve", &solve_position, WithoutGil());
 }
 

@@ -10,7 +10,7 @@ White to move wins in 61 plies, without draw rules
 
 from . import _core
 from .arrays import DRAW, LOSS, NO_DISTANCE, NO_MOVE, UNKNOWN, WIN, Batch, Moves, to_bitboards, to_fens, to_planes
-from .checks import check, claims, explain, solve, verify
+from .checks import check, claims, explain, learn, solve, verify
 from .conditions import Conditions
 from .errors import (
     ClosedError,
@@ -76,6 +76,7 @@ __all__ = [
     "claims",
     "explain",
     "generate",
+    "learn",
     "solve",
     "to_bitboards",
     "to_fens",

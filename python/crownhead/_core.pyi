@@ -155,6 +155,7 @@ def claims(
     control: Control,
     /,
 ) -> tuple[list[_Json], list[str]]: ...
+def learn(folder: bytes, game: Game, positions: int | None, control: Control, /) -> str: ...
 def solve(
     folder: bytes,
     game: Game,

@@ -1,4 +1,4 @@
-"""The commands check, claims, explain, verify and solve. Each returns what the program prints with ``--json``."""
+"""The commands check, claims, explain, verify, solve and learn. Each returns what they print with ``--json``."""
 
 import functools
 import json
@@ -197,6 +197,23 @@ def solve(
         _optional_file(certificate),
     )
     report: Report = json.loads(_jobs.run(work, _jobs.budget(auto_generate, 0, threads)))
+    return report
+
+
+def learn(
+    path: PathLike | None = None,
+    *,
+    variant: VariantLike = "english",
+    positions: int | None = None,
+    threads: int | None = None,
+) -> Report:
+    """Learns an evaluation from a folder's tables and keeps it there, which makes every search with them stronger.
+
+    :param positions: How many to learn from; by default four million. More make it better.
+    """
+    count = None if positions is None else _arguments.whole_number("positions", positions, 1, 10**10)
+    work = functools.partial(_core.learn, *_place(path, variant), count)
+    report: Report = json.loads(_jobs.run(work, _jobs.budget(threads=threads)))
     return report
 
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "crownhead/rules/move_generator.hpp"
-
 namespace crownhead::searching {
 namespace {
 
@@ -105,8 +103,8 @@ Verdict Tree::search(const Node& node) {
   }
 
   // Past the horizon only captures go on, but a side that is attacked right at it gets a move to save itself.
-  const bool full_width =
-      node.depth > 0 || must_take || (node.depth == 0 && !can_take && can_capture(variant, position.passed()));
+  const bool full_width = node.depth > 0 || must_take ||
+                          (node.depth == 0 && !can_take && game_.can_capture.by(position, opponent(position.to_move)));
   if (full_width) return search_moves(node, moves, std::nullopt, known);
   const Verdict standing{guess(node, likely), known.proof()};
   return can_take && standing.score < node.beta ? search_moves(node, moves, standing, known) : standing;
@@ -185,7 +183,7 @@ std::optional<int> Tree::table_score(const Node& node, Outcome outcome, bool is_
 int Tree::guess(const Node& node, Proof likely) const {
   const Position& position = node.state.position;
   const std::optional<Outcome> outcome = likely.outcome();
-  if (!outcome) return within(likely, game_.evaluation.guess(position));
+  if (!outcome) return within(likely, game_.guess(position));
   if (outcome == Outcome::draw) return within(likely, game_.evaluation.guess(position) / 32);
   return signed_by(*outcome, table_win + game_.evaluation.progress(position, winner_of(position, *outcome)) - node.ply);
 }

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "rules/capture_test.hpp"
 #include "search/game.hpp"
 #include "search/prover/freedom.hpp"
 #include "search/prover/proof_table.hpp"
@@ -14,35 +13,17 @@ namespace crownhead::searching {
 /// table, under different keys.
 struct ProofGround : Game {
   ProofGround(Referee given, std::optional<Tablebase> tablebase, ProofTable& shared)
-      : Game(std::move(given), std::move(tablebase)), freedom(variant()), can_capture(variant()), entries(shared) {}
+      : Game(std::move(given), std::move(tablebase)), freedom(variant()), entries(shared) {}
 
   /// What is stored of a state, with what the game without draw rules adds to that. It looks at no table.
   [[nodiscard]] ProofEntry recalled(const GameState& state) const;
   void remember(const GameState& state, Proof proof);
 
   Freedom freedom;
-  CaptureTest can_capture;
   ProofTable& entries;
   bool has_new_tables = false;  ///< so that a stored entry may know less than they do
   /// By a part of the key: how many threads are at work below a position.
   std::array<std::atomic<std::uint16_t>, 1 << 14> visitors{};
-};
-
-/// Gathers a position's proof numbers for one goal from those of the positions that its moves lead to.
-class NumberSum {
- public:
-  /// `reply` is for the opposed goal, which it has not settled.
-  void add(ProofNumbers reply);
-
-  /// The easiest move is enough to reach the goal, and every move must be refuted to miss it.
-  [[nodiscard]] ProofNumbers numbers() const;
-  /// What the other moves add to the one that is hardest to refute.
-  [[nodiscard]] int surcharge() const;
-
- private:
-  int easiest_ = max_proof_number;
-  int hardest_ = 0;
-  int sum_ = 0;
 };
 
 /// One thread's first look at positions.
@@ -57,7 +38,7 @@ class Assessor {
   [[nodiscard]] ProofEntry first_look(const GameState& state, int captures_left);
   void follow_plain_game(const GameState& state, ProofEntry& entry) const;
   [[nodiscard]] ProofEntry after_captures(const GameState& state, int captures_left);
-  [[nodiscard]] ProofEntry guessed(const Position& position) const;
+  [[nodiscard]] ProofEntry guessed(const Position& position, Proof bounds) const;
 
   ProofGround& ground_;
   SearchBudget& budget_;

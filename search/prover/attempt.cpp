@@ -133,7 +133,7 @@ void Attempt::take_descent_turn(const Turn& turn, Descent& descent) {
   const std::scoped_lock lock(mutex_);
   inquiry.question(turn.goal).numbers = entry.of(turn.goal);
   for (std::size_t i = 0; i < moves.size(); ++i) inquiry.moves[i] = together(inquiry.moves[i], moves[i]);
-  learn(inquiry, entry.proof);
+  learn(inquiry, entry.proof());
 }
 
 void Attempt::take_fortress_turn(const Turn& turn, SearchBudget& budget, const std::function<void()>& now_and_then) {

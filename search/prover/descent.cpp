@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "rules/conversion.hpp"
+#include "search/prover/number_sum.hpp"
 
 namespace crownhead::searching {
 namespace {
@@ -48,30 +49,32 @@ ProofEntry Descent::run(const GameState& root, Goal goal, std::uint64_t nodes, s
   const Key key = ground_.key_of(root);
   ProofEntry entry = assessor_.assess(root, key);
   // A stored proof does not say which move it rests on, so it is found again.
-  entry.proof = {};
+  entry.set(Proof{});
   do {
     const ProofNumbers numbers = entry.of(goal);
     entry = descend({root, key, goal, 0, 0}, entry, {numbers.reach + 2 * doubling, numbers.miss + 2 * doubling});
-    for (std::size_t i = 0; i < moves.size(); ++i) moves[i] = together(moves[i], reversed(branches_[0][i].entry.proof));
-  } while (!settles(entry.proof, goal) && budget_.nodes() < last_node_);
+    for (std::size_t i = 0; i < moves.size(); ++i)
+      moves[i] = together(moves[i], reversed(branches_[0][i].entry.proof()));
+  } while (!settles(entry.proof(), goal) && budget_.nodes() < last_node_);
   return entry;
 }
 
 ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
   const std::uint64_t first_node = budget_.nodes();
   budget_.count_node();
-  const Presence presence(shared_ && entry.work >= least_shared_work ? &visitors_of(node.key) : nullptr);
+  const Presence presence(shared_ && entry.work() >= least_shared_work ? &visitors_of(node.key) : nullptr);
   path_[node.ply] = node.key.high;
   list_branches(node);
   std::vector<Branch>& branches = branches_[node.ply];
-  if (branches.empty()) entry.proof = Proof::of(ground_.referee.final_outcome(node.state));
+  if (branches.empty()) entry.set(Proof::of(ground_.referee.final_outcome(node.state)));
 
   const ProofNumbers before = entry.of(node.goal);
   while (!branches.empty()) {
     const BranchTotals found = add_up_branches(node, before);
-    entry.proof = together(entry.proof, found.proof);
-    if (settles(entry.proof, node.goal)) break;
-    const ProofNumbers numbers = entry.of(node.goal) = found.sum.numbers();
+    entry.add(found.proof);
+    if (settles(entry.proof(), node.goal)) break;
+    const ProofNumbers numbers = found.sum.numbers();
+    entry.set(node.goal, numbers);
     Branch& best = branches[found.best];
     if (numbers.reach >= limits.reach || numbers.miss >= limits.miss || best.repeats) break;
     if (budget_.nodes() >= last_node_) break;
@@ -87,16 +90,17 @@ ProofEntry Descent::descend(const Node& node, ProofEntry entry, Limits limits) {
     const std::size_t quiet_plies = best.is_quiet ? node.quiet_plies + 1 : 0;
     best.entry = descend({best.state, best.key, opposed(node.goal), node.ply + 1, quiet_plies}, best.entry, below);
     for (Branch& other : branches) {
-      if (&other == &best || settles(other.entry.proof, opposed(node.goal))) continue;
-      if (const std::optional<ProofEntry> newer = ground_.entries.find(other.key)) {
-        other.entry = {together(other.entry.proof, newer->proof), newer->numbers, newer->work};
+      if (&other == &best || settles(other.entry.proof(), opposed(node.goal))) continue;
+      if (std::optional<ProofEntry> newer = ground_.entries.find(other.key)) {
+        newer->add(other.entry.proof());
+        other.entry = *newer;
       }
     }
   }
   // The earlier nodes are known only to a power of two. A number picked within that lets many short visits add up.
-  const std::uint64_t least = std::uint64_t{1} << entry.work >> 1;
+  const std::uint64_t least = std::uint64_t{1} << entry.work() >> 1;
   const std::uint64_t earlier_nodes = least == 0 ? 0 : least + ((first_node * 0x9e3779b97f4a7c15 >> 24) & (least - 1));
-  entry.work = static_cast<std::uint8_t>(std::bit_width(budget_.nodes() - first_node + earlier_nodes));
+  entry.set_work(static_cast<int>(std::bit_width(budget_.nodes() - first_node + earlier_nodes)));
   ground_.entries.store(node.key, entry);
   return entry;
 }
@@ -105,8 +109,7 @@ void Descent::list_branches(const Node& node) {
   std::vector<Branch>& branches = branches_[node.ply];
   branches.clear();
   for (const Move& move : ground_.moves(node.state, budget_)) {
-    Branch& branch = branches.emplace_back(Branch{ground_.referee.after(node.state, move)});
-    branch.key = ground_.key_of(branch.state);
+    Branch& branch = branches.emplace_back(ground_, node.state, move);
     ground_.entries.prefetch(branch.key);
     branch.is_quiet = !ends_dtc(ground_.variant(), node.state.position, move);
     branch.repeats = node.ply == deepest_ply;
@@ -116,7 +119,7 @@ void Descent::list_branches(const Node& node) {
   }
   for (Branch& branch : branches) {
     branch.entry = assessor_.assess(branch.state, branch.key);
-    if (misses(branch.entry.proof, opposed(node.goal))) break;
+    if (misses(branch.entry.proof(), opposed(node.goal))) break;
   }
 }
 
@@ -126,22 +129,22 @@ Descent::BranchTotals Descent::add_up_branches(const Node& node, ProofNumbers be
   const std::vector<Branch>& branches = branches_[node.ply];
   for (std::size_t i = 0; i < branches.size(); ++i) {
     const Branch& branch = branches[i];
-    found.proof = choice_of(found.proof, reversed(branch.entry.proof));
-    if (settles(branch.entry.proof, reply_goal)) continue;
+    found.proof = choice_of(found.proof, reversed(branch.entry.proof()));
+    if (settles(branch.entry.proof(), reply_goal)) continue;
     ProofNumbers reply = branch.entry.of(reply_goal);
     // Going round makes the win look harder each time, so that the side that needs one turns elsewhere.
     if (branch.repeats && node.goal == Goal::win) {
-      reply.miss = static_cast<std::int16_t>(std::max(reply.miss, before.reach) + 2 * doubling);
-      reply.reach = static_cast<std::int16_t>(std::max(1, reply.reach - 4 * doubling));
+      reply.miss = std::max(reply.miss, before.reach) + 2 * doubling;
+      reply.reach = std::max(1, reply.reach - 4 * doubling);
     } else if (branch.repeats) {
-      reply.reach = static_cast<std::int16_t>(std::max(reply.reach, before.miss) + 2 * doubling);
+      reply.reach = std::max(reply.reach, before.miss) + 2 * doubling;
     }
     const ProofNumbers off = discount(node.goal, branch.is_quiet);
-    reply.reach = static_cast<std::int16_t>(std::max(1, reply.reach - off.reach));
-    reply.miss = static_cast<std::int16_t>(std::max(1, reply.miss - off.miss));
+    reply.reach = std::max(1, reply.reach - off.reach);
+    reply.miss = std::max(1, reply.miss - off.miss);
     found.sum.add(reply);
     int price = reply.miss;
-    if (shared_ && branch.entry.work >= least_shared_work) {
+    if (shared_ && branch.entry.work() >= least_shared_work) {
       price += doubling / 2 * visitors_of(branch.key).load(std::memory_order_relaxed);
     }
     if (price < found.best_price) {

@@ -22,6 +22,9 @@ class Descent {
 
  private:
   struct Branch {
+    Branch(const Game& game, const GameState& before, const Move& move)
+        : state(game.referee.after(before, move)), key(game.key_of(state)) {}
+
     GameState state;
     Key key;
     ProofEntry entry;

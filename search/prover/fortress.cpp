@@ -87,7 +87,7 @@ class Fortress {
 
   void record(const Member& member, Proof defenders) {
     ProofEntry entry = assessor_.assess(member.at, member.key);
-    entry.proof = together(entry.proof, for_defender(member.at.position, defenders));
+    entry.add(for_defender(member.at.position, defenders));
     ground_.entries.store(member.key, entry);
   }
 
@@ -170,7 +170,7 @@ class Fortress {
     for (Option option : options_) {
       const GameState next = ground_.referee.after(at, moves[option.move]);
       const ProofEntry entry = assessor_.assess(next, option.key);
-      const Proof proof = for_defender(next.position, entry.proof);
+      const Proof proof = for_defender(next.position, entry.proof());
       if (reaches(proof, Goal::draw)) {
         if (!defends) continue;
         if (index == 0) root_move_ = option.move;
@@ -205,7 +205,7 @@ class Fortress {
   }
 
   /// The set stays small if the defender keeps to a few formations, wherever the attacker goes.
-  [[nodiscard]] int reluctance(const Position& next, const ProofEntry& entry) const {
+  [[nodiscard]] int reluctance(const Position& next, ProofEntry entry) const {
     const ProofNumbers attack = entry.of(Goal::win);
     return attack.miss - attack.reach - (formations_.contains(formation_of(next)) ? 3 * doubling : 0);
   }

@@ -1,7 +1,7 @@
 #include "search/prover/kept_work.hpp"
 
 #include "compression/ruled_file.hpp"
-#include "platform/file.hpp"
+#include "search/sealed_bytes.hpp"
 
 namespace crownhead::searching {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint64_t entries_per_batch = 1 << 16;
 
 struct WorkHeader {
-  std::array<char, 8> magic{'c', 'h', 'w', 'o', 'r', 'k', '0', '1'};
+  std::array<char, 8> magic{'c', 'h', 'w', 'o', 'r', 'k', '0', '2'};
   std::uint64_t variant = 0;
   std::uint64_t draw_rules = 0;
   std::uint64_t buckets = 0;
@@ -42,21 +42,16 @@ void save_work(const std::filesystem::path& path, const Referee& referee, const 
   header.tables = done.tables;
   remove_draft_of(path);
   replace_file(path, [&](const File& file) {
-    std::uint64_t end = sizeof header + sizeof(std::uint64_t);
+    std::uint64_t end = sealed_size(sizeof header);
     Bytes batch;
-    const auto write_sealed = [&](std::uint64_t offset) {
-      append(batch, checksum(batch));
-      file.write(offset, batch);
-      return offset + std::exchange(batch, {}).size();
-    };
     table.for_each(table.buckets(), [&](const ProofTable::Raw& entry) {
       if (entry.rank() < least_rank) return;
       append(batch, entry);
-      if (++header.entries % entries_per_batch == 0) end = write_sealed(end);
+      if (++header.entries % entries_per_batch == 0) end = write_sealed(file, end, std::exchange(batch, {}));
     });
-    if (!batch.empty()) write_sealed(end);
+    if (!batch.empty()) write_sealed(file, end, std::exchange(batch, {}));
     append(batch, header);
-    write_sealed(0);
+    write_sealed(file, 0, batch);
   });
 }
 
@@ -67,17 +62,12 @@ std::optional<WorkDone> load_work(const std::filesystem::path& path, const Refer
     return CorruptTable(path.string() + ' ' + fault + "; delete it, and the search starts afresh");
   };
   std::uint64_t offset = 0;
-  const auto read_sealed = [&](std::size_t size) {
-    Bytes bytes = file->read(offset, size + sizeof(std::uint64_t));
-    offset += bytes.size();
-    const ByteSpan all(bytes);
-    if (all.size() != size + sizeof(std::uint64_t) ||
-        ByteReader(all.subspan(size)).read<std::uint64_t>() != checksum(all.first(size))) {
-      throw refusal("is damaged");
-    }
-    return bytes;
+  const auto read_next = [&](std::size_t size) {
+    std::optional<Bytes> bytes = read_sealed(*file, std::exchange(offset, offset + sealed_size(size)), size);
+    if (!bytes) throw refusal("is damaged");
+    return std::move(*bytes);
   };
-  const auto header = ByteReader(read_sealed(sizeof(WorkHeader))).read<WorkHeader>();
+  const auto header = ByteReader(read_next(sizeof(WorkHeader))).read<WorkHeader>();
   const WorkHeader expected = header_for(referee);
   if (header.magic != expected.magic || header.variant != expected.variant ||
       header.draw_rules != expected.draw_rules || header.buckets == 0 || header.buckets > ProofTable::most_buckets) {
@@ -85,7 +75,7 @@ std::optional<WorkDone> load_work(const std::filesystem::path& path, const Refer
   }
   for (std::uint64_t left = header.entries; left > 0;) {
     std::uint64_t count = std::min(left, entries_per_batch);
-    const Bytes batch = read_sealed(count * sizeof(ProofTable::Raw));
+    const Bytes batch = read_next(count * sizeof(ProofTable::Raw));
     for (ByteReader reader(batch); count > 0; --count, --left)
       table.adopt(reader.read<ProofTable::Raw>(), header.buckets);
   }

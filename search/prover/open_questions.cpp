@@ -16,7 +16,7 @@ std::vector<OpenQuestion> open_questions(ProofGround& ground, const GameState& r
   Assessor assessor(ground, budget);
   const auto open_at = [&](const GameState& state, Goal goal) -> std::optional<Open> {
     const ProofEntry entry = assessor.assess(state, ground.key_of(state));
-    return settles(entry.proof, goal) ? std::nullopt : std::optional(Open{state, goal, entry.of(goal)});
+    return settles(entry.proof(), goal) ? std::nullopt : std::optional(Open{state, goal, entry.of(goal)});
   };
 
   std::multimap<int, Open, std::greater<>> by_work;

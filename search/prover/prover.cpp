@@ -135,7 +135,7 @@ ProofResult Prover::prove_moves(const GameState& state, std::span<const ProvedMo
   return result;
 }
 
-Proof Prover::recalled(const GameState& state) const { return state_->ground.recalled(state).proof; }
+Proof Prover::recalled(const GameState& state) const { return state_->ground.recalled(state).proof(); }
 
 Strategy Prover::strategy(const GameState& state, Colour side, Outcome outcome, std::size_t memory,
                           const ProofLimits& limits) {
@@ -156,7 +156,7 @@ Strategy Prover::strategy(const GameState& state, Colour side, Outcome outcome, 
   if (goal == Goal::draw && ground->only_counts_in(state.position)) {
     const bool is_to_move = side == state.position.to_move;
     search(state, is_to_move ? goal : opposed(goal), std::nullopt);
-    const Proof plain = state_->plain->recalled({state.position}).proof;
+    const Proof plain = state_->plain->recalled({state.position}).proof();
     if (reaches(is_to_move ? plain : reversed(plain), goal)) ground = &*state_->plain;
   }
   return find_strategy(*ground, ground->has_rules ? state : GameState{state.position}, side, goal, memory, limits.stop,
@@ -167,7 +167,7 @@ std::vector<OpenQuestion> Prover::open_questions(const GameState& state, std::si
   state_->begin_question(state);
   if (recalled(state).outcome()) return {};
   const bool is_plain =
-      state_->ground.only_counts_in(state.position) && !state_->plain->recalled({state.position}).proof.outcome();
+      state_->ground.only_counts_in(state.position) && !state_->plain->recalled({state.position}).proof().outcome();
   try {
     return is_plain ? searching::open_questions(*state_->plain, {state.position}, count)
                     : searching::open_questions(state_->ground, state, count);

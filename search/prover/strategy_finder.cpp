@@ -172,9 +172,9 @@ class StrategyFinder {
       const bool is_free = place == nobody ? shows_goal(next) : nodes_[place].is_done() || goal_ == Goal::draw;
       if (is_free) return Choice{0, index, nth};
       const ProofEntry entry = ground_.recalled(next);
-      if (!reaches(reversed(entry.proof), goal_) || has_followed(index, place)) continue;
+      if (!reaches(reversed(entry.proof()), goal_) || has_followed(index, place)) continue;
       // A position that is under way may be the start of a circle.
-      const int cost = 2 * entry.work + (converts(state.position, moves[nth]) ? 0 : 1) + (place == nobody ? 0 : 3);
+      const int cost = 2 * entry.work() + (converts(state.position, moves[nth]) ? 0 : 1) + (place == nobody ? 0 : 3);
       if (!best || cost < best->cost) best = {cost, index, nth};
     }
     return best;
@@ -241,7 +241,7 @@ class StrategyFinder {
       for (const Index index : stuck) {
         for (const Move& move : ground_.referee.moves(nodes_[index].state)) {
           const GameState next = ground_.referee.after(nodes_[index].state, move);
-          if (settles(ground_.recalled(next).proof, opposed(goal_)) || place_of(ground_.key_of(next)) != nobody)
+          if (settles(ground_.recalled(next).proof(), opposed(goal_)) || place_of(ground_.key_of(next)) != nobody)
             continue;
           search_(next, opposed(goal_), nodes);
           has_searched = true;

@@ -26,7 +26,7 @@ struct SolveOptions {
   std::optional<double> seconds;  ///< on the clock, for builds and searches; a certificate takes its own time
   int threads = 0;                ///< 0 for every core
   std::uint64_t memory = 0;       ///< 0 for a safe share of the machine's
-  bool builds = true;             ///< false makes do with the tables that are there
+  bool builds = true;             ///< false makes do with the tables and the evaluation that are there
   std::optional<std::filesystem::path> certificate;
   /// Work on just this share of what the saved search leaves open, and save that for the next call without a part to
   /// take over. It builds nothing, and goes with neither `moves` nor a certificate.
@@ -38,6 +38,7 @@ struct SolveOptions {
   // These are called from any thread, but one at a time.
   std::function<void(const SolveProgress&)> on_search;
   std::function<void(const Plan&)> on_build;
+  std::function<void(double cpu_seconds)> on_learn;
   std::function<void(const Progress&)> on_progress;  ///< of builds and digests
 };
 

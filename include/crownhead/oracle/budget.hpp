@@ -41,6 +41,8 @@ struct Budget {
   std::function<void()> before_long_work;
   /// Called before each build, so that a front end can say what it is doing.
   std::function<void(const Plan&)> on_build;
+  /// Called before an evaluation is learned, with the CPU time that this is likely to take.
+  std::function<void(double cpu_seconds)> on_learn;
   /// Called often during a build, from any thread but one at a time.
   std::function<void(const Progress&)> on_progress;
   /// Where builds take turns with those of other budgets; null for a queue of its own.

@@ -61,6 +61,9 @@ class OnDemand {
   bool try_for(TableId table) const;
   /// The same for a whole request, which keeps the forms of the tables that are there.
   bool try_for(const Request& request) const;
+  /// Learns as good an evaluation as the budget allows, unless searches have taken less time than that would, or the
+  /// folder has one. Says whether it is worth asking again.
+  bool try_to_learn(double cpu_seconds_searched) const;
 
  private:
   void supply(const MissingTable& missing, const std::vector<TableId>& also_needed) const;

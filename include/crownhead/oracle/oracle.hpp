@@ -28,7 +28,8 @@ class Oracle {
   [[nodiscard]] Proof bounds(const GameState& state) const;
 
   /// Searches, for as long as the budget allows. Asking again goes on from there. Before the first search that is not
-  /// a brief one, it builds the largest whole set of smaller tables that the budget allows.
+  /// a brief one, it builds the largest whole set of smaller tables that the budget allows. Once such searches
+  /// have taken as long as learning an evaluation would, it learns one.
   [[nodiscard]] ProofResult prove(const GameState& state);
   /// Goes on from prove(), to what each move is worth. `nodes` makes it a search of that size on one thread.
   [[nodiscard]] ProofResult prove_moves(const GameState& state, const ProofResult& known,
@@ -47,6 +48,8 @@ class Oracle {
 
   OnDemand on_demand_;
   std::optional<Prover> prover_;
+  double cpu_seconds_searched_ = 0;
+  bool may_learn_ = true;
   int supported_pieces_ = 0;  ///< the tables that a long search ends in have been tried for up to so many pieces
 };
 

@@ -21,15 +21,16 @@ struct Move {
 };
 
 /// The position after a legal move.
-[[nodiscard]] constexpr Position play(Position position, const Move& move) {
-  Army& mover = position.army(position.to_move);
-  const Piece piece = mover.piece_on(move.from);
-  mover.of(piece).erase(move.from);
-  mover.of(move.crowns ? Piece::king : piece).insert(move.to);
-  position.to_move = opponent(position.to_move);
-  position.army(position.to_move).men -= move.captured;
-  position.army(position.to_move).kings -= move.captured;
-  return position;
+[[nodiscard]] constexpr Position play(const Position& position, const Move& move) {
+  // Each set is written once: a copy that is then changed in parts makes the processor wait.
+  const Army& own = position.mover();
+  const SquareSet from(move.from);
+  const SquareSet to(move.to);
+  const SquareSet to_kings = move.crowns || own.kings.intersects(from) ? to : SquareSet{};
+  const Army moved{(own.men - from) | (to - to_kings), (own.kings - from) | to_kings};
+  const Army left{position.waiter().men - move.captured, position.waiter().kings - move.captured};
+  return position.to_move == Colour::white ? Position{moved, left, Colour::black}
+                                           : Position{left, moved, Colour::white};
 }
 
 /// A capture or any move of a man, which starts a draw rule's count of quiet moves afresh. For dtc, see ends_dtc().
