@@ -88,7 +88,7 @@ bool OnDemand::try_to_learn(double cpu_seconds_searched) const {
   options.positions = static_cast<std::uint64_t>(static_cast<double>(options.positions) * (cost / usual));
   const auto pays = [&] {
     return options.positions >= least_positions_learned && cost < budget_.queue->cpu_seconds_left() &&
-           has_more_to_learn(tablebase_, options.positions);
+           has_more_to_learn(tablebase_, options);
   };
   if (!pays()) return false;
   budget_.queue->in_turn(budget_, [&] {

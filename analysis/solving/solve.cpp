@@ -98,13 +98,13 @@ class Solver {
   /// A search of so many seconds is worth an evaluation that takes a small part of that.
   void learn_for(double patience) {
     constexpr int most_doublings = 3;
-    LearningOptions learning{.threads = options_.threads, .stop = options_.stop};
+    LearningOptions learning{.threads = options_.threads, .focus = state_.position, .stop = options_.stop};
     const auto cost = [&] { return learning_cpu_seconds(tablebase_.variant(), learning.positions); };
     if (3 * cost() > patience * threads()) return;
     for (int doubled = 0; doubled < most_doublings && patience < for_ever && 16 * cost() < patience * threads();
          ++doubled)
       learning.positions *= 2;
-    if (!has_more_to_learn(tablebase_, learning.positions)) return;
+    if (!has_more_to_learn(tablebase_, learning)) return;
     if (options_.on_learn) options_.on_learn(cost());
     learn_evaluation(tablebase_, learning);
   }

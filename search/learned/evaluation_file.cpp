@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "search/key.hpp"
 #include "search/sealed_bytes.hpp"
 
 namespace crownhead::searching {
@@ -38,16 +39,17 @@ std::optional<Schooling> schooling_in(const std::optional<File>& file, const Tab
   if (!file) return std::nullopt;
   const auto header = ByteReader(read_checked(*file, 0, sizeof(Header))).read<Header>();
   const bool fits = header.magic == Header{}.magic && header.variant == tablebase.variant().fingerprint() &&
-                    header.schooling.tables <= schooling_from(tablebase, 0).tables;
+                    header.schooling.tables <= tablebase.plain().materials().size();
   return fits ? std::optional(header.schooling) : std::nullopt;
 }
 
 }  // namespace
 
-Schooling schooling_from(const Tablebase& tablebase, std::uint64_t positions) {
+Schooling schooling_from(const Tablebase& tablebase, const LearningOptions& options) {
   const std::vector<Material> materials = tablebase.plain().materials();
-  return {positions, materials.size(),
-          materials.empty() ? 0 : static_cast<std::uint64_t>(materials.back().piece_count())};
+  return {options.positions, materials.size(),
+          materials.empty() ? 0 : static_cast<std::uint64_t>(materials.back().piece_count()),
+          options.focus ? Key::of(*options.focus).low : 0};
 }
 
 std::filesystem::path evaluation_path(const Tablebase& tablebase) {

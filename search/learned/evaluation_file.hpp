@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "crownhead/probe/tablebase.hpp"
+#include "crownhead/search/learning.hpp"
 #include "search/learned/learned_evaluation.hpp"
 
 namespace crownhead::searching {
@@ -14,9 +14,10 @@ struct Schooling {
   std::uint64_t positions = 0;
   std::uint64_t tables = 0;
   std::uint64_t table_pieces = 0;
+  std::uint64_t focus = 0;  ///< half of its key; 0 for none
 };
 
-[[nodiscard]] Schooling schooling_from(const Tablebase& tablebase, std::uint64_t positions);
+[[nodiscard]] Schooling schooling_from(const Tablebase& tablebase, const LearningOptions& options);
 
 [[nodiscard]] std::filesystem::path evaluation_path(const Tablebase& tablebase);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "crownhead/notation/fen.hpp"
 #include "crownhead/platform/parallel.hpp"
 #include "platform/file.hpp"
 #include "platform/machine.hpp"
@@ -33,9 +34,10 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
     throw InvalidInput(fmt::format("an evaluation is learned from 1 to {} positions, not {}",
                                    count_text(LearningOptions::most_positions), count_text(options.positions)));
   }
+  if (options.focus) require_legal(tablebase.variant(), *options.focus);
   const std::filesystem::path file = evaluation_path(tablebase);
   if (!may_write_in(file.parent_path())) throw StorageError("cannot write in " + file.parent_path().string());
-  const Schooling schooling = schooling_from(tablebase, options.positions);
+  const Schooling schooling = schooling_from(tablebase, options);
   const Tables tables(tablebase.plain());
   LearnedEvaluation evaluation(tablebase.variant());
   std::array<std::vector<Example>, tasks_a_round> examples;
@@ -45,7 +47,7 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
       const double share_done = static_cast<double>(seen) / static_cast<double>(options.positions);
       if (options.on_progress) options.on_progress(share_done);
       parallel_for(tasks_a_round, [&](std::size_t task) {
-        SelfPlay self_play(evaluation, tables, seen + task);
+        SelfPlay self_play(evaluation, tables, options.focus, seen + task);
         examples[task].clear();
         for (std::size_t games = 0; games < examples_a_task && examples[task].size() < examples_a_task; ++games)
           self_play.play_game(examples[task]);
@@ -69,11 +71,13 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
   return {file, options.positions, static_cast<int>(schooling.table_pieces)};
 }
 
-bool has_more_to_learn(const Tablebase& tablebase, std::uint64_t positions) {
+bool has_more_to_learn(const Tablebase& tablebase, const LearningOptions& options) {
   using namespace searching;
   if (!may_write_in(evaluation_path(tablebase).parent_path())) return false;
   const std::optional<Schooling> had = saved_schooling(tablebase);
-  return !had || had->positions < positions || had->table_pieces < schooling_from(tablebase, positions).table_pieces;
+  const Schooling wanted = schooling_from(tablebase, options);
+  return !had || had->positions < wanted.positions || had->table_pieces < wanted.table_pieces ||
+         (options.focus && had->focus != wanted.focus);
 }
 
 }  // namespace crownhead

@@ -11,6 +11,9 @@ constexpr float share_of_whole_games = 0.03F;
 constexpr int plies_near_tables = 20;
 constexpr std::size_t longest_game = 300;
 constexpr float share_of_random_moves = 0.1F;
+constexpr float share_of_focused_games = 0.5F;
+/// A proof has to meet every move, however poor.
+constexpr float share_of_random_moves_in_focus = 0.25F;
 /// Moves whose work differs by less than this are all tried.
 constexpr float whim = 2;
 /// How far the rest of a game counts against the guess at the move that was played.
@@ -53,11 +56,13 @@ class Choice {
 
 }  // namespace
 
-SelfPlay::SelfPlay(const LearnedEvaluation& evaluation, const Tables& tables, std::uint64_t seed)
+SelfPlay::SelfPlay(const LearnedEvaluation& evaluation, const Tables& tables, const std::optional<Position>& focus,
+                   std::uint64_t seed)
     : evaluation_(evaluation),
       variant_(evaluation.variant()),
       tables_(tables),
       can_capture_(evaluation.capture_test()),
+      focus_(focus),
       dice_(scrambled(seed)) {}
 
 void SelfPlay::play_game(std::vector<Example>& examples) {
@@ -65,8 +70,11 @@ void SelfPlay::play_game(std::vector<Example>& examples) {
   replies_.clear();
   const Colour attacker = below(2) == 0 ? Colour::white : Colour::black;
   try {
-    std::optional<Position> position = chance() < share_of_whole_games ? opening() : scattered();
-    for (int near = 0; position && near < plies_near_tables && turns_.size() < longest_game;) {
+    is_focused_ = focus_ && chance() < share_of_focused_games;
+    std::optional<Position> position = is_focused_                       ? opening(*focus_)
+                                       : chance() < share_of_whole_games ? opening(variant_.start())
+                                                                         : scattered();
+    for (int near = 0; position && near < plies_near_tables * (is_focused_ ? 3 : 1) && turns_.size() < longest_game;) {
       near += position->piece_count() <= tables_.pieces() + pieces_beyond_tables ? 1 : 0;
       position = take_turn(*position, position->to_move == attacker);
     }
@@ -110,9 +118,8 @@ Position SelfPlay::scattered() {
   return position;
 }
 
-/// A few random moves from the start.
-Position SelfPlay::opening() {
-  Position position = variant_.start();
+/// A few random moves from a position.
+Position SelfPlay::opening(Position position) {
   for (int plies = below(12); plies > 0; --plies) {
     const MoveList moves = legal_moves(variant_, position);
     if (!moves.empty()) position = play(position, moves[below(static_cast<int>(moves.size()))]);
@@ -136,7 +143,7 @@ std::optional<Position> SelfPlay::take_turn(const Position& position, bool attac
   const MoveList moves = can_capture_(position) ? legal_moves(variant_, position) : steps_in(variant_, position);
   const bool is_forced = !moves.empty() && moves[0].is_capture() && variant_.rules().compulsory_capture;
   Turn& turn = turns_.emplace_back(Turn{position, replies_.size(), moves.size(), 0, is_forced});
-  const bool is_random = chance() < share_of_random_moves;
+  const bool is_random = chance() < (is_focused_ ? share_of_random_moves_in_focus : share_of_random_moves);
   std::optional<float> lowest;
   bool is_final = true;
   for (std::size_t move = 0; move < moves.size(); ++move) {

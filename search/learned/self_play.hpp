@@ -19,7 +19,8 @@ struct Example {
 class SelfPlay {
  public:
   /// The tables are plain ones.
-  SelfPlay(const LearnedEvaluation& evaluation, const Tables& tables, std::uint64_t seed);
+  SelfPlay(const LearnedEvaluation& evaluation, const Tables& tables, const std::optional<Position>& focus,
+           std::uint64_t seed);
 
   /// Adds those of one game, which may be none. Throws CorruptTable or StorageError.
   void play_game(std::vector<Example>& examples);
@@ -41,7 +42,7 @@ class SelfPlay {
   [[nodiscard]] float chance() { return noise(dice_++); }
   [[nodiscard]] int below(int limit) { return static_cast<int>(chance() * static_cast<float>(limit)); }
   [[nodiscard]] Position scattered();
-  [[nodiscard]] Position opening();
+  [[nodiscard]] Position opening(Position position);
   [[nodiscard]] Glance glance(const Position& position, int captures_left);
   /// Returns the position after the move, unless the game has come to an end or to a table.
   std::optional<Position> take_turn(const Position& position, bool attacks);
@@ -50,7 +51,9 @@ class SelfPlay {
   const Variant& variant_;
   const Tables& tables_;
   const CaptureTest& can_capture_;
+  std::optional<Position> focus_;
   std::uint64_t dice_;
+  bool is_focused_ = false;  ///< the game in hand
   std::vector<Turn> turns_;
   std::vector<Prospects> replies_;
 };

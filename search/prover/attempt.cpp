@@ -7,8 +7,12 @@ namespace {
 
 /// Most positions are decided sooner than threads are started.
 constexpr std::uint64_t nodes_alone = 4'000;
+constexpr std::uint64_t first_fortress = 1'000;
 constexpr std::uint64_t shortest_turn = 200;
 constexpr std::uint64_t longest_turn = 20'000;
+
+/// The work to prove the draw of the side that is not trying for a win.
+int work_of_draw(ProofNumbers numbers, Goal goal) { return goal == Goal::win ? numbers.miss : numbers.reach; }
 
 /// By how much a win looks harder to prove than the other side's draw.
 int doubt_of_win(ProofNumbers numbers, Goal goal) {
@@ -116,14 +120,28 @@ std::optional<Attempt::Turn> Attempt::next_turn() {
   }
   goal = only_.value_or(goal);
   Question& asked = question(goal);
-  const std::uint64_t fortress_share = doubt_of_win(asked.numbers, goal) > 0 ? asked.nodes / 2 : asked.nodes / 16;
-  if (!asked.has_fortress_underway && asked.fortress_nodes + asked.next_fortress <= fortress_share) {
+  if (const std::uint64_t nodes = nodes_for_fortress(asked, goal); nodes > 0) {
     asked.has_fortress_underway = true;
-    return Turn{inquiry, goal, asked.next_fortress, asked.tolerance};
+    asked.nodes_at_fortress = asked.nodes;
+    asked.fortress_nodes = nodes;
+    return Turn{inquiry, goal, nodes, asked.tolerance};
   }
   const std::uint64_t nodes = std::clamp(asked.nodes / 4, shortest_turn, longest_turn);
   asked.nodes += nodes;
   return Turn{inquiry, goal, nodes};
+}
+
+/// 0 unless one is due. A fortress is soon found once the descent has been everywhere and only goes round in circles,
+/// and seldom before. That shows in a draw's number, which then falls.
+std::uint64_t Attempt::nodes_for_fortress(const Question& asked, Goal goal) {
+  if (asked.has_fortress_underway || asked.nodes < first_fortress) return 0;
+  const double growth = static_cast<double>(asked.nodes) / static_cast<double>(asked.nodes_at_fortress + 1);
+  const int doubt = doubt_of_win(asked.numbers, goal);
+  const bool is_closing = doubt > 0 && work_of_draw(asked.numbers, goal) + 3 * doubling < asked.dearest_draw;
+  if (growth < (is_closing ? 1.1 : 3)) return 0;
+  if (!is_closing) return asked.nodes / (doubt > 0 ? 6 : 16);
+  const bool is_descent_stuck = doubt > max_proof_number / 2;
+  return is_descent_stuck ? std::clamp(3 * asked.fortress_nodes, asked.nodes / 4, 16 * asked.nodes) : asked.nodes / 40;
 }
 
 void Attempt::take_descent_turn(const Turn& turn, Descent& descent) {
@@ -131,7 +149,9 @@ void Attempt::take_descent_turn(const Turn& turn, Descent& descent) {
   std::vector<Proof> moves(moves_.size());
   const ProofEntry entry = descent.run(inquiry.root, turn.goal, turn.nodes, moves);
   const std::scoped_lock lock(mutex_);
-  inquiry.question(turn.goal).numbers = entry.of(turn.goal);
+  Question& asked = inquiry.question(turn.goal);
+  asked.numbers = entry.of(turn.goal);
+  asked.dearest_draw = std::max(asked.dearest_draw, work_of_draw(asked.numbers, turn.goal));
   for (std::size_t i = 0; i < moves.size(); ++i) inquiry.moves[i] = together(inquiry.moves[i], moves[i]);
   learn(inquiry, entry.proof());
 }
@@ -145,7 +165,6 @@ void Attempt::take_fortress_turn(const Turn& turn, SearchBudget& budget, const s
     const std::scoped_lock lock(mutex_);
     return !settles(inquiry.proof, turn.goal) && !is_answered(asked_.proof);
   };
-  const std::uint64_t first_node = budget.nodes();
   FortressResult found;
   try {
     found =
@@ -159,10 +178,13 @@ void Attempt::take_fortress_turn(const Turn& turn, SearchBudget& budget, const s
   const std::scoped_lock lock(mutex_);
   Question& asked = inquiry.question(turn.goal);
   asked.has_fortress_underway = false;
-  asked.fortress_nodes += std::max(budget.nodes() - first_node, turn.nodes / 4);
   switch (found.kind) {
-    case FortressResult::Kind::unfinished: asked.next_fortress *= 3; break;
-    case FortressResult::Kind::falls: asked.tolerance = std::min(asked.tolerance * 3 / 2, 2 * max_guess_score); break;
+    case FortressResult::Kind::unfinished: break;
+    case FortressResult::Kind::falls:
+      // A bolder defender may be tried sooner.
+      if (asked.tolerance < max_guess_score) asked.nodes_at_fortress /= 2;
+      asked.tolerance = std::min(asked.tolerance * 3 / 2, 2 * max_guess_score);
+      break;
     case FortressResult::Kind::holds: {
       const Proof proof = mover_defends ? Proof{.at_least = Outcome::draw} : Proof{.at_most = Outcome::draw};
       if (mover_defends) inquiry.moves[found.move] = together(inquiry.moves[found.move], proof);

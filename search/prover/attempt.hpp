@@ -27,8 +27,9 @@ class Attempt {
   struct Question {
     ProofNumbers numbers;
     std::uint64_t nodes = 0;
-    std::uint64_t fortress_nodes = 0;
-    std::uint64_t next_fortress = 1000;  ///< the nodes that the next one may take
+    std::uint64_t nodes_at_fortress = 0;  ///< when the last fortress was begun
+    std::uint64_t fortress_nodes = 0;     ///< that it was given
+    int dearest_draw = 0;                 ///< the highest that the defender's number has been
     int tolerance = 80;
     bool has_fortress_underway = false;
   };
@@ -57,6 +58,7 @@ class Attempt {
   void work(const SearchLimits& limits, bool shared);
   [[nodiscard]] Inquiry& next_inquiry();
   [[nodiscard]] std::optional<Turn> next_turn();
+  [[nodiscard]] static std::uint64_t nodes_for_fortress(const Question& asked, Goal goal);
   void take_descent_turn(const Turn& turn, Descent& descent);
   void take_fortress_turn(const Turn& turn, SearchBudget& budget, const std::function<void()>& now_and_then);
   void learn(Inquiry& inquiry, Proof proof);

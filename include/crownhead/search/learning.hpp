@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 
 #include "crownhead/platform/stop.hpp"
 #include "crownhead/probe/tablebase.hpp"
@@ -14,6 +15,7 @@ struct LearningOptions {
 
   std::uint64_t positions = 4'000'000;  ///< to learn from; more make a better evaluation
   int threads = 0;                      ///< 0 for every core; the result is the same for any number
+  std::optional<Position> focus;        ///< many of the games begin here, for a long proof of this position
   StopToken stop;
   std::function<void(double share_done)> on_progress;
 };
@@ -36,7 +38,7 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
 /// About what learning from so many positions takes.
 [[nodiscard]] double learning_cpu_seconds(const Variant& variant, std::uint64_t positions);
 
-/// Whether that would give a better evaluation than the folder has, and the folder can be written to.
-[[nodiscard]] bool has_more_to_learn(const Tablebase& tablebase, std::uint64_t positions);
+/// Whether learn_evaluation() would give a better evaluation than the folder has, and the folder can be written to.
+[[nodiscard]] bool has_more_to_learn(const Tablebase& tablebase, const LearningOptions& options);
 
 }  // namespace crownhead
