@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Proves random positions of one and two pieces more than some tables have, and holds the proofs against larger tables.
+"""Proves random positions with more pieces than some tables have, and holds the proofs against larger tables.
 
-It can also race an earlier program's search, which gets five times as long, and two threads against one.
+It can also race an earlier program's prover, which gets five times as long, and two threads against one.
 """
 
 import argparse
@@ -55,38 +55,43 @@ def scattered(squares: int, pieces: int, dice: random.Random) -> str:
     return f"{dice.choice('WB')}:W{','.join(placed[:white])}:B{','.join(placed[white:])}"
 
 
+def contradict(one: Any, other: Any) -> bool:
+    """Whether no outcome lies within the bounds of both answers."""
+    answers = (one, other)
+    least = max(RANK[line.get("wdl") or line.get("at_least") or "loss"] for line in answers)
+    return least > min(RANK[line.get("wdl") or line.get("at_most") or "win"] for line in answers)
+
+
 class Benchmark:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self.game = ["--variant", options.variant]
-        rules = ["--draw-rules", options.draw_rules]
-        self.probe = [options.program, "probe", "-", "--no-generate", *self.game, *rules]
+        self.probe = ["probe", "-", "--no-generate", *self.game, "--draw-rules", options.draw_rules]
 
-    def known_positions(self) -> dict[str, str]:
-        """The value of each FEN, by the larger tables."""
+    def positions(self) -> dict[str, Any]:
+        """What the larger tables say of each FEN, which may be nothing."""
         options = self.options
         (variant,) = [line for line in run([[options.program, "variants"]]).lines if line["name"] == options.variant]
         dice = random.Random(options.seed)
-        fens = [scattered(variant["squares"], dice.choice(options.pieces), dice) for _ in range(4 * options.positions)]
-        answers = run([[*self.probe, "--dir", options.larger]], fens).lines
-        return dict([(line["fen"], line["wdl"]) for line in answers if line.get("wdl")][: options.positions])
+        fens = [scattered(variant["squares"], dice.choice(options.pieces), dice) for _ in range(8 * options.positions)]
+        answers = run([[options.program, *self.probe, "--dir", options.larger]], fens).lines
+        return dict([(line["fen"], line) for line in answers if "fen" in line][: options.positions])
 
-    def prove(self, fens: Sequence[str], seconds: float, threads: int) -> Run:
-        limits = ["--prove", str(seconds), "--threads", str(threads)]
-        return run([[*self.probe, "--dir", self.options.smaller, *limits]], fens)
+    def prove(self, fens: Sequence[str], seconds: float, threads: int, earlier: bool = False) -> Run:
+        program, folder = self.options.earlier if earlier else (self.options.program, self.options.smaller)
+        return run([[program, *self.probe, "--dir", folder, "--prove", str(seconds), "--threads", str(threads)]], fens)
 
-    def race_earlier(self, fens: Sequence[str]) -> None:
-        """Both programs start afresh for each position, in turns, so that they meet the same load."""
-        program, folder = self.options.earlier
-        ours, theirs = [], []
-        for fen in fens:
-            ours.append(self.prove([fen], self.options.seconds, 1))
-            limit = str(HANDICAP * self.options.seconds)
-            theirs.append(run([[program, "search", fen, "--dir", folder, "--time", limit, *self.game]]))
-        for name, runs, share in (("this program", ours, 1), ("the earlier one", theirs, HANDICAP)):
-            decided, cpu_seconds = sum(one.decided for one in runs), sum(one.cpu_seconds for one in runs)
-            limit = f"{share * self.options.seconds:g} s each"
-            print(f"{name}, {limit}: {decided} of {len(fens)} decided, in {cpu_seconds:.1f} s of CPU time")
+    def race_earlier(self, fens: Sequence[str], ours: Run) -> list[str]:
+        """Returns the positions on which the two programs contradict each other."""
+        disputed = set()
+        for share in (1, HANDICAP):
+            seconds = share * self.options.seconds
+            theirs = self.prove(fens, seconds, self.options.threads, earlier=True)
+            print(f"the earlier program, {seconds:g} s each: {theirs.decided} decided, in {theirs.seconds:.1f} s")
+            answers = zip(fens, ours.lines, theirs.lines, strict=True)
+            disputed |= {fen for fen, one, other in answers if contradict(one, other)}
+        print(f"the programs disagree on {len(disputed)}", *disputed, sep="\n")
+        return list(disputed)
 
     def race_threads(self, fens: Sequence[str]) -> None:
         """On the time to decide those that one thread can, since nothing else shows what the second thread adds."""
@@ -107,7 +112,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the crownhead program")
     parser.add_argument("smaller", help="the folder of tables to prove with")
-    parser.add_argument("larger", help="the folder of tables that has the positions")
+    parser.add_argument("larger", help="the folder of tables to hold the proofs against")
     parser.add_argument("--variant", default="english")
     parser.add_argument("--draw-rules", default="none")
     parser.add_argument("--pieces", type=int, nargs="+", default=[7, 8], help="of the positions (7 8)")
@@ -120,16 +125,16 @@ def main() -> int:
     options = parser.parse_args()
     benchmark = Benchmark(options)
 
-    truth = benchmark.known_positions()
+    truth = benchmark.positions()
     proved = benchmark.prove(list(truth), options.seconds, options.threads)
     lines = list(zip(truth.items(), proved.lines, strict=True))
-    wrong = [fen for (fen, wdl), line in lines if not RANK[line["at_least"]] <= RANK[wdl] <= RANK[line["at_most"]]]
-    searched = sum(1 for line in proved.lines if line["source"] == "search")
+    wrong = [fen for (fen, known), line in lines if contradict(known, line)]
     left = [fen for (fen, _), line in lines if not line.get("wdl")]
-    print(f"{len(truth)} positions: {proved.decided} decided, {searched} of them by search; {len(wrong)} wrong")
+    held = sum(1 for known in truth.values() if known.get("wdl"))
+    print(f"{len(truth)} positions: {proved.decided} decided; the larger tables have {held}, and {len(wrong)} are wrong")
     print(f"{proved.seconds:.1f} s, and {proved.cpu_seconds:.1f} s of CPU time", *wrong, sep="\n")
     if options.earlier:
-        benchmark.race_earlier(list(truth))
+        wrong += benchmark.race_earlier(list(truth), proved)
     if options.patience:
         benchmark.race_threads(left)
     return 1 if wrong else 0

@@ -70,8 +70,8 @@ Proof Tables::probed_bounds(const GameState& state, SearchBudget& budget) const 
 }
 
 std::optional<Outcome> Tables::likely(const Position& position, Proof bounds) const {
-  if (!has_rules_ || bounds.outcome()) return bounds.outcome();
-  const std::optional<Outcome> plain = plain_wdl(position);
+  if (!has_rules_ || bounds.outcome() || position.piece_count() > pieces_) return bounds.outcome();
+  const std::optional<Outcome> plain = tablebase_->plain().find_wdl(position);
   return plain ? std::optional(std::clamp(*plain, bounds.at_least, bounds.at_most)) : std::nullopt;
 }
 

@@ -24,9 +24,6 @@ class Tables {
   /// What has been learned of the positions beyond them; null if the folder has nothing.
   [[nodiscard]] const LearnedEvaluation* learned() const { return learned_.get(); }
 
-  [[nodiscard]] std::optional<Outcome> plain_wdl(const Position& position) const {
-    return position.piece_count() <= pieces_ ? tablebase_->plain().find_wdl(position) : std::nullopt;
-  }
   /// What is certain under the draw rules.
   [[nodiscard]] Proof bounds(const GameState& state, SearchBudget& budget) const {
     return state.position.piece_count() <= pieces_ ? probed_bounds(state, budget) : Proof{};

@@ -297,12 +297,23 @@ PlacementClaim read_placement_claim(ClaimKeys& keys, const Variant& variant) {
   return claim;
 }
 
+/// A name, the path of a rule file, or the keys of one.
+Variant read_claim_variant(const toml::node& node, const std::filesystem::path& origin) {
+  if (const toml::table* const rules = node.as_table()) {
+    if (!rules->contains("name")) throw InvalidInput("a variant that is spelled out needs a name for its tables");
+    toml::table whole = *rules;
+    whole.is_inline(false);
+    return parse_rule_file((std::ostringstream() << whole).str(), "");
+  }
+  const std::string name = ClaimKeys::text_of(node, "variant");
+  return load_variant(is_rule_file(name) ? (origin.parent_path() / name).string() : name);
+}
+
 std::vector<Variant> read_claim_variants(ClaimKeys& keys, const std::vector<Variant>& usual,
                                          const std::filesystem::path& origin) {
   std::vector<Variant> variants;
   for (const toml::node* const node : keys.list("variant")) {
-    const std::string name = ClaimKeys::text_of(*node, "variant");
-    Variant variant = load_variant(is_rule_file(name) ? (origin.parent_path() / name).string() : name);
+    Variant variant = read_claim_variant(*node, origin);
     if (std::ranges::count(variants, variant.name(), &Variant::name) > 0) {
       throw InvalidInput(fmt::format("{} is listed twice", variant.name()));
     }

@@ -6,8 +6,8 @@
 
 #include "analysis/claims/judge_play.hpp"
 #include "analysis/solving/certificate_writer.hpp"
+#include "crownhead/rules/catalogue.hpp"
 #include "oracle/build_hint.hpp"
-
 #include "platform/text.hpp"
 
 namespace crownhead {
@@ -50,6 +50,10 @@ Judgement unknown_for_want_of(const Tablebase& tablebase, std::vector<TableId> t
                     duration_text(hint.cost.cpu_seconds), bytes_text(hint.cost.memory), bytes_text(hint.cost.disk));
   }
   if (!hint.read_only_folder.empty()) reason += ", and their folder is read-only";
+  // No command can name a game that only a claim file spells out.
+  const Variant& variant = tablebase.variant();
+  if (variant.rule_file().path.empty() && std::ranges::count(all_game_names(), variant.name()) == 0)
+    hint.command.clear();
   return {.verdict = ClaimVerdict::unknown,
           .reason = std::move(reason),
           .needs = std::move(tables),

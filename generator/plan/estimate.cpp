@@ -84,8 +84,10 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   Cost cost = estimate_cost(plan, {pair});
   cost.cpu_seconds *=
       limits.is_ending() ? 1 + limits.ending * layers / 40 : (0.7 + planes / 2) * (job.with_needs ? 3 : 1);
-  const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.9);
-  const double need_bytes = static_cast<double>(cost.positions) * (1 + planes) / 16;
+  // With fresh counts hardly any outcome differs from the plain one, and a position may need several pairs of counts.
+  const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.98);
+  const double need_bytes =
+      static_cast<double>(cost.positions) * (1 + planes) / (has_two_counts(limits, pair) ? 7 : 16);
   cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (job.with_needs ? need_bytes : 0));
   const bool journal_has_needs = job.with_needs || (limits.is_ending() && pair.mover.men + pair.waiter.men > 0);
   cost.journal = whole_bytes(outcome_bytes + (journal_has_needs ? need_bytes : 0));

@@ -38,7 +38,7 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
   const std::filesystem::path file = evaluation_path(tablebase);
   if (!may_write_in(file.parent_path())) throw StorageError("cannot write in " + file.parent_path().string());
   const Schooling schooling = schooling_from(tablebase, options);
-  const Tables tables(tablebase.plain());
+  const auto table_pieces = static_cast<int>(schooling.table_pieces);
   LearnedEvaluation evaluation(tablebase.variant());
   std::array<std::vector<Example>, tasks_a_round> examples;
   with_threads(options.threads, [&] {
@@ -47,7 +47,7 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
       const double share_done = static_cast<double>(seen) / static_cast<double>(options.positions);
       if (options.on_progress) options.on_progress(share_done);
       parallel_for(tasks_a_round, [&](std::size_t task) {
-        SelfPlay self_play(evaluation, tables, options.focus, seen + task);
+        SelfPlay self_play(evaluation, tablebase.plain(), table_pieces, options.focus, seen + task);
         examples[task].clear();
         for (std::size_t games = 0; games < examples_a_task && examples[task].size() < examples_a_task; ++games)
           self_play.play_game(examples[task]);
@@ -68,7 +68,7 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
   });
   save_evaluation(tablebase, evaluation, schooling);
   tablebase.refresh();
-  return {file, options.positions, static_cast<int>(schooling.table_pieces)};
+  return {file, options.positions, table_pieces};
 }
 
 bool has_more_to_learn(const Tablebase& tablebase, const LearningOptions& options) {

@@ -56,11 +56,12 @@ class Choice {
 
 }  // namespace
 
-SelfPlay::SelfPlay(const LearnedEvaluation& evaluation, const Tables& tables, const std::optional<Position>& focus,
-                   std::uint64_t seed)
+SelfPlay::SelfPlay(const LearnedEvaluation& evaluation, const Tablebase& tables, int table_pieces,
+                   const std::optional<Position>& focus, std::uint64_t seed)
     : evaluation_(evaluation),
       variant_(evaluation.variant()),
       tables_(tables),
+      table_pieces_(table_pieces),
       can_capture_(evaluation.capture_test()),
       focus_(focus),
       dice_(scrambled(seed)) {}
@@ -75,7 +76,7 @@ void SelfPlay::play_game(std::vector<Example>& examples) {
                                        : chance() < share_of_whole_games ? opening(variant_.start())
                                                                          : scattered();
     for (int near = 0; position && near < plies_near_tables * (is_focused_ ? 3 : 1) && turns_.size() < longest_game;) {
-      near += position->piece_count() <= tables_.pieces() + pieces_beyond_tables ? 1 : 0;
+      near += position->piece_count() <= table_pieces_ + pieces_beyond_tables ? 1 : 0;
       position = take_turn(*position, position->to_move == attacker);
     }
   } catch (const LimitExceeded&) {
@@ -103,7 +104,7 @@ void SelfPlay::play_game(std::vector<Example>& examples) {
 /// Nearly even forces, with any share of kings.
 Position SelfPlay::scattered() {
   const int squares = variant_.board().square_count();
-  const int pieces = std::min(std::max(tables_.pieces(), 1) + 1 + below(pieces_beyond_tables), squares / 2);
+  const int pieces = std::min(std::max(table_pieces_, 1) + 1 + below(pieces_beyond_tables), squares / 2);
   const int whites = std::min((pieces + 1) / 2 + (chance() < 0.15F ? 1 : 0), pieces - 1);
   const float share_of_kings = variant_.has_kings() ? 0.9F * chance() - 0.1F : 0;
   Position position{.to_move = below(2) == 0 ? Colour::white : Colour::black};
@@ -129,7 +130,8 @@ Position SelfPlay::opening(Position position) {
 
 SelfPlay::Glance SelfPlay::glance(const Position& position, int captures_left) {
   if (!variant_.is_in_play(position)) return {Prospects::of(variant_.outcome_without_moves()), true};
-  if (const std::optional<Outcome> outcome = tables_.plain_wdl(position)) return {Prospects::of(*outcome), true};
+  if (const auto outcome = position.piece_count() <= table_pieces_ ? tables_.find_wdl(position) : std::nullopt)
+    return {Prospects::of(*outcome), true};
   if (captures_left <= 0 || !variant_.rules().compulsory_capture || !can_capture_(position))
     return {evaluation_.prospects(position)};
   const MoveList captures = legal_captures(variant_, position);

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "crownhead/probe/tablebase.hpp"
 #include "search/learned/learned_evaluation.hpp"
-#include "search/tables.hpp"
 
 namespace crownhead::searching {
 
@@ -18,9 +19,9 @@ struct Example {
 /// tables know spreads outwards, to ever more pieces.
 class SelfPlay {
  public:
-  /// The tables are plain ones.
-  SelfPlay(const LearnedEvaluation& evaluation, const Tables& tables, const std::optional<Position>& focus,
-           std::uint64_t seed);
+  /// The tables are plain ones, of up to so many pieces. Half of the games begin at the `focus`, if there is one.
+  SelfPlay(const LearnedEvaluation& evaluation, const Tablebase& tables, int table_pieces,
+           const std::optional<Position>& focus, std::uint64_t seed);
 
   /// Adds those of one game, which may be none. Throws CorruptTable or StorageError.
   void play_game(std::vector<Example>& examples);
@@ -49,7 +50,8 @@ class SelfPlay {
 
   const LearnedEvaluation& evaluation_;
   const Variant& variant_;
-  const Tables& tables_;
+  const Tablebase& tables_;
+  int table_pieces_;
   const CaptureTest& can_capture_;
   std::optional<Position> focus_;
   std::uint64_t dice_;

@@ -147,9 +147,10 @@ Strategy Prover::strategy(const GameState& state, Colour side, Outcome outcome, 
     Attempt attempt(*ground, state_->plain ? &*state_->plain : nullptr, state_->memory, at, sought);
     const ProofResult found = attempt.run({.nodes = nodes, .threads = limits.threads, .stop = limits.stop});
     if (limits.stop.stop_requested()) throw Cancelled("the search was stopped");
-    // The entries of its moves are small, and may have given way to others meanwhile.
+    // Small entries may have given way to others meanwhile. What is wanted is stored last, so that it stays.
+    if (found.proof != Proof{}) ground->remember(at, found.proof);
     for (const auto& [move, proof] : found.moves) {
-      if (proof != Proof{}) ground->remember(ground->referee.after(at, move), reversed(proof));
+      if (reaches(proof, sought)) ground->remember(ground->referee.after(at, move), reversed(proof));
     }
   };
   // A draw that needs no count is shown with far fewer states without them.

@@ -230,6 +230,22 @@ void require_true_page(int most_pieces, double build_seconds, int least_judged) 
   CHECK(rows.empty());
 }
 
+TEST_CASE("A claim may spell its game out", "[claims]") {
+  const auto claims_in = [](const std::string& variant) {
+    return parse_claims("[[claim]]\nname = 'a'\nwdl = 'draw'\nvariant = " + variant, variant_named("english"), "mine");
+  };
+  const Claim claim = claims_in("{ name = 'six', base = 'russian', size = 6 }").at(0);
+  CHECK(claim.variant.board().square_count() == 18);
+  CHECK(claim.variant.flies(Piece::king));
+  CHECK_THROWS_WITH(claims_in("{ base = 'russian', size = 6 }"), ContainsSubstring("needs a name"));
+
+  const test::TempFolder folder;
+  Oracles oracles(Library(folder.path()), {.max_cpu_seconds = 0});
+  const Judgement judgement = judge_claim(oracles, claim);
+  CHECK(judgement.verdict == ClaimVerdict::unknown);
+  CHECK(judgement.command.empty());
+}
+
 TEST_CASE("The full page has a claim's words, verdict, counterexamples and best play", "[claims]") {
   const test::Finished run = test::run_crownhead({"claims", "/dev/stdin", "--markdown"}, R"(
       title = "My *own* claims"

@@ -63,6 +63,26 @@ TEST_CASE("solve refuses before the work what it could not finish", "[cli]") {
   CHECK(here.json({"solve", "B:WK1:B9", "--variant", "bt"})["wdl"] == "loss");
 }
 
+TEST_CASE("learn keeps an evaluation in the folder, by which the search then scores", "[cli]") {
+  const SolvingFolder here;
+  const std::vector<std::string> search{"search", "W:W19,22,K30:B6,9,K2", "--depth", "1"};
+  REQUIRE(here.run({"generate", "--pieces", "2"}).status == 0);
+  const nlohmann::json before = here.json(search);
+  const nlohmann::json learned = here.json({"learn", "--positions", "5000"});
+  CHECK(learned["positions"] == 5000);
+  CHECK(learned["table_pieces"] == 2);
+  CHECK(here.json(search)["score"] != before["score"]);
+  CHECK(here.run({"verify"}).status == 0);
+
+  write_file(learned["file"].get<std::string>(), "no evaluation");
+  const Finished refused = here.run(search);
+  CHECK(refused.status == 3);
+  CHECK_THAT(refused.err, ContainsSubstring("is damaged") && ContainsSubstring("crownhead learn"));
+  CHECK(here.run({"learn", "--positions", "5000"}).status == 0);
+  CHECK(here.run(search).status == 0);
+  CHECK(here.run({"learn", "--positions", "0"}).status == 2);
+}
+
 TEST_CASE("check and claims write certificates for what a search refutes", "[cli]") {
   const SolvingFolder here;
   const std::string fen = "W:W18,22:B14,28";

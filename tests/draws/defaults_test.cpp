@@ -101,8 +101,12 @@ TEST_CASE("A whole game is checked under the official rules, unless its tag name
 }
 
 TEST_CASE("A position beyond the tables is proved under draw rules, without a large build", "[large]") {
-  const json answer = first_object(
-      {"probe", "B:Wd2,f4,g5:Ba3,d4,h6", "--variant", "russian", "--draw-rules", "official", "--prove", "60"});
+  const TempFolder folder;
+  const json answer =
+      json::parse(run_crownhead({"probe", "B:Wd2,f4,g5:Ba3,d4,h6", "--variant", "russian", "--draw-rules", "official",
+                                 "--prove", "60", "--json", "--dir", folder.path().string()})
+                      .out);
+  CHECK(!std::filesystem::exists(folder.path() / "russian" / "MMMvMMM.dtw"));
   CHECK(answer["wdl"] == "win");
   CHECK(answer["source"] == "search");
   CHECK(answer["move"] == "a3-b2");

@@ -92,7 +92,7 @@ TEST_CASE("A request that chooses no draw rules gets those of the game being pla
 }
 
 TEST_CASE("A proof keeps to the draw rules", "[explorer]") {
-  Api api({.max_cpu_seconds = 1});  // more would go on tables that the proof does not need
+  Api api;
   const Parameters shot{{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "10"}};
   const Json answer =
       api.get("/api/russian", {{"fen", "B:Wd2,f4,g5:Ba3,d4,h6"}, {"draw_rules", "official"}, {"prove", "2"}});

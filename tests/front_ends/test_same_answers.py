@@ -31,7 +31,7 @@ POSITIONS = [
 ]
 # No table has these, or is quick to build.
 PROOFS = [
-    ("russian", "B:Wd2,f4,g5:Ba3,d4,h6,h8", "official", "win"),
+    ("russian", "B:Wd2,f4,g5:Ba3,d4,h6", "official", "win"),
     ("english", "W:W19,23,24,27,28,31,32:B7,10", "none", "win"),
 ]
 

@@ -1,6 +1,7 @@
 #include "crownhead/oracle/on_demand.hpp"
 
 #include "crownhead/generator/generate.hpp"
+#include "crownhead/search/learning.hpp"
 #include "oracle/build_hint.hpp"
 #include "platform/text.hpp"
 #include "tests/support/program.hpp"
@@ -96,6 +97,21 @@ TEST_CASE("A read-only folder answers from what is there") {
   const Finished probe = run("probe W:WK14,K15:BK32 W:WK1:BK32 --json --prove 0");
   CHECK_THAT(probe.lines().at(0), ContainsSubstring("is read-only"));
   CHECK_THAT(probe.lines().at(1), ContainsSubstring(R"("wdl":"draw")"));
+}
+
+TEST_CASE("An evaluation is learned unasked only once searches have taken as long", "[large]") {
+  const TempFolder folder;
+  const Variant english = variant_named("english");
+  generate(make_plan(folder.path(), english, {materials_up_to(english, 3)}));
+  const Tablebase tablebase(folder.path(), english);
+  int times = 0;
+  const OnDemand on_demand(tablebase, {.max_cpu_seconds = 2, .on_learn = [&](double) { ++times; }});
+  CHECK(on_demand.try_to_learn(1.9));
+  CHECK(times == 0);
+  CHECK(!on_demand.try_to_learn(2));
+  CHECK(!has_more_to_learn(tablebase, {.positions = 500'000}));
+  CHECK(!on_demand.try_to_learn(100));
+  CHECK(times == 1);
 }
 
 }  // namespace

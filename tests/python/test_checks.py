@@ -107,3 +107,15 @@ def test_verify_reports_progress_damage_and_the_rules(tmp_path):
     assert ("KKvK", "damaged") in [(report["material"], report["faults"][0]["kind"]) for report in faulty]
     with pytest.raises(crownhead.InvalidInputError, match="seed"):
         crownhead.verify(tables, variant="frisian", seed=1)
+
+
+def test_learn_gives_the_report_and_the_evaluation_of_the_program(tmp_path):
+    crownhead.generate(tmp_path, pieces=3)
+    (printed,) = run_program("learn", "--positions", 5000, "--dir", tmp_path)
+    evaluation = tmp_path / "english" / "english.evaluation"
+    by_program = evaluation.read_bytes()
+    evaluation.unlink()
+    assert crownhead.learn(tmp_path, positions=5000) == printed
+    assert evaluation.read_bytes() == by_program
+    with pytest.raises(crownhead.InvalidInputError):
+        crownhead.learn(tmp_path, positions=0)
