@@ -211,15 +211,20 @@ const Variant& variant_at(Collection& collection, std::string_view name) {
   }
 }
 
+Oracles oracles_for(Collection& collection, const Call& call, const std::string& draw_rules, Searching searching,
+                    bool only_tables) {
+  Budget budget = budget_of(collection.options(), call, searching);
+  if (only_tables) budget.before_long_work = [] { throw NeedsLongWork(); };
+  return {collection.library(), std::move(budget), draw_rules};
+}
+
 /// Under the draw rules of that site, where a variant has them.
 Reply lidraughts_reply(Collection& collection, const Call& call, std::string_view key, bool only_tables) {
   const BuildWatch::Scope scope(collection.watch());
   const Variant& variant = variant_at(collection, variant_of_lidraughts(key));
   const std::string rules =
       parameter(call, "draw_rules").value_or(built_in_draw_rules(variant, "lidraughts") ? "lidraughts" : "auto");
-  Budget budget = budget_of(collection.options(), call, Searching::never);
-  if (only_tables) budget.before_long_work = [] { throw NeedsLongWork(); };
-  Inquiry inquiry{collection, variant, rules, {collection.library(), std::move(budget), rules}};
+  Inquiry inquiry{collection, variant, rules, oracles_for(collection, call, rules, Searching::never, only_tables)};
   return json_reply(lidraughts_body({inquiry, needed_parameter(call, "fen")}));
 }
 
@@ -242,9 +247,8 @@ Reply route(Collection& collection, const Call& call, bool only_tables) {
   if (of_variant) {
     const BuildWatch::Scope scope(collection.watch());
     const Variant& asked = variant_at(collection, variant);
-    Budget budget = budget_of(collection.options(), call, searching_at(call, topic));
-    if (only_tables) budget.before_long_work = [] { throw NeedsLongWork(); };
-    Inquiry inquiry{collection, asked, draw_rules, {collection.library(), std::move(budget), draw_rules}};
+    Inquiry inquiry{collection, asked, draw_rules,
+                    oracles_for(collection, call, draw_rules, searching_at(call, topic), only_tables)};
     inquiry.oracles.budget().require_time();
     return variant_reply(inquiry, call, topic);
   }

@@ -12,6 +12,7 @@
 #include "analysis/training/practice.hpp"
 #include "analysis/training/purposeful_play.hpp"
 #include "crownhead/analysis/claim.hpp"
+#include "crownhead/analysis/on_demand.hpp"
 #include "crownhead/analysis/reasons.hpp"
 #include "crownhead/notation/fen.hpp"
 #include "crownhead/notation/move_text.hpp"
@@ -133,12 +134,6 @@ Json guess_json(const Oracle& oracle, const GameState& state) {
       searcher.search(state, {.seconds = budget.proof_seconds, .nodes = brief_proof_nodes, .stop = budget.stop});
   if (!result.move) return nullptr;
   return {{"move", move_text(searcher.variant(), state.position, *result.move)}, {"score", result.score}};
-}
-
-FindOptions scan_options(const Oracle& oracle) {
-  return {.threads = 1, .stop = oracle.budget().stop, .on_progress = [&](const Progress&) {
-            oracle.budget().require_time();
-          }};
 }
 
 StatsOptions stats_options(const Inquiry& inquiry) { return {.may_drop_rules = inquiry.draw_rules == "auto"}; }
@@ -339,7 +334,7 @@ Json offers_body(Inquiry& inquiry, Material material) {
 Json explanation_body(Inquiry& inquiry, Material material) {
   const Oracle& oracle = inquiry.oracles.for_positions(inquiry.variant);
   const Explanation explanation = oracle.on_demand().answer(
-      [&] { return explain(oracle.tablebase(), material, usual_rule_count, scan_options(oracle)); });
+      [&] { return explain(oracle.tablebase(), material, usual_rule_count, find_options_within(oracle.budget())); });
   return {{"rules", explanation_json(oracle.referee(), explanation)},
           {"coverage", coverage_text(oracle.referee(), explanation)}};
 }
@@ -349,8 +344,9 @@ std::string heat_body(Inquiry& inquiry, Material material, std::string_view piec
   const Grouping by = parse_grouping(inquiry.variant, pieces);
   if (!std::holds_alternative<Placement>(by)) throw InvalidInput("a heat map is by pieces, like BM");
   DiagramOptions diagram;
-  oracle.on_demand().answer(
-      [&] { add_heat_map(diagram, oracle.tablebase(), material, std::get<Placement>(by), scan_options(oracle)); });
+  oracle.on_demand().answer([&] {
+    add_heat_map(diagram, oracle.tablebase(), material, std::get<Placement>(by), find_options_within(oracle.budget()));
+  });
   return svg_diagram(inquiry.variant, {}, diagram);
 }
 

@@ -63,7 +63,7 @@ std::vector<GroupCounts> count_by(const Tablebase& tablebase, Material material,
                                   const Grouping& by, const FindOptions& options) {
   const Variant& variant = tablebase.variant();
   if (const auto* const condition = std::get_if<Filter>(&by)) {
-    const Scan judge(tablebase, material, *condition, {});  // which asks for the tables that it takes
+    scannable(tablebase, material, *condition);
     const std::vector<OutcomeCounts> counts =
         count_groups(ScanSeries(tablebase, {&material, 1}, filter, options, false), 2,
                      [&](std::vector<OutcomeCounts>& part, const Position& position, Outcome outcome) {

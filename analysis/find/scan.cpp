@@ -4,26 +4,23 @@
 #include "analysis/find/required_tables.hpp"
 
 namespace crownhead {
-namespace {
 
-TableIndex index_for_scan(const Tablebase& tablebase, Material material, const Filter& filter, bool needs_lengths) {
+Material scannable(const Tablebase& tablebase, Material material, const Filter& filter, bool needs_lengths) {
   require_applicable(tablebase.variant(), material, filter);
   const Metric metric = needs_lengths || filter.bounds_length() ? filter.metric : Metric::wdl;
   require_tables(tablebase, {material, metric});
   if (filter.only_move || filter.unique_solution || filter.sacrifice) {
     require_play(tablebase, material, filter.unique_solution.value_or(1));
   }
-  return {tablebase.variant(), material};
+  return material;
 }
-
-}  // namespace
 
 Scan::Scan(const Tablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
            bool needs_lengths)
     : tablebase_(tablebase),
       filter_(filter),
       options_(options),
-      index_(index_for_scan(tablebase, material, filter, needs_lengths)) {
+      index_(tablebase.variant(), scannable(tablebase, material, filter, needs_lengths)) {
   if (options.distinct) symmetries_ = symmetries_of(tablebase.variant(), material);
 }
 

@@ -14,13 +14,16 @@ namespace crownhead {
 
 struct FilteredBlock;
 
+/// Returns the material. Throws InvalidInput, or MissingTable for the tables that the filter needs.
+Material scannable(const Tablebase& tablebase, Material material, const Filter& filter, bool needs_lengths = false);
+
 /// Goes through the positions that pass a filter, in parallel but with a result that does not depend on the threads.
 class Scan {
  public:
   /// Is told the share of the table that lies behind, now and then.
   using Listener = std::function<void(double share)>;
 
-  /// Throws InvalidInput, or MissingTable for the tables that the filter needs.
+  /// Throws as scannable() does.
   Scan(const Tablebase& tablebase, Material material, const Filter& filter, const FindOptions& options,
        bool needs_lengths = false);
 

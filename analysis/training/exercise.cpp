@@ -7,6 +7,7 @@
 
 #include "analysis/find/sample.hpp"
 #include "analysis/training/purposeful_play.hpp"
+#include "crownhead/analysis/on_demand.hpp"
 #include "platform/text.hpp"
 
 namespace crownhead {
@@ -23,9 +24,7 @@ class ExerciseStock {
   ExerciseStock(const OnDemand& tables, Material material, Outcome goal)
       : tablebase_(tables.tablebase()),
         filter_{.wdl = goal, .no_captures = true},
-        options_{.threads = 1,
-                 .stop = tables.budget().stop,
-                 .on_progress = [&](const Progress&) { tables.budget().require_time(); }},
+        options_(find_options_within(tables.budget())),
         scans_(tablebase_, {&material, 1}, filter_, options_, goal == Outcome::win) {
     sample_matches(scans_, Colour::white, stock_size, options_, [&](const Position& position) {
       stock_.push_back(position);

@@ -83,8 +83,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     const std::uint64_t length = parser_->content_length().value_or(0);
     if (length > body_limit_at(target_.path)) return give_up(http::error::body_limit);
     large_body_ = length > max_body_bytes ? site_.large_bodies : nullptr;
-    if (large_body_.use_count() > 1 + Site::most_large_bodies)
-      return refuse(error_reply(503, "unavailable", "the server is busy; ask again in a while"));
+    if (large_body_.use_count() > 1 + Site::most_large_bodies) return refuse_as_busy();
     if (parser_->is_done()) return on_body({}, 0);
     if (request.version() < 11 || !boost::beast::iequals(request[http::field::expect], "100-continue"))
       return read_body({}, 0);
@@ -109,12 +108,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
     queue_in(lane_of(call_));
   }
 
+  void refuse_as_busy() { refuse(error_reply(503, "unavailable", "the server is busy; ask again in a while")); }
+
   /// Long calls may take up only half of the connections, so that a look-up always gets one.
   void queue_in(Lane lane) {
     if (site_.closing.stop_requested()) return;
     if (lane != Lane::look_up) {
       if (2 * site_.long_calls >= site_.options.connections) {
-        return refuse(error_reply(503, "unavailable", "the server is busy; ask again in a while"));
+        return refuse_as_busy();
       }
       ++site_.long_calls;
       is_long_ = true;

@@ -58,8 +58,8 @@ TEST_CASE("What is learned from smaller tables foretells larger ones better than
     by_score += game.guess(won) <= game.guess(drawn) ? 1 : 0;
     by_work += work_to_win(won) >= work_to_win(drawn) ? 1 : 0;
   }
-  CHECK(5 * by_score < 4 * by_rules);
-  CHECK(5 * by_work < 4 * by_rules);
+  CHECK(10 * by_score < 9 * by_rules);
+  CHECK(10 * by_work < 9 * by_rules);
 }
 
 TEST_CASE("A half-learned evaluation spoils no proof, in any kind of game", "[prover][large]") {

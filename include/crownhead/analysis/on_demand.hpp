@@ -23,6 +23,11 @@ struct SolvedAnswer {
 /// Oracle::ask, with the solution too.
 [[nodiscard]] SolvedAnswer solve_on_demand(Oracle& oracle, const GameState& state, Question question = {});
 
+/// For a pass on one thread that keeps to a budget, which must outlast it.
+[[nodiscard]] inline FindOptions find_options_within(const Budget& budget) {
+  return {.threads = 1, .stop = budget.stop, .on_progress = [&budget](const Progress&) { budget.require_time(); }};
+}
+
 /// What is wanted of each match besides its value.
 struct MatchDetails {
   bool moves = false;
