@@ -131,7 +131,9 @@ def main() -> int:
     wrong = [fen for (fen, known), line in lines if contradict(known, line)]
     left = [fen for (fen, _), line in lines if not line.get("wdl")]
     held = sum(1 for known in truth.values() if known.get("wdl"))
-    print(f"{len(truth)} positions: {proved.decided} decided; the larger tables have {held}, and {len(wrong)} are wrong")
+    print(
+        f"{len(truth)} positions: {proved.decided} decided; the larger tables have {held}, and {len(wrong)} are wrong"
+    )
     print(f"{proved.seconds:.1f} s, and {proved.cpu_seconds:.1f} s of CPU time", *wrong, sep="\n")
     if options.earlier:
         wrong += benchmark.race_earlier(list(truth), proved)

@@ -83,9 +83,10 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   const double layers = has_two_counts(limits, pair) ? limits.quiet + 2 : planes;
   Cost cost = estimate_cost(plan, {pair});
   cost.cpu_seconds *=
-      limits.is_ending() ? 1 + limits.ending * layers / 40 : (0.7 + planes / 2) * (job.with_needs ? 3 : 1);
-  // With fresh counts hardly any outcome differs from the plain one, and a position may need several pairs of counts.
-  const double outcome_bytes = static_cast<double>(cost.disk) * (planes - 0.98);
+      limits.is_ending() ? 1 + limits.ending * layers / 100 : (0.7 + planes / 2) * (job.with_needs ? 3 : 1);
+  // With fresh counts hardly any outcome differs from the plain one, and the planes of a king limit are much alike.
+  const double outcome_bytes = 0.45 * static_cast<double>(cost.disk) * (planes - 0.98);
+  // Under two counts, a position may need several pairs of them.
   const double need_bytes =
       static_cast<double>(cost.positions) * (1 + planes) / (has_two_counts(limits, pair) ? 7 : 16);
   cost.disk = static_cast<std::uint64_t>((with_outcomes ? outcome_bytes : 0) + (job.with_needs ? need_bytes : 0));
