@@ -55,7 +55,7 @@ def scattered(squares: int, pieces: int, dice: random.Random) -> str:
     return f"{dice.choice('WB')}:W{','.join(placed[:white])}:B{','.join(placed[white:])}"
 
 
-def contradict(one: Any, other: Any) -> bool:
+def contradict(one: dict[str, Any], other: dict[str, Any]) -> bool:
     """Whether no outcome lies within the bounds of both answers."""
     answers = (one, other)
     least = max(RANK[line.get("wdl") or line.get("at_least") or "loss"] for line in answers)

@@ -37,7 +37,7 @@ const stats = byId("stats", HTMLElement);
 /** @type {Map<string, Variant>} */
 const variants = new Map();
 let home = "";
-/** @type {{key: string, answers: Promise<[Stats | null, {classics: Classic[]}]>} | null} */
+/** @type {{subject: string, key: string, answers: Promise<[Stats | null, {classics: Classic[]}]>} | null} */
 let extras = null;
 /** Counts the places visited, so that a slow answer about an earlier one is dropped. */
 let visit = 0;
@@ -76,8 +76,11 @@ function sketch(variant) {
  */
 async function showExtras({ name }, view, current) {
   const rules = rulesAt(currentPlace());
+  const subject = [name, rules, currentPlace().rules, view.material].join();
+  // Another ending's figures must not stand beside this position while its own are counted.
+  if (extras?.subject !== subject) fill(stats);
   // They change only when tables are built.
-  const key = [name, rules, currentPlace().rules, view.material, view.tables, view.missing === null].join();
+  const key = [subject, view.tables, view.missing === null].join();
   if (extras?.key !== key) {
     const { material } = view;
     const figures =
@@ -87,6 +90,7 @@ async function showExtras({ name }, view, current) {
             .catch(() => null)
         : null;
     extras = {
+      subject,
       key,
       answers: Promise.all([figures, getClassics(name, currentPlace().rules).catch(() => ({ classics: [] }))]),
     };

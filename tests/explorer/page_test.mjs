@@ -210,6 +210,18 @@ describe("the explorer page", () => {
     assert.match(await explorer.text("#verdict"), new RegExp(`White wins.*${length}`, "s"));
   });
 
+  test("an ending's statistics go as soon as the ending does", { skip: SITE }, async (t) => {
+    const explorer = await open(t, "?fen=W:WK1,K2:BK32");
+    const link = explorer.page.getByRole("link", { name: /Longest win/ });
+    await link.waitFor();
+    const held = new Promise((resolve) => void explorer.page.route("**/stats/*", resolve, { times: 1 }));
+    await explorer.visit(`${server.url}?fen=${FIRST_POSITION}`);
+    const request = await held;
+    assert.equal(await link.count(), 0);
+    await request.continue();
+    assert.match(await link.innerText(), /95 plies/);
+  });
+
   test(
     "on a phone pieces are set up and dragged by touch, and nothing is wider than the screen",
     { skip: FIREFOX },
