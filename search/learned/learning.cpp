@@ -63,7 +63,7 @@ Learned learn_evaluation(const Tablebase& tablebase, const LearningOptions& opti
           ++studied;
         }
       }
-      seen += std::max(studied, tasks_a_round * examples_a_task);
+      seen += std::max<std::uint64_t>(studied, tasks_a_round * examples_a_task);
     }
   });
   save_evaluation(tablebase, evaluation, schooling);
