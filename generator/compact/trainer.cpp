@@ -1,5 +1,6 @@
 #include "generator/compact/trainer.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
