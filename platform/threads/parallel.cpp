@@ -90,11 +90,13 @@ class Fork {
   std::atomic<double> chain_ = 0;
 };
 
+/// While the caller waits, it cannot help with the loops within a task that another thread has taken, though every
+/// other thread can. So whenever nothing runs, it is the caller who takes the next task.
 class GraphRun {
  public:
   GraphRun(std::span<const std::vector<std::size_t>> comes_after, std::size_t at_once,
            const std::function<void(std::size_t)>& work)
-      : tasks_(comes_after.size()), places_(std::max<std::size_t>(at_once, 1)), work_(work) {
+      : tasks_(comes_after.size()), at_once_(std::max<std::size_t>(at_once, 1)), work_(work) {
     for (std::size_t task = 0; task < comes_after.size(); ++task) {
       tasks_[task].waits_for = comes_after[task].size();
       for (const std::size_t earlier : comes_after[task]) tasks_[earlier].followers.push_back(task);
@@ -105,10 +107,12 @@ class GraphRun {
   void run() {
     fork_.start();
     tbb::this_task_arena::isolate([this] {
-      std::unique_lock lock(mutex_);
-      start_ready();
-      lock.unlock();
-      group_.wait();
+      for (std::unique_lock lock(mutex_); !ready_.empty(); lock.lock()) {
+        const std::size_t own = take_ready();
+        start_ready();
+        lock.unlock();
+        group_.run_and_wait([&] { perform(own); });
+      }
     });
     fork_.join();
   }
@@ -120,31 +124,40 @@ class GraphRun {
     std::vector<std::size_t> followers;
   };
 
+  [[nodiscard]] std::size_t take_ready() {
+    const std::size_t task = ready_.top();
+    ready_.pop();
+    ++running_;
+    return task;
+  }
+
   void start_ready() {
-    for (; places_ > 0 && !ready_.empty(); --places_, ready_.pop()) {
-      const std::size_t task = ready_.top();
-      group_.run([this, task, chain = tasks_[task].chain] {
-        finish(task, fork_.run([&] { work_(task); }, chain));
-        fork_.leave();
-      });
-    }
+    while (running_ < at_once_ && !ready_.empty()) group_.run([this, task = take_ready()] { perform(task); });
+  }
+
+  void perform(std::size_t task) {
+    std::unique_lock lock(mutex_);
+    const double chain = tasks_[task].chain;
+    lock.unlock();
+    finish(task, fork_.run([&] { work_(task); }, chain));
+    fork_.leave();
   }
 
   void finish(std::size_t task, double chain) {
     const std::scoped_lock lock(mutex_);
-    ++places_;
     for (const std::size_t follower : tasks_[task].followers) {
       tasks_[follower].chain = std::max(tasks_[follower].chain, chain);
       if (--tasks_[follower].waits_for == 0) ready_.push(follower);
     }
-    start_ready();
+    if (--running_ > 0) start_ready();
   }
 
   Fork fork_;
   std::mutex mutex_;
   std::vector<Task> tasks_;
   std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready_;
-  std::size_t places_;
+  std::size_t at_once_;
+  std::size_t running_ = 0;
   const std::function<void(std::size_t)>& work_;
   tbb::task_group group_;
 };

@@ -55,6 +55,31 @@ TEST_CASE("All of the threads take tasks, even after they have had none for a wh
   CHECK(met_all == 3 * threads);
 }
 
+TEST_CASE("All of the threads help with the loops of a graph's task that runs alone", "[platform]") {
+  constexpr int threads = 3;
+  // Two tasks side by side, of which the caller's ends first, and then a chain. Or else they all take turns.
+  const std::vector<std::vector<std::size_t>> needs{{}, {}, {0, 1}, {2}, {3}};
+  const std::size_t at_once = GENERATE(1, 2);
+  const std::thread::id caller = std::this_thread::get_id();
+  std::mutex mutex;
+  std::condition_variable arrival;
+  int met_all = 0;
+  with_threads(threads, [&] {
+    run_graph(needs, at_once, [&](std::size_t task) {
+      if (task < 2)
+        return std::this_thread::sleep_for(std::chrono::milliseconds(std::this_thread::get_id() == caller ? 10 : 40));
+      int arrived = 0;
+      parallel_for(threads, [&](std::size_t) {
+        std::unique_lock lock(mutex);
+        ++arrived;
+        arrival.notify_all();
+        if (arrival.wait_for(lock, std::chrono::seconds(5), [&] { return arrived == threads; })) ++met_all;
+      });
+    });
+  });
+  CHECK(met_all == 3 * threads);
+}
+
 TEST_CASE("Far more threads than cores are cut down, with a message", "[platform][cli]") {
   const Finished counted = run_crownhead({"perft", "7", "--threads", "4096", "--json"});
   CHECK(counted.status == 0);
