@@ -76,6 +76,8 @@ bool has_more_to_learn(const Tablebase& tablebase, const LearningOptions& option
   if (!may_write_in(evaluation_path(tablebase).parent_path())) return false;
   const std::optional<Schooling> had = saved_schooling(tablebase);
   const Schooling wanted = schooling_from(tablebase, options);
+  // Someone may have spent hours on it. One with a focus was made for a single proof.
+  if (had && had->focus == 0 && had->positions > wanted.positions) return false;
   return !had || had->positions < wanted.positions || had->table_pieces < wanted.table_pieces ||
          (options.focus && had->focus != wanted.focus);
 }

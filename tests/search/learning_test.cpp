@@ -106,11 +106,13 @@ TEST_CASE("An evaluation serves only while its tables are there, and damage is t
   learn_evaluation(tablebase, a_little());
   CHECK(!has_more_to_learn(tablebase, a_little()));
   CHECK(has_more_to_learn(tablebase, {.positions = 5'000}));
-  CHECK(has_more_to_learn(tablebase, {.positions = 1, .focus = english.start()}));
+  CHECK(has_more_to_learn(tablebase, {.positions = a_little().positions, .focus = english.start()}));
+  CHECK(!has_more_to_learn(tablebase, {.positions = 1, .focus = english.start()}));
 
   tables.add(all, {.wdl = 3});
   CHECK(searching::saved_evaluation(tablebase) != nullptr);
   CHECK(has_more_to_learn(tablebase, a_little()));
+  CHECK(!has_more_to_learn(tablebase, {.positions = 1}));
   const std::filesystem::path file = learn_evaluation(tablebase, a_little()).file;
 
   const std::string whole = test::read_file(file);
