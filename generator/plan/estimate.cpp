@@ -1,6 +1,7 @@
 #include "generator/plan/estimate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "generator/plan/disk_model.hpp"
 #include "generator/plan/memory_model.hpp"
@@ -84,8 +85,8 @@ Cost estimate_under_rules(const Plan& plan, const Job& job) {
   Cost cost = estimate_cost(plan, {pair});
   cost.cpu_seconds *=
       limits.is_ending() ? 1 + limits.ending * layers / 100 : (0.7 + planes / 2) * (job.with_needs ? 3 : 1);
-  // With fresh counts hardly any outcome differs from the plain one, and the planes of a king limit are much alike.
-  const double outcome_bytes = 0.45 * static_cast<double>(cost.disk) * (planes - 0.98);
+  // With fresh counts hardly any outcome differs from the plain one. The more planes a king limit has, the more alike.
+  const double outcome_bytes = static_cast<double>(cost.disk) * (0.01 + 1.25 * std::sqrt(planes - 1));
   // Under two counts, a position may need several pairs of them.
   const double need_bytes =
       static_cast<double>(cost.positions) * (1 + planes) / (has_two_counts(limits, pair) ? 7 : 16);

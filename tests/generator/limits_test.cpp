@@ -117,6 +117,17 @@ TEST_CASE("With no table to go by, the disk is estimated within a factor of 3", 
   }
 }
 
+TEST_CASE("The disk under a king limit is estimated within a factor of 1.5", "[generator][large]") {
+  constexpr double frisian_6_as_built = 5.99e9;
+  const TempFolder folder;
+  const Variant frisian = variant_named("frisian");
+  const Request request{.materials = materials_up_to(frisian, 6), .draw_rules = *official_draw_rules(frisian)};
+  double said = 0;
+  for (const Job& job : after_pilot(make_plan(folder.path(), frisian, request)).jobs)
+    said += static_cast<double>(job.cost.disk);
+  CHECK(std::max(said / frisian_6_as_built, frisian_6_as_built / said) < 1.5);
+}
+
 TEST_CASE("A pilot measures the smallest tables of a large plan, and leaves the folder alone", "[generator][large]") {
   const TempFolder folder;
   const Variant english = variant_named("english");
