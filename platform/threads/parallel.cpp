@@ -108,7 +108,7 @@ class GraphRun {
     fork_.start();
     tbb::this_task_arena::isolate([this] {
       for (std::unique_lock lock(mutex_); !ready_.empty(); lock.lock()) {
-        const std::size_t own = take_ready();
+        const Turn own = take_ready();
         start_ready();
         lock.unlock();
         group_.run_and_wait([&] { perform(own); });
@@ -124,22 +124,24 @@ class GraphRun {
     std::vector<std::size_t> followers;
   };
 
-  [[nodiscard]] std::size_t take_ready() {
+  struct Turn {
+    std::size_t task;
+    double chain;
+  };
+
+  [[nodiscard]] Turn take_ready() {
     const std::size_t task = ready_.top();
     ready_.pop();
     ++running_;
-    return task;
+    return {task, tasks_[task].chain};
   }
 
   void start_ready() {
-    while (running_ < at_once_ && !ready_.empty()) group_.run([this, task = take_ready()] { perform(task); });
+    while (running_ < at_once_ && !ready_.empty()) group_.run([this, turn = take_ready()] { perform(turn); });
   }
 
-  void perform(std::size_t task) {
-    std::unique_lock lock(mutex_);
-    const double chain = tasks_[task].chain;
-    lock.unlock();
-    finish(task, fork_.run([&] { work_(task); }, chain));
+  void perform(Turn turn) {
+    finish(turn.task, fork_.run([&] { work_(turn.task); }, turn.chain));
     fork_.leave();
   }
 
