@@ -1,47 +1,10 @@
-#include "explorer/api.hpp"
-
-#include <atomic>
-#include <nlohmann/json.hpp>
-#include <set>
 #include <sstream>
-#include <thread>
 
 #include "crownhead/notation/rule_file.hpp"
-#include "oracle/answer_json.hpp"
-#include "platform/thread.hpp"
+#include "tests/explorer/api_client.hpp"
 #include "tests/support/program.hpp"
-#include "tests/support/support.hpp"
 
 namespace crownhead::test {
-namespace {
-
-using Parameters = std::multimap<std::string, std::string>;
-
-struct Api {
-  explicit Api(Budget budget = {}, double total_cpu_seconds = 600, Variant home = variant_named("english"))
-      : collection({folder.path(), std::move(home), std::move(budget), total_cpu_seconds}) {}
-
-  explorer::Reply call(const std::string& method, const std::string& path, const Parameters& parameters = {},
-                       const std::string& body = "") {
-    return explorer::respond(collection, {method, path, parameters, body, explorer::Clock::now() + patience});
-  }
-  Json get(const std::string& path, const Parameters& parameters = {}) {
-    return Json::parse(call("GET", path, parameters).body);
-  }
-  Json about(const std::string& path, const std::string& fen) { return get(path, {{"fen", fen}}); }
-  Json post(const std::string& body) { return post("/api/english", {}, body); }
-  Json post(const std::string& path, const Parameters& parameters, const std::string& body) {
-    return Json::parse(call("POST", path, parameters, body).body);
-  }
-
-  TempFolder folder;
-  explorer::Collection collection;
-  std::chrono::seconds patience{600};
-};
-
-constexpr const char* two_kings_v_one = "W:WK19,K23:BK28";
-
-}  // namespace
 
 TEST_CASE("Every path works under draw rules, and names them", "[explorer]") {
   Api api;
@@ -160,35 +123,6 @@ TEST_CASE("A mistake that is certain only without the counts is marked so", "[ex
   CHECK(game["main"]["moves"][0]["remark"]["confirmed"] == false);
 }
 
-TEST_CASE("Practice ends with the last move, a count, a third repetition or a draw held for 15 moves", "[explorer]") {
-  Api api;
-  const auto standing = [&](const std::vector<std::string>& fens, const char* side = "white") {
-    return api.post("/api/english/practice", {{"side", side}}, Json{{"fens", fens}}.dump());
-  };
-  const Json won = standing({"W:WK19:B15", "B:WK10:B"});
-  CHECK((won["wdl"] == "win" && won["end"] == "no_move"));
-  const Json lost = standing({two_kings_v_one}, "black");
-  CHECK((lost["wdl"] == "loss" && lost["end"].is_null() && lost["moves_left"].is_null()));
-  CHECK(standing({"W:WK4,K32:BK30:H79", "B:WK8,K32:BK30:H80"})["end"] == "count");
-
-  // A position repeats though its count has gone on.
-  const std::vector<std::string> round{"W:WK1:BK32", "B:WK5:BK32", "W:WK5:BK28", "B:WK1:BK28"};
-  std::vector<std::string> game;
-  for (int ply = 0; ply <= 8; ++ply) {
-    game.push_back(round[ply % 4] + ":H" + std::to_string(ply + 1));
-    const Json now = standing(game);
-    CHECK(now["end"] == (ply == 8 ? Json("repetition") : Json()));
-    if (ply < 8) CHECK(now["moves_left"] == 15 - (ply + 1) / 2);
-  }
-  game.clear();
-  for (int ply = 0; ply < 29; ++ply) game.push_back(round[ply % 2]);
-  game.emplace_back("B:WK6:BK32");
-  CHECK(standing(game)["end"] == "held");
-  CHECK(standing(game, "black")["moves_left"] == 1);
-  CHECK(standing({})["code"] == "bad_request");
-  CHECK(api.call("GET", "/api/english/practice").status == 405);
-}
-
 TEST_CASE("A line and a solution number their moves alike", "[explorer]") {
   Api api;
   const Json numbers = api.about("/api/english/line", two_kings_v_one)["numbers"];
@@ -288,129 +222,6 @@ TEST_CASE("The square map has the value of each placement, and none on a man's c
   }
 }
 
-TEST_CASE("Without tables a view has the legal moves, their routes and the command, but no value", "[explorer]") {
-  Api api;
-  const Json view = api.get("/api/english/view", {{"fen", "W:W26:B14,22,K32"}, {"build", "false"}});
-  CHECK(view["wdl"].is_null());
-  CHECK(view["moves"][0]["routes"] == Json::parse(R"([["26", "17", "10"]])"));
-  CHECK(view["moves"][0]["captured"].size() == 2);
-  CHECK_THAT(view["missing"]["build"]["command"].get<std::string>(), ContainsSubstring("crownhead generate"));
-  CHECK(std::filesystem::is_empty(api.folder.path()));
-}
-
-TEST_CASE("The command for missing tables builds all that was asked, and is left out if it would fail", "[explorer]") {
-  Api api({.max_cpu_seconds = 0});
-  const std::string command = api.about("/api/english/line", two_kings_v_one)["build"]["command"];
-  CHECK(command.starts_with("crownhead generate KKvK --dtw"));
-  const Json too_large = api.about("/api/international", "W:W31-35:B1-4");
-  CHECK_FALSE(too_large.contains("build"));
-  CHECK_THAT(too_large["error"].get<std::string>(), ContainsSubstring("cannot be built here"));
-}
-
-TEST_CASE("A view with a capture pending names the command for the whole ending", "[explorer]") {
-  Api api({.max_cpu_seconds = 0});
-  const std::string command =
-      api.about("/api/international/view", "B:W21,27,28:BK14,25")["missing"]["build"]["command"];
-  CHECK(command.starts_with("crownhead generate KMvMMM "));
-}
-
-TEST_CASE("Remote tables are not read for what was not asked", "[explorer]") {
-  Api api;
-  REQUIRE(api.about("/api/english", "W:WK1,K2,K3:BK30,K31,K32")["wdl"] == "draw");
-  REQUIRE(api.about("/api/english", "W:WK19,K23:B12,K28")["wdl"] == "win");
-  explorer::Collection remote(
-      {.folder = api.folder.path(), .home = variant_named("english"), .is_remote = [](const auto&) { return true; }});
-  const auto get = [&](const std::string& path, const Parameters& parameters) {
-    return Json::parse(
-        explorer::respond(remote, {"GET", path, parameters, "", explorer::Clock::time_point::max()}).body);
-  };
-  CHECK(get("/api/english/view", {{"fen", "W:WK1,K2,K3:BK30,K31,K32"}})["missing"]["code"] == "not_hosted");
-  CHECK(get("/api/english/classics", {})["classics"][0]["wdl"].is_null());
-  CHECK_FALSE(api.get("/api/english/classics")["classics"][0]["wdl"].is_null());
-}
-
-TEST_CASE("Other requests see how far a build has come", "[explorer]") {
-  Json seen;
-  Api api({.on_progress = [&](const Progress&) { seen = api.get("/api/building")["building"]; }});
-  CHECK(api.about("/api/english", two_kings_v_one)["wdl"] == "win");
-  CHECK(seen["variant"] == "english");
-  CHECK(seen["positions"] > 0);
-  CHECK(api.get("/api/building")["building"].is_null());
-}
-
-TEST_CASE("Advice without distances ends the game, and gives no piece away", "[explorer]") {
-  Api api;
-  std::string fen = GENERATE("W:WK29,K30:BK1", "B:WK18,28:BK1");
-  std::set<std::string> seen;
-  while (!api.about("/api/english", fen)["moves"].empty()) {
-    const Json fens = api.about("/api/english/advice", fen)["fens"];
-    REQUIRE_FALSE(fens.empty());
-    fen = fens.front();
-    REQUIRE(seen.insert(fen).second);
-  }
-  CHECK(api.about("/api/english", fen)["dtw"] == 0);
-  CHECK(fen.starts_with("B:"));
-  CHECK(std::ranges::count(fen, ',') == 1);
-}
-
-TEST_CASE("Advice keeps to the king limit", "[explorer][large]") {
-  Api api;
-  for (int seed = 0; seed < 20; ++seed) {
-    const Parameters order{
-        {"material", "KMvKM"}, {"goal", "win"}, {"difficulty", "hard"}, {"seed", std::to_string(seed)}};
-    std::string fen = api.get("/api/frisian/exercise", order)["fen"];
-    const Json line = api.about("/api/frisian/advice", fen)["fens"];
-    REQUIRE_FALSE(line.empty());
-    for (const Json& next : line) {
-      const Json answer = api.about("/api/frisian", std::exchange(fen, next));
-      const auto move = std::ranges::find(answer["moves"], next, [](const Json& entry) { return entry["fen"]; });
-      REQUIRE(move != answer["moves"].end());
-      CHECK((*move)["wdl"] == answer["wdl"]);
-    }
-  }
-}
-
-TEST_CASE("An exercise has the goal and the difficulty that were asked for", "[explorer]") {
-  Api api;
-  const auto exercise = [&](const char* material, const char* goal, const char* difficulty, const char* seed = "1") {
-    return api.get("/api/english/exercise",
-                   {{"material", material}, {"goal", goal}, {"difficulty", difficulty}, {"seed", seed}});
-  };
-  int shorter = 1;
-  for (const char* difficulty : {"easy", "medium", "hard"}) {
-    const Json answer = api.about("/api/english", exercise("KKvK", "win", difficulty)["fen"]);
-    CHECK(answer["wdl"] == "win");
-    CHECK(std::exchange(shorter, answer["dtw"].get<int>()) < answer["dtw"]);
-  }
-  const Json draw = api.about("/api/english", exercise("KvK", "draw", "hard")["fen"]);
-  CHECK(draw["wdl"] == "draw");
-  CHECK(draw["moves"][0]["only_move"] == true);
-  CHECK(exercise("KKvK", "win", "easy")["draw_rules"] == "official");
-  CHECK(exercise("KKvK", "win", "easy") == exercise("KKvK", "win", "easy"));
-  CHECK(exercise("KKvK", "win", "easy") != exercise("KKvK", "win", "easy", "2"));
-  CHECK(exercise("KvK", "loss", "easy")["status"] == 400);
-  CHECK(exercise("KvK", "win", "easy", "-1")["status"] == 400);
-}
-
-TEST_CASE("Every exercise on offer is found, whatever the seed, and no other", "[explorer][large]") {
-  Api api;
-  for (const std::string variant : {"/api/english", "/api/frisian"}) {
-    for (const char* const material : {"KKvK", "KvKK", "MMvM"}) {
-      const Json offers = api.get(variant + "/exercises", {{"material", material}});
-      for (const char* const goal : {"win", "draw"}) {
-        for (const char* const difficulty : {"easy", "medium", "hard"}) {
-          const Json found =
-              api.get(variant + "/exercise",
-                      {{"material", material}, {"goal", goal}, {"difficulty", difficulty}, {"seed", "77"}});
-          REQUIRE(found.contains("fen") == (std::ranges::count(offers[goal], Json(difficulty)) == 1));
-          if (found.contains("fen"))
-            CHECK(api.get(variant, {{"fen", found["fen"]}, {"draw_rules", found["draw_rules"]}})["wdl"] == goal);
-        }
-      }
-    }
-  }
-}
-
 TEST_CASE("The panel of lidraughts gets its own shape, squares and draw rules", "[explorer]") {
   Api api;
   const Json win = api.get("/lidraughts/standard", {{"fen", "W:WK5:B19:H0:F60"}});
@@ -439,42 +250,6 @@ TEST_CASE("A PDN file builds within the server's limits, and a bad request about
   for (const char* game : {"0", "2", "x"}) {
     CHECK(api.call("POST", "/api/english/book/game", {{"game", game}}, text).status == 400);
   }
-}
-
-TEST_CASE("Builds stay within their limits", "[explorer]") {
-  SECTION("of one build") { CHECK(Api().about("/api/international", "W:W31-35:B1-4")["code"] == "tables_missing"); }
-  SECTION("of all builds together") {
-    const TempFolder empty;
-    const double one = make_plan(empty.path(), variant_named("english"), {{{{1, 0}, {1, 0}}}}).cost().cpu_seconds;
-    Api api({}, 1.5 * one);
-    CHECK(api.about("/api/english", "W:WK1:BK32")["wdl"] == "draw");
-    CHECK(api.get("/api/diagonal", {{"fen", "W:WK1:BK32"}, {"prove", "0"}})["code"] == "tables_missing");
-  }
-  SECTION("of time") {
-    Api api;
-    api.patience = std::chrono::seconds(-1);
-    CHECK(api.about("/api/english", two_kings_v_one)["status"] == 503);
-  }
-}
-
-TEST_CASE("Builds of different variants take turns", "[explorer]") {
-  std::atomic<int> starting = 0;
-  std::atomic<int> overlaps = 0;
-  Api api({.on_build = [&](const Plan&) {
-    if (++starting > 1) ++overlaps;
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    --starting;
-  }});
-  std::atomic<int> answered = 0;
-  std::vector<Thread> users;
-  for (const std::string variant : {"english", "pool", "italian", "spanish"}) {
-    users.emplace_back([&, variant] {
-      if (api.call("GET", "/api/" + variant, {{"fen", "W:WK1:BK31"}}).status == 200) ++answered;
-    });
-  }
-  users.clear();
-  CHECK(answered == 4);
-  CHECK(overlaps == 0);
 }
 
 TEST_CASE("House rules are served beside the built-in variants, each with a board", "[explorer]") {
