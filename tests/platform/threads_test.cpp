@@ -8,6 +8,24 @@
 #include "tests/support/program.hpp"
 
 namespace crownhead::test {
+namespace {
+
+/// Runs a loop whose tasks wait for one another, and counts those that see all of them running.
+int tasks_that_meet(int tasks, std::chrono::seconds patience) {
+  std::mutex mutex;
+  std::condition_variable arrival;
+  int arrived = 0;
+  int met_all = 0;
+  parallel_for(tasks, [&](std::size_t) {
+    std::unique_lock lock(mutex);
+    ++arrived;
+    arrival.notify_all();
+    if (arrival.wait_for(lock, patience, [&] { return arrived == tasks; })) ++met_all;
+  });
+  return met_all;
+}
+
+}  // namespace
 
 TEST_CASE("A graph's tasks wait for their needs and for a place, and its longest chain is measured", "[platform]") {
   // A chain of three beside five tasks that need nothing.
@@ -37,18 +55,10 @@ TEST_CASE("A graph's tasks wait for their needs and for a place, and its longest
 
 TEST_CASE("All of the threads take tasks, even after they have had none for a while", "[platform]") {
   constexpr int threads = 5;
-  std::mutex mutex;
-  std::condition_variable arrival;
-  int arrived = 0;
   int met_all = 0;
   with_threads(threads, [&] {
     for (int round = 1; round <= 3; ++round) {
-      parallel_for(threads, [&](std::size_t) {
-        std::unique_lock lock(mutex);
-        ++arrived;
-        arrival.notify_all();
-        if (arrival.wait_for(lock, std::chrono::seconds(20), [&] { return arrived == round * threads; })) ++met_all;
-      });
+      met_all += tasks_that_meet(threads, std::chrono::seconds(20));
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
   });
@@ -61,20 +71,12 @@ TEST_CASE("All of the threads help with the loops of a graph's task that runs al
   const std::vector<std::vector<std::size_t>> needs{{}, {}, {0, 1}, {2}, {3}};
   const std::size_t at_once = GENERATE(1, 2);
   const std::thread::id caller = std::this_thread::get_id();
-  std::mutex mutex;
-  std::condition_variable arrival;
   int met_all = 0;
   with_threads(threads, [&] {
     run_graph(needs, at_once, [&](std::size_t task) {
       if (task < 2)
         return std::this_thread::sleep_for(std::chrono::milliseconds(std::this_thread::get_id() == caller ? 10 : 40));
-      int arrived = 0;
-      parallel_for(threads, [&](std::size_t) {
-        std::unique_lock lock(mutex);
-        ++arrived;
-        arrival.notify_all();
-        if (arrival.wait_for(lock, std::chrono::seconds(5), [&] { return arrived == threads; })) ++met_all;
-      });
+      met_all += tasks_that_meet(threads, std::chrono::seconds(5));
     });
   });
   CHECK(met_all == 3 * threads);
