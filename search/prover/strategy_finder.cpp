@@ -31,28 +31,33 @@ class StrategyFinder {
     while (true) {
       while (!unexamined_.empty()) {
         if (stop_.stop_requested()) throw Cancelled("the search was stopped");
-        const Index index = unexamined_.back();
+        const Spot at = unexamined_.back();
         unexamined_.pop_back();
-        is_own(nodes_[index].state) ? add_move(index) : add_replies(index);
+        is_own(at.state) ? add_move(at) : add_replies(at);
       }
-      if (goal_ == Goal::draw || nodes_[0].is_done()) return collect();
-      break_circle();
+      if (goal_ == Goal::draw || nodes_[0].is_done()) return collect(root);
+      break_circle(root);
     }
   }
 
  private:
   using Index = std::uint32_t;
   static constexpr Index nobody = std::numeric_limits<Index>::max();
-  static constexpr std::size_t bytes_a_node = 320;
+  static constexpr std::size_t bytes_a_node = 176;  ///< with its key, its links and its share of the result
 
   struct Node {
-    GameState state;
     Index parents = nobody;  ///< the first of a chain of links
     Index waiting_for = 0;   ///< of the opponent's moves
     Index done_as = nobody;  ///< the how-manieth
     std::uint32_t move = 0;  ///< the place of its own side's
+    bool is_own = false;
 
     [[nodiscard]] bool is_done() const { return done_as != nobody; }
+  };
+  /// A node with its state. States would take most of the memory, so every walk works them out again from the root.
+  struct Spot {
+    Index index;
+    GameState state;
   };
   struct Link {
     Index parent;
@@ -62,7 +67,7 @@ class StrategyFinder {
   /// A move that is known to keep the goal.
   struct Choice {
     int cost;
-    Index node;
+    Spot from;
     std::uint32_t move;
   };
   struct KeyHash {
@@ -106,8 +111,8 @@ class StrategyFinder {
       throw LimitExceeded(fmt::format("the proof has more than {} positions, which is all that {} of memory can hold",
                                       count_text(nodes_.size()), bytes_text(memory_)));
     }
-    nodes_.push_back({state});
-    unexamined_.push_back(place->second);
+    nodes_.push_back({.is_own = is_own(state)});
+    unexamined_.push_back({place->second, state});
     return place->second;
   }
 
@@ -128,7 +133,7 @@ class StrategyFinder {
       news.pop_back();
       for (Index at = nodes_[index].parents; at != nobody; at = links_[at].next) {
         Node& parent = nodes_[links_[at].parent];
-        if (parent.is_done() || (!is_own(parent.state) && --parent.waiting_for > 0)) continue;
+        if (parent.is_done() || (!parent.is_own && --parent.waiting_for > 0)) continue;
         parent.move = links_[at].move;
         parent.done_as = done_++;
         news.push_back(links_[at].parent);
@@ -141,19 +146,19 @@ class StrategyFinder {
                                    to_fen(ground_.referee, state)));
   }
 
-  void end_game(Index index) {
-    const GameState& state = nodes_[index].state;
+  void end_game(const Spot& at) {
+    const auto& [index, state] = at;
     if (!reaches(for_side(state, Proof::of(ground_.referee.final_outcome(state))), goal_)) refuse(state);
     finish(index);
   }
 
-  void add_replies(Index index) {
-    Node& node = nodes_[index];
-    const MoveList moves = ground_.referee.moves(node.state);
-    if (moves.empty()) return end_game(index);
+  void add_replies(const Spot& at) {
+    Node& node = nodes_[at.index];
+    const MoveList moves = ground_.referee.moves(at.state);
+    if (moves.empty()) return end_game(at);
     for (const Move& move : moves)
-      node.waiting_for += follow(index, ground_.referee.after(node.state, move), 0) ? 0 : 1;
-    if (node.waiting_for == 0) finish(index);
+      node.waiting_for += follow(at.index, ground_.referee.after(at.state, move), 0) ? 0 : 1;
+    if (node.waiting_for == 0) finish(at.index);
   }
 
   [[nodiscard]] bool has_followed(Index parent, Index child) const {
@@ -163,119 +168,129 @@ class StrategyFinder {
   }
 
   /// Of the moves not yet followed, the one that is likely to add the fewest positions.
-  [[nodiscard]] std::optional<Choice> best_choice(Index index, const MoveList& moves) const {
-    const GameState& state = nodes_[index].state;
+  [[nodiscard]] std::optional<Choice> best_choice(const Spot& at, const MoveList& moves) const {
+    const auto& [index, state] = at;
     std::optional<Choice> best;
     for (std::uint32_t nth = 0; nth < moves.size(); ++nth) {
       const GameState next = ground_.referee.after(state, moves[nth]);
       const Index place = place_of(ground_.key_of(next));
       const bool is_free = place == nobody ? shows_goal(next) : nodes_[place].is_done() || goal_ == Goal::draw;
-      if (is_free) return Choice{0, index, nth};
+      if (is_free) return Choice{0, at, nth};
       const ProofEntry entry = ground_.recalled(next);
       if (!reaches(reversed(entry.proof()), goal_) || has_followed(index, place)) continue;
       // A position that is under way may be the start of a circle.
       const int cost = 2 * entry.work() + (converts(state.position, moves[nth]) ? 0 : 1) + (place == nobody ? 0 : 3);
-      if (!best || cost < best->cost) best = {cost, index, nth};
+      if (!best || cost < best->cost) best = {cost, at, nth};
     }
     return best;
   }
 
-  void take(Choice choice) {
-    Node& node = nodes_[choice.node];
-    node.move = choice.move;
-    const Move move = ground_.referee.moves(node.state)[choice.move];
-    if (follow(choice.node, ground_.referee.after(node.state, move), choice.move)) finish(choice.node);
+  void take(const Choice& choice) {
+    const auto& [index, state] = choice.from;
+    nodes_[index].move = choice.move;
+    const Move move = ground_.referee.moves(state)[choice.move];
+    if (follow(index, ground_.referee.after(state, move), choice.move)) finish(index);
   }
 
-  void add_move(Index index) {
-    const GameState& state = nodes_[index].state;
-    const MoveList moves = ground_.referee.moves(state);
-    if (moves.empty()) return end_game(index);
+  void add_move(const Spot& at) {
+    const MoveList moves = ground_.referee.moves(at.state);
+    if (moves.empty()) return end_game(at);
     // In a crowded table, even a new proof may be pushed out before it is read.
     for (int tries = 0; tries < 16; ++tries) {
-      if (const std::optional<Choice> choice = best_choice(index, moves)) return take(*choice);
-      search_(state, goal_, std::nullopt);
+      if (const std::optional<Choice> choice = best_choice(at, moves)) return take(*choice);
+      search_(at.state, goal_, std::nullopt);
     }
-    refuse(state);
+    refuse(at.state);
+  }
+
+  /// Its index is `nobody` if the state has no node.
+  [[nodiscard]] Spot after(const Spot& at, const Move& move) const {
+    const GameState next = ground_.referee.after(at.state, move);
+    return {place_of(ground_.key_of(next)), next};
   }
 
   /// The positions that are not done, after the moves followed so far; for the opponent, just the first.
-  template <class Visit>
-  void for_each_open_successor(Index index, Visit visit) const {
-    const GameState& state = nodes_[index].state;
-    for (const Move& move : ground_.referee.moves(state)) {
-      const Index child = place_of(ground_.key_of(ground_.referee.after(state, move)));
-      if (!has_followed(index, child) || nodes_[child].is_done()) continue;
-      visit(child);
-      if (!is_own(state)) return;
+  [[nodiscard]] std::vector<Spot> open_successors(const Spot& at) const {
+    std::vector<Spot> open;
+    for (const Move& move : ground_.referee.moves(at.state)) {
+      const Spot child = after(at, move);
+      if (!has_followed(at.index, child.index) || nodes_[child.index].is_done()) continue;
+      open.push_back(child);
+      if (!is_own(at.state)) break;
     }
+    return open;
   }
 
   /// The winner's positions in a set that no move followed so far leads out of, if the opponent plays one way.
-  [[nodiscard]] std::vector<Index> own_part_of_circle() const {
-    Index start = 0;
-    for (std::unordered_set<Index> passed; passed.insert(start).second;)
-      for_each_open_successor(start, [&](Index child) { start = child; });
-    std::vector<Index> reached{start};
-    std::unordered_set<Index> seen{start};
-    for (std::size_t at = 0; at < reached.size(); ++at) {
-      for_each_open_successor(reached[at], [&](Index child) {
-        if (seen.insert(child).second) reached.push_back(child);
-      });
+  [[nodiscard]] std::vector<Spot> own_part_of_circle(const GameState& root) const {
+    Spot start{0, root};
+    for (std::unordered_set<Index> passed; passed.insert(start.index).second;) {
+      for (const Spot& child : open_successors(start)) start = child;
     }
-    std::erase_if(reached, [&](Index index) { return !is_own(nodes_[index].state); });
+    std::vector<Spot> reached{start};
+    std::unordered_set<Index> seen{start.index};
+    for (std::size_t nth = 0; nth < reached.size(); ++nth) {
+      for (const Spot& child : open_successors(reached[nth])) {
+        if (seen.insert(child.index).second) reached.push_back(child);
+      }
+    }
+    std::erase_if(reached, [&](const Spot& at) { return !is_own(at.state); });
     return reached;
   }
 
   /// All those positions are won, so one of them has a winning move that leaves the set.
-  void break_circle() {
-    const std::vector<Index> stuck = own_part_of_circle();
+  void break_circle(const GameState& root) {
+    const std::vector<Spot> stuck = own_part_of_circle(root);
     for (std::uint64_t nodes = 100;; nodes *= 4) {
       std::optional<Choice> best;
-      for (const Index index : stuck) {
-        const std::optional<Choice> own = best_choice(index, ground_.referee.moves(nodes_[index].state));
+      for (const Spot& at : stuck) {
+        const std::optional<Choice> own = best_choice(at, ground_.referee.moves(at.state));
         if (own && (!best || own->cost < best->cost)) best = own;
       }
       if (best) return take(*best);
       bool has_searched = false;
-      for (const Index index : stuck) {
-        for (const Move& move : ground_.referee.moves(nodes_[index].state)) {
-          const GameState next = ground_.referee.after(nodes_[index].state, move);
-          if (settles(ground_.recalled(next).proof(), opposed(goal_)) || place_of(ground_.key_of(next)) != nobody)
-            continue;
-          search_(next, opposed(goal_), nodes);
+      for (const Spot& at : stuck) {
+        for (const Move& move : ground_.referee.moves(at.state)) {
+          const Spot child = after(at, move);
+          if (settles(ground_.recalled(child.state).proof(), opposed(goal_)) || child.index != nobody) continue;
+          search_(child.state, opposed(goal_), nodes);
           has_searched = true;
         }
       }
-      if (!has_searched) refuse(nodes_[stuck.front()].state);
+      if (!has_searched) refuse(stuck.front().state);
     }
   }
 
-  /// Just the positions that the chosen moves lead to.
-  Strategy collect() {
-    std::vector<Index> needed{0};
+  /// Gives `visit` each position that the chosen moves lead to and that has one itself, with that move.
+  template <class Visit>
+  void for_each_chosen(const GameState& root, Visit visit) const {
     std::vector<bool> seen(nodes_.size());
     seen[0] = true;
-    std::vector<Index> own;
-    for (std::size_t at = 0; at < needed.size(); ++at) {
-      const Node& node = nodes_[needed[at]];
-      const MoveList moves = ground_.referee.moves(node.state);
-      if (is_own(node.state) && !moves.empty()) own.push_back(needed[at]);
+    for (std::vector<Spot> waiting{{0, root}}; !waiting.empty();) {
+      const Spot at = waiting.back();
+      waiting.pop_back();
+      const Node& node = nodes_[at.index];
+      const MoveList moves = ground_.referee.moves(at.state);
       for (std::uint32_t nth = 0; nth < moves.size(); ++nth) {
-        if (is_own(node.state) && nth != node.move) continue;
-        const Index child = place_of(ground_.key_of(ground_.referee.after(node.state, moves[nth])));
-        if (child == nobody || seen[child]) continue;
-        seen[child] = true;
-        needed.push_back(child);
+        if (node.is_own && nth != node.move) continue;
+        if (node.is_own) visit(at, moves[nth]);
+        const Spot child = after(at, moves[nth]);
+        if (child.index == nobody || seen[child.index]) continue;
+        seen[child.index] = true;
+        waiting.push_back(child);
       }
     }
-    places_ = {};
+  }
+
+  Strategy collect(const GameState& root) {
+    std::vector<Index> own;
+    for_each_chosen(root, [&](const Spot& at, const Move&) { own.push_back(at.index); });
     if (goal_ == Goal::win) std::ranges::sort(own, {}, [&](Index index) { return nodes_[index].done_as; });
-    strategy_.moves.reserve(own.size());
-    for (const Index index : own) {
-      const Node& node = nodes_[index];
-      strategy_.moves.emplace_back(node.state, ground_.referee.moves(node.state)[node.move]);
-    }
+    std::vector<Index> lines(nodes_.size());
+    for (Index line = 0; line < own.size(); ++line) lines[own[line]] = line;
+    strategy_.moves.resize(own.size());
+    for_each_chosen(root,
+                    [&](const Spot& at, const Move& move) { strategy_.moves[lines[at.index]] = {at.state, move}; });
     return std::move(strategy_);
   }
 
@@ -289,7 +304,7 @@ class StrategyFinder {
   std::deque<Node> nodes_;
   std::deque<Link> links_;
   std::unordered_map<Key, Index, KeyHash> places_;
-  std::vector<Index> unexamined_;
+  std::vector<Spot> unexamined_;
   Index done_ = 0;
 };
 
