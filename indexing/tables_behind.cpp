@@ -37,4 +37,12 @@ std::vector<TableId> tables_behind(const Variant& variant, TableId table) {
   return tables;
 }
 
+std::vector<TableId> tables_answering(const Variant& variant, Material material) {
+  std::vector<TableId> tables = tables_behind(variant, {material});
+  std::erase_if(tables, [&](TableId table) {
+    return table.material != material && table.material.piece_count() == material.piece_count();
+  });
+  return tables;
+}
+
 }  // namespace crownhead

@@ -82,7 +82,7 @@ class StrategyCheck {
   const StatedStrategy& strategy_;
 };
 
-/// Returns their materials. Throws InvalidInput unless the folder's tables, and all behind them, are the ones named.
+/// Returns their materials. Throws InvalidInput unless the folder's tables, and all they rest on, are those named.
 std::set<Material> require_same_tables(const Tablebase& tablebase, const std::vector<NamedTable>& named,
                                        const VerifyOptions& options) {
   std::set<Material> materials;

@@ -8,7 +8,11 @@ std::vector<NamedTable> named_tables(const Tablebase& tablebase, const std::set<
   std::set<Material> all;
   for (const Material material : materials) {
     if (all.contains(material)) continue;
-    for (const TableId table : tables_behind(tablebase.variant(), {material})) all.insert(table.material);
+    // With counts running, an answer may take a look at any later position.
+    const Variant& variant = tablebase.variant();
+    for (const TableId table :
+         tablebase.rules().any() ? tables_behind(variant, {material}) : tables_answering(variant, material))
+      all.insert(table.material);
   }
   const DigestList no_list;
   options.level = VerifyLevel::digests;

@@ -109,6 +109,12 @@ class Verifier {
     return {FaultKind::missing, options_.describe_missing ? options_.describe_missing(missing) : missing.what()};
   }
 
+  /// The digests of plain outcomes alone follow no move.
+  [[nodiscard]] std::vector<TableId> needed_for(TableId table) const {
+    const bool follows_moves = rules_.any() || !options_.outcomes_only || options_.level != VerifyLevel::digests;
+    return follows_moves ? tables_behind(variant_, table) : tables_answering(variant_, table.material);
+  }
+
   void list_files() {
     std::set<TableId> needed;
     for (auto& [material, report] : reports_) {
@@ -118,7 +124,7 @@ class Verifier {
         if (there) report.metrics.push_back(metric);
         const bool is_required = metric == Metric::wdl || (metric == Metric::dtc && takes_needs(material));
         if (!there && !is_required) continue;
-        for (const TableId table : tables_behind(variant_, {material, metric})) needed.insert(table);
+        for (const TableId table : needed_for({material, metric})) needed.insert(table);
       }
     }
     for (const TableId table : needed) {
@@ -221,7 +227,7 @@ class Verifier {
 
   bool can_check(MaterialReport& report, Metric metric) {
     if (std::ranges::count(report.metrics, metric) == 0) return false;
-    for (const TableId table : tables_behind(variant_, {report.material, metric})) {
+    for (const TableId table : needed_for({report.material, metric})) {
       if (!unusable_.contains(table)) continue;
       if (report.ok()) {
         report.faults.push_back(

@@ -161,6 +161,22 @@ TEST_CASE("A certificate is refused with other tables, rules or text", "[solve]"
                   MissingTable);
 }
 
+TEST_CASE("A certificate needs no table that only a crowning leads to", "[solve]") {
+  const Desk desk(variant_named("english"), 3);
+  const Lines lines = desk.certified("W:WK1,29:BK32");
+  const auto path = [&](const char* name) {
+    return table_path(desk.folder.path(), desk.tables.variant(), {parse_material(desk.tables.variant(), name)});
+  };
+  const auto check = [&] {
+    return check_certificate({desk.folder.path(), desk.tables.variant()},
+                             text_source(fmt::format("{}\n", fmt::join(lines, "\n"))));
+  };
+  REQUIRE(std::filesystem::remove(path("KKvK")));
+  CHECK(check().proof == Proof::of(Outcome::win));
+  REQUIRE(std::filesystem::remove(path("KvK")));
+  CHECK_THROWS_AS(check(), MissingTable);
+}
+
 TEST_CASE("solve builds tables, and proves each move as the largest table has it", "[solve][large]") {
   const TempFolder folder;
   const Variant variant = small_game("english", "start = 'B:W16-18:B1-3'");

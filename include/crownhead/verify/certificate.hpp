@@ -18,8 +18,9 @@ struct NamedTable {
   friend bool operator==(const NamedTable&, const NamedTable&) = default;
 };
 
-/// The digests of these materials' tables and of all behind them: the plain outcomes, and under the tablebase's draw
-/// rules every other file that is there too. Throws StorageError for a table that is missing or damaged.
+/// The digests of these materials' tables and of all that their answers rest on: the plain outcomes, and under the
+/// tablebase's draw rules every other file that is there too. Throws StorageError for a table that is missing or
+/// damaged.
 [[nodiscard]] std::vector<NamedTable> named_tables(const Tablebase& tablebase, const std::set<Material>& materials,
                                                    VerifyOptions options = {});
 
