@@ -22,11 +22,9 @@ class ProgressLine {
   ~ProgressLine() { erase(); }
 
   void show(const Progress& progress) {
-    if (progress.seconds < latest_) shown_at_ = 0;  // a new build
-    latest_ = progress.seconds;
+    const bool is_due = pace_.is_due(progress.seconds);
     if (progress.positions == progress.total) return erase();
-    if (progress.seconds - shown_at_ < (terminal_ ? 0.2 : std::clamp(progress.seconds / 4, 1.0, 30.0))) return;
-    shown_at_ = progress.seconds;
+    if (!is_due) return;
     const int decimals = progress.positions_per_second < 1e7 ? 3 : 0;  // a sample goes at thousands a second
     const std::string text =
         progress.waiting
@@ -46,11 +44,17 @@ class ProgressLine {
 
   bool terminal_ = is_terminal(stderr);
   bool on_screen_ = false;
-  double shown_at_ = 0;
-  double latest_ = 0;
+  ReportPace pace_ = terminal_ ? ReportPace(0.2, 0.2) : ReportPace(1, 30);
 };
 
 }  // namespace
+
+bool ReportPace::is_due(double seconds) {
+  if (seconds < std::exchange(latest_, seconds)) shown_at_ = 0;
+  if (seconds - shown_at_ < std::clamp(seconds / 4, shortest_, longest_)) return false;
+  shown_at_ = seconds;
+  return true;
+}
 
 std::function<void(const Progress&)> progress_printer() {
   return [line = std::make_shared<ProgressLine>()](const Progress& progress) { line->show(progress); };
@@ -106,7 +110,7 @@ Budget building_budget(const Common& common, bool allowed) {
   };
   budget.on_learn = [threads = common.threads](double cpu_seconds) {
     report(fmt::format("learning an evaluation from the tables, to guide the search (about {})",
-                       duration_text(cpu_seconds / (threads > 0 ? threads : available_threads()) + 0.05)));
+                       duration_text(cpu_seconds / threads_meant(threads) + 0.05)));
   };
   return budget;
 }

@@ -10,6 +10,21 @@ namespace crownhead::cli {
 /// Shows a build's progress on standard error: in place on a terminal, else a line now and then.
 [[nodiscard]] std::function<void(const Progress&)> progress_printer();
 
+/// Spaces out lines of progress: further apart the longer the work has run, within bounds that are in seconds.
+class ReportPace {
+ public:
+  explicit ReportPace(double shortest = 5, double longest = 60) : shortest_(shortest), longest_(longest) {}
+
+  /// Whether to print one after so many seconds of work. A time that goes back is that of new work.
+  [[nodiscard]] bool is_due(double seconds);
+
+ private:
+  double shortest_;
+  double longest_;
+  double shown_at_ = 0;
+  double latest_ = 0;
+};
+
 /// "41 tables, 6,408,836 positions"
 [[nodiscard]] std::string size_text(const Plan& plan);
 

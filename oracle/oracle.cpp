@@ -168,7 +168,7 @@ ProofResult Oracle::prove(const GameState& state) {
   try {
     const Budget::Clock::time_point start = Budget::Clock::now();
     ProofResult result = prover.prove(state, limits({}));
-    const int threads = budget().threads > 0 ? budget().threads : available_threads();
+    const int threads = threads_meant(budget().threads);
     if (budget().proof_seconds) cpu_seconds_searched_ += threads * seconds_between(start, Budget::Clock::now());
     if (!result.proof.outcome()) budget().require_time();
     return result;

@@ -141,8 +141,7 @@ class Verifier {
   /// What a pass over outcomes holds apart from the replies.
   [[nodiscard]] std::uint64_t working_memory(Material material) const {
     if (options_.level != VerifyLevel::deep) return 0;
-    return checking::outcome_proof_memory(variant_, material,
-                                          options_.threads > 0 ? options_.threads : available_threads());
+    return checking::outcome_proof_memory(variant_, material, threads_meant(options_.threads));
   }
 
   /// With fewer, the same blocks would be worked out over and over.

@@ -34,7 +34,7 @@ bool Scan::is_first_image(const Position& position) const {
 
 bool Scan::for_each_batch(bool wants_outcomes, const Listener& listener,
                           const std::function<bool(std::span<const Portion>)>& work) const {
-  const std::size_t most = 4 * static_cast<std::size_t>(options_.threads > 0 ? options_.threads : available_threads());
+  const std::size_t most = 4 * static_cast<std::size_t>(threads_meant(options_.threads));
   const auto height = static_cast<double>(index_.rows().size());
   std::vector<Portion> batch;
   std::size_t batch_size = 1;  // it grows, since a few matches are often all that is wanted

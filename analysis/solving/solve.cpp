@@ -66,7 +66,7 @@ class Solver {
   [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   [[nodiscard]] double seconds_left() const { return options_.seconds.value_or(for_ever) - seconds(); }
 
-  [[nodiscard]] int threads() const { return options_.threads > 0 ? options_.threads : available_threads(); }
+  [[nodiscard]] int threads() const { return threads_meant(options_.threads); }
 
   [[nodiscard]] bool is_done() const {
     const auto is_decided = [](const ProvedMove& move) { return move.proof.outcome().has_value(); };

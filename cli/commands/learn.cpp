@@ -44,14 +44,13 @@ class LearnCommand : public Command {
 
   void show(double share_done) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-    if (share_done == 0 || seconds - shown_at_ < std::clamp(seconds / 4, 5.0, 60.0)) return;
-    shown_at_ = seconds;
+    if (share_done == 0 || !pace_.is_due(seconds)) return;
     report(fmt::format("{:.0f}%, {} left", 100 * share_done, duration_text(seconds / share_done - seconds)));
   }
 
   std::optional<std::int64_t> positions_;
   Clock::time_point start_ = Clock::now();
-  double shown_at_ = 0;
+  ReportPace pace_;
 };
 
 }  // namespace

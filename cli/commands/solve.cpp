@@ -64,8 +64,7 @@ class SolveCommand : public Command {
   }
 
   void show(const SolveProgress& progress) {
-    if (progress.seconds - shown_at_ < std::clamp(progress.seconds / 4, 5.0, 60.0)) return;
-    shown_at_ = progress.seconds;
+    if (!pace_.is_due(progress.seconds)) return;
     report(fmt::format("{}: {} nodes, with tables of {} pieces; so far {}", duration_text(progress.seconds),
                        count_text(progress.nodes), progress.table_pieces, proof_text(progress.proof)));
   }
@@ -100,7 +99,7 @@ class SolveCommand : public Command {
   std::optional<Size> memory_;
   bool no_generate_ = false;
   SolveOptions options_;
-  double shown_at_ = 0;
+  ReportPace pace_;
 };
 
 }  // namespace

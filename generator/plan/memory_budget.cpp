@@ -21,10 +21,6 @@ std::uint64_t memory_per_thread(const Plan& plan) {
 constexpr std::uint64_t least_for_crossings = std::uint64_t{4} << 20;
 constexpr std::uint64_t usual_patch_bytes = std::uint64_t{128} << 20;
 
-int wanted_threads(const GenerateOptions& options) {
-  return options.threads > 0 ? options.threads : available_threads();
-}
-
 std::uint64_t memory_of_threads(const Plan& plan, int threads) {
   return std::max(0, threads - least_threads) * memory_per_thread(plan);
 }
@@ -36,7 +32,8 @@ std::uint64_t what_is_left(std::uint64_t bytes, std::uint64_t taken) { return by
 std::uint64_t memory_limit(const Plan& plan, const GenerateOptions& options) {
   if (options.memory != 0) return std::min(options.memory, machine_memory());
   // A cache far beyond what the largest job can use would only crowd out other programs.
-  return std::min(default_memory(), 4 * plan.cost().memory + 2 * memory_of_threads(plan, wanted_threads(options)));
+  return std::min(default_memory(),
+                  4 * plan.cost().memory + 2 * memory_of_threads(plan, threads_meant(options.threads)));
 }
 
 std::uint64_t expected_memory(const Plan& plan, const GenerateOptions& options) {
@@ -59,7 +56,7 @@ MemoryBudget::MemoryBudget(const Plan& plan, const GenerateOptions& options) {
   const std::uint64_t limit = memory_limit(plan, options);
   const std::uint64_t spare = what_is_left(limit, plan.cost().least_memory);
   threads = static_cast<int>(
-      std::min<std::uint64_t>(wanted_threads(options), least_threads + spare / 2 / memory_per_thread(plan)));
+      std::min<std::uint64_t>(threads_meant(options.threads), least_threads + spare / 2 / memory_per_thread(plan)));
   // The last term is for the heap's own waste, which grows with what passes through it.
   allowance.memory = what_is_left(limit, uncounted_memory + memory_of_threads(plan, threads) + limit / 32);
   allowance.side_by_side = least_for_crossings + std::min(spare / 8, (threads - 1) * usual_patch_bytes);

@@ -264,7 +264,7 @@ Cost Plan::cost() const {
 }
 
 double Plan::seconds(int threads) const {
-  return cost().cpu_seconds / (threads > 0 ? std::min(threads, available_threads()) : available_threads());
+  return cost().cpu_seconds / std::min(threads_meant(threads), available_threads());
 }
 
 double Plan::critical_share() const {

@@ -207,7 +207,7 @@ int available_threads() {
 int most_threads() { return std::max(16, 4 * tbb::info::default_concurrency()); }
 
 void with_threads(int threads, const std::function<void()>& work) {
-  const int places = threads > 0 ? std::min(threads, most_threads()) : available_threads();
+  const int places = std::min(threads_meant(threads), most_threads());
   tbb::task_arena arena(places, places);  // all reserved, so none for oneTBB's workers
   arena.initialize();
   std::list<Helper> helpers;

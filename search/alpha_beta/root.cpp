@@ -156,7 +156,7 @@ void Root::prove(std::optional<std::uint64_t> nodes) {
   learn(limits_.only_moves.empty() ? prover.prove(state_, limits) : prover.prove_moves(state_, moves_, limits));
 }
 
-int Root::threads() const { return knowledge_.options.threads > 0 ? knowledge_.options.threads : available_threads(); }
+int Root::threads() const { return threads_meant(knowledge_.options.threads); }
 
 void Root::learn(const ProofResult& found) {
   budget_.count(found);

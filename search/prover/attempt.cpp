@@ -49,7 +49,7 @@ ProofResult Attempt::run(const ProofLimits& limits) {
 void Attempt::work_on_threads(const ProofLimits& limits) {
   SearchLimits own{.seconds = limits.seconds, .nodes = limits.nodes, .stop = either(limits.stop, finished_)};
   const SearchBudget clock(own);
-  const int threads = limits.threads > 0 ? std::min(limits.threads, most_threads()) : available_threads();
+  const int threads = std::min(threads_meant(limits.threads), most_threads());
   // A node that is the first on its page costs more than a thread.
   const std::size_t pages = asked_.ground.entries.unclaimed_pages();
   const std::uint64_t alone = pages > 0 ? std::min<std::uint64_t>(nodes_alone, 8 + pages / 8) : nodes_alone;

@@ -37,8 +37,7 @@ std::size_t proof_memory_for(const ProofLimits& limits) {
   constexpr double nodes_a_second = 2e6;
   double nodes = limits.nodes ? static_cast<double>(*limits.nodes) : 1e12;
   if (limits.seconds) {
-    nodes =
-        std::min(nodes, *limits.seconds * nodes_a_second * (limits.threads > 0 ? limits.threads : available_threads()));
+    nodes = std::min(nodes, *limits.seconds * nodes_a_second * threads_meant(limits.threads));
   }
   const auto spare = static_cast<double>(std::min(machine_memory() / 8, most_proof_memory));
   return static_cast<std::size_t>(std::min(std::max(nodes * bytes_a_node, 1e6), spare));

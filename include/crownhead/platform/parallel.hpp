@@ -13,6 +13,9 @@ namespace crownhead {
 /// The number of threads that 0 stands for: every core that the process may use, within its cgroup's quota.
 [[nodiscard]] int available_threads();
 
+/// The number that a setting of threads stands for.
+[[nodiscard]] inline int threads_meant(int setting) { return setting > 0 ? setting : available_threads(); }
+
 /// 16, or four a core if that is more. Further threads would only wait for one another.
 [[nodiscard]] int most_threads();
 
